@@ -1,0 +1,27 @@
+PYTHON ?= python3
+BIN := .venv/bin
+LAYERS := domain projections ledger tools
+
+.PHONY: install demo test lint
+
+install: .venv/installed
+
+.venv/installed: pyproject.toml
+	$(PYTHON) -m venv .venv
+	$(BIN)/python -m pip install --quiet --disable-pip-version-check --editable '.[dev]'
+	touch $@
+
+demo: install
+	$(BIN)/campaign demo
+
+test: install
+	$(BIN)/pytest
+
+# The links give mypy the package name that the four top-level folders install under.
+lint: install
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	mkdir -p .venv/typecheck/campaign_ledger
+	for layer in $(LAYERS); do ln -sfn ../../../$$layer .venv/typecheck/campaign_ledger/$$layer; done
+	$(BIN)/mypy
+	$(BIN)/lint-imports

@@ -1,0 +1,1 @@
+"""What every campaign has, whatever its game, and the parts that games are built from."""

@@ -1,0 +1,97 @@
+"""The base of every game command, and what a command has at hand while it is decided."""
+
+from collections.abc import Callable, Iterator, Mapping
+from typing import ClassVar, NamedTuple
+
+from .dice import Dice
+from .errors import Refusal
+from .events import Event
+from .ruleset import AnyRuleset
+from .state import State
+from .verbs import Verb, characters_in
+
+
+class Earlier(NamedTuple):
+    """An earlier entry on the same line, for the commands that refer to one."""
+
+    story: str
+    events: tuple[Event, ...]
+
+
+Recall = Callable[[int], Earlier | None]
+
+
+class Turn:
+    """One command being decided. `state` moves on with each event that the command yields."""
+
+    def __init__(
+        self,
+        state: State,
+        number: int,
+        dice: Dice,
+        rulesets: Mapping[str, AnyRuleset],
+        recall: Recall,
+        *,
+        waiving: bool,
+    ) -> None:
+        self.state = state
+        self.number = number  # of the entry, and so the id of whatever it makes
+        self.dice = dice
+        self.rulesets = rulesets
+        self.recall = recall
+        self.waiving = waiving
+        self.waived: list[str] = []
+        self.warnings: list[str] = []
+
+    def refuse(self, rule: str, message: str, *, ours: bool = False, setting: str = "") -> None:
+        """Refuse by a rule. If the command waives, this returns and the decision goes on.
+
+        The message gives the rule, the facts and what would work. `ours` marks a rule that
+        rests on our reading of the game. For what no waiver can allow, raise `Refusal`.
+        """
+        if self.waiving:
+            if rule not in self.waived:
+                self.waived.append(rule)
+            return
+        if ours:
+            message += " This is our reading of the rules."
+        if setting:
+            message += f" The setting is {setting}."
+        raise Refusal(rule, message, waivable=True)
+
+    def warn(self, message: str) -> None:
+        """Say something to whoever typed the command. Warnings are not stored."""
+        self.warnings.append(message)
+
+    def enabled(self) -> list[AnyRuleset]:
+        return [self.rulesets[game] for game in self.state.rules]
+
+
+def at_least(least: int, value: int, what: str) -> None:
+    """Refuse a number that makes no sense, whatever the waiver."""
+    if value < least:
+        raise Refusal("core.out-of-range", f"{what} must be {least} or more, not {value}.")
+
+
+class Command(Verb, frozen=True, kw_only=True, tag_field="type"):
+    """A verb that makes an entry. It is stored, because a correction decides it again."""
+
+    story: str = ""
+    waive: str = ""
+
+    by_players: ClassVar[bool] = False  # players may enter it for their own characters
+    needs_story: ClassVar[bool] = False
+    for_retired: ClassVar[bool] = False  # it may name a retired character
+
+    def decide(self, turn: Turn) -> Iterator[Event]:
+        """All the judgement. The first event is the entry's headline."""
+        raise NotImplementedError
+
+    def actors(self) -> list[int | None]:
+        """Those who act, and so must be a player's own. None stands for the GM."""
+        return [*characters_in(self)[:1]]
+
+    @classmethod
+    def offered(cls, state: State) -> bool:
+        """Whether the command can be legal now, for someone; forms and completion ask."""
+        return True

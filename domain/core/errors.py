@@ -1,0 +1,35 @@
+"""Every error that a user can meet, with the exit status that it gives."""
+
+
+class LedgerError(Exception):
+    """The base of every error that campaign-ledger raises on purpose."""
+
+    status = 2
+
+
+class BadInput(LedgerError):
+    """Text that cannot be understood: a typo, an unknown name, a malformed file."""
+
+
+class Refusal(LedgerError):
+    """A well-formed request that is not allowed. `rule` is a stable id."""
+
+    status = 1
+
+    def __init__(self, rule: str, message: str, *, waivable: bool = False) -> None:
+        super().__init__(message)
+        self.rule = rule
+        self.waivable = waivable
+
+
+class Forbidden(Refusal):
+    """Something that only the GM, or another player, may do."""
+
+    def __init__(self, message: str) -> None:
+        super().__init__("core.forbidden", message)
+
+
+class StorageError(LedgerError):
+    """The campaign could not be read or written."""
+
+    status = 3

@@ -1,0 +1,91 @@
+"""A game's typed handle on its own parts of the state: its rules, its table and its sheets."""
+
+from typing import Any, Generic, TypeVar
+
+import msgspec
+from msgspec.structs import replace
+
+from .errors import Refusal
+from .state import Character, Record, RuleData, State
+
+R = TypeVar("R", bound=Record)
+T = TypeVar("T", bound=Record)
+S = TypeVar("S", bound=Record)
+
+
+class RuleSection(Record, frozen=True, rename="kebab"):
+    """The base of a game's typed rule data, and of each section in it."""
+
+
+def nested(data: RuleData) -> dict[str, Any]:
+    """Dotted keys as the tables that they stand for."""
+    tree: dict[str, Any] = {}
+    for key, value in data.items():
+        *sections, leaf = key.split(".")
+        branch = tree
+        for section in sections:
+            branch = branch.setdefault(section, {})
+        branch[leaf] = value
+    return tree
+
+
+def dotted(tree: dict[str, Any], prefix: str = "") -> dict[str, Any]:
+    """Nested tables as dotted keys."""
+    data: dict[str, Any] = {}
+    for key, value in tree.items():
+        if isinstance(value, dict):
+            data |= dotted(value, f"{prefix}{key}.")
+        else:
+            data[prefix + key] = tuple(value) if isinstance(value, list) else value
+    return data
+
+
+class Game(Generic[R, T, S]):
+    def __init__(self, name: str, title: str, rules: type[R], table: T, sheet: type[S]) -> None:
+        self.name = name
+        self.title = title
+        self.rules_type = rules
+        self.empty_table = table
+        self.sheet_type = sheet
+        self._typed: dict[int, tuple[RuleData, R]] = {}
+
+    def rules(self, state: State) -> R:
+        """The rules in force."""
+        data = state.rules.get(self.name)
+        if data is None:
+            raise Refusal(
+                "core.game-off",
+                f"{self.title} is not enabled here. To enable it: rules add {self.name}",
+            )
+        # States share their rule data, so it is typed once. Holding `data` keeps its id unique.
+        cached = self._typed.get(id(data))
+        if cached is None:
+            if len(self._typed) > 64:
+                self._typed.clear()
+            cached = self._typed[id(data)] = data, msgspec.convert(nested(data), self.rules_type)
+        return cached[1]
+
+    def table(self, state: State) -> T:
+        table: T = state.tables.get(self.name, self.empty_table)
+        return table
+
+    def sheet(self, state: State, who: int) -> S:
+        character = state.character(who)
+        if character.game != self.name:
+            raise Refusal("core.other-sheet", f"{character.name} has no {self.title} sheet.")
+        sheet: S = character.sheet
+        return sheet
+
+    def sheets(self, state: State) -> list[tuple[Character, S]]:
+        """The active characters who have this game's sheet."""
+        return [(each, each.sheet) for each in state.active() if each.game == self.name]
+
+    def with_table(self, state: State, **changes: Any) -> State:
+        table = replace(state.tables.get(self.name, self.empty_table), **changes)
+        return replace(state, tables={**state.tables, self.name: table})
+
+    def with_sheet(self, state: State, who: int, **changes: Any) -> State:
+        characters = state.characters.copy()
+        character = characters[who]
+        characters[who] = replace(character, sheet=replace(character.sheet, **changes))
+        return replace(state, characters=characters)

@@ -1,0 +1,134 @@
+"""Enabling a game and changing its numbers. Both are events, so each point has its own rules."""
+
+from collections.abc import Iterator
+from typing import Annotated
+
+from . import rule_data
+from .commands import Command, Turn
+from .errors import BadInput, Refusal
+from .events import Event
+from .kinds import Fields, Kind, Read, Scope, new_name
+from .names import fold, match, sentence, slug, unknown
+from .state import Names, RuleData, RuleValue, State
+
+
+class RulesAdded(Event, frozen=True, tag="core.rules-added"):
+    game: str
+    rules: RuleData
+
+    def evolve(self, state: State) -> State:
+        return state.with_rules(self.game, self.rules)
+
+    def tell(self, names: Names) -> str:
+        return f"The campaign takes up the {self.game.title()} rules."
+
+
+class RuleChanged(Event, frozen=True, tag="core.rule-changed"):
+    game: str
+    key: str
+    value: RuleValue
+    was: RuleValue | None = None
+
+    def evolve(self, state: State) -> State:
+        return state.with_rules(self.game, {self.key: self.value})
+
+    def tell(self, names: Names) -> str:
+        was = ""
+        if self.was is not None and self.was != self.value:
+            was = f" (was {rule_data.shown(self.was) or 'empty'})"
+        value = rule_data.shown(self.value) or "empty"
+        return sentence(f"House rule: {self.game}.{self.key} is {value}{was}")
+
+
+def _change(turn: Turn, settings: dict[str, str]) -> list[Event]:
+    """All of the changes or, if any is bad, none."""
+    edited: dict[str, RuleData] = {}
+    events: list[RuleChanged] = []
+    problems: list[str] = []
+    for typed, text in settings.items():
+        game, _, key = typed.partition(".")
+        try:
+            if (game := slug(game)) not in turn.rulesets or not key:
+                raise unknown(typed, _keys(turn.state), "rule")
+            turn.rulesets[game].game.rules(turn.state)
+            data = edited.setdefault(game, dict(turn.state.rules[game]))
+            key, value = rule_data.read_rule(turn.rulesets[game], data, key, text)
+        except BadInput as error:
+            problems.append(str(error))
+        else:
+            events.append(RuleChanged(game, key, value, data.get(key)))
+            data[key] = value
+    if problems:
+        raise BadInput("\n".join(problems))
+    for game, data in edited.items():
+        rule_data.check(turn.rulesets[game], data)
+    changes: list[Event] = [event for event in events if event.value != event.was]
+    if not changes:
+        turn.warn("The rules were already so.")
+    return changes or [events[0]]
+
+
+def _keys(state: State) -> list[str]:
+    return [f"{game}.{key}" for game, data in state.rules.items() for key in data]
+
+
+class _RuleKey(Kind):
+    def parse(self, text: str, scope: Scope) -> str:
+        return fold(new_name(text))
+
+    def choices(self, scope: Scope) -> list[str]:
+        return _keys(scope.state)
+
+
+class _GameName(Kind):
+    def parse(self, text: str, scope: Scope) -> str:
+        return match(text, {game: game for game in scope.games}, "game")
+
+    def choices(self, scope: Scope) -> list[str]:
+        return [game for game in scope.games if game not in scope.state.rules]
+
+
+class AddRules(Command, frozen=True, tag="core.rules-add"):
+    """Enable a game. Its rule numbers enter the log, where house rules can change them."""
+
+    usage = "rules add GAME"
+    example = "rules add progeny"
+
+    game: Annotated[str, _GameName()]
+
+    def decide(self, turn: Turn) -> Iterator[Event]:
+        if self.game in turn.state.rules:
+            title = turn.rulesets[self.game].game.title
+            raise Refusal("core.game-on", f"{title} is already enabled.")
+        yield RulesAdded(self.game, rule_data.shipped(self.game))
+
+
+class SetRule(Command, frozen=True, tag="core.rules-set"):
+    """Change one rule from here on. `rules show` lists the keys."""
+
+    usage = "rules set KEY VALUE"
+    example = "rules set genesys.fall.halved no"
+
+    key: Annotated[str, _RuleKey()]
+    value: str
+
+    def decide(self, turn: Turn) -> Iterator[Event]:
+        yield from _change(turn, {self.key: self.value})
+
+
+class LoadRules(Command, frozen=True, tag="core.rules-load"):
+    """Change many rules at once, all or none, from a TOML file or as `KEY=VALUE` words.
+
+    The file's settings are stored in the entry, so the file is not needed again.
+    """
+
+    usage = "rules load [FILE]"
+    example = "rules load house-rules.toml"
+
+    file: Annotated[str, Read(str)] = ""
+    fields: Fields = {}
+
+    def decide(self, turn: Turn) -> Iterator[Event]:
+        if not self.fields:
+            raise BadInput("There are no rules to load. Name a TOML file that sets some.")
+        yield from _change(turn, self.fields)

@@ -1,0 +1,191 @@
+"""The kinds of value that a verb takes: how each is read, written and completed.
+
+A field's kind is the `Kind` in its `Annotated` type. Plain `int`, `bool`, `str`, `Literal` and
+`tuple[X, ...]` need none.
+"""
+
+import re
+from collections.abc import Callable, Collection, Mapping
+from typing import Annotated, Any
+
+from . import limits
+from .errors import BadInput
+from .names import fold, match, matches, slug
+from .state import State
+
+_INTEGER = re.compile(r"[+-]?[0-9]+")
+_CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]")
+_YES_NO = {"yes": True, "true": True, "on": True, "no": False, "false": False, "off": False}
+
+
+class Scope:
+    """What a word is read against: a state, and the fields read before it."""
+
+    def __init__(
+        self, state: State, games: Collection[str], point: Callable[[str], int] | None = None
+    ) -> None:
+        self.state = state
+        self.games = games  # all that could be enabled
+        self.point = point  # gives the number of the entry at a point
+        self.values: dict[str, Any] = {}
+
+
+def integer(text: str) -> int:
+    text = text.strip().replace("\N{MINUS SIGN}", "-").replace("\N{EN DASH}", "-")
+    if not _INTEGER.fullmatch(text):
+        raise BadInput(f'"{text[:80]}" is not a whole number.')
+    if len(text) > 20 or abs(int(text)) > limits.NUMBER:
+        raise BadInput(f"{text[:20]} is too large: numbers stop at {limits.NUMBER:,}.")
+    return int(text)
+
+
+def yes_no(text: str) -> bool:
+    if fold(text) not in _YES_NO:
+        raise BadInput(f'"{text[:80]}" is neither yes nor no.')
+    return _YES_NO[fold(text)]
+
+
+def plain(text: str, most: int = limits.TEXT) -> str:
+    """One line of a user's text, with its spacing tidied."""
+    text = " ".join(text.split())
+    if len(text) > most:
+        raise BadInput(f'"{text[:20]}…" is too long: {most:,} characters at most.')
+    if _CONTROL.search(text):
+        raise BadInput(f"{text!r} holds a control character.")
+    return text
+
+
+def new_name(text: str) -> str:
+    name = plain(text, limits.NAME)
+    if not slug(name):
+        raise BadInput(f'"{name}" cannot be a name: it needs a letter or a digit.')
+    return name
+
+
+def split(text: str) -> list[str]:
+    """The members of a comma-separated list."""
+    return [part.strip() for part in text.split(",") if part.strip()]
+
+
+class Kind:
+    """Free text, and the base of the other kinds."""
+
+    def parse(self, text: str, scope: Scope) -> Any:
+        return plain(text)
+
+    def format(self, value: Any, scope: Scope) -> str:
+        return str(value)
+
+    def choices(self, scope: Scope) -> list[str]:
+        """The words to offer; none where anything may be typed."""
+        return []
+
+
+class Read(Kind):
+    """Text that one function checks and turns into its stored form."""
+
+    def __init__(self, read: Callable[[str], Any]) -> None:
+        self.read = read
+
+    def parse(self, text: str, scope: Scope) -> Any:
+        return self.read(text)
+
+
+class Number(Kind):
+    def __init__(self, *, signed: bool = False) -> None:
+        self.signed = signed
+
+    def parse(self, text: str, scope: Scope) -> int:
+        return integer(text)
+
+    def format(self, value: int, scope: Scope) -> str:
+        return f"{value:+}" if self.signed else str(value)
+
+
+class Switch(Kind):
+    def parse(self, text: str, scope: Scope) -> bool:
+        return yes_no(text)
+
+    def format(self, value: bool, scope: Scope) -> str:
+        return "yes" if value else "no"
+
+    def choices(self, scope: Scope) -> list[str]:
+        return ["yes", "no"]
+
+
+class Named(Kind):
+    """One of the things that `find` gives, as a mapping of stored id to name."""
+
+    def __init__(self, noun: str, find: Callable[[Scope], Mapping[Any, str]]) -> None:
+        self.noun = noun
+        self.find = find
+
+    def parse(self, text: str, scope: Scope) -> Any:
+        return match(text, self.find(scope), self.noun)
+
+    def format(self, value: Any, scope: Scope) -> str:
+        return self.find(scope).get(value, f"#{value}" if isinstance(value, int) else str(value))
+
+    def choices(self, scope: Scope) -> list[str]:
+        return list(self.find(scope).values())
+
+
+class CharacterKind(Named):
+    """A character. With `gm`, the words `gm` and `dm` are accepted too, and give None."""
+
+    def __init__(self, gm: str = "") -> None:
+        super().__init__(
+            "character", lambda scope: {who: c.name for who, c in scope.state.characters.items()}
+        )
+        self.gm = gm
+
+    def parse(self, text: str, scope: Scope) -> int | None:
+        if self.gm and fold(text) in ("gm", "dm"):
+            return None
+        names = self.find(scope)
+        # Years of retired characters should not make a short prefix ambiguous.
+        active = [who for who in matches(text, names) if not scope.state.characters[who].retired]
+        chosen: int = match(text, {who: names[who] for who in active} or names, self.noun)
+        return chosen
+
+    def format(self, value: int | None, scope: Scope) -> str:
+        return self.gm if value is None else super().format(value, scope)
+
+    def choices(self, scope: Scope) -> list[str]:
+        return [each.name for each in scope.state.active()] + ([self.gm] if self.gm else [])
+
+
+class ListOf(Kind):
+    def __init__(self, member: Kind) -> None:
+        self.member = member
+
+    def parse(self, text: str, scope: Scope) -> tuple[Any, ...]:
+        if len(parts := split(text)) > limits.DICE:
+            raise BadInput(f"That list is too long: {limits.DICE:,} members at most.")
+        if not parts:
+            raise BadInput("That list is empty.")
+        return tuple(self.member.parse(part, scope) for part in parts)
+
+    def format(self, value: tuple[Any, ...], scope: Scope) -> str:
+        # Names match without their commas, which here would split them.
+        return ",".join(self.member.format(each, scope).replace(",", "") for each in value)
+
+    def choices(self, scope: Scope) -> list[str]:
+        return self.member.choices(scope)
+
+
+class Remainder(Kind):
+    """Every `key=value` that the verb does not declare."""
+
+
+def _items(scope: Scope) -> dict[int, str]:
+    owner = scope.state.characters.get(scope.values.get("who", 0))
+    return {number: item.name for number, item in owner.items.items()} if owner else {}
+
+
+Who = Annotated[int, CharacterKind()]
+WhoOrGm = Annotated[int | None, CharacterKind(gm="gm")]
+OwnItem = Annotated[int, Named("item", _items)]  # an item of the verb's `who`
+NewName = Annotated[str, Read(new_name)]
+Signed = Annotated[int, Number(signed=True)]
+Fields = Annotated[dict[str, str], Remainder()]

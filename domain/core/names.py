@@ -1,0 +1,82 @@
+"""How typed words find the things they name: any case, any accents, any unique prefix."""
+
+import re
+import unicodedata
+from collections.abc import Iterable, Mapping
+from functools import lru_cache
+from typing import TypeVar
+
+from .errors import BadInput
+
+T = TypeVar("T")
+
+# Only the Latin, Greek and Cyrillic accents: in other scripts a mark makes another letter.
+_ACCENTS = re.compile("[\u0300-\u036f]")
+_PLAIN = str.maketrans({"’": "'", "‘": "'", "ø": "o", "ł": "l", "đ": "d"})
+_DROPPED = str.maketrans("", "", '.,"“”„')
+_MOST_LISTED = 24
+
+
+def fold(text: str) -> str:
+    """Text without its case and accents."""
+    if text.isascii():
+        return text.lower()
+    bare = _ACCENTS.sub("", unicodedata.normalize("NFKD", text).casefold())
+    return unicodedata.normalize("NFC", bare).translate(_PLAIN)
+
+
+@lru_cache(maxsize=8192)
+def slug(name: str) -> str:
+    """A name as it stands in a path: `Dr. Vex` is `dr-vex`."""
+    return "-".join(fold(name).translate(_DROPPED).split())
+
+
+def matches(word: str, names: Mapping[T, str]) -> list[T]:
+    """The things named exactly `word` or, failing that, those whose name starts with it."""
+    wanted = slug(word)
+    found = [key for key, name in names.items() if slug(name).startswith(wanted)] if wanted else []
+    return [key for key in found if slug(names[key]) == wanted] or found
+
+
+def match(word: str, names: Mapping[T, str], noun: str) -> T:
+    """The one thing that `word` names."""
+    found = matches(word, names)
+    if len(found) > 1:
+        raise BadInput(f'"{word}" could be {listed((names[key] for key in found), "or")}.')
+    if not found:
+        raise unknown(word, names.values(), noun)
+    return found[0]
+
+
+def unknown(word: str, known: Iterable[str], noun: str) -> BadInput:
+    """The error for a word that names nothing, with its likeliest meaning and the choices."""
+    from difflib import get_close_matches
+
+    by_slug = {slug(name): name for name in known}
+    message = f'There is no {noun} "{word[:80]}".'
+    if close := get_close_matches(slug(word[:80]), by_slug, n=3, cutoff=0.6):
+        message += f" Did you mean {listed((by_slug[name] for name in close), 'or')}?"
+    if not by_slug:
+        message += " There are none yet."
+    elif len(by_slug) > len(close) and (len(by_slug) <= _MOST_LISTED or not close):
+        choices = list(by_slug.values())
+        more = len(choices) - _MOST_LISTED
+        message += f" Choose from: {', '.join(choices[:_MOST_LISTED])}"
+        message += f" and {more} more." if more > 0 else "."
+    return BadInput(message)
+
+
+def listed(words: Iterable[str], joiner: str = "and") -> str:
+    """`a, b and c`."""
+    *rest, last = list(words) or [""]
+    return f"{', '.join(rest)} {joiner} {last}" if rest else last
+
+
+def counted(count: object, noun: str, plural: str = "") -> str:
+    """`1 wound`, `2 wounds`."""
+    return f"{count} {noun if count == 1 else plural or noun + 's'}"
+
+
+def sentence(text: str) -> str:
+    """Text with a full stop, unless a user's own words already close it."""
+    return text if text.endswith((".", "!", "?", "…")) else text + "."

@@ -1,0 +1,87 @@
+"""Reading a game's rule data, and checking edits to it against the game's own types."""
+
+from functools import cache
+from typing import Any
+
+import msgspec
+
+from .errors import BadInput, Refusal
+from .game import dotted, nested
+from .kinds import integer, plain, split, yes_no
+from .names import fold, match, slug, unknown
+from .ruleset import AnyRuleset
+from .state import RuleData, RuleValue
+
+
+@cache
+def shipped(game: str) -> RuleData:
+    """The `rules.toml` in a game's package: constant data that ships with the code."""
+    import tomllib
+    from importlib.resources import files
+
+    package = f"{__name__.rsplit('.', 2)[0]}.{game}"
+    return dotted(tomllib.loads(files(package).joinpath("rules.toml").read_text("utf-8")))
+
+
+def shown(value: RuleValue) -> str:
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    return ",".join(value) if isinstance(value, tuple) else str(value)
+
+
+def read_rule(ruleset: AnyRuleset, data: RuleData, key: str, text: str) -> tuple[str, RuleValue]:
+    """A typed key (without its game) and value, in their stored form."""
+    from msgspec import inspect
+
+    name = ruleset.game.name
+    kind: Any = inspect.type_info(ruleset.game.rules_type)
+    parts: list[str] = []
+    for part in map(slug, key.split(".")):
+        within = ".".join([name, *parts])
+        if isinstance(kind, inspect.DictType) and part:
+            kind = kind.value_type
+        elif isinstance(kind, inspect.StructType):
+            fields = {field.encode_name: field.type for field in kind.fields}
+            if part not in fields:
+                raise unknown(f"{within}.{part}", (f"{within}.{each}" for each in fields), "rule")
+            kind = fields[part]
+        else:
+            raise unknown(f"{name}.{key}", (f"{name}.{each}" for each in data), "rule")
+        parts.append(part)
+    key = ".".join(parts)
+    if isinstance(kind, inspect.DictType | inspect.StructType):
+        below = [f"{name}.{each}" for each in data if each.startswith(key + ".")]
+        raise unknown(f"{name}.{key}", below or [f"{name}.{key}.NAME"], "single rule")
+    try:
+        return key, _read_value(kind, text)
+    except BadInput as error:
+        raise BadInput(f"{name}.{key}: {error}") from None
+
+
+def _read_value(kind: Any, text: str) -> Any:
+    from msgspec import inspect
+
+    if isinstance(kind, inspect.BoolType):
+        return yes_no(text)
+    if isinstance(kind, inspect.IntType):
+        return integer(text)
+    if isinstance(kind, inspect.LiteralType):
+        return match(fold(text), {word: str(word) for word in kind.values}, "choice")
+    if isinstance(kind, inspect.VarTupleType):
+        return tuple(_read_value(kind.item_type, part) for part in split(text))
+    return plain(text)
+
+
+def check(ruleset: AnyRuleset, data: RuleData) -> None:
+    """Refuse rule data that the game could not play by."""
+    name = ruleset.game.name
+    try:
+        rules = msgspec.convert(nested(data), ruleset.game.rules_type)
+    except msgspec.ValidationError as error:
+        problem, _, where = str(error).replace("`", "").partition(" - at $")
+        problem = problem.replace("Object missing required field", "it also needs")
+        problem = problem.replace("Expected int", "it must be")
+        where = where.replace("[...]", ".NAME")
+        raise Refusal("core.bad-rule", f"{name}{where}: {problem}.") from None
+    if problems := list(ruleset.check_rules(rules)):
+        raise Refusal("core.bad-rule", " ".join(problems))

@@ -1,0 +1,65 @@
+"""What core asks of a game. Its commands and events are found by their tags."""
+
+from collections.abc import Iterable
+from typing import TYPE_CHECKING, Any, Generic
+
+from .events import Event
+from .game import Game, R, S, T
+from .state import Character, State
+from .values import Shortcut, Stat, Values
+
+if TYPE_CHECKING:
+    from .commands import Turn
+
+
+class Ruleset(Generic[R, T, S]):
+    game: Game[R, T, S]
+    unsaid: tuple[str, ...] = ()  # table keys whose changes the sentences already tell
+
+    def write_sheet(self, turn: "Turn", who: int, fields: dict[str, str]) -> Iterable[Event]:
+        """Apply `FIELD=VALUE` words. A character whose `sheet` is None needs a new one."""
+        raise NotImplementedError
+
+    def disclose(self, who: int, sheet: S) -> Event:
+        """An event that carries a whole sheet, for a character being revealed."""
+        raise NotImplementedError
+
+    def field_names(self, rules: R) -> Iterable[str]:
+        """The words that `write_sheet` takes, to offer and to suggest."""
+        raise NotImplementedError
+
+    def sheet_values(self, character: Character, sheet: S, rules: R) -> Values:
+        """The values below a character's name. They depend on these arguments alone."""
+        raise NotImplementedError
+
+    def sheet_stats(self, character: Character, sheet: S, rules: R) -> Iterable[Stat]:
+        """The sheet's layout, with a line for each of the character's items."""
+        raise NotImplementedError
+
+    def table_values(self, table: T, rules: R) -> Values:
+        return {}
+
+    def table_stats(self, state: State) -> Iterable[Stat]:
+        return ()
+
+    def react(self, turn: "Turn", event: Event) -> Iterable[Event]:
+        """This game's consequences of a core event, such as a scene's end."""
+        return ()
+
+    def make_way(self, turn: "Turn") -> Iterable[Event]:
+        """End a phase of this game's own, because a scene is about to start."""
+        return ()
+
+    def reminders(self, state: State) -> Iterable[str]:
+        return ()
+
+    def shortcuts(self, state: State, character: Character | None) -> Iterable[Shortcut]:
+        """Routine actions now, for one of this game's characters or else for the table."""
+        return ()
+
+    def check_rules(self, rules: R) -> Iterable[str]:
+        """What is wrong with edited rule data, beyond its types."""
+        return ()
+
+
+AnyRuleset = Ruleset[Any, Any, Any]

@@ -1,0 +1,137 @@
+"""A campaign at one point. Nothing here is changed in place, so states share what they can.
+
+A character, clock or item is identified by the number of the entry that made it.
+"""
+
+from typing import Any
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from .errors import Refusal
+from .names import slug
+
+RuleValue = bool | int | str | tuple[str, ...]
+RuleData = dict[str, RuleValue]
+
+
+class Record(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True, gc=False):
+    """The base of all that is stored. A default is left out of storage, so it never changes."""
+
+
+class Meter(Record, frozen=True):
+    name: str
+    value: int
+    min: int | None = None
+    max: int | None = None
+
+
+class Item(Record, frozen=True):
+    name: str
+    equipped: bool = True
+
+
+class Character(Record, frozen=True):
+    id: int
+    name: str
+    player: str = ""
+    npc: bool = False
+    secret: bool = False
+    retired: bool = False
+    game: str = ""
+    sheet: Any = None
+    meters: dict[str, Meter] = {}
+    items: dict[int, Item] = {}
+
+    @property
+    def seat(self) -> str | None:
+        """Who plays them: a named player, a player of their own, or nobody for an NPC."""
+        if self.npc:
+            return None
+        return f"player:{slug(self.player)}" if self.player else f"character:{self.id}"
+
+    def item(self, item: int) -> Item:
+        if item not in self.items:
+            raise Refusal("core.no-item", f"{self.name} does not have that item at this point.")
+        return self.items[item]
+
+
+class Clock(Record, frozen=True):
+    name: str
+    size: int
+    filled: int | None = 0  # None where players look at a veiled clock
+    veiled: bool = False
+    secret: bool = False
+
+
+class Story(Record, frozen=True):
+    """Where the table is in its story. The counts include a session or scene still open."""
+
+    session: int = 0
+    in_session: bool = False
+    session_title: str = ""
+    scene: int = 0
+    phase: str = "between"
+    scene_title: str = ""
+    goal: str = ""
+    location: str = ""
+    encounter: int = 0
+    in_encounter: bool = False
+    encounter_title: str = ""
+    date: str = ""
+
+
+class State(Record, frozen=True):
+    story: Story = Story()
+    characters: dict[int, Character] = {}
+    clocks: dict[int, Clock] = {}
+    rules: dict[str, RuleData] = {}  # by game, in the order enabled
+    tables: dict[str, Any] = {}  # what each game keeps for the whole table
+    revealed: tuple[int, ...] = ()
+
+    def character(self, who: int) -> Character:
+        if who not in self.characters:
+            raise Refusal(
+                "core.no-character", f"The character added by #{who} does not exist at this point."
+            )
+        return self.characters[who]
+
+    def active(self) -> list[Character]:
+        return [each for each in self.characters.values() if not each.retired]
+
+    def seats(self) -> dict[str, list[Character]]:
+        """Each player's active characters."""
+        seats: dict[str, list[Character]] = {}
+        for character in self.active():
+            if character.seat:
+                seats.setdefault(character.seat, []).append(character)
+        return seats
+
+    def with_story(self, **changes: Any) -> "State":
+        return replace(self, story=replace(self.story, **changes))
+
+    def with_character(self, who: int, **changes: Any) -> "State":
+        characters = self.characters.copy()
+        characters[who] = replace(characters[who], **changes)
+        return replace(self, characters=characters)
+
+    def with_rules(self, game: str, data: RuleData) -> "State":
+        return replace(self, rules={**self.rules, game: {**self.rules.get(game, {}), **data}})
+
+
+class Names:
+    """Gives the name behind an id, from the first of these states that knows it."""
+
+    def __init__(self, state: State, *earlier: State) -> None:
+        self.state = state
+        self._states = (state, *earlier)
+
+    def __call__(self, thing: int) -> str:
+        for state in self._states:
+            if found := state.characters.get(thing) or state.clocks.get(thing):
+                return found.name
+        for state in self._states:
+            for character in state.characters.values():
+                if thing in character.items:
+                    return character.items[thing].name
+        return f"#{thing}"

@@ -1,0 +1,42 @@
+"""The terms in which a game describes its state: values under keys, and lines to show."""
+
+from fractions import Fraction
+from typing import NamedTuple
+
+from .state import Record
+
+
+class Name(str):
+    """A part of a key that is a name's slug, and so may be typed as a prefix."""
+
+    __slots__ = ()
+
+
+class Ref(Record, frozen=True):
+    """A value that is a character, clock or item. Its name is looked up last."""
+
+    id: int
+
+
+Key = tuple[str | int, ...]  # an int is an id, and stands in a path as that thing's name
+Value = bool | int | str | Fraction | Ref | tuple[str | int | Ref, ...]
+Values = dict[Key, Value]
+
+
+class Stat(NamedTuple):
+    """One line of a sheet, or of the table's own panel."""
+
+    section: str
+    label: str
+    text: str
+    key: Key = ()  # of the value that it shows, below the character or `table`
+    gauge: tuple[int, int] | None = None  # filled, out of
+    glance: bool = False  # shown in `status` as well
+
+
+class Shortcut(NamedTuple):
+    """A routine action, for a button. `line` is notation, with `{who}` for the character."""
+
+    label: str
+    line: str
+    menu: str = ""  # shortcuts with the same menu sit behind one button

@@ -1,0 +1,100 @@
+"""A verb is declared once, as a struct. Parser, help, completion and forms all read that."""
+
+import inspect
+import types
+from functools import cache
+from typing import Annotated, Any, ClassVar, Literal, NamedTuple, Union, get_args, get_origin
+
+import msgspec
+
+from .kinds import CharacterKind, Kind, ListOf, Named, Number, Switch
+from .state import Record
+
+
+class Verb(Record, frozen=True):
+    """Anything that can be typed. The docstring is its help.
+
+    In `usage`, a lower-case word is typed as it stands, an upper-case word is the field of that
+    name, and brackets make one optional. The other fields are `key=value` options, or switches
+    if they are `bool`. A field `up_front` is typed `up-front`, and `as_` is typed `as`.
+    """
+
+    usage: ClassVar[str]
+    example: ClassVar[str]
+
+
+class Field(NamedTuple):
+    name: str
+    key: str  # as typed
+    kind: Kind
+    required: bool
+    default: Any
+
+
+@cache
+def fields_of(struct: type[Record]) -> dict[str, Field]:
+    """A struct's fields by name, in order."""
+    return {
+        field.name: Field(
+            field.name,
+            key := field.name.rstrip("_").replace("_", "-"),
+            _kind_of(field.type, key),
+            field.required,
+            field.default
+            if field.default_factory is msgspec.NODEFAULT
+            else field.default_factory(),
+        )
+        for field in msgspec.structs.fields(struct)
+    }
+
+
+def _kind_of(annotation: Any, key: str) -> Kind:
+    origin, arguments = get_origin(annotation), get_args(annotation)
+    if origin is Annotated:
+        kinds = [each for each in arguments[1:] if isinstance(each, Kind)]
+        return kinds[-1] if kinds else _kind_of(arguments[0], key)
+    if origin in (Union, types.UnionType):
+        return _kind_of(arguments[0], key)
+    if origin is tuple and arguments[1:] == (...,):
+        return ListOf(_kind_of(arguments[0], key))
+    if origin is Literal:
+        return Named(key, lambda scope: {word: word for word in arguments})
+    if annotation is bool:
+        return Switch()
+    return Number() if annotation is int else Kind()
+
+
+@cache
+def _character_fields(struct: type[Record]) -> tuple[str, ...]:
+    return tuple(
+        name
+        for name, field in fields_of(struct).items()
+        if isinstance(getattr(field.kind, "member", field.kind), CharacterKind)
+    )
+
+
+def characters_in(record: Record) -> list[int]:
+    """The characters that a command or an event names, in its fields of type `Who`."""
+    found: list[int] = []
+    for name in _character_fields(type(record)):
+        value = getattr(record, name)
+        if isinstance(value, tuple):
+            found.extend(value)
+        elif value is not None:
+            found.append(value)
+    return found
+
+
+def tag_of(struct: type[Record]) -> str:
+    """The name that a command or an event is stored under: `GAME.what-it-is`."""
+    return str(struct.__struct_config__.tag)
+
+
+def game_of(struct: type[Record]) -> str:
+    """The game that declares a verb or an event; `core` for those of no one game."""
+    game, dot, _ = tag_of(struct).partition(".")
+    return game if dot else "core"
+
+
+def help_of(verb: type[Verb]) -> str:
+    return inspect.cleandoc(verb.__doc__ or "")

@@ -1,0 +1,70 @@
+"""Deciding a command: its events, the games' consequences of them, and which are secret."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from .core.commands import Command, Recall, Turn
+from .core.dice import Dice, Roll
+from .core.events import Event
+from .core.notes import RulesWaived
+from .core.state import State
+from .core.verbs import characters_in, game_of
+from .entries import Entry
+from .games import COMMANDS, EVENTS, RULESETS
+
+_GAME_OF = {command: RULESETS.get(game_of(command)) for command in COMMANDS}
+_CORE_EVENTS = frozenset(event for event in EVENTS if game_of(event) == "core")
+
+
+class Decision(NamedTuple):
+    events: tuple[Event, ...]
+    dice: tuple[Roll, ...]
+    secret: bool
+    state: State
+    warnings: list[str]
+
+    def entry(self, number: int, by: str, time: int, command: Command) -> Entry:
+        return Entry(number, by, time, command, self.events, self.dice, self.secret)
+
+    def agrees_with(self, entry: Entry) -> bool:
+        return (self.events, self.dice, self.secret) == (entry.events, entry.dice, entry.secret)
+
+
+def decide(
+    state: State, command: Command, dice: Dice, number: int, recall: Recall = lambda _: None
+) -> Decision:
+    """What `command` does as entry `number`. Raises `Refusal` or `BadInput` if it cannot."""
+    turn = Turn(state, number, dice, RULESETS, recall, waiving=bool(command.waive))
+    if ruleset := _GAME_OF[type(command)]:
+        ruleset.game.rules(state)
+    secret = False
+    for who in characters_in(command):
+        character = state.character(who)
+        secret |= character.secret
+        if character.retired and not command.for_retired:
+            turn.refuse(
+                "core.retired",
+                f"{character.name} has retired. To bring them back: set WHO retired=no",
+            )
+    events: list[Event] = []
+    _happen(turn, command.decide(turn), events)
+    secret |= events[0].secret
+    if turn.waived:
+        events.append(RulesWaived(tuple(turn.waived), command.waive, secret=secret))
+    elif command.waive:
+        turn.warn("No rule needed waiving.")
+    return Decision(tuple(events), tuple(dice.used), secret, turn.state, turn.warnings)
+
+
+def _happen(turn: Turn, events: Iterable[Event], record: list[Event]) -> None:
+    for event in events:
+        turn.state = state = event.evolve(turn.state)
+        for who in characters_in(event):
+            if state.characters[who].secret and not event.secret:
+                event = replace(event, secret=True)
+        record.append(event)
+        if type(event) in _CORE_EVENTS:
+            for game in state.rules:
+                _happen(turn, RULESETS[game].react(turn, event), record)

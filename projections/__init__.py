@@ -1,0 +1,1 @@
+"""Pure read models, rebuilt from entries and states."""
