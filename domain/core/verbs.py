@@ -79,7 +79,7 @@ def characters_in(record: Record) -> list[int]:
     for name in _character_fields(type(record)):
         value = getattr(record, name)
         if isinstance(value, tuple):
-            found.extend(value)
+            found.extend(each for each in value if each is not None)
         elif value is not None:
             found.append(value)
     return found
