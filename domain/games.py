@@ -2,7 +2,7 @@
 
 from typing import TypeVar
 
-from . import director, genesys, rest
+from . import director, genesys, progeny, rest
 from .core import characters, clocks, house_rules, items, meters, notes, reveals, rolls, scenes
 from .core.commands import Command
 from .core.events import Event
@@ -11,7 +11,7 @@ from .core.state import Record
 from .core.verbs import game_of, tag_of
 
 _CORE = (characters, clocks, house_rules, items, meters, notes, reveals, rolls, scenes)
-_SHIPPED: list[AnyRuleset] = [genesys.RULESET, rest.RULESET, director.RULESET]
+_SHIPPED: list[AnyRuleset] = [progeny.RULESET, genesys.RULESET, rest.RULESET, director.RULESET]
 
 RULESETS = {ruleset.game.name: ruleset for ruleset in _SHIPPED}
 
