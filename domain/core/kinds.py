@@ -27,6 +27,8 @@ class Scope:
         self.state = state
         self.games = games  # all that could be enabled
         self.point = point  # gives the number of the entry at a point
+        self.marks: Collection[str] = ()
+        self.branches: Collection[str] = ()
         self.values: dict[str, Any] = {}
 
 

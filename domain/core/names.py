@@ -48,22 +48,31 @@ def match(word: str, names: Mapping[T, str], noun: str) -> T:
     return found[0]
 
 
-def unknown(word: str, known: Iterable[str], noun: str) -> BadInput:
-    """The error for a word that names nothing, with its likeliest meaning and the choices."""
+def suggestion(word: str, known: Iterable[str]) -> str:
+    """` Did you mean heal?`, or nothing if no known word is close."""
     from difflib import get_close_matches
 
     by_slug = {slug(name): name for name in known}
-    message = f'There is no {noun} "{word[:80]}".'
-    if close := get_close_matches(slug(word[:80]), by_slug, n=3, cutoff=0.6):
-        message += f" Did you mean {listed((by_slug[name] for name in close), 'or')}?"
-    if not by_slug:
+    close = get_close_matches(slug(word[:80]), by_slug, n=3, cutoff=0.6)
+    return f" Did you mean {listed((by_slug[name] for name in close), 'or')}?" if close else ""
+
+
+class Unknown(BadInput):
+    """A word that names nothing."""
+
+
+def unknown(word: str, known: Iterable[str], noun: str) -> Unknown:
+    """The error for a word that names nothing, with its likeliest meaning and the choices."""
+    choices = list(dict.fromkeys(known))
+    hint = suggestion(word, choices)
+    message = f'There is no {noun} "{word[:80]}".{hint}'
+    more = len(choices) - _MOST_LISTED
+    if not choices:
         message += " There are none yet."
-    elif len(by_slug) > len(close) and (len(by_slug) <= _MOST_LISTED or not close):
-        choices = list(by_slug.values())
-        more = len(choices) - _MOST_LISTED
+    elif not hint or (len(choices) > 1 and more <= 0):
         message += f" Choose from: {', '.join(choices[:_MOST_LISTED])}"
         message += f" and {more} more." if more > 0 else "."
-    return BadInput(message)
+    return Unknown(message)
 
 
 def listed(words: Iterable[str], joiner: str = "and") -> str:

@@ -1,0 +1,269 @@
+"""`Ledger`: the one door to a campaign, for the tools and for other programs."""
+
+import os
+import random
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from pathlib import Path
+from types import TracebackType
+from typing import Self, TypeVar
+
+from msgspec.structs import replace
+
+from ..domain.core.errors import BadInput, StorageError
+from ..domain.core.kinds import new_name
+from ..projections.values import Plain, all_values, value_at
+from . import scripts
+from .access import Access
+from .batches import Batch
+from .heads import MAIN
+from .history import History
+from .language import perform
+from .notation.words import Phrase, Word, checked, cut
+from .reading import Reader
+from .receipts import Receipt, receipt
+from .rows import Position
+from .scripts import Look, Ran
+from .storage import Location, MemoryStore, Store, create_store, open_store
+from .writing import Done, Roller, Writer
+
+T = TypeVar("T")
+
+
+def _roll(sides: int) -> int:
+    return random.SystemRandom().randint(1, sides)
+
+
+class Ledger:
+    """An open campaign. Get one from `create` or `open`, and `close` it, or use `with`.
+
+    Only the members that docs/api.md lists are promised to other programs.
+    """
+
+    def __init__(self, history: History, access: Access, branch: str | None = None) -> None:
+        self.history = history
+        self.access = access._replace(by=new_name(checked(access.by)))
+        self.roller: Roller = _roll
+        self.folder: Path | None = Path()  # where `rules load` looks; None forbids files
+        self._branch = branch
+        self._seen = ""
+        with self.reading():
+            pass
+
+    @classmethod
+    def create(
+        cls,
+        location: Location | None = None,
+        *,
+        title: str = "",
+        rules: Iterable[str] = (),
+        by: str = "GM",
+    ) -> Self:
+        """Start a campaign in a new file or, with no location, in memory."""
+        title = new_name(checked(title or "Campaign"))
+        history = History(MemoryStore())
+        first = Writer(history, Access(new_name(checked(by))), _new_request(), None)
+
+        def begin() -> None:
+            first.append("init", branch=MAIN, base=Position(0, 0), name=title)
+            for game in [rules] if isinstance(rules, str) else rules:
+                perform(first, Phrase((Word("rules"), Word("add"), Word(game))))
+
+        history.transact(begin)
+        if location is None:
+            return cls(history, Access(by))
+        create_store(location, (row.state for row in history.journal.stored()))
+        return cls.open(location, by=by)
+
+    @classmethod
+    def open(
+        cls,
+        location: Location,
+        *,
+        by: str = "GM",
+        players: bool = False,
+        branch: str | None = None,
+    ) -> Self:
+        """Open a campaign, as the GM or with the players' view and rights."""
+        return cls.on(open_store(location), Access(by, players), branch)
+
+    @classmethod
+    def on(cls, store: Store, access: Access, branch: str | None = None) -> Self:
+        try:
+            history = History(store)
+            history.catch_up()
+            if not history.heads.rows:
+                raise StorageError(f"{store.name} is damaged: its journal is empty.")
+            return cls(history, access, branch)
+        except BaseException:
+            store.close()
+            raise
+
+    def acting(self, access: Access, branch: str | None = None) -> Self:
+        """The same open campaign in other hands. Closing either closes both."""
+        other = type(self)(self.history, access, branch)
+        other.roller, other.folder = self.roller, self.folder
+        return other
+
+    def close(self) -> None:
+        with self.history.lock:
+            self.history.store.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(
+        self, kind: type[BaseException] | None, error: object, traceback: TracebackType | None
+    ) -> None:
+        self.close()
+
+    @contextmanager
+    def reading(self) -> Iterator[Reader]:
+        """The campaign as it now is, held still against other threads."""
+        with self.history.lock:
+            self.history.catch_up()
+            reader = Reader(self.history, players=self.access.players, branch=self._branch)
+            self._seen = reader.token
+            yield reader
+
+    def get(self, path: str, *, at: str | int | None = None) -> Plain | None:
+        """The value at a path, now or just after a point. None if there is no such path."""
+        with self.reading() as reader:
+            return value_at(reader.state(reader.resolve(at)), path)
+
+    def values(self, *, at: str | int | None = None) -> dict[str, Plain]:
+        """Every value by its path, now or just after a point."""
+        with self.reading() as reader:
+            return all_values(reader.state(reader.resolve(at)))
+
+    def seal(self) -> str:
+        """The hash of the journal's last row."""
+        with self.reading() as reader:
+            return reader.seal
+
+    def do(
+        self,
+        line: str,
+        *,
+        request_id: str | None = None,
+        dry_run: bool = False,
+        seen: str | None = None,
+        settle: Mapping[int, str] | None = None,
+    ) -> Receipt:
+        """Carry out one line of notation. When this returns, it is durable.
+
+        A `request_id` that was recorded before counts once. An undo or a correction is refused
+        if the head is no longer `seen`, by default the one that this object last read or wrote.
+        """
+        return self._do(cut(line), request_id, dry_run, seen, settle)
+
+    def undo(self, steps: int = 1) -> Receipt:
+        return self.do(f"undo {steps:d}")
+
+    def redo(self, steps: int = 1) -> Receipt:
+        return self.do(f"redo {steps:d}")
+
+    def branch(self, name: str, *, at: str | int | None = None) -> Receipt:
+        """Start a branch from the head or from a point, and switch to it."""
+        where = () if at is None else (Word(str(at), key="at"),)
+        return self._do(Phrase((Word("branch"), Word(checked(name), quoted=True), *where)))
+
+    def switch(self, name: str) -> Receipt:
+        return self._do(Phrase((Word("switch"), Word(name, quoted=True))))
+
+    def run(
+        self,
+        script: str,
+        *,
+        name: str = "script",
+        request_id: str | None = None,
+        dry_run: bool = False,
+        look: Look | None = None,
+    ) -> Ran:
+        """Run a script's text, all or nothing. Errors give `name` and the line."""
+
+        def work(writer: Writer) -> Ran:
+            # A script's later lines need dice to go on with; a dry run then shows none of them.
+            writer.roller, writer.dry_run = self.roller, False
+            return replace(scripts.run(writer, script, name, look), recorded=not dry_run)
+
+        def again(_: Writer, row: int) -> Ran:
+            return Ran(0, 0, first_row=row, repeated=True)
+
+        return self._request(work, again, request_id, dry_run, None)
+
+    def batch(
+        self, source: str, fill: Callable[[Batch], None], *, dry_run: bool = False
+    ) -> Receipt:
+        """Record all that `fill` enters as one operation. It may be called more than once."""
+
+        def work(writer: Writer) -> Done:
+            batch = Batch(writer)
+            fill(batch)
+            return batch.finish(source)
+
+        return self._answer(work, None, dry_run, None)
+
+    def _do(
+        self,
+        phrase: Phrase,
+        request_id: str | None = None,
+        dry_run: bool = False,
+        seen: str | None = None,
+        settle: Mapping[int, str] | None = None,
+    ) -> Receipt:
+        def work(writer: Writer) -> Done:
+            writer.settle = settle or {}
+            return perform(writer, phrase)
+
+        return self._answer(work, request_id, dry_run, seen)
+
+    def _answer(
+        self, work: Callable[[Writer], Done], request: str | None, dry_run: bool, seen: str | None
+    ) -> Receipt:
+        def fresh(writer: Writer) -> Receipt:
+            done = work(writer)
+            return receipt(writer.reader(), done, recorded=not dry_run)
+
+        def again(writer: Writer, row: int) -> Receipt:
+            return receipt(writer.reader(), Done(row), repeated=True)
+
+        return self._request(fresh, again, request, dry_run, seen)
+
+    def _request(
+        self,
+        work: Callable[[Writer], T],
+        again: Callable[[Writer, int], T],
+        request_id: str | None,
+        dry_run: bool,
+        seen: str | None,
+    ) -> T:
+        """Do `work` in a transaction or, if its request is already in a row, answer `again`."""
+        if request_id is not None and not 0 < len(checked(request_id)) <= 200:
+            raise BadInput("A request id has 1 to 200 characters.")
+        history, request = self.history, request_id or _new_request()
+
+        def attempt() -> tuple[T, Writer]:
+            roller = None if dry_run else self.roller
+            writer = Writer(history, self.access, request, roller, self._branch)
+            writer.folder, writer.dry_run = self.folder, dry_run
+            writer.stale = writer.reader().token != (seen or self._seen)
+            if request_id:
+                row = history.journal.first_row_of(request, history.heads.rows)
+            else:
+                # A database may report a conflict for a commit of ours that did go through.
+                row = next((n for n in tried if history.journal.operation(n).request == request), 0)
+            tried[:] = [history.heads.rows + 1]
+            return (again(writer, row) if row else work(writer)), writer
+
+        tried: list[int] = []
+        with history.lock:
+            result, writer = history.transact(attempt, keep=not dry_run)
+            if not dry_run:
+                self._branch = writer.branch
+            self._seen = Reader(history, players=self.access.players, branch=self._branch).token
+            return result
+
+
+def _new_request() -> str:
+    return os.urandom(8).hex()

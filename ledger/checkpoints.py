@@ -1,0 +1,112 @@
+"""Checkpoints: a disposable cache of the folds, so that opening does not replay years of play.
+
+They lie outside the hash chain. One that is damaged, made by other code or made from other
+rows is passed over, and the journal gives the same answer without it.
+"""
+
+import zlib
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from functools import cache
+from hashlib import sha256
+from pathlib import Path
+from typing import Any
+
+import msgspec
+from eventsourcing.persistence import IntegrityError, StoredEvent
+from msgspec.structs import replace
+
+from .. import domain
+from ..domain.core.errors import StorageError
+from ..domain.core.state import State
+from ..domain.games import RULESETS
+from .heads import Heads
+from .journal import Journal
+from .rows import Position
+
+EVERY = 500  # rows or entries
+
+
+class Checkpoint(msgspec.Struct, frozen=True):
+    """The heads after a row, and the GM's and the players' state on the line that it made."""
+
+    heads: Heads
+    position: Position
+    state: State
+    public: State
+
+
+@cache
+def code_version() -> str:
+    """A digest of the code that folds, so that nobody has to remember to raise a number."""
+    here = Path(__file__).parent
+    sources = sorted(Path(domain.__file__).parent.rglob("*.py"))
+    sources += [here / name for name in ("checkpoints.py", "heads.py", "states.py")]
+    return sha256(b"".join(path.read_bytes() for path in sources)).hexdigest()[:16]
+
+
+class Checkpoints:
+    def __init__(self, journal: Journal) -> None:
+        self._journal = journal
+        self._store = journal.store
+        self.stream = f"{self._store.stream}:{code_version()}"
+
+    def stored(self, upto: int | None = None) -> Iterator[StoredEvent]:
+        """This code's checkpoints at or before a row, latest first."""
+        with suppress(StorageError):
+            while found := self._select(upto):
+                yield found[0]
+                upto = found[0].originator_version - 1
+
+    def _select(self, upto: int | None) -> Sequence[StoredEvent]:
+        with self._store.guarded():
+            return self._store.checkpoints.select_events(self.stream, lte=upto, desc=True, limit=1)
+
+    def load(self, stored: StoredEvent) -> Checkpoint | None:
+        """The checkpoint, if it is whole and was made from today's row."""
+        row = stored.originator_version
+        try:
+            found = msgspec.json.decode(zlib.decompress(stored.state), type=Checkpoint)
+            found = replace(found, state=_typed(found.state), public=_typed(found.public))
+        except (zlib.error, msgspec.DecodeError, KeyError, TypeError):
+            return None
+        seals = [each.hash for each in self._journal.rows(row - 1, row)]
+        return found if found.heads.rows == row and seals == [found.heads.seal] else None
+
+    def latest(self) -> Checkpoint | None:
+        return next(filter(None, map(self.load, self.stored())), None)
+
+    def save(self, checkpoints: Sequence[Checkpoint]) -> None:
+        """Store what can be stored. The entry that prompted this is already safe."""
+        stored = [
+            StoredEvent(
+                self.stream, each.heads.rows, "checkpoint", zlib.compress(msgspec.json.encode(each))
+            )
+            for each in checkpoints
+        ]
+        with suppress(StorageError), self._store.guarded():
+            try:
+                self._store.checkpoints.insert_events(stored)
+            except IntegrityError:  # another process saved some of them
+                for one in stored:
+                    with suppress(IntegrityError):
+                        self._store.checkpoints.insert_events([one])
+
+
+def _typed(state: State) -> State:
+    """Give back their types to the parts that belong to a game."""
+    characters = {
+        who: replace(each, sheet=_as(RULESETS[each.game].game.sheet_type, each.sheet))
+        if each.game
+        else each
+        for who, each in state.characters.items()
+    }
+    tables = {
+        game: _as(type(RULESETS[game].game.empty_table), table)
+        for game, table in state.tables.items()
+    }
+    return replace(state, characters=characters, tables=tables)
+
+
+def _as(struct: type[Any], data: Any) -> Any:
+    return msgspec.convert(data, struct, str_keys=True)

@@ -1,0 +1,111 @@
+"""A campaign's journal with its folds, kept up to date, and changed one transaction at a time."""
+
+import random
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from threading import RLock
+from typing import Any, TypeVar
+
+from ..domain.core.errors import StorageError
+from ..domain.entries import Entry
+from .checkpoints import EVERY, Checkpoint, Checkpoints
+from .heads import Heads
+from .journal import Conflict, Journal
+from .lines import Lines
+from .rows import Operation, OperationKind, Position, Row
+from .states import States
+from .storage import Store
+
+T = TypeVar("T")
+_PATIENCE = 60  # seconds of losing to other writers
+
+
+class History:
+    def __init__(self, store: Store, *, checkpoints: bool = True) -> None:
+        self.store = store
+        self.lock = RLock()  # for whoever shares this between threads
+        self.journal = Journal(store)
+        self.lines = Lines(self.journal)
+        self.checkpoints = Checkpoints(self.journal) if checkpoints else None
+        self.states = States(self.lines, self.checkpoints, players=False)
+        self.public = States(self.lines, self.checkpoints, players=True)
+        self.heads = Heads()
+        self._due: list[tuple[Heads, Position]] = []
+        if self.checkpoints and (latest := self.checkpoints.latest()):
+            self.heads = latest.heads
+            self.states.take(latest)
+            self.public.take(latest)
+        self._checkpointed = self.heads.rows
+
+    def catch_up(self) -> None:
+        """Fold the rows that have been appended since the last look."""
+        for row, seal in self.journal.chained(self.heads.rows, self.heads.seal):
+            self.fold(row, seal)
+
+    def fold(self, row: Row, seal: str) -> None:
+        operation = row.operation
+        self.journal.remember(row)
+        self.heads.fold(operation, seal)
+        if not operation.entries or operation.base is None:
+            return
+        head, first = self.heads.branches[operation.branch], operation.entries[0]
+        if operation.kind == "entry" and isinstance(first, Entry):
+            state, distance = self.states.folded(operation.base)
+            for event in first.events:
+                state = event.evolve(state)
+            distance += 1
+        else:
+            state, distance = self.states.folded(head)
+        if distance >= EVERY or head.row - self._checkpointed >= EVERY:
+            self._due.append((self.heads.copy(), head))
+            self.states.anchors[head] = state
+            self._checkpointed, distance = head.row, 0
+        self.states.remember(head, (state, distance))
+
+    def append(self, kind: OperationKind, request: str, by: str, when: int, **fields: Any) -> int:
+        """Stage an operation inside a transaction, and give its row."""
+        operation = Operation(kind, self.heads.seal, request, by, when, **fields)
+        row = self.journal.stage(self.heads.rows + 1, operation)
+        self.fold(row, row.hash)
+        return row.originator_version
+
+    def transact(self, work: Callable[[], T], *, keep: bool = True) -> T:
+        """Commit all that `work` appends, or none. If another writer gets in first, start over."""
+        deadline = time.monotonic() + _PATIENCE
+        pause = 0.002
+        while True:
+            self.catch_up()
+            heads, checkpointed = self.heads.copy(), self._checkpointed
+            try:
+                result = work()
+                if keep and self.journal.commit():
+                    self._save_checkpoints()
+                return result
+            except Conflict:
+                if time.monotonic() > deadline:
+                    raise StorageError(
+                        f"{self.store.name} is too busy: others kept writing first. "
+                        "Nothing was recorded; try again."
+                    ) from None
+            finally:
+                if self.journal.discard():
+                    self._go_back(heads, checkpointed)
+            time.sleep(random.SystemRandom().uniform(0, pause))
+            pause = min(pause * 2, 0.05)
+
+    def _go_back(self, heads: Heads, checkpointed: int) -> None:
+        self.heads, self._checkpointed = heads, checkpointed
+        self._due = [due for due in self._due if due[0].rows <= heads.rows]
+        for cache in (self.lines, self.states, self.public):
+            cache.forget(heads.rows)
+
+    def _save_checkpoints(self) -> None:
+        """Only writers do this, so that looking at a campaign never changes its file."""
+        due, self._due = self._due, []
+        if due and self.checkpoints:
+            with suppress(StorageError):  # the commit stands, whatever happens to its cache
+                self.checkpoints.save(
+                    [Checkpoint(h, at, self.states.at(at), self.public.at(at)) for h, at in due]
+                )
+            self.states.anchors.clear()

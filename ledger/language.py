@@ -1,0 +1,39 @@
+"""Every verb that writes or checks, and carrying one out."""
+
+from ..domain.core.commands import Command
+from ..domain.core.errors import BadInput, Refusal
+from ..domain.core.verbs import Verb
+from ..domain.games import COMMANDS
+from .branching import Branch, Mark, Publish, Switch
+from .checks import CheckFailed, Expect, Refused
+from .corrections import Amend, Insert, Pick, Strike
+from .notation.grammar import Grammar
+from .notation.words import Phrase
+from .undoing import Redo, Rewind, Undo
+from .writing import Act, Done, Stale, Writer
+
+HISTORY: list[type[Verb]] = [Undo, Redo, Rewind, Mark, Branch, Switch, Publish]
+HISTORY += [Amend, Insert, Strike, Pick]
+CHECKS: list[type[Verb]] = [Expect, Refused]
+GRAMMAR = Grammar([*COMMANDS, *HISTORY, *CHECKS])
+
+
+def perform(writer: Writer, phrase: Phrase) -> Done:
+    verb, faces = GRAMMAR.parse(phrase, writer.reader().scope())
+    if isinstance(verb, Command):
+        return writer.enter(verb, faces)
+    assert isinstance(verb, Act)
+    verb.permit(writer)
+    return _refused(writer, verb.command) if isinstance(verb, Refused) else verb.perform(writer)
+
+
+def _refused(writer: Writer, phrase: Phrase) -> Done:
+    if GRAMMAR.forms(phrase)[0].verb in CHECKS:
+        raise BadInput("refused takes a command, not another check.")
+    try:
+        perform(writer, phrase)
+    except Stale:
+        raise
+    except Refusal as refusal:
+        return Done(summary=f"Refused, as expected: {refusal}")
+    raise CheckFailed("That was expected to be refused, but the rules allow it.")

@@ -1,0 +1,1 @@
+"""The one language of the terminal, the shell, scripts, the web table and `Ledger.do`."""

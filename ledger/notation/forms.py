@@ -1,0 +1,75 @@
+"""A verb's written form, read off its declaration."""
+
+from functools import cache
+from typing import Annotated, Any, NamedTuple
+
+from ...domain.core.commands import Command
+from ...domain.core.kinds import Kind, Remainder, Switch
+from ...domain.core.verbs import Field, Verb, fields_of
+
+
+class Nested(Kind):
+    """A whole command inside another. Its words are read later, against the right state."""
+
+
+Inner = Annotated[Any, Nested()]  # holds a Phrase
+
+
+class Slot(NamedTuple):
+    """One place in a usage: a literal word, or a field."""
+
+    word: str
+    field: Field | None
+    optional: bool = False
+    many: bool = False
+
+
+class Form(NamedTuple):
+    verb: type[Verb]
+    slots: tuple[Slot, ...]
+    options: dict[str, Field]  # by key; switches too
+    switches: frozenset[str]
+    remainder: Field | None
+    inner: Field | None
+    keyword: str  # that the inner command follows
+
+    @property
+    def name(self) -> str:
+        """The literal words: `cutscene heal`."""
+        return " ".join(slot.word for slot in self.slots if not slot.field)
+
+    @property
+    def synopsis(self) -> str:
+        """The usage with its options: `clock add NAME SIZE [veiled] [secret]`."""
+        words = self.verb.usage.split()
+        tail = len(words) - (bool(self.inner) + bool(self.keyword))
+        options = []
+        for key, field in self.options.items():
+            if key != "waive":
+                word = key if key in self.switches else f"{key}="
+                options.append(word if field.required else f"[{word}]")
+        options += ["[FIELD=VALUE...]"] * bool(self.remainder)
+        if issubclass(self.verb, Command) and self.verb.needs_story:
+            options.append("-- TEXT")
+        return " ".join(words[:tail] + options + words[tail:])
+
+
+@cache
+def form_of(verb: type[Verb]) -> Form:
+    fields = dict(fields_of(verb))
+    fields.pop("story", None)
+    slots = []
+    for word in verb.usage.split():
+        name = word.strip("[].").lower().replace("-", "_")
+        field = None if word.islower() else fields.pop(name)
+        slots.append(Slot(word.strip("[]."), field, word.startswith("["), "..." in word))
+    inner, keyword = slots[-1].field, ""
+    if inner and isinstance(inner.kind, Nested):
+        slots.pop()
+        keyword = slots.pop().word if len(slots) > 1 else ""
+    else:
+        inner = None
+    remainder = next((f for f in fields.values() if isinstance(f.kind, Remainder)), None)
+    options = {field.key: field for field in fields.values() if field is not remainder}
+    switches = frozenset(key for key, field in options.items() if isinstance(field.kind, Switch))
+    return Form(verb, tuple(slots), options, switches, remainder, inner, keyword)

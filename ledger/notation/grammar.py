@@ -1,0 +1,266 @@
+"""Reading words as a verb, and writing a verb as words."""
+
+from collections.abc import Iterable, Sequence
+from typing import Any, NamedTuple
+
+from ...domain.core.commands import Command
+from ...domain.core.errors import BadInput, Refusal
+from ...domain.core.kinds import CharacterKind, ListOf, Scope, integer, split
+from ...domain.core.names import Unknown, fold, listed, suggestion, unknown
+from ...domain.core.verbs import Field, Verb, game_of
+from .forms import Form, Slot, form_of
+from .words import Phrase, Word, quote
+
+Faces = tuple[tuple[str, int], ...]  # pairs of die and face
+
+
+class Parsed(NamedTuple):
+    verb: Verb
+    faces: Faces = ()  # from `dice=`, which any game command takes
+
+
+class Grammar:
+    def __init__(self, verbs: Iterable[type[Verb]]) -> None:
+        self.verbs = list(verbs)
+        self.by_word: dict[str, list[type[Verb]]] = {}
+        for verb in self.verbs:
+            self.by_word.setdefault(verb.usage.split()[0], []).append(verb)
+
+    def family(self, first: Word) -> list[Form]:
+        """The forms that start with a word."""
+        if first.bare not in self.by_word:
+            typed = f"{first.key}={first.text}" if first.key else first.text
+            hint = suggestion(typed, self.by_word) or " To list the verbs: campaign help"
+            raise BadInput(f'There is no verb "{typed[:80]}".{hint}')
+        return [form_of(verb) for verb in self.by_word[first.bare]]
+
+    def forms(self, phrase: Phrase) -> list[Form]:
+        """The forms whose literal words fit best: one, or one for each game that has the verb."""
+        if not phrase.words:
+            raise BadInput("There is no command here. To list the verbs: campaign help")
+        family = self.family(phrase.words[0])
+        if len(family) == 1 and " " not in family[0].name:
+            return family
+        words = [word for word in _keyed(phrase.words, family) if not word.key]
+        fitting = [form for form in family if _fits(form, words) == len(form.slots)]
+        if not fitting:
+            raise _no_form(family, words)
+        most = max(form.name.count(" ") for form in fitting)
+        return [form for form in fitting if form.name.count(" ") == most]
+
+    def parse(self, phrase: Phrase, scope: Scope) -> Parsed:
+        forms = self.forms(phrase)
+        family = self.family(phrase.words[0])
+        form = forms[0] if len(forms) == 1 else for_sheet(forms, phrase.words, scope)
+        scope.values = values = {}
+        if form.inner:
+            phrase, values[form.inner.name] = _split_inner(form, phrase)
+        words = _keyed(phrase.words, [form])
+        positional, options = _sort(form, words)
+        faces = read_faces(options.pop("dice", "")) if issubclass(form.verb, Command) else ()
+        for index, (slot, taken) in enumerate(_place(form, positional)):
+            if slot.field and taken:
+                rivals = [each.slots[index] for each in family if len(each.slots) > index]
+                values[slot.field.name] = _read_slot(slot, slot.field, taken, rivals, scope)
+        _read_options(form, options, scope)
+        _read_story(form, phrase.story, values)
+        return Parsed(form.verb(**values), faces)
+
+    def format(self, verb: Verb, scope: Scope, faces: Faces = ()) -> str:
+        """The line that parses back to `verb` in the same scope."""
+        form = form_of(type(verb))
+        scope.values = {name: getattr(verb, name) for name in verb.__struct_fields__}
+        family = self.family(Word(form.slots[0].word))
+        taken = form.switches | {s.word for f in family for s in f.slots[1:] if not s.field}
+        words = []
+        for slot in form.slots:
+            if not slot.field:
+                words.append(slot.word)
+            elif (
+                value := scope.values[slot.field.name]
+            ) != slot.field.default or not slot.optional:
+                text = slot.field.kind.format(value, scope)
+                words.append(quote(text, always=fold(text) in taken))
+        for key, field in form.options.items():
+            if (value := scope.values[field.name]) != field.default:
+                switch = key in form.switches and value
+                words.append(key if switch else f"{key}={quote(field.kind.format(value, scope))}")
+        if form.remainder:
+            words += [f"{k}={quote(v)}" for k, v in scope.values[form.remainder.name].items()]
+        if faces:
+            words.append("dice=" + ",".join(f"{die}:{face}" for die, face in faces))
+        if story := scope.values.get("story"):
+            words += ["--", story]
+        return " ".join(words)
+
+
+def _keyed(words: Sequence[Word], forms: Sequence[Form]) -> list[Word]:
+    """The words with `--key value` as `key=value`, and `--switch` as `switch=yes`."""
+    result: list[Word] = []
+    left = iter(words)
+    for word in left:
+        flag = "--output" if word.bare == "-o" else word.bare
+        if not flag.startswith("--"):
+            result.append(word)
+        elif any(flag[2:] in form.switches for form in forms):
+            result.append(Word("yes", key=flag[2:]))
+        elif (value := next(left, None)) is not None:
+            text = f"{value.key}={value.text}" if value.key else value.text
+            result.append(Word(text, key=flag[2:]))
+        elif any(flag[2:] in form.options for form in forms):
+            raise BadInput(f"{word.text} needs a value after it.")
+        else:
+            raise unknown(flag[2:], forms[0].options, "option")
+    return result
+
+
+def _fits(form: Form, words: Sequence[Word]) -> int:
+    """How many of the form's slots come before the first literal that the words lack."""
+    for index, slot in enumerate(form.slots):
+        if not slot.field and (index >= len(words) or words[index].bare != slot.word):
+            return index
+    return len(form.slots)
+
+
+def _no_form(family: Sequence[Form], words: Sequence[Word]) -> BadInput:
+    index = max(_fits(form, words) for form in family)
+    near = [form for form in family if _fits(form, words) == index]
+    problem = "That needs more words."
+    if index < len(words):
+        hint = suggestion(words[index].text, (form.slots[index].word for form in near))
+        problem = f'"{words[index].text[:80]}" does not go with {words[0].bare}.{hint}'
+    usages = dict.fromkeys(form.synopsis for form in near)
+    return BadInput("\n  ".join([problem + " Use one of:", *usages]))
+
+
+def for_sheet(forms: Sequence[Form], words: Sequence[Word], scope: Scope) -> Form:
+    """Which game's verb is meant: that of the first character's sheet, or else core's."""
+    by_game = {game_of(form.verb): form for form in forms}
+    positional = [word for word in words if not word.key]
+    for slot, word in zip(forms[0].slots, positional, strict=False):
+        if slot.field and isinstance(slot.field.kind, CharacterKind):
+            character = scope.state.character(slot.field.kind.parse(word.text, scope))
+            if form := by_game.get(character.game) or by_game.get("core"):
+                return form
+            sheet = f"a {character.game.title()} sheet" if character.game else "no game's sheet"
+            raise Refusal(
+                "core.other-sheet",
+                f"{character.name} has {sheet}, and {forms[0].name} belongs to "
+                f"{listed(game.title() for game in by_game)}. Meters and items work for anyone.",
+            )
+    return next((by_game[game] for game in scope.state.rules if game in by_game), forms[0])
+
+
+def _split_inner(form: Form, phrase: Phrase) -> tuple[Phrase, Phrase]:
+    start = end = len(form.slots)
+    if form.keyword:
+        bare = [word.bare for word in phrase.words]
+        if form.keyword not in bare[start:]:
+            raise _misuse(form, f'{form.name} needs "{form.keyword}" before its command.')
+        end = bare.index(form.keyword, start)
+        start = end + 1
+    outer, inner = list(phrase.words[:end]), []
+    # The outer verb's options are often typed last, after the inner command.
+    left = iter(phrase.words[start:])
+    for word in left:
+        if word.key in form.options:
+            outer.append(word)
+        elif word.bare.startswith("--") and word.bare[2:] in form.options:
+            outer += [word, *filter(None, [next(left, None)])]
+        else:
+            inner.append(word)
+    if not inner:
+        raise _misuse(form, f"{form.name} needs a command.")
+    return Phrase(tuple(outer)), Phrase(tuple(inner), phrase.story)
+
+
+def _sort(form: Form, words: Sequence[Word]) -> tuple[list[Word], dict[str, str]]:
+    positional: list[Word] = []
+    options: dict[str, str] = {}
+    for word in words:
+        literal = len(positional) < len(form.slots) and not form.slots[len(positional)].field
+        switch = not literal and word.bare in form.switches
+        if not (word.key or switch):
+            positional.append(word)
+        elif (key := word.key or word.bare) in options:
+            raise BadInput(f"{key} is given twice.")
+        else:
+            options[key] = "yes" if switch else word.text
+    return positional, options
+
+
+def _place(form: Form, words: list[Word]) -> list[tuple[Slot, list[Word]]]:
+    """Share out the words: optional slots are filled from the left, with what is to spare."""
+    required = [slot for slot in form.slots if not slot.optional]
+    spare = len(words) - len(required)
+    if spare < 0:
+        missing = listed(slot.word for slot in required[len(words) :])
+        raise _misuse(form, f"{form.name} needs {missing}.")
+    placed = []
+    for slot in form.slots:
+        extra = spare if slot.many else min(spare, slot.optional)
+        count, spare = extra + (not slot.optional), spare - extra
+        placed.append((slot, words[:count]))
+        words = words[count:]
+    if words:
+        hint = suggestion(words[0].text, form.switches)
+        hint = hint or " Put a name with spaces in quotes, and a story after --."
+        raise _misuse(form, f'"{words[0].text[:80]}" is one word too many.{hint}')
+    return placed
+
+
+def _read_slot(
+    slot: Slot, field: Field, taken: list[Word], rivals: list[Slot], scope: Scope
+) -> Any:
+    if slot.many and isinstance(field.kind, ListOf):
+        return tuple(field.kind.member.parse(word.text, scope) for word in taken)
+    try:
+        return field.kind.parse(taken[0].text, scope)
+    except Unknown:
+        # The word may be a slip for a sibling's literal: `cutscene mara haal`.
+        if literals := [rival.word for rival in rivals if not rival.field]:
+            known = literals + field.kind.choices(scope)
+            raise unknown(taken[0].text, known, getattr(field.kind, "noun", field.key)) from None
+        raise
+
+
+def _read_options(form: Form, options: dict[str, str], scope: Scope) -> None:
+    others = {key: text for key, text in options.items() if key not in form.options}
+    if form.remainder:
+        kind = form.remainder.kind
+        scope.values[form.remainder.name] = {k: kind.parse(v, scope) for k, v in others.items()}
+    elif others:
+        key = next(iter(others))
+        raise _misuse(
+            form, f'{form.name} has no option "{key[:80]}".{suggestion(key, form.options)}'
+        )
+    if missing := [key for key, f in form.options.items() if f.required and key not in options]:
+        raise _misuse(form, f"{form.name} needs {listed(key + '=' for key in missing)}.")
+    if options.get("waive", "a reason").strip() == "":
+        raise BadInput('A waiver needs a reason: waive="the table agreed"')
+    for key, field in form.options.items():
+        if key in options:
+            try:
+                scope.values[field.name] = field.kind.parse(options[key], scope)
+            except BadInput as error:
+                raise BadInput(f"{key}=: {error}") from None
+
+
+def _read_story(form: Form, story: str, values: dict[str, Any]) -> None:
+    if story and "story" not in form.verb.__struct_fields__:
+        raise _misuse(form, f"{form.name} takes no story after --.")
+    if story:
+        values["story"] = story
+    elif issubclass(form.verb, Command) and form.verb.needs_story:
+        raise _misuse(form, f"{form.name} needs its text, after --.")
+
+
+def read_faces(text: str) -> Faces:
+    pairs = [part.rpartition(":") for part in split(text)]
+    if not all(die for die, _, _ in pairs):
+        raise BadInput("dice= takes each die and its face, as in dice=d6:3,d6:4")
+    return tuple((fold(die), integer(face)) for die, _, face in pairs)
+
+
+def _misuse(form: Form, problem: str) -> BadInput:
+    return BadInput(f"{problem}\n  Usage:   {form.synopsis}\n  Example: {form.verb.example}")

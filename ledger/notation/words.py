@@ -1,0 +1,99 @@
+"""Cutting a line into words and its story, and quoting a word so that it cuts the same again."""
+
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from ...domain.core import limits
+from ...domain.core.errors import BadInput
+from ...domain.core.names import fold
+
+_QUOTE = '["“”„]'
+_GROUP = re.compile(f'{_QUOTE}((?:[^"“”„]++|""|““|””|„„)*+){_QUOTE}')
+_WORD = re.compile(f'\\s*+((?:[^\\s"“”„]++|{_GROUP.pattern})++)')
+_KEY = re.compile(r'(?:--)?([^\s="“”„/\\-][^\s="“”„/\\]*)=')
+_NEEDS_QUOTES = re.compile(r'[\s="“”„]|^-(?![0-9])|^[–—]$|^$')
+_STORY_MARKS = ("--", "–", "—")  # word processors turn the two hyphens into a dash
+_SURROGATE = re.compile("[\ud800-\udfff]")
+
+
+class Word(NamedTuple):
+    text: str
+    quoted: bool = False
+    key: str = ""  # of `key=text`
+
+    @property
+    def bare(self) -> str:
+        """What the word spells, if it can be a verb or a switch."""
+        return "" if self.quoted or self.key else fold(self.text)
+
+
+class Phrase(NamedTuple):
+    words: tuple[Word, ...] = ()
+    story: str = ""
+
+
+def checked(text: str) -> str:
+    """Text that can be stored."""
+    if _SURROGATE.search(text):
+        raise BadInput("That text is not valid Unicode. Check your terminal's encoding.")
+    return text
+
+
+def cut(line: str) -> Phrase:
+    """A line as words. A comment or a blank line has none."""
+    if len(line) > limits.LINE:
+        raise BadInput(f"That line is too long: {limits.LINE:,} characters at most.")
+    line = checked(line).lstrip("\ufeff").strip()
+    if line.startswith("#"):
+        return Phrase()
+    words: list[Word] = []
+    position = 0
+    while found := _WORD.match(line, position):
+        position = found.end()
+        if found[1] in _STORY_MARKS:
+            return Phrase(tuple(words), _story(line[position:]))
+        words.append(_word(found[1]))
+    if position < len(line):
+        raise BadInput(f"A quote is opened and never closed: {line[position:].strip()[:60]}")
+    return Phrase(tuple(words))
+
+
+def _word(raw: str) -> Word:
+    key = _KEY.match(raw) if "=" in raw else None
+    text, groups = _GROUP.subn(_ungroup, raw[key.end() :] if key else raw)
+    return Word(text, groups > 0, fold(key[1]) if key else "")
+
+
+def _ungroup(group: re.Match[str]) -> str:
+    return re.sub(f"({_QUOTE})\\1", r"\1", group[1])
+
+
+def _story(text: str) -> str:
+    story = text.replace("\r\n", "\n").replace("\r", "\n").strip()
+    if len(story) > limits.STORY:
+        raise BadInput(f"That story is too long: {limits.STORY:,} characters at most.")
+    return story
+
+
+def quote(text: str, *, always: bool = False) -> str:
+    """Text as one word. Inside quotes, a quotation mark is doubled."""
+    if always or _NEEDS_QUOTES.search(text):
+        return '"' + re.sub(_QUOTE, r"\g<0>\g<0>", text) + '"'
+    return text
+
+
+def joined(arguments: Sequence[str]) -> str:
+    """The line that a terminal's arguments stand for, now that its shell has taken the quotes."""
+    if len(arguments) == 1:
+        return arguments[0]
+    words: list[str] = []
+    for index, argument in enumerate(arguments):
+        if argument == "--":
+            return " ".join([*words, *arguments[index:]])
+        key = _KEY.match(argument)
+        start, text = (key[0], argument[key.end() :]) if key else ("", argument)
+        # Curly quotes pass through a shell, and go on grouping the words between them.
+        as_typed = _GROUP.fullmatch(text) or not re.search(r'[\s"]|^$', text)
+        words.append(argument if as_typed else start + quote(text, always=True))
+    return " ".join(words)

@@ -1,0 +1,173 @@
+"""Deciding recorded entries again on another past: the one path of every correction."""
+
+from collections.abc import Iterable, Mapping
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from ..domain.core.commands import Command, Earlier, Recall
+from ..domain.core.dice import Dice, NeedsDice, Roll
+from ..domain.core.errors import BadInput, Refusal
+from ..domain.core.notes import RulesWaived
+from ..domain.engine import Decision, decide
+from ..domain.entries import Entry
+from ..projections.narration import Step, Told, tell
+from ..projections.previews import Effect, Result, Settled
+from .notation.grammar import Faces, read_faces
+from .reading import Reader
+from .rows import Kept, Position
+from .writing import Roller, check_all_used
+
+# Players can read a waiver, so it does not repeat the correction's own reason.
+WAIVER = "It stands as it was played."
+
+
+class Edit(NamedTuple):
+    """A correction's own command, with what its entry will carry."""
+
+    command: Command
+    faces: Faces
+    number: int
+    by: str
+    time: int
+    recorded: tuple[Roll, ...] = ()
+
+
+def drifts(step: Step, recall: Recall) -> bool:
+    """Whether today's rules disagree with an entry, on the state that it was decided on."""
+    entry = step.entry
+    try:
+        today = decide(step.before, entry.command, Dice(recorded=entry.dice), entry.number, recall)
+    except (Refusal, BadInput):
+        return True
+    return not today.agrees_with(entry)
+
+
+class Replay:
+    """Builds a line on `base`.
+
+    A conflict is settled by `settle[number]`, else by `policy`: `drop`, `waive`, `roll` or, for
+    one entry, the faces to use (`d6:3,d6:4`). With no `roller`, dice that are to be rolled wait.
+    """
+
+    def __init__(
+        self,
+        reader: Reader,
+        base: Position,
+        policy: str,
+        settle: Mapping[int, str],
+        roller: Roller | None,
+    ) -> None:
+        self.reader = reader
+        self.state = reader.state(base)
+        self.pieces: list[Entry | Kept] = []
+        self.effects: list[Effect] = []
+        self.removed: list[tuple[int, int]] = []
+        self.same = 0
+        self.last_number = reader.history.lines.last_number(base)
+        self.new: Told | None = None
+        self.warnings: list[str] = []
+        self._length = base.length
+        self._policy, self._settle, self._roller = policy, settle, roller
+        self._before_base = reader.recall(base)
+        self._since_base: dict[int, Earlier] = {}
+
+    def _recall(self, number: int) -> Earlier | None:
+        return self._since_base.get(number) or self._before_base(number)
+
+    def _settling(self, number: int) -> tuple[str, Faces]:
+        how = self._settle.get(number, self._policy)
+        return (how, ()) if how in ("", "drop", "waive", "roll") else ("", read_faces(how))
+
+    def _add(self, entry: Entry, decision: Decision) -> Step:
+        self._length += 1
+        step = Step(entry, self.state, decision.state, self._length)
+        self.state, self.last_number = decision.state, entry.number
+        self._since_base[entry.number] = Earlier(entry.command.story, entry.events)
+        return step
+
+    def edit(self, edit: Edit) -> None:
+        """Decide the correction's own command. If a rule refuses that, so is the correction."""
+        how, faces = self._settling(edit.number)
+        rolls = how in ("waive", "roll")
+        retyped = {die for die, _ in edit.faces}
+        recorded = [roll for roll in edit.recorded if roll.die not in retyped]
+        dice = Dice(self._roller if rolls else None, recorded, edit.faces + faces)
+        try:
+            decision = decide(self.state, edit.command, dice, edit.number, self._recall)
+        except NeedsDice as needs:
+            self.effects.append(_conflict(edit.number, None, needs, "roll" if rolls else ""))
+            return
+        check_all_used(dice)
+        entry = decision.entry(edit.number, edit.by, edit.time, edit.command)
+        self.pieces.append(entry)
+        self.new, self.warnings = tell(self._add(entry, decision)), decision.warnings
+
+    def again(self, steps: Iterable[tuple[Position, Step]]) -> None:
+        for position, step in steps:
+            self.one(position, step)
+
+    def one(self, position: Position, old: Step) -> Step | None:
+        """Decide one recorded entry again, and give it as it now stands, if it does."""
+        entry = old.entry
+        command, dice = entry.command, Dice(recorded=entry.dice)
+        try:
+            decision = decide(self.state, command, dice, entry.number, self._recall)
+        except (Refusal, BadInput) as problem:
+            return self._settle_conflict(position, old, problem)
+        if decision.agrees_with(entry):
+            self._keep(position)
+            return self._add(entry, decision)
+        drifted = drifts(old, self.reader.recall(position))
+        new = self._replace(entry, command, decision)
+        result: Result = "drifted" if drifted else "changed"
+        self.effects.append(Effect(entry.number, result, tell(old), tell(new), drifted=drifted))
+        return new
+
+    def _keep(self, position: Position) -> None:
+        start = position.length - 1
+        if self.pieces and isinstance(last := self.pieces[-1], Kept) and last.stop == start:
+            start = last.start
+            self.pieces.pop()
+        self.pieces.append(Kept(position.row, start, position.length))
+        self.same += 1
+
+    def _replace(self, old: Entry, command: Command, decision: Decision) -> Step:
+        entry = decision.entry(old.number, old.by, old.time, command)
+        self.pieces.append(entry)
+        return self._add(entry, decision)
+
+    def _settle_conflict(self, position: Position, old: Step, problem: Exception) -> Step | None:
+        entry, new = old.entry, None
+        how, faces = self._settling(entry.number)
+        settled: Settled = "drop" if how == "drop" else ""
+        waivable = isinstance(problem, Refusal) and problem.waivable
+        if how != "drop" and (how or faces):
+            command, rolls = entry.command, how in ("waive", "roll")
+            if how == "waive" and not command.waive:
+                command = replace(command, waive=WAIVER)
+            dice = Dice(self._roller if rolls else None, entry.dice, faces)
+            try:
+                decision = decide(self.state, command, dice, entry.number, self._recall)
+            except NeedsDice as needs:
+                problem, settled = needs, "roll" if rolls else ""
+            except (Refusal, BadInput) as still:
+                problem = still
+            else:
+                check_all_used(dice)
+                settled = "waive" if waivable else "roll"
+                waived = any(isinstance(event, RulesWaived) for event in decision.events)
+                new = self._replace(entry, command if waived else entry.command, decision)
+        if new is None:
+            self.removed.append((entry.number, self.last_number))
+        effect = _conflict(entry.number, tell(old), problem, settled)
+        drifted = drifts(old, self.reader.recall(position))
+        self.effects.append(replace(effect, after=new and tell(new), drifted=drifted))
+        return new
+
+
+def _conflict(number: int, before: Told | None, problem: Exception, settled: Settled) -> Effect:
+    needs = tuple(die.name for die in problem.missing) if isinstance(problem, NeedsDice) else ()
+    waivable = isinstance(problem, Refusal) and problem.waivable
+    result: Result = "needs-dice" if needs else "refused"
+    return Effect(number, result, before, None, str(problem), waivable, needs, settled)

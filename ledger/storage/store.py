@@ -1,0 +1,49 @@
+"""What the journal needs of a place to keep a campaign."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from itertools import islice
+from typing import Any
+
+from eventsourcing.persistence import AggregateRecorder, StoredEvent
+from eventsourcing.popo import POPOAggregateRecorder
+
+from ..rows import TOPIC
+
+
+class Store:
+    name: str  # for messages, so never with a password
+    stream = "campaign"
+    journal: AggregateRecorder
+    checkpoints: AggregateRecorder
+
+    @contextmanager
+    def guarded(self) -> Iterator[None]:
+        """Turn the database's errors into ours. A write conflict stays an `IntegrityError`."""
+        yield
+
+    def close(self) -> None:
+        pass
+
+    def fill(self, rows: Iterable[bytes]) -> None:
+        """Put rows into a store that has none."""
+        numbered = (StoredEvent(self.stream, n, TOPIC, data) for n, data in enumerate(rows, 1))
+        while batch := list(islice(numbered, 20_000)):
+            with self.guarded():
+                self.journal.insert_events(batch)
+
+
+class _Recorder(POPOAggregateRecorder):
+    def select_events(self, originator_id: Any, **bounds: Any) -> Sequence[StoredEvent]:
+        # Asking what is new would otherwise look at every row.
+        last = super().select_events(originator_id, desc=True, limit=1)
+        if not last or last[0].originator_version <= (bounds.get("gt") or 0):
+            return []
+        return super().select_events(originator_id, **bounds)
+
+
+class MemoryStore(Store):
+    def __init__(self) -> None:
+        self.name = "The campaign in memory"
+        self.journal = _Recorder()
+        self.checkpoints = _Recorder()

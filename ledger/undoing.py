@@ -1,0 +1,97 @@
+"""Undo, redo and rewind. Each moves a head; no row is ever taken back."""
+
+from ..domain.core.errors import BadInput, Forbidden, Refusal
+from ..domain.core.names import counted
+from ..projections.players import public
+from .history import History
+from .points import Point
+from .rows import Kept, Position
+from .writing import Act, Done, Writer
+
+
+def before(history: History, head: Position) -> Position | None:
+    """The head that one undo leads to, if any."""
+    operation = history.journal.operation(head.row)
+    if operation.kind in ("init", "branch"):
+        return Position(head.row, head.length - 1) if head.length else None
+    return operation.was or operation.base
+
+
+def _too_many(verb: str, wanted: int, possible: int) -> Refusal:
+    if possible:
+        message = f"Only {counted(possible, 'step')} can be {verb}ne, not {wanted}."
+    else:
+        why = " Anything entered after an undo ends the chance to redo it." * (verb == "redo")
+        message = f"There is nothing to {verb}.{why}"
+    return Refusal(f"history.nothing-to-{verb}", message)
+
+
+def _check_steps(steps: int) -> None:
+    if steps < 1:
+        raise BadInput(f"The number of steps must be 1 or more, not {steps}.")
+
+
+class Undo(Act, frozen=True):
+    """Take back the last operation with all its consequences, or the last few."""
+
+    usage = "undo [STEPS]"
+    example = "undo"
+
+    steps: int = 1
+
+    def permit(self, writer: Writer) -> None:
+        if not writer.access.players:
+            return
+        last = writer.history.journal.operation(writer.reader().head.row)
+        entry = last.entries[0] if last.kind == "entry" else None
+        own = writer.access.seat and last.seat == writer.access.seat
+        if self.steps != 1 or not own or not entry or isinstance(entry, Kept) or not public(entry):
+            raise Forbidden("Players can undo only their own entry, while it is the latest.")
+
+    def perform(self, writer: Writer) -> Done:
+        _check_steps(self.steps)
+        writer.check_fresh()
+        reader = writer.reader()
+        head, left = reader.head, list[Position]()
+        while len(left) < self.steps:
+            if (earlier := before(writer.history, head)) is None:
+                raise _too_many("undo", self.steps, len(left))
+            left.append(head)
+            head = earlier
+        return Done(writer.append("undo", branch=reader.branch, base=head, left=tuple(left)))
+
+
+class Redo(Act, frozen=True):
+    """Bring back what was just undone."""
+
+    usage = "redo [STEPS]"
+    example = "redo"
+
+    steps: int = 1
+
+    def perform(self, writer: Writer) -> Done:
+        _check_steps(self.steps)
+        writer.check_fresh()
+        reader = writer.reader()
+        ahead = writer.history.heads.redo.get(reader.branch, ())
+        if len(ahead) < self.steps:
+            raise _too_many("redo", self.steps, len(ahead))
+        *left, head = reader.head, *reversed(ahead[-self.steps :])
+        return Done(writer.append("redo", branch=reader.branch, base=head, left=tuple(left)))
+
+
+class Rewind(Act, frozen=True):
+    """Go back to just after a point, in one step that `undo` reverses."""
+
+    usage = "rewind POINT"
+    example = "rewind scene:1"
+
+    point: Point
+
+    def perform(self, writer: Writer) -> Done:
+        writer.check_fresh()
+        reader = writer.reader()
+        branch, target = reader.locate(self.point)
+        if branch == reader.branch and target.length == reader.head.length:
+            return Done(summary="That is the latest entry, so there is nothing to rewind.")
+        return Done(writer.append("rewind", branch=reader.branch, base=target, was=reader.head))

@@ -1,0 +1,125 @@
+"""One request at work inside a transaction: deciding commands and staging operations."""
+
+import time
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from ..domain.core.commands import Command
+from ..domain.core.dice import Dice
+from ..domain.core.errors import BadInput, Forbidden, Refusal
+from ..domain.core.house_rules import LoadRules
+from ..domain.core.names import listed
+from ..domain.core.verbs import Verb
+from ..domain.engine import Decision, decide
+from ..projections.previews import Preview
+from .access import Access, check_player
+from .history import History
+from .notation.grammar import Faces
+from .reading import Reader
+from .rows import OperationKind
+from .rule_files import with_settings
+
+Roller = Callable[[int], int]
+
+
+class Stale(Refusal):
+    """The branch has moved since its author last saw it."""
+
+    def __init__(self) -> None:
+        super().__init__(
+            "history.stale",
+            "The campaign has moved on since you last looked, so nothing was changed. "
+            "Look again, then repeat this if you still mean it.",
+        )
+
+
+class Done(NamedTuple):
+    """What a verb did: the row that it staged, if any, and what to tell its author."""
+
+    row: int | None = None
+    warnings: tuple[str, ...] = ()
+    preview: Preview | None = None
+    summary: str = ""
+
+
+@dataclass
+class Writer:
+    history: History
+    access: Access
+    request: str
+    roller: Roller | None  # None in a dry run, which must never show a face
+    branch: str | None = None  # where the author names one, instead of the working branch
+    stale: bool = False  # the head is not the one that the author saw
+    folder: Path | None = None  # that file names are relative to; None forbids files
+    settle: Mapping[int, str] = field(default_factory=dict)
+    dry_run: bool = False
+    now: int = field(default_factory=lambda: int(time.time()))
+
+    def reader(self) -> Reader:
+        return Reader(self.history, players=self.access.players, branch=self.branch)
+
+    def append(self, kind: OperationKind, **fields: Any) -> int:
+        return self.history.append(kind, self.request, self.access.by, self.now, **fields)
+
+    def check_fresh(self) -> None:
+        if self.stale:
+            raise Stale
+
+    def complete(self, command: Command) -> Command:
+        """The command as it will be stored, with nothing left to look up."""
+        return with_settings(command, self.folder) if isinstance(command, LoadRules) else command
+
+    def enter(self, command: Command, faces: Faces = ()) -> Done:
+        """Decide a game command at the head, and stage its entry."""
+        reader = self.reader()
+        if self.access.players:
+            check_player(self.access, command, reader.state())
+        command = self.complete(command)
+        number = self.history.heads.last_number + 1
+        dice = Dice(self.roller, typed=faces)
+        if self.access.players:
+            decision = self._decide_for_player(reader, command, dice, number)
+        else:
+            decision = decide(reader.state(), command, dice, number, reader.recall(reader.head))
+        check_all_used(dice)
+        entry = decision.entry(number, self.access.by, self.now, command)
+        seat = self.access.seat or ""
+        row = self.append(
+            "entry", branch=reader.branch, base=reader.head, entries=(entry,), seat=seat
+        )
+        return Done(row, tuple(decision.warnings))
+
+    def _decide_for_player(
+        self, reader: Reader, command: Command, dice: Dice, number: int
+    ) -> Decision:
+        """The GM's state decides, but every word of the answer comes from the players' own."""
+        faces = list(dice.spare)
+        try:
+            decision = decide(self.history.states.at(reader.head), command, dice, number)
+        except (Refusal, BadInput):
+            decide(reader.state(), command, Dice(self.roller, dice.used, faces), number)
+            raise Refusal("core.ask-the-gm", "That cannot be entered now. Ask the GM.") from None
+        try:
+            seen = decide(reader.state(), command, Dice(self.roller, decision.dice), number)
+        except (Refusal, BadInput):
+            return decision._replace(warnings=[])
+        return decision._replace(warnings=seen.warnings)
+
+
+def check_all_used(dice: Dice) -> None:
+    if dice.spare:
+        spare = listed(f"{die}:{face}" for die, face in dice.spare[:10])
+        raise BadInput(f"dice= gives {spare}, which this command does not roll.")
+
+
+class Act(Verb, frozen=True):
+    """A verb that works on the history, or checks it, instead of making an entry."""
+
+    def perform(self, writer: Writer) -> Done:
+        raise NotImplementedError
+
+    def permit(self, writer: Writer) -> None:
+        if writer.access.players:
+            raise Forbidden(f'Only the GM can use "{self.usage.split()[0]}".')

@@ -1,0 +1,128 @@
+"""The one diff: what differs between two states. Echoes, `why`, `diff` and previews all use it."""
+
+from collections.abc import Iterator, Sequence
+
+from msgspec import Struct
+
+from ..domain.core.state import Names, State
+from ..domain.core.values import Key, Value, Values
+from ..domain.games import RULESETS
+from .values import (
+    TABLE,
+    Plain,
+    clock_values,
+    game_values,
+    path_of,
+    plain,
+    shown,
+    story_values,
+    values_of,
+)
+
+Difference = tuple[Key, Value | None, Value | None]
+
+
+class Change(Struct, frozen=True):
+    path: str
+    owner: str  # the character's name; empty for the table
+    label: str
+    before: Plain | None
+    after: Plain | None
+    minor: bool = False  # an entry's sentences already say it
+
+    def __str__(self) -> str:
+        if self.before is None:
+            return f"{self.label} {shown(self.after)}"
+        return f"{self.label} {shown(self.before)} -> {shown(self.after)}"
+
+
+def differences(before: State, after: State, only: str | int | None = None) -> Iterator[Difference]:
+    """Each key whose value differs, for all owners or `only` one.
+
+    States share whatever an event left alone, so the parts that are the same object are skipped.
+    """
+    new_rules = before.rules is not after.rules
+    if only != TABLE and (new_rules or before.characters is not after.characters):
+        old, new = before.characters, after.characters
+        for who in [only] if isinstance(only, int) else old | new:
+            if new_rules or old.get(who) is not new.get(who):
+                yield from _compare(who, values_of(before, who), values_of(after, who))
+    if isinstance(only, int):
+        return
+    if before.story is not after.story:
+        yield from _compare(TABLE, story_values(before), story_values(after))
+    if before.clocks is not after.clocks:
+        for clock in before.clocks | after.clocks:
+            if before.clocks.get(clock) is not after.clocks.get(clock):
+                yield from _compare(TABLE, clock_values(before, clock), clock_values(after, clock))
+    for game in before.rules | after.rules:
+        if new_rules or before.tables.get(game) is not after.tables.get(game):
+            yield from _compare(TABLE, game_values(before, game), game_values(after, game))
+
+
+def _compare(owner: str | int, old: Values, new: Values) -> Iterator[Difference]:
+    for key, value in new.items():
+        if (was := old.get(key)) != value:
+            yield (owner, *key), was, value
+    if old.keys() != new.keys():
+        yield from (((owner, *key), value, None) for key, value in old.items() if key not in new)
+
+
+def changes(before: State, after: State) -> tuple[Change, ...]:
+    return tuple(change(each, before, after) for each in differences(before, after))
+
+
+def change(difference: Difference, before: State, after: State) -> Change:
+    key, old, new = difference
+    names = Names(after, before)
+    owner, *parts = key
+    words = [names(p) if isinstance(p, int) else p.replace("-", " ") for p in parts]
+    if len(words) > 1 and parts[0] in ("gear", "meter", "clock"):
+        del words[0]
+    return Change(
+        path_of(key, names),
+        names(owner) if isinstance(owner, int) else "",
+        " ".join(words),
+        None if old is None else plain(old, Names(before, after)),
+        None if new is None else plain(new, names),
+        _minor(difference, before, after),
+    )
+
+
+def _minor(difference: Difference, before: State, after: State) -> bool:
+    (owner, first, *rest), old, new = difference
+    appears = old is None or new is None
+    if isinstance(owner, int):
+        whole = owner not in before.characters or owner not in after.characters
+        return whole or first in ("name", "retired", "secret") or (first == "gear" and appears)
+    if first == "clock":
+        return appears
+    if first in ("phase", "scene", "session", "encounter", "date"):
+        return True
+    path = ".".join(map(str, (first, *rest))) + "."
+    unsaid = (prefix for game in after.rules for prefix in RULESETS[game].unsaid)
+    return before.rules.keys() != after.rules.keys() or any(
+        path.startswith(prefix + ".") for prefix in unsaid
+    )
+
+
+def by_owner(found: Sequence[Change], subject: str = "") -> list[str]:
+    """Changes as lines, one for each owner. Where all are `subject`'s, the name is left out."""
+    groups: dict[str, list[str]] = {}
+    for each in found:
+        groups.setdefault(each.owner, []).append(str(each))
+    if set(groups) <= {subject, ""}:
+        return ["    ".join(str(each) for each in found)] if found else []
+    return [f"{owner}: " * bool(owner) + "    ".join(texts) for owner, texts in groups.items()]
+
+
+def in_brief(found: Sequence[Change]) -> list[str]:
+    """Changes that no sentence explains, as lines: a whole sheet or item is named, not listed."""
+    lines, kept, whole = [], [], set()
+    for each in found:
+        if each.label == "name" and None in (each.before, each.after):
+            whole.add(each.owner)
+            lines.append(f"{each.owner}: {'gone' if each.after is None else 'present'}")
+        elif each.owner not in whole:
+            kept.append(each)
+    return lines + by_owner(kept)

@@ -1,0 +1,80 @@
+"""An entry as sentences in the game's words, with the values that it changed."""
+
+from datetime import UTC, datetime
+from functools import cache
+from typing import NamedTuple
+
+from msgspec import Struct
+
+from ..domain.core.commands import Command
+from ..domain.core.state import Names, State
+from ..domain.core.verbs import characters_in
+from ..domain.entries import Entry
+from .changes import Change, by_owner, changes
+
+
+class Step(NamedTuple):
+    """An entry where it stands on a line. `length` counts the entries up to and including it."""
+
+    entry: Entry
+    before: State
+    after: State
+    length: int
+
+
+class Told(Struct, frozen=True):
+    number: int
+    by: str
+    time: str  # ISO 8601, UTC
+    kind: str  # the command's verb
+    text: str
+    story: str
+    changes: tuple[Change, ...]
+    characters: tuple[str, ...]  # those that its events name
+    session: int  # 0 before the first
+    scene: int  # the latest to have started
+    secret: bool  # some or all of it is hidden from players
+    highlight: bool
+
+    def numbers(self) -> list[str]:
+        """The changes that the sentences do not already tell, as lines."""
+        subject = self.characters[0] if self.characters else ""
+        return by_owner([change for change in self.changes if not change.minor], subject)
+
+
+def moment(time: int) -> str:
+    return datetime.fromtimestamp(time, UTC).isoformat()
+
+
+@cache
+def kind_of(command: type[Command]) -> str:
+    return " ".join(word for word in command.usage.split() if word.islower())
+
+
+def sentences(step: Step) -> str:
+    names = Names(step.after, step.before)
+    first, *rest = step.entry.events
+    return " ".join([first.tell(names), *(event.tell(names) for event in rest if not event.quiet)])
+
+
+def cast(entry: Entry) -> list[int]:
+    """The characters that an entry's events name, in order."""
+    return list(dict.fromkeys(who for event in entry.events for who in characters_in(event)))
+
+
+def tell(step: Step) -> Told:
+    entry, after = step.entry, step.after
+    return Told(
+        entry.number,
+        entry.by,
+        moment(entry.time),
+        kind_of(type(entry.command)),
+        sentences(step),
+        entry.command.story,
+        changes(step.before, after),
+        tuple(after.characters[who].name for who in cast(entry)),
+        after.story.session,
+        after.story.scene,
+        entry.secret or any(event.secret for event in entry.events),
+        any(event.highlight for event in entry.events),
+    )

@@ -1,0 +1,21 @@
+"""The one filter between the record and the players."""
+
+from ..domain.core.commands import Command
+from ..domain.entries import Entry
+
+
+class Withheld(Command, frozen=True):
+    """Stands in for a command that holds a secret."""
+
+    usage = "entry"
+
+
+def public(entry: Entry) -> Entry | None:
+    """What players may see of an entry: all, its public events, or nothing."""
+    events = tuple(event for event in entry.events if not event.secret)
+    if not events:
+        return None
+    if len(events) == len(entry.events) and not entry.secret:
+        return entry
+    command = Withheld(story="" if entry.secret else entry.command.story)
+    return Entry(entry.number, entry.by, entry.time, command, events)

@@ -1,0 +1,44 @@
+"""What a correction would do, in the game's words."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+from .changes import Change
+from .narration import Told
+
+Result = Literal["changed", "refused", "needs-dice", "drifted"]
+Settled = Literal["", "drop", "waive", "roll"]
+
+
+class Effect(Struct, frozen=True):
+    """One entry that does not come out the same when it is decided again."""
+
+    number: int
+    result: Result
+    before: Told | None  # None for the correction's own command
+    after: Told | None  # None if it does not stand
+    problem: str = ""
+    waivable: bool = False
+    needs: tuple[str, ...] = ()  # the dice never rolled
+    settled: Settled = ""
+    drifted: bool = False  # today's rules disagree with the record even on its original state
+
+    @property
+    def unsettled(self) -> bool:
+        return self.result in ("refused", "needs-dice") and not self.settled
+
+
+class Preview(Struct, frozen=True):
+    kind: str  # amend, insert, strike or pick
+    headline: str
+    old: Told | None  # the entry amended or struck
+    new: Told | None  # the entry that replaces it, or is inserted
+    effects: tuple[Effect, ...]
+    same: int  # later entries that come out the same
+    picked: tuple[Told, ...]
+    present: tuple[Change, ...]  # how the head differs, with unsettled conflicts left out
+
+    @property
+    def conflicts(self) -> list[Effect]:
+        return [effect for effect in self.effects if effect.unsettled]

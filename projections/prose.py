@@ -1,0 +1,94 @@
+"""Entries and previews as lines of text. Each line has a role, which a front end may colour."""
+
+from collections.abc import Iterable, Sequence
+from typing import Literal, NamedTuple
+
+from ..domain.core.names import counted
+from .changes import Change, in_brief
+from .narration import Told
+from .previews import Effect, Preview
+
+Role = Literal["head", "text", "story", "numbers", "warning", "notice", "problem"]
+
+_SETTLED = {
+    "": "",
+    "drop": "It is dropped.",
+    "waive": "The rule is waived, so it stands.",
+    "roll": "It gets new dice.",
+}
+
+
+class Line(NamedTuple):
+    role: Role
+    text: str
+    indent: int = 0
+
+
+def text_of(lines: Iterable[Line]) -> str:
+    return "\n".join(" " * line.indent + line.text for line in lines)
+
+
+def entry_lines(told: Told, label: str = "", indent: int = 0) -> list[Line]:
+    """An entry under its number, or under another label."""
+    label = label or f"#{told.number}"
+    secret = "  [secret]" if told.secret else ""
+    below = indent + len(label) + 2
+    lines = [Line("text", f"{label}  {told.text}{secret}", indent)]
+    lines += [Line("story", text, below) for text in told.story.split("\n") if told.story]
+    return lines + [Line("numbers", text, below) for text in told.numbers()]
+
+
+def number_lines(changes: Sequence[Change], indent: int = 5) -> list[Line]:
+    return [Line("numbers", text, indent) for text in in_brief(changes)]
+
+
+def effect_lines(effect: Effect) -> list[Line]:
+    label = f"#{effect.number}"
+    below = len(label) + 4
+    if effect.problem:
+        what = effect.before.text if effect.before else "The new command."
+        lines = [Line("text", f"{label}  {what}", 2), Line("problem", effect.problem, below)]
+        notes = [
+            _SETTLED[effect.settled],
+            "Today's rules refuse the original too." * effect.drifted,
+        ]
+        lines += [Line("warning", note, below) for note in notes if note]
+        return lines + (entry_lines(effect.after, "now", below) if effect.after else [])
+    assert effect.before and effect.after
+    if effect.before.text != effect.after.text:
+        was = entry_lines(effect.before, f"{label}  was", 2)
+        return was + entry_lines(effect.after, "now", below)
+    lines = [Line("text", f"{label}  {effect.after.text}", 2)]
+    for word, told in (("was", effect.before), ("now", effect.after)):
+        lines.append(Line("numbers", f"{word}  {'; '.join(told.numbers()) or 'no change'}", below))
+    return lines
+
+
+def preview_lines(preview: Preview, *, applied: bool = False) -> list[Line]:
+    lines = [] if applied else [Line("head", preview.headline + ":")]
+    lines += entry_lines(preview.old, "was", 2) if preview.old else []
+    lines += entry_lines(preview.new, "now", 2) if preview.new else []
+    for told in preview.picked:
+        lines += entry_lines(told, indent=2)
+    for heading, result in (
+        ("Changed", "changed"),
+        ("Against the rules now", "refused"),
+        ("Needs dice", "needs-dice"),
+        ("Drifted: today's rules differ from the record, with or without this", "drifted"),
+    ):
+        if effects := [effect for effect in preview.effects if effect.result == result]:
+            lines.append(Line("head", f"{heading}:"))
+            lines += [line for effect in effects for line in effect_lines(effect)]
+    if preview.same and preview.kind != "pick":
+        stay = "stays" if preview.same == 1 else "stay"
+        later = counted(preview.same, "later entry", "later entries")
+        lines.append(Line("notice", f"{later} {stay} the same."))
+    waiting = any(not effect.after and effect.settled != "drop" for effect in preview.effects)
+    without = "Without those, the" if waiting else "The"
+    if not preview.present:
+        return [
+            *lines,
+            Line("head", f"{without} present {'is' if applied else 'would be'} the same."),
+        ]
+    lines.append(Line("head", f"{without} present {'now differs' if applied else 'would differ'}:"))
+    return lines + number_lines(preview.present, 2)

@@ -1,0 +1,154 @@
+"""The one view of a state: a flat mapping of keys to values, and the paths that name them.
+
+Keys hold ids, and names are put in last, so a rename breaks no history.
+"""
+
+from fractions import Fraction
+
+from ..domain.core.errors import BadInput
+from ..domain.core.names import fold, listed, matches, slug, suggestion
+from ..domain.core.state import Character, Names, State
+from ..domain.core.values import Key, Name, Ref, Value, Values
+from ..domain.games import RULESETS
+
+TABLE = "table"
+Plain = bool | int | str | list[str | int]  # a value as JSON and the Python API give it
+
+# One entry's "after" is the next one's "before". Holding the character keeps its id unique.
+_recent: dict[int, tuple[Character, object, Values]] = {}
+
+
+def character_values(state: State, character: Character) -> Values:
+    rules = state.rules.get(character.game)
+    if (known := _recent.get(id(character))) and known[1] is rules:
+        return known[2]
+    values: Values = {("name",): character.name, ("npc",): character.npc}
+    values["retired",] = character.retired
+    if character.secret:
+        values["secret",] = True
+    if character.player:
+        values["player",] = character.player
+    if character.game:
+        ruleset = RULESETS[character.game]
+        values["rules",] = character.game
+        values |= ruleset.sheet_values(character, character.sheet, ruleset.game.rules(state))
+    for key, meter in character.meters.items():
+        for part, value in (((), meter.value), (("min",), meter.min), (("max",), meter.max)):
+            if value is not None:
+                values["meter", Name(key), *part] = value
+    for number, item in character.items.items():
+        values["gear", number, "equipped"] = item.equipped
+    if len(_recent) > 1000:
+        _recent.clear()
+    _recent[id(character)] = character, rules, values
+    return values
+
+
+def story_values(state: State) -> Values:
+    story = state.story
+    values: Values = {("phase",): story.phase, ("scene",): story.scene}
+    values["session",] = story.session
+    values["encounter",] = story.in_encounter
+    if story.date:
+        values["date",] = story.date
+    return values
+
+
+def clock_values(state: State, number: int) -> Values:
+    clock = state.clocks.get(number)
+    if clock is None:
+        return {}
+    values: Values = {} if clock.filled is None else {("clock", number): clock.filled}
+    values["clock", number, "max"] = clock.size
+    return values
+
+
+def game_values(state: State, game: str) -> Values:
+    if game not in state.rules:
+        return {}
+    ruleset = RULESETS[game]
+    return ruleset.table_values(ruleset.game.table(state), ruleset.game.rules(state))
+
+
+def values_of(state: State, owner: str | int) -> Values:
+    """The values below `table`, or below one character."""
+    if isinstance(owner, int):
+        character = state.characters.get(owner)
+        return character_values(state, character) if character else {}
+    values = story_values(state)
+    for number in state.clocks:
+        values |= clock_values(state, number)
+    for game in state.rules:
+        values |= game_values(state, game)
+    return values
+
+
+def all_values(state: State) -> dict[str, Plain]:
+    """Every value by its path, sorted."""
+    names = Names(state)
+    owners: list[str | int] = [TABLE, *state.characters]
+    found = {
+        path_of((owner, *key), names): plain(value, names)
+        for owner in owners
+        for key, value in values_of(state, owner).items()
+    }
+    return dict(sorted(found.items()))
+
+
+def path_of(key: Key, names: Names) -> str:
+    return ".".join(slug(names(part)) if isinstance(part, int) else part for part in key)
+
+
+def plain(value: Value, names: Names) -> Plain:
+    if isinstance(value, bool | int):
+        return value
+    if isinstance(value, tuple):
+        return [names(each.id) if isinstance(each, Ref) else each for each in value]
+    if isinstance(value, Fraction) and value.denominator == 1:
+        return int(value)
+    return names(value.id) if isinstance(value, Ref) else str(value)
+
+
+def shown(value: Plain | None) -> str:
+    """A value as it prints, and as `expect` takes it."""
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    text = ",".join(map(str, value)) if isinstance(value, list) else value
+    return "none" if text in (None, "") else str(text)
+
+
+def find_key(state: State, path: str) -> Key | None:
+    """The key that a path names, if there is one. Its names may be cut to a unique prefix."""
+    first, *rest = map(slug, path.split("."))
+    owners: dict[str | int, str] = {who: each.name for who, each in state.characters.items()}
+    if (owner := TABLE if first == TABLE else _one(first, owners, path)) is None:
+        return None
+    names = Names(state)
+    keys = [key for key in values_of(state, owner) if len(key) == len(rest)]
+    for index, word in enumerate(rest):
+        parts = {key[index] for key in keys}
+        named = {p: names(p) if isinstance(p, int) else p for p in parts if type(p) is not str}
+        part = word if word in parts else _one(word, named, path)
+        keys = [key for key in keys if key[index] == part]
+    return (owner, *keys[0]) if keys else None
+
+
+def _one(word: str, names: dict[str | int, str], path: str) -> str | int | None:
+    found = matches(word, names)
+    if len(found) > 1:
+        choices = listed(sorted(names[each] for each in found), "or")
+        raise BadInput(f'In {path}, "{word}" could be {choices}.')
+    return found[0] if found else None
+
+
+def value_at(state: State, path: str) -> Plain | None:
+    key = find_key(state, path)
+    return None if key is None else plain(values_of(state, key[0])[key[1:]], Names(state))
+
+
+def no_path(state: State, path: str) -> BadInput:
+    hint = suggestion(
+        fold(path).replace(".", "/"), (p.replace(".", "/") for p in all_values(state))
+    )
+    hint = hint.replace("/", ".") or " To list them: get"
+    return BadInput(f'There is no path "{path[:80]}".{hint}')

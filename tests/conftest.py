@@ -1,0 +1,62 @@
+import random
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+from campaign_ledger.domain.games import RULESETS
+from campaign_ledger.ledger import Ledger, Refusal
+from campaign_ledger.ledger.access import Access
+
+settings.register_profile(
+    "seeded",
+    derandomize=True,
+    database=None,
+    deadline=None,
+    suppress_health_check=list(HealthCheck),
+)
+settings.load_profile("seeded")
+
+
+def seeded_roller(seed=0):
+    dice = random.Random(seed)
+    return lambda sides: dice.randint(1, sides)
+
+
+class Table:
+    """A campaign to play a few lines of notation on."""
+
+    def __init__(self, ledger):
+        self.ledger = ledger
+        self.do = ledger.do
+        self.get = ledger.get
+        self.values = ledger.values
+
+    def play(self, script):
+        return self.ledger.run(script)
+
+    def refusal(self, line):
+        seal = self.ledger.seal()
+        with pytest.raises(Refusal) as caught:
+            self.ledger.do(line)
+        assert self.ledger.seal() == seal
+        return caught.value
+
+    @property
+    def players(self):
+        return Table(self.ledger.acting(Access("A player", players=True)))
+
+    @property
+    def state(self):
+        with self.ledger.reading() as reader:
+            return reader.state()
+
+    def reminders(self):
+        state = self.state
+        return [text for game in state.rules for text in RULESETS[game].reminders(state)]
+
+
+@pytest.fixture
+def table():
+    with Ledger.create() as ledger:
+        ledger.roller = seeded_roller()
+        yield Table(ledger)
