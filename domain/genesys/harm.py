@@ -91,7 +91,7 @@ def suffer(
     if not before.has_strain:
         wounds, strain = wounds + strain, 0
     if wounds:
-        cap = before.wounds_max * GAME.rules(turn.state).sheet.wound_cap
+        cap = before.most_wounds
         taken = max(0, min(wounds, cap - before.wounds))
         if taken < wounds:
             turn.warn(f"{turn.state.character(who).name}'s wounds stop at {cap}.")

@@ -19,7 +19,6 @@ class SheetRules(RuleSection, frozen=True):
     characteristic: DiceCount
     threshold: Positive
     highest_rating: DiceCount
-    wound_cap: Annotated[int, Meta(ge=2, le=1000)]
     sleep_heals: Amount
 
 

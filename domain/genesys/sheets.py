@@ -158,7 +158,7 @@ def _rating(turn: Turn, key: str, text: str) -> int:
 
 
 def _check_tracks(turn: Turn, name: str, sheet: Sheet) -> None:
-    cap = sheet.wounds_max * GAME.rules(turn.state).sheet.wound_cap
+    cap = sheet.most_wounds
     if sheet.wounds > cap:
         turn.refuse(
             "genesys.wound-cap",

@@ -44,6 +44,10 @@ class Sheet(Record, frozen=True):
         return self.kind not in ("minion", "rival")
 
     @property
+    def most_wounds(self) -> int:
+        return 2 * self.wounds_max
+
+    @property
     def incapacitated(self) -> bool:
         return self.dead or self.wounds > self.wounds_max or self.strain > self.strain_max
 

@@ -1,0 +1,32 @@
+"""What holds of Genesys state after any accepted commands that waive no rule."""
+
+from campaign_ledger.domain.genesys.rules import CHARACTERISTICS
+from campaign_ledger.domain.genesys.state import GAME
+
+
+def check(state):
+    if GAME.name not in state.rules:
+        return
+    table = GAME.table(state)
+    assert table.light >= 0 and table.dark >= 0
+    assert len(set(table.rolled)) == len(table.rolled)
+    assert list(table.drawn) == sorted(set(table.drawn))
+    assert set(table.drawn) <= set(table.cards)
+    assert 0 <= table.maneuvers <= 2
+    assert len(set(table.order)) == len(table.order)
+    assert set(table.order) <= set(state.characters)
+    assert table.up is None or table.up in table.order
+    assert state.story.in_encounter or not (table.round or table.order)
+    for character in state.characters.values():
+        if character.game != GAME.name:
+            continue
+        sheet = character.sheet
+        assert set(sheet.characteristics) == set(CHARACTERISTICS)
+        assert min(*sheet.characteristics.values(), *sheet.skills.values()) >= 0
+        assert set(sheet.skills) | set(sheet.pairings) <= set(GAME.rules(state).skills)
+        assert 0 <= sheet.wounds <= 2 * sheet.wounds_max
+        assert sheet.strain >= 0
+        assert sheet.has_strain or not sheet.strain
+        assert all(total >= 1 for total in sheet.crits)
+        assert set(sheet.gear) <= set(character.items)
+        assert sheet.recovered <= state.story.encounter
