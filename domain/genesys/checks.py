@@ -107,7 +107,7 @@ class MakeCheck(Acting, frozen=True, tag="genesys.check"):
     skill: Skill
     pay: Payment = "strain"
 
-    def decide(self, turn: Turn) -> Iterator[Event]:
+    def resolve(self, turn: Turn) -> Iterator[Event]:
         return self.act(turn, self.who, self.skill, pay=self.pay)[1]
 
 
@@ -137,7 +137,7 @@ class Attack(Acting, frozen=True, tag="genesys.attack"):
     def offered(cls, state: State) -> bool:
         return any(gear.skill for _, sheet in GAME.sheets(state) for gear in sheet.gear.values())
 
-    def decide(self, turn: Turn) -> Iterator[Event]:
+    def resolve(self, turn: Turn) -> Iterator[Event]:
         character, sheet = turn.state.character(self.who), GAME.sheet(turn.state, self.who)
         GAME.sheet(turn.state, self.target)
         item, gear = character.item(self.weapon), sheet.gear.get(self.weapon, Gear())

@@ -47,7 +47,7 @@ class Fall(Rolling, frozen=True, tag="genesys.fall"):
     band: Band
     skill: Skill = ""
 
-    def decide(self, turn: Turn) -> Iterator[Event]:
+    def resolve(self, turn: Turn) -> Iterator[Event]:
         sheet, rules = GAME.sheet(turn.state, self.who), GAME.rules(turn.state)
         check, events = self._break_fall(turn)
         height: Drop | Plunge = getattr(rules.fall, self.band)

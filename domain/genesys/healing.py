@@ -20,18 +20,29 @@ def _now(state: State) -> tuple[int, int]:
     return state.story.scene, state.story.encounter
 
 
-class PatientTreated(Event, frozen=True, tag="genesys.patient-treated"):
+class TreatmentGiven(Event, frozen=True, tag="genesys.treatment-given"):
     who: Who
     patient: Who
     spent: int = 0  # advantages, on wounds
-
-    def evolve(self, state: State) -> State:
-        return GAME.with_sheet(state, self.patient, treated=_now(state))
 
     def tell(self, names: Names) -> str:
         patient = "their own wounds" if self.who == self.patient else names(self.patient)
         spent = f", spending {counted(self.spent, 'advantage')} on wounds" if self.spent else ""
         return f"{names(self.who)} treats {patient}{spent}."
+
+
+class PatientTreated(Event, frozen=True, tag="genesys.patient-treated"):
+    """It leaves out the healer, who may be a secret."""
+
+    who: Who
+
+    quiet = True
+
+    def evolve(self, state: State) -> State:
+        return GAME.with_sheet(state, self.who, treated=_now(state))
+
+    def tell(self, names: Names) -> str:
+        return f"{names(self.who)} is treated with Medicine."
 
 
 class BreathCaught(Event, frozen=True, tag="genesys.breath-caught"):
@@ -72,7 +83,7 @@ class Treat(Acting, frozen=True, tag="genesys.medicine"):
     patient: Who
     spend: int | None = None
 
-    def decide(self, turn: Turn) -> Iterator[Event]:
+    def resolve(self, turn: Turn) -> Iterator[Event]:
         sheet, rules = GAME.sheet(turn.state, self.patient), GAME.rules(turn.state).medicine
         at_least(0, self.spend or 0, "The number of advantages to spend")
         if sheet.treated == _now(turn.state):
@@ -94,7 +105,8 @@ class Treat(Acting, frozen=True, tag="genesys.medicine"):
         healed = max(0, check.success)
         bought = self._bought(turn, check, rules, max(0, sheet.wounds - healed))
         spent = bought * rules.advantages_per_wound
-        yield PatientTreated(self.who, self.patient, spent)
+        yield TreatmentGiven(self.who, self.patient, spent)
+        yield PatientTreated(self.patient)
         yield from events
         strain = max(0, check.advantage - spent) if check.passed else 0
         yield from mend(turn, self.patient, healed + bought, strain)
@@ -148,7 +160,7 @@ class Recover(Rolling, frozen=True, tag="genesys.recover"):
     def offered(cls, state: State) -> bool:
         return any(may_recover(state, sheet) for _, sheet in GAME.sheets(state))
 
-    def decide(self, turn: Turn) -> Iterator[Event]:
+    def resolve(self, turn: Turn) -> Iterator[Event]:
         state, rules = turn.state, GAME.rules(turn.state).recovery
         sheet, name = GAME.sheet(state, self.who), state.character(self.who).name
         if not may_recover(state, sheet):

@@ -16,7 +16,7 @@ from .dice import MOST_DICE, Symbols, spelled
 from .skills import among, characteristic_for, skill_dice, titled
 from .state import GAME, Check, Gear, in_use
 
-# Real dice wash this often less than once in 10**20 checks. It stops loaded ones rolling for ever.
+# Fair dice never come near this. It keeps a stuck roller from washing for ever.
 _MOST_WASHES = 50
 
 
@@ -95,6 +95,20 @@ class Rolling(Command, frozen=True, kw_only=True):
     pool: Annotated[str, Read(dice.read_pool)] = ""
     with_: OwnItem | None = None
     result: tuple[Attempt, ...] = ()
+
+    def decide(self, turn: Turn) -> Iterator[Event]:
+        # The table wants to hear what happened first, and how the pool was made last.
+        workings: list[Event] = []
+        for event in self.resolve(turn):
+            if isinstance(event, PoolBuilt | CheckWashed):
+                workings.append(event)
+            else:
+                yield event
+        yield from workings
+
+    def resolve(self, turn: Turn) -> Iterator[Event]:
+        """The command's own judgement, which calls `roll`."""
+        raise NotImplementedError
 
     def roll(
         self, turn: Turn, who: int, skill: str, difficulty: int, weapon: int | None = None

@@ -75,7 +75,7 @@ class Cast(Acting, frozen=True, tag="genesys.cast"):
     item: Annotated[int, Named("item", _items)] | None = None
     effect: str = ""
 
-    def decide(self, turn: Turn) -> Iterator[Event]:
+    def resolve(self, turn: Turn) -> Iterator[Event]:
         sheet, rules = GAME.sheet(turn.state, self.who), GAME.rules(turn.state).spells
         owner = self.who if self.target is None else self.target
         if self.spell not in _spells(rules):

@@ -24,7 +24,7 @@ class InitiativeSet(Event, frozen=True, tag="genesys.initiative-set"):
 
     def tell(self, names: Names) -> str:
         order = f": {', '.join(map(names, self.order))}" if self.order else " is set"
-        return f"Initiative order{order}."
+        return f"{'With secret characters' if self.secret else 'Initiative order'}{order}."
 
 
 class InitiativeEnded(Event, frozen=True, tag="genesys.initiative-ended"):

@@ -32,6 +32,11 @@ def test_players_feel_a_secret_attack_and_learn_nothing_of_the_attacker(table):
     assert "canary" not in str(table.refusal("maneuver wren")).lower()
 
 
+def test_a_secret_healer_leaves_the_patient_the_same_for_players(table):
+    table.play("wound wren 4\nmedicine canary wren result=2s\nexpect wren.wounds 2 as=players")
+    assert all(each in table.state.active() for each in table.players.state.active())
+
+
 def test_a_reveal_gives_players_the_sheet_and_the_turn(table):
     table.play("""
         wound canary 3
@@ -49,7 +54,7 @@ def test_a_player_draws_a_card_that_they_cannot_yet_see(table):
         define card 4 Lantern -- Something hidden comes to light.
         destiny set light=1 dark=1
     """)
-    ana = table.ledger.acting(Access("Ana", players=True))
+    ana = table.ledger.acting(Access("Ana", players=True, seat="player:ana"))
     for line in ("destiny flip dark", "destiny roll gm", "sooth draw rook", "sleep wren,rook"):
         with pytest.raises(Forbidden):
             ana.do(line)
