@@ -117,12 +117,12 @@ class DefineCutscene(_Define, frozen=True, tag="progeny.define-cutscene"):
 
     def definition(self, turn: Turn) -> Event:
         rules = GAME.rules(turn.state)
-        least, most = rules.cutscenes.custom.min_cost, rules.cutscenes.custom.max_cost
+        least, most = rules.custom_cost.min, rules.custom_cost.max
         if not least <= self.cost <= most:
             turn.refuse(
                 "progeny.custom-cost",
                 f"A custom cutscene costs {least} to {most} segments, not {self.cost}.",
-                setting=f"progeny.cutscenes.custom.{'min' if self.cost < least else 'max'}-cost",
+                setting=f"progeny.custom-cost.{'min' if self.cost < least else 'max'}",
             )
         at_least(0, self.cost, "A cutscene's cost")
         key, name = self.identify(turn, CUTSCENE)

@@ -75,9 +75,9 @@ class ArmorCutscene(Priced, frozen=True):
     life_lines: Count
 
 
-class CustomCosts(RuleSection, frozen=True):
-    min_cost: Count
-    max_cost: Count
+class CustomCost(RuleSection, frozen=True):
+    min: Count
+    max: Count
 
 
 class Cutscenes(RuleSection, frozen=True):
@@ -87,7 +87,6 @@ class Cutscenes(RuleSection, frozen=True):
     armor: ArmorCutscene
     handling: Priced
     bond: Tiered
-    custom: CustomCosts
 
 
 class Armor(RuleSection, frozen=True):
@@ -144,6 +143,7 @@ class Rules(RuleSection, frozen=True):
     talents: Talents
     intermission: Intermission
     cutscenes: Cutscenes
+    custom_cost: CustomCost
     custom_cutscenes: dict[str, CustomCutscene] = {}
 
     def capacity_of(self, action: str) -> str:
@@ -172,8 +172,8 @@ def problems(rules: Rules) -> Iterator[str]:
     """What would keep a table from playing by these rules."""
     if rules.life_lines.default > rules.life_lines.max:
         yield "progeny.life-lines.default cannot be above progeny.life-lines.max."
-    if rules.cutscenes.custom.min_cost > rules.cutscenes.custom.max_cost:
-        yield "progeny.cutscenes.custom.min-cost cannot be above its max-cost."
+    if rules.custom_cost.min > rules.custom_cost.max:
+        yield "progeny.custom-cost.min cannot be above progeny.custom-cost.max."
     if not rules.cycle.talents + rules.cycle.capacity:
         yield "progeny.cycle needs at least one talent or capacity increase."
     for action in rules.actions:
