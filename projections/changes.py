@@ -93,8 +93,11 @@ def _minor(difference: Difference, before: State, after: State) -> bool:
     (owner, first, *rest), old, new = difference
     appears = old is None or new is None
     if isinstance(owner, int):
-        whole = owner not in before.characters or owner not in after.characters
-        return whole or first in ("name", "retired", "secret") or (first == "gear" and appears)
+        if owner not in before.characters or owner not in after.characters:
+            return True
+        ruleset = RULESETS.get(after.characters[owner].game)
+        told = ("name", "retired", "secret", *(ruleset.unsaid_on_sheet if ruleset else ()))
+        return first in told or (first == "gear" and appears)
     if first == "clock":
         return appears
     if first in ("phase", "scene", "session", "encounter", "date"):

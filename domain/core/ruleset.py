@@ -15,6 +15,7 @@ if TYPE_CHECKING:
 class Ruleset(Generic[R, T, S]):
     game: Game[R, T, S]
     unsaid: tuple[str, ...] = ()  # table keys whose changes the sentences already tell
+    unsaid_on_sheet: tuple[str, ...] = ()  # likewise, the first words of a sheet's keys
 
     def write_sheet(self, turn: "Turn", who: int, fields: dict[str, str]) -> Iterable[Event]:
         """Apply `FIELD=VALUE` words. A character whose `sheet` is None needs a new one."""
