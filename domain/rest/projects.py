@@ -52,8 +52,6 @@ class ProjectSet(Event, frozen=True, tag="rest.project-set"):
     progress: int | None = None
     scenes: int | None = None
 
-    quiet = True
-
     def applied_to(self, project: Project) -> Project:
         progress = project.progress if self.progress is None else self.progress
         return replace(project, progress=progress, scenes=self.scenes or project.scenes)

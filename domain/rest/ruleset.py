@@ -19,6 +19,7 @@ from .state import GAME, MOMENTS, Rules, Sheet, Table
 
 class RestRuleset(Ruleset[Rules, Table, Sheet]):
     game = GAME
+    unsaid_on_sheet = ("ability", "pending", "project")
 
     def write_sheet(self, turn: Turn, who: int, fields: dict[str, str]) -> Iterable[Event]:
         return sheets.write_sheet(turn, who, fields)
@@ -94,7 +95,7 @@ class RestRuleset(Ruleset[Rules, Table, Sheet]):
         if character is None:
             able = [each for each, _ in GAME.sheets(state) if not rest_used_by(state, each)]
             if party := [slug(each.name) for each in able if not (each.npc or each.secret)]:
-                yield Shortcut("Party rests", f"rest {','.join(party)}")
+                yield Shortcut("Party rests", f'rest "{",".join(party)}"')
             return
         for verb in ("wound", "heal"):
             for amount in range(1, 7):

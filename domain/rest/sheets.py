@@ -68,7 +68,7 @@ class HealthSet(Event, frozen=True, tag="rest.health-set"):
 def _name(word: str, things: Mapping[str, Injury | Project | Ability], noun: str) -> str:
     """The name of the thing that a key's word stands for, or else a new name."""
     names = {thing.name: thing.name for thing in things.values()}
-    return match(word, names, noun) if matches(word, names) else new_name(word)
+    return match(word, names, noun) if matches(word, names) else new_name(word.replace("-", " "))
 
 
 def write_sheet(turn: Turn, who: int, fields: dict[str, str]) -> Iterator[Event]:
