@@ -27,11 +27,11 @@ def stored(text: str) -> str:
 
 
 def shown(number: Fraction) -> str:
-    """As a decimal where two places are exact, and otherwise as a fraction."""
-    if number.denominator == 1 or 100 % number.denominator:
+    """As a decimal where three places are exact, and otherwise as a fraction."""
+    if number.denominator == 1 or 1000 % number.denominator:
         return str(number)
-    whole, cents = divmod(int(abs(number) * 100), 100)
-    return f"{'-' * (number < 0)}{whole}.{cents:02}".rstrip("0")
+    whole, thousandths = divmod(int(abs(number) * 1000), 1000)
+    return f"{'-' * (number < 0)}{whole}.{thousandths:03}".rstrip("0")
 
 
 def not_negative(text: str, what: str) -> Fraction:

@@ -49,7 +49,7 @@ class CostReckoned(Event, frozen=True, tag="director.cost-reckoned"):
         if self.consequence != "0":
             effort += f" + consequence {number(self.consequence)}"
         factors = f"{number(self.size_factor)} for Size x {number(self.level_factor)} for the scene"
-        return f"The guideline: ({effort}) x {factors} = {number(self.cost)}."
+        return f"Hidden from players: ({effort}) x {factors} = {number(self.cost)}."
 
 
 class Exert(Ruling, frozen=True, tag="director.exert"):

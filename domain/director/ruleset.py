@@ -20,6 +20,7 @@ from .state import GAME, POOLS, Rules, Sheet, Table
 class DirectorRuleset(Ruleset[Rules, Table, Sheet]):
     game = GAME
     unsaid = ("level",)
+    unsaid_on_sheet = ("mitigation", "panicked")
 
     def write_sheet(self, turn: Turn, who: int, fields: dict[str, str]) -> Iterable[Event]:
         return sheets.write_sheet(turn, who, fields)
@@ -31,7 +32,9 @@ class DirectorRuleset(Ruleset[Rules, Table, Sheet]):
         return sheets.PLAIN_FIELDS
 
     def sheet_values(self, character: Character, sheet: Sheet, rules: Rules) -> Values:
-        values: Values = {("size",): Fraction(sheet.size), ("panicked",): sheet.panicked}
+        size = Fraction(sheet.size)
+        values: Values = {("size",): int(size) if size.denominator == 1 else shown(size)}
+        values["panicked",] = sheet.panicked
         for name in POOLS:
             values[name,] = sheet.pool(name).value
             values[name, "max"] = sheet.pool(name).max
