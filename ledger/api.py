@@ -2,6 +2,7 @@
 
 import os
 import random
+import re
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
@@ -60,7 +61,7 @@ class Ledger:
         by: str = "GM",
     ) -> Self:
         """Start a campaign in a new file or, with no location, in memory."""
-        title = new_name(checked(title or "Campaign"))
+        title = new_name(checked(title or _title_from(location)))
         history = History(MemoryStore())
         first = Writer(history, Access(new_name(checked(by))), _new_request(), None)
 
@@ -117,12 +118,16 @@ class Ledger:
     ) -> None:
         self.close()
 
+    def last_seen(self) -> Reader:
+        """The campaign as it was when last read or written, without asking the store."""
+        return Reader(self.history, players=self.access.players, branch=self._branch)
+
     @contextmanager
     def reading(self) -> Iterator[Reader]:
         """The campaign as it now is, held still against other threads."""
         with self.history.lock:
             self.history.catch_up()
-            reader = Reader(self.history, players=self.access.players, branch=self._branch)
+            reader = self.last_seen()
             self._seen = reader.token
             yield reader
 
@@ -261,8 +266,14 @@ class Ledger:
             result, writer = history.transact(attempt, keep=not dry_run)
             if not dry_run:
                 self._branch = writer.branch
-            self._seen = Reader(history, players=self.access.players, branch=self._branch).token
+            self._seen = self.last_seen().token
             return result
+
+
+def _title_from(location: Location | None) -> str:
+    stem = "" if location is None or "://" in str(location) else Path(location).stem
+    words = re.findall(r"[\w']+", stem.replace("_", " "))
+    return " ".join(word[0].upper() + word[1:] for word in words)[:100] or "Campaign"
 
 
 def _new_request() -> str:

@@ -38,6 +38,9 @@ class Conflicts(Refusal):
         super().__init__("history.conflicts", "\n".join(lines))
         self.preview = preview
 
+    def as_data(self) -> dict[str, object]:
+        return super().as_data() | {"preview": self.preview}
+
 
 class Plan(NamedTuple):
     kind: OperationKind

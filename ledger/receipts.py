@@ -26,7 +26,7 @@ class Receipt(Struct, frozen=True):
     repeated: bool = False  # the request had been recorded before, so nothing more was
     notice: str = ""  # that the GM is not on the players' branch
 
-    def lines(self) -> list[Line]:
+    def lines(self, *, notice: bool = True) -> list[Line]:
         if self.entry:
             lines = entry_lines(self.entry)
         elif self.preview:
@@ -38,7 +38,7 @@ class Receipt(Struct, frozen=True):
         lines += [Line("warning", f"Note: {warning}") for warning in self.warnings]
         if self.repeated:
             lines.append(Line("warning", "This was already recorded, and counts once."))
-        return lines + [Line("notice", self.notice)] * bool(self.notice)
+        return lines + [Line("notice", self.notice)] * bool(notice and self.notice)
 
     def __str__(self) -> str:
         return text_of(self.lines())

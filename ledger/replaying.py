@@ -33,14 +33,18 @@ class Edit(NamedTuple):
     recorded: tuple[Roll, ...] = ()
 
 
-def drifts(step: Step, recall: Recall) -> bool:
-    """Whether today's rules disagree with an entry, on the state that it was decided on."""
+def drift(step: Step, recall: Recall) -> str:
+    """How today's rules disagree with an entry, on the state that it was decided on, if they do."""
     entry = step.entry
     try:
         today = decide(step.before, entry.command, Dice(recorded=entry.dice), entry.number, recall)
-    except (Refusal, BadInput):
-        return True
-    return not today.agrees_with(entry)
+    except (Refusal, BadInput) as problem:
+        return f"Today's rules refuse it: {problem}"
+    if today.agrees_with(entry):
+        return ""
+    entry = today.entry(entry.number, entry.by, entry.time, entry.command)
+    told = tell(Step(entry, step.before, today.state, step.length))
+    return " ".join(["Today's rules give:", told.text, *told.numbers()])
 
 
 class Replay:
@@ -118,7 +122,7 @@ class Replay:
         if decision.agrees_with(entry):
             self._keep(position)
             return self._add(entry, decision)
-        drifted = drifts(old, self.reader.recall(position))
+        drifted = bool(drift(old, self.reader.recall(position)))
         new = self._replace(entry, command, decision)
         result: Result = "drifted" if drifted else "changed"
         self.effects.append(Effect(entry.number, result, tell(old), tell(new), drifted=drifted))
@@ -161,7 +165,7 @@ class Replay:
         if new is None:
             self.removed.append((entry.number, self.last_number))
         effect = _conflict(entry.number, tell(old), problem, settled)
-        drifted = drifts(old, self.reader.recall(position))
+        drifted = bool(drift(old, self.reader.recall(position)))
         self.effects.append(replace(effect, after=new and tell(new), drifted=drifted))
         return new
 

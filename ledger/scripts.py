@@ -13,8 +13,8 @@ from .writing import Writer
 
 MOST_ERRORS = 20
 
-# Carries out a line that only looks, such as `status`, and says whether the line was one.
-Look = Callable[[Phrase, Reader], bool]
+# Carries out a numbered line that only looks, such as `status`, and says whether the line was one.
+Look = Callable[[int, Phrase, Reader], bool]
 
 
 class Ran(Struct, frozen=True):
@@ -77,7 +77,7 @@ def run(writer: Writer, text: str, name: str, look: Look | None = None) -> Ran:
     for number, line in numbered_lines(text.lstrip("\ufeff")):
         try:
             phrase = cut(line)
-            if look and look(phrase, writer.reader()):
+            if look and look(number, phrase, writer.reader()):
                 continue
             done = perform(writer, phrase)
         except (BadInput, Refusal) as error:

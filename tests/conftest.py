@@ -1,4 +1,8 @@
+import io
+import json
 import random
+import shlex
+from typing import NamedTuple
 
 import pytest
 from hypothesis import HealthCheck, settings
@@ -6,6 +10,7 @@ from hypothesis import HealthCheck, settings
 from campaign_ledger.domain.games import RULESETS
 from campaign_ledger.ledger import Ledger, Refusal
 from campaign_ledger.ledger.access import Access
+from campaign_ledger.tools.cli.program import run
 
 settings.register_profile(
     "seeded",
@@ -60,3 +65,28 @@ def table():
     with Ledger.create() as ledger:
         ledger.roller = seeded_roller()
         yield Table(ledger)
+
+
+class Answer(NamedTuple):
+    status: int
+    out: str
+    err: str
+
+    @property
+    def json(self):
+        return json.loads(self.out)
+
+
+@pytest.fixture
+def campaign(tmp_path, monkeypatch, capsys):
+    """The `campaign` command in an empty folder: `campaign("wound mara 2")` gives an `Answer`."""
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.delenv("CAMPAIGN", raising=False)
+
+    def command(line, stdin=""):
+        monkeypatch.setattr("sys.stdin", io.TextIOWrapper(io.BytesIO(stdin.encode())))
+        capsys.readouterr()
+        status = run(shlex.split(line) if isinstance(line, str) else line)
+        return Answer(status, *capsys.readouterr())
+
+    return command

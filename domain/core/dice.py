@@ -48,6 +48,7 @@ class Dice:
         typed: Iterable[tuple[str, int]] = (),
     ) -> None:
         self.used: list[Roll] = []
+        self.reused: list[Roll] = []  # those of `used` that came from `recorded`
         self.spare = list(typed)
         self._roller = roller
         self._recorded = list(recorded)
@@ -75,6 +76,7 @@ class Dice:
     def _next(self, purpose: str, die: Die) -> Roll | None:
         for index, roll in enumerate(self._recorded):
             if roll.purpose == purpose and roll.die == die.name and roll.face <= die.sides:
+                self.reused.append(roll)
                 return self._recorded.pop(index)
         for index, (name, _) in enumerate(self.spare):
             if name == die.name:

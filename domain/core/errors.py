@@ -5,6 +5,11 @@ class LedgerError(Exception):
     """The base of every error that campaign-ledger raises on purpose."""
 
     status = 2
+    kind = "bad-input"
+
+    def as_data(self) -> dict[str, object]:
+        """The error as `--json` and the web table give it."""
+        return {"kind": self.kind, "message": str(self)}
 
 
 class BadInput(LedgerError):
@@ -15,15 +20,21 @@ class Refusal(LedgerError):
     """A well-formed request that is not allowed. `rule` is a stable id."""
 
     status = 1
+    kind = "refused"
 
     def __init__(self, rule: str, message: str, *, waivable: bool = False) -> None:
         super().__init__(message)
         self.rule = rule
         self.waivable = waivable
 
+    def as_data(self) -> dict[str, object]:
+        return super().as_data() | {"rule": self.rule, "waivable": self.waivable}
+
 
 class Forbidden(Refusal):
     """Something that only the GM, or another player, may do."""
+
+    kind = "forbidden"
 
     def __init__(self, message: str) -> None:
         super().__init__("core.forbidden", message)
@@ -33,3 +44,4 @@ class StorageError(LedgerError):
     """The campaign could not be read or written."""
 
     status = 3
+    kind = "storage"

@@ -139,7 +139,9 @@ def for_sheet(forms: Sequence[Form], words: Sequence[Word], scope: Scope) -> For
     positional = [word for word in words if not word.key]
     for slot, word in zip(forms[0].slots, positional, strict=False):
         if slot.field and isinstance(slot.field.kind, CharacterKind):
-            character = scope.state.character(slot.field.kind.parse(word.text, scope))
+            if (who := slot.field.kind.parse(word.text, scope)) is None:
+                break
+            character = scope.state.character(who)
             if form := by_game.get(character.game) or by_game.get("core"):
                 return form
             sheet = f"a {character.game.title()} sheet" if character.game else "no game's sheet"

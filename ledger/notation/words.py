@@ -83,15 +83,26 @@ def quote(text: str, *, always: bool = False) -> str:
     return text
 
 
+def uncut(phrase: Phrase) -> str:
+    """A line that cuts into the same words."""
+    words = [
+        f"{word.key}=" * bool(word.key)
+        + (quote(word.text, always=True) if word.quoted else word.text)
+        for word in phrase.words
+    ]
+    return " ".join(words + ["--", phrase.story] * bool(phrase.story))
+
+
 def joined(arguments: Sequence[str]) -> str:
     """The line that a terminal's arguments stand for, now that its shell has taken the quotes."""
-    if len(arguments) == 1:
-        return arguments[0]
     words: list[str] = []
     for index, argument in enumerate(arguments):
         if argument == "--":
             return " ".join([*words, *arguments[index:]])
         key = _KEY.match(argument)
+        if not (index or key):  # no verb has a space, so this is a whole line in quotes
+            words.append(argument)
+            continue
         start, text = (key[0], argument[key.end() :]) if key else ("", argument)
         # Curly quotes pass through a shell, and go on grouping the words between them.
         as_typed = _GROUP.fullmatch(text) or not re.search(r'[\s"]|^$', text)

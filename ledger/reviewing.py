@@ -1,0 +1,169 @@
+"""Questions about the record: one entry in full, why a value is so, and how two lines differ."""
+
+import re
+from collections.abc import Iterator
+
+from msgspec import Struct
+
+from ..domain.core.dice import Dice, Roll
+from ..domain.core.errors import BadInput, Refusal
+from ..domain.core.kinds import Scope
+from ..domain.core.state import Names
+from ..domain.engine import decide
+from ..domain.entries import Entry
+from ..domain.games import RULESETS
+from ..projections.changes import Change, changes
+from ..projections.narration import Step, Told, moment, tell
+from ..projections.players import Withheld
+from ..projections.values import find_key, no_path
+from ..projections.why import Why, former_key, why
+from .corrections import GAME_COMMANDS
+from .reading import Reader
+from .rows import Position
+
+
+class Version(Struct, frozen=True):
+    """An entry as one operation wrote it."""
+
+    operation: str
+    branch: str
+    by: str
+    time: str
+    reason: str
+    command: str
+    entry: Told
+
+
+class Shown(Struct, frozen=True):
+    entry: Told
+    standing: bool  # it is on the line; otherwise it was undone or struck, or is on another branch
+    command: str  # empty where it is withheld from players
+    events: tuple[str, ...]
+    dice: str
+    other_versions: tuple[Version, ...]
+
+
+def command_line(step: Step, *, dice: bool = False) -> str:
+    """An entry's command in notation; with `dice`, so that it falls the same way again."""
+    entry = step.entry
+    if isinstance(entry.command, Withheld):
+        return ""
+    faces = _unwritten_faces(step) if dice else ()
+    return GAME_COMMANDS.format(entry.command, Scope(step.before, RULESETS), faces)
+
+
+def _unwritten_faces(step: Step) -> tuple[tuple[str, int], ...]:
+    """The faces that an entry's command does not itself give."""
+    entry = step.entry
+    if not entry.dice:
+        return ()
+    dice = Dice(recorded=entry.dice)
+    try:
+        decide(step.before, entry.command, dice, entry.number)
+    except (Refusal, BadInput):
+        return tuple((roll.die, roll.face) for roll in entry.dice if not roll.typed)
+    return tuple((roll.die, roll.face) for roll in dice.reused)
+
+
+def dice_text(dice: tuple[Roll, ...]) -> str:
+    """`d6: 3, d6: 4 (typed)`."""
+    parts = []
+    for typed, how in ((False, "rolled by the ledger"), (True, "typed")):
+        if rolls := [roll for roll in dice if roll.typed == typed]:
+            parts.append(", ".join(r.text or f"{r.die}:{r.face}" for r in rolls) + f" ({how})")
+    return "; ".join(parts)
+
+
+def _versions(reader: Reader, number: int) -> Iterator[tuple[int, Step]]:
+    """Every stored version of an entry, with its row. This is for the GM alone."""
+    history, needle = reader.history, b'"number":%d,' % number
+    for stored in history.journal.stored(0, history.heads.rows):
+        if needle in stored.state:
+            row = stored.originator_version
+            for index, piece in enumerate(history.journal.operation(row).entries):
+                if isinstance(piece, Entry) and piece.number == number:
+                    yield row, reader.step(Position(row, history.lines.offsets(row)[index + 1]))
+
+
+def show(reader: Reader, point: str) -> Shown:
+    try:
+        step, standing = reader.step(reader.resolve(point)), True
+    except BadInput:
+        number = re.fullmatch("#?([0-9]{1,12})", point)
+        if reader.players or not number or not (found := list(_versions(reader, int(number[1])))):
+            raise
+        step, standing = found[-1][1], False
+    versions = []
+    for row, other in () if reader.players else _versions(reader, step.entry.number):
+        if other.entry != step.entry:
+            it = reader.history.journal.operation(row)
+            line = command_line(other)
+            versions.append(
+                Version(it.kind, it.branch, it.by, moment(it.time), it.reason, line, tell(other))
+            )
+    names = Names(step.after, step.before)
+    return Shown(
+        tell(step),
+        standing,
+        command_line(step),
+        tuple(event.tell(names) + " [secret]" * event.secret for event in step.entry.events),
+        dice_text(step.entry.dice),
+        tuple(versions),
+    )
+
+
+def explain(reader: Reader, path: str, end: Position | None = None) -> Why:
+    state = reader.state(end)
+    key = find_key(state, path) or former_key(reader.steps(end), path)
+    if key is None:
+        raise no_path(state, path)
+    return why(reader.steps(end), key, state)
+
+
+class Comparison(Struct, frozen=True):
+    changes: tuple[Change, ...]  # from the first to the second
+    only_first: tuple[Told, ...]  # an entry that both have in different versions is in both
+    only_second: tuple[Told, ...]
+
+
+def compare(reader: Reader, first: Position, second: Position) -> Comparison:
+    lines = reader.history.lines
+    stops = {row: stop for row, _, stop in lines.spans(first)}
+    shared = next(
+        (min(stop, stops[row]) for row, _, stop in lines.spans(second) if row in stops), 0
+    )
+
+    def only(these: Position, those: Position) -> tuple[Told, ...]:
+        other = {step.entry.number: step.entry for step in reader.steps(those, shared)}
+        steps = reader.steps(these, shared)
+        return tuple(tell(step) for step in steps if other.get(step.entry.number) != step.entry)
+
+    found = changes(reader.state(first), reader.state(second))
+    return Comparison(found, only(first, second), only(second, first))
+
+
+class BranchInfo(Struct, frozen=True):
+    name: str
+    parent: str  # empty for the first
+    forked_at: int  # the number of the last entry that it took from its parent
+    latest: int  # the number of its last entry
+    working: bool
+    published: bool
+
+
+def branches(reader: Reader) -> list[BranchInfo]:
+    """Each after its parent. Players know of the published branch alone."""
+    heads, found = reader.history.heads, []
+    for name, head in reader.branches.items():
+        fork = None if reader.players else heads.forks.get(name)
+        found.append(
+            BranchInfo(
+                name,
+                fork.parent if fork else "",
+                reader.history.lines.last_number(fork.at) if fork else 0,
+                next((entry.number for _, entry in reader.backwards(head)), 0),
+                name == reader.branch,
+                name == heads.published,
+            )
+        )
+    return found

@@ -1,0 +1,63 @@
+"""Choosing entries by character, kind, scene, session or text, for the log and for exports."""
+
+import re
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from ..domain.core.errors import BadInput
+from ..domain.core.kinds import integer
+from ..domain.core.names import fold, unknown
+from ..domain.core.verbs import tag_of
+from ..domain.games import COMMANDS, EVENTS
+from .narration import Step, cast, kind_of, sentences
+
+
+def number_range(text: str) -> range:
+    """`3`, or `3-5` for 3, 4 and 5."""
+    found = re.fullmatch(r"([0-9]+)(?:(?:-|–|\.\.)([0-9]+))?", text.strip())
+    if not found or integer(found[2] or found[1]) < integer(found[1]):
+        raise BadInput(f'"{text[:80]}" is not a number or a range such as 3-5.')
+    return range(int(found[1]), int(found[2] or found[1]) + 1)
+
+
+def _words(name: str) -> str:
+    return " " + fold(name).partition(".")[2 if "." in name else 0].replace("-", " ")
+
+
+def kinds() -> list[str]:
+    return sorted({kind_of(command).split()[0] for command in COMMANDS})
+
+
+def _of_kind(kind: str) -> set[type]:
+    """The commands whose verb, and the events whose name, has a word that starts so."""
+    wanted = _words(kind)
+    found: set[type] = {each for each in COMMANDS if wanted in _words(kind_of(each))}
+    found |= {each for each in EVENTS if wanted in _words(tag_of(each))}
+    if not found:
+        raise unknown(kind, kinds(), "kind of entry")
+    return found
+
+
+class Selection(NamedTuple):
+    """An entry is chosen if it meets every test that is set."""
+
+    who: int | None = None
+    kind: str = ""
+    scenes: range | None = None  # a scene runs until the next one starts
+    sessions: range | None = None
+    text: str = ""
+
+    def of(self, steps: Iterable[Step]) -> Iterator[Step]:
+        types, text = _of_kind(self.kind) if self.kind else None, fold(self.text)
+        for step in steps:
+            entry, story = step.entry, step.after.story
+            if (
+                (self.scenes is None or story.scene in self.scenes)
+                and (self.sessions is None or story.session in self.sessions)
+                and (self.who is None or self.who in cast(entry))
+                and (
+                    not types or any(type(each) in types for each in (entry.command, *entry.events))
+                )
+                and (not text or text in fold(f"{sentences(step)}\n{entry.command.story}"))
+            ):
+                yield step

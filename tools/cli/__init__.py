@@ -1,0 +1,5 @@
+"""The `campaign` command."""
+
+from .program import main
+
+__all__ = ["main"]

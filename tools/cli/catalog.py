@@ -1,0 +1,94 @@
+"""Every verb of the `campaign` command, and carrying out a line of them."""
+
+from dataclasses import replace
+
+from ...domain.core.errors import LedgerError, Refusal
+from ...domain.core.kinds import Scope
+from ...domain.core.state import State
+from ...domain.games import RULESETS
+from ...ledger import language
+from ...ledger.corrections import Correction
+from ...ledger.notation.grammar import Grammar
+from ...ledger.notation.words import Phrase, cut, uncut
+from . import looking, recording, reviewing, starting, trusting
+from .desk import Desk, Tool
+from .helping import Help
+
+TOOLS: list[type[Tool]] = [
+    starting.Init,
+    starting.Run,
+    Help,
+    looking.Status,
+    looking.ShowSheet,
+    looking.Clocks,
+    looking.Cycles,
+    looking.Get,
+    looking.ShowRules,
+    reviewing.Log,
+    reviewing.Show,
+    reviewing.Replay,
+    reviewing.Branches,
+    reviewing.Operations,
+    reviewing.Explain,
+    reviewing.Diff,
+    reviewing.Stats,
+    trusting.Verify,
+    trusting.Seal,
+    trusting.Audit,
+]
+GRAMMAR = Grammar([*TOOLS, *language.GRAMMAR.verbs])
+_TOOL_WORDS = {tool.usage.split()[0] for tool in TOOLS}
+_FLAGS = {"--json": "json", "--yes": "yes", "-y": "yes", "--dry-run": "dry_run"}
+
+
+def tool_for(phrase: Phrase) -> Tool | None:
+    """The tool that a line asks for; None if it is a line for the ledger."""
+    if not phrase.words or phrase.words[0].bare not in _TOOL_WORDS:
+        return None
+    if not issubclass(GRAMMAR.forms(phrase)[0].verb, Tool):
+        return None
+    tool = GRAMMAR.parse(phrase, Scope(State(), RULESETS)).verb
+    assert isinstance(tool, Tool)
+    return tool
+
+
+def execute(desk: Desk, line: str) -> int:
+    """Carry out a line, or report why not, and give the exit status.
+
+    The line's own `--json`, `--yes` and `--dry-run` hold for it alone.
+    """
+    now = replace(desk)
+    try:
+        phrase = cut(line)
+        for word in phrase.words:
+            if word.bare in _FLAGS:
+                setattr(now, _FLAGS[word.bare], True)
+        words = tuple(word for word in phrase.words if word.bare not in _FLAGS)
+        return _dispatch(now, Phrase(words, phrase.story))
+    except LedgerError as error:
+        report(now, error)
+        return error.status
+    finally:
+        desk.opened = now.opened
+        now.notice()
+
+
+def _dispatch(desk: Desk, phrase: Phrase) -> int:
+    asked = [word.text for word in phrase.words if word.bare not in ("--help", "-h")]
+    if len(asked) < len(phrase.words) or not asked:
+        return Help(tuple(asked)).run(desk)
+    if tool := tool_for(phrase):
+        tool.permit(desk)
+        return tool.run(desk)
+    if issubclass(GRAMMAR.forms(phrase)[0].verb, Correction):
+        return recording.correct(desk, uncut(phrase))
+    return recording.record(desk, uncut(phrase))
+
+
+def report(desk: Desk, error: LedgerError) -> None:
+    if desk.json:
+        desk.err.json({"error": error.as_data()})
+        return
+    desk.err.say(str(error), "problem")
+    if isinstance(error, Refusal) and error.waivable and not desk.players:
+        desk.err.say('To allow it anyway, add waive="your reason".', "notice")

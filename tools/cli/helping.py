@@ -1,0 +1,110 @@
+"""Help, all of it drawn from the verbs' declarations."""
+
+from collections.abc import Sequence
+
+from msgspec import Struct
+
+from ...domain.core.commands import Command
+from ...domain.core.verbs import Verb, game_of, help_of
+from ...domain.games import RULESETS
+from ...ledger.language import CHECKS
+from ...ledger.notation.forms import Form, form_of
+from ...ledger.notation.grammar import Grammar
+from ...ledger.notation.words import Word
+from .desk import Desk, Tool
+
+OPTIONS = (
+    ("-c FILE|URL", "The campaign; else $CAMPAIGN, else the folder's only *.campaign"),
+    ("--branch NAME", "Act on a branch without switching to it"),
+    ("--as players", "See and do only what the players may"),
+    ("--by NAME", "Who is entering this"),
+    ("--json", "Answer in JSON"),
+    ("--dry-run", "Show what would happen, and record nothing"),
+    ("--yes", "Apply a correction without asking"),
+    ("--request-id ID", "Count a repeated request once"),
+)
+
+
+class VerbHelp(Struct, frozen=True):
+    name: str
+    group: str
+    usage: str
+    help: str
+    example: str
+
+
+def group_of(verb: type[Verb]) -> str:
+    if issubclass(verb, Tool):
+        return verb.job
+    if issubclass(verb, Command):
+        game = game_of(verb)
+        return RULESETS[game].game.title if game in RULESETS else "Any game"
+    return "Scripts" if verb in CHECKS else "History"
+
+
+def verb_help(form: Form) -> VerbHelp:
+    verb = form.verb
+    return VerbHelp(form.name, group_of(verb), form.synopsis, help_of(verb), verb.example)
+
+
+def _asked_for(grammar: Grammar, words: Sequence[str]) -> list[Form]:
+    """The forms of a verb, narrowed by any later words that tell them apart, or those of a game."""
+    first = Word(words[0])
+    if first.bare not in grammar.by_word or (first.bare in RULESETS and len(words) == 1):
+        in_game = [verb for verb in grammar.verbs if game_of(verb) == first.bare]
+        if in_game and first.bare in RULESETS:
+            return [form_of(verb) for verb in in_game]
+    forms = grammar.family(first)
+    for word in words[1:]:
+        forms = [form for form in forms if word.lower() in form.name.split()[1:]] or forms
+    return forms
+
+
+class Help(Tool, frozen=True):
+    """List the verbs, or explain one verb or all of a game's."""
+
+    usage = "help [WORDS...]"
+    example = "help cutscene heal"
+    job = "Start"
+    for_players = True
+    previews = True
+
+    words: tuple[str, ...] = ()
+
+    def run(self, desk: Desk) -> int:
+        from .catalog import GRAMMAR
+
+        forms = _asked_for(GRAMMAR, self.words) if self.words else map(form_of, GRAMMAR.verbs)
+        helps = [verb_help(form) for form in forms]
+        if desk.json:
+            desk.out.json(helps)
+        elif self.words:
+            _explain(helps, desk)
+        else:
+            _overview(helps, desk)
+        return 0
+
+
+def _explain(helps: list[VerbHelp], desk: Desk) -> None:
+    games = {ruleset.game.title for ruleset in RULESETS.values()}
+    for it in helps:
+        desk.out.say(it.usage + f"   ({it.group})" * (it.group in games), "head")
+        for paragraph in it.help.split("\n\n"):
+            desk.out.say(" ".join(paragraph.split()), indent=4)
+        desk.out.say(f"Example: campaign {it.example}", "numbers", 4)
+        desk.out.say()
+    if any(it.group in games or it.group == "Any game" for it in helps):
+        desk.out.say('A game command also takes waive="reason", and a story after --.', "notice")
+
+
+def _overview(helps: list[VerbHelp], desk: Desk) -> None:
+    desk.out.say("Usage: campaign [OPTIONS] VERB ...", "head")
+    desk.out.say("A record-keeper for tabletop RPG campaigns. New here? Try: campaign demo\n")
+    groups: dict[str, dict[str, None]] = {}
+    for it in helps:
+        groups.setdefault(it.group, {})[it.name.split()[0]] = None
+    desk.out.table(["", ""], [(group, ", ".join(verbs)) for group, verbs in groups.items()])
+    desk.out.say()
+    desk.out.table(["", ""], OPTIONS, "Options")
+    desk.out.say("\nFor one verb or one game: campaign help cutscene, campaign help progeny")
+    desk.out.say("Example: campaign cutscene mara heal success -- She calls in a favour.")

@@ -1,0 +1,69 @@
+"""The process around the verbs: its options, its streams and its exit status."""
+
+import io
+import os
+import sys
+from collections.abc import Sequence
+from contextlib import closing
+
+import click
+
+from ...ledger.notation.words import joined
+from .catalog import execute
+from .desk import Desk
+
+
+@click.command(add_help_option=False, context_settings={"ignore_unknown_options": True})
+@click.option("-c", "--campaign", metavar="FILE|URL")
+@click.option("--branch")
+@click.option("--as", "views", multiple=True)
+@click.option("--by")
+@click.option("--request-id")
+@click.version_option(package_name="campaign-ledger", message="%(package)s %(version)s")
+@click.argument("words", nargs=-1, type=click.UNPROCESSED)
+@click.pass_obj
+def campaign(
+    story: list[str],
+    campaign: str | None,
+    branch: str | None,
+    views: tuple[str, ...],
+    by: str | None,
+    request_id: str | None,
+    words: tuple[str, ...],
+) -> int:
+    # `--as maneuver` is a verb's own option, spelled like ours.
+    own = [f"as={view}" for view in views if view.lower() not in ("gm", "players", "player")]
+    players = any(view.lower().startswith("player") for view in views)
+    with closing(Desk(campaign, branch, players, by, request_id)) as desk:
+        return execute(desk, joined([*words, *own, *story]))
+
+
+def run(arguments: Sequence[str]) -> int:
+    """The `campaign` command, without leaving the process."""
+    # Click would drop the lone `--` that starts a story, so it never sees that part.
+    story = arguments.index("--") if "--" in arguments else len(arguments)
+    try:
+        status: int = campaign.main(
+            arguments[:story], "campaign", standalone_mode=False, obj=arguments[story:]
+        )
+    except click.ClickException as error:
+        click.echo(error.format_message(), err=True)
+        return 2
+    except click.Abort:
+        click.echo("Stopped.", err=True)
+        return 130
+    return status
+
+
+def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            # Windows gives a pipe a legacy code page, which cannot hold most names.
+            stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="replace")
+    try:
+        status = run(sys.argv[1:])
+    except OSError as error:  # of standard output itself: a full disk, say
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        click.echo(f"The answer could not be written: {error.strerror or error}.", err=True)
+        status = 3
+    sys.exit(status)

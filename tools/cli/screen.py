@@ -1,0 +1,117 @@
+"""Writing to a terminal. Users' text is never markup, and never a control code."""
+
+import os
+import re
+import shutil
+import sys
+import textwrap
+from collections.abc import Iterable, Sequence
+from datetime import datetime
+from typing import TYPE_CHECKING, Any, TextIO
+
+import click
+import msgspec
+
+from ...projections.prose import Line, Role
+
+if TYPE_CHECKING:
+    from rich.text import Text
+
+_CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+_STYLES: dict[Role, dict[str, Any]] = {
+    "head": {"bold": True},
+    "story": {"italic": True},
+    "numbers": {"fg": "cyan"},
+    "warning": {"fg": "yellow"},
+    "notice": {"dim": True},
+    "problem": {"fg": "red"},
+}
+_MOST_SEGMENTS = 24
+
+
+def safe(text: str) -> str:
+    return _CONTROL.sub("\N{REPLACEMENT CHARACTER}", text)
+
+
+def segments(filled: int | None, size: int, most: int = _MOST_SEGMENTS) -> str:
+    """`●●○○`; nothing where there are too many to count by eye."""
+    if not 0 < size <= most:
+        return ""
+    if filled is None:
+        return "◌" * size
+    filled = max(0, min(size, filled))
+    return "●" * filled + "○" * (size - filled)
+
+
+def local_time(moment: str) -> str:
+    return f"{datetime.fromisoformat(moment).astimezone():%Y-%m-%d %H:%M}"
+
+
+class Screen:
+    """Standard output or, with `errors`, standard error."""
+
+    def __init__(self, *, errors: bool = False) -> None:
+        self._errors = errors
+
+    @property
+    def stream(self) -> TextIO:
+        return sys.stderr if self._errors else sys.stdout
+
+    @property
+    def is_terminal(self) -> bool:
+        return self.stream.isatty()
+
+    def say(self, text: str = "", role: Role = "text", indent: int = 0) -> None:
+        self.lines(Line(role, each, indent) for each in text.split("\n"))
+
+    def lines(self, lines: Iterable[Line]) -> None:
+        terminal = self.is_terminal
+        colour = terminal and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
+        width = shutil.get_terminal_size().columns if terminal else 0
+        for line in lines:
+            text = " " * line.indent + safe(line.text)
+            if 30 < width < len(text):
+                label = re.match(r" *(#[0-9]+  )?", text)
+                hanging = " " * (label.end() if label else 0)
+                text = textwrap.fill(text, width, subsequent_indent=hanging, break_on_hyphens=False)
+            if colour and line.role in _STYLES:
+                text = click.style(text, **_STYLES[line.role])
+            click.echo(text, self.stream, color=colour)
+
+    def plain(self, lines: Iterable[str]) -> None:
+        """Lines that another program may read, so never wrapped or coloured."""
+        for line in lines:
+            click.echo(safe(line), self.stream)
+
+    def json(self, data: object) -> None:
+        click.echo(msgspec.json.encode(data, enc_hook=str).decode(), self.stream)
+
+    def table(self, headers: Sequence[str], rows: Iterable[Sequence[str]], title: str = "") -> None:
+        """A table, with its first column in bold. Empty `headers` leave out the heading row."""
+        from rich import box
+        from rich.table import Table
+
+        if title:
+            self.say(title, "head")
+        table = Table(box=box.SIMPLE_HEAD, show_header=any(headers), show_edge=False)
+        for index, header in enumerate(headers):
+            style = "" if index else "bold"
+            table.add_column(_text(header), style=style, header_style="dim", overflow="fold")
+        for row in rows:
+            table.add_row(*map(_text, row))
+        self._draw(table)
+
+    def _draw(self, drawing: Any) -> None:
+        from rich.console import Console
+
+        console = Console(file=self.stream, width=None if self.is_terminal else 200)
+        with console.capture() as drawn:
+            console.print(drawing)
+        for line in drawn.get().splitlines():
+            click.echo(line.rstrip(), self.stream, color=console.is_terminal)
+
+
+def _text(text: str) -> "Text":
+    from rich.text import Text
+
+    return Text(safe(text))

@@ -1,0 +1,130 @@
+"""Starting a campaign, and running a script in one."""
+
+import sys
+from pathlib import Path
+from typing import Annotated, Any
+
+from msgspec.structs import asdict
+
+from ...domain.core import limits
+from ...domain.core.errors import BadInput
+from ...domain.core.kinds import Read
+from ...domain.core.names import counted, listed
+from ...domain.games import RULESETS
+from ...ledger import Ledger
+from ...ledger.notation.words import Phrase, quote
+from ...ledger.points import Later
+from ...ledger.reading import Reader
+from ...ledger.receipts import receipt
+from ...ledger.scripts import Ran
+from ...ledger.text_files import decode, read_text
+from ...ledger.writing import Done
+from .desk import Desk, Look, Tool
+
+FileName = Annotated[str, Read(str)]
+GameName = Annotated[str, Later(lambda scope: list(RULESETS))]
+_MOST_ECHOED = 40
+
+
+class Init(Tool, frozen=True):
+    """Start a campaign in a new file, with the games that `rules` lists."""
+
+    usage = "init [FILE]"
+    example = 'init harbour.campaign --title "Salt and Glass" --rules progeny'
+    job = "Start"
+
+    file: FileName = ""
+    title: str = ""
+    rules: tuple[GameName, ...] = ()
+
+    def run(self, desk: Desk) -> int:
+        location = self.file or desk.named
+        if not location:
+            raise BadInput(f"init needs the name of a new file.\n  Example: {self.example}")
+        if self.file and not Path(location).suffix and "://" not in location:
+            location += ".campaign"
+        with (
+            Ledger.create(
+                location, title=self.title, rules=self.rules, by=desk.by or "GM"
+            ) as ledger,
+            ledger.reading() as reader,
+        ):
+            name, games = reader.history.store.name, list(reader.state().rules)
+        alone = list(Path().glob("*.campaign")) == [Path(name)]
+        command = "campaign" if alone else f"campaign -c {quote(name)}"
+        steps = [
+            f"rules add {'|'.join(RULESETS)}   (or none: clocks, meters and notes need no game)"
+        ]
+        steps = steps * (not games) + ["character add NAME", "session start", "scene start TITLE"]
+        rules = f", with the {listed(game.title() for game in games)} rules" * bool(games)
+        text = "\n  ".join([f"Started {name}{rules}. Next:", *(f"{command} {s}" for s in steps)])
+        desk.answer({"campaign": name, "title": reader.title, "rules": games}, text)
+        return 0
+
+
+class Run(Tool, frozen=True):
+    """Run a script, or standard input for `-`. It is recorded whole or not at all."""
+
+    usage = "run SCRIPT"
+    example = "run tonight.play --dry-run"
+    job = "Start"
+    for_players = True
+    previews = True
+
+    script: FileName
+
+    def run(self, desk: Desk) -> int:
+        ledger, name = desk.ledger, "stdin" if self.script == "-" else self.script
+        if self.script == "-":
+            text = decode(sys.stdin.buffer.read(limits.SCRIPT_BYTES + 1), name)
+        else:
+            text = read_text(Path(name))
+        looks = _Looks()
+        folder, ledger.folder = ledger.folder, Path(name).parent
+        try:
+            ran = ledger.run(
+                text, name=name, request_id=desk.request_id, dry_run=desk.dry_run, look=looks
+            )
+        finally:
+            ledger.folder = folder
+        # What a dry run looked at may hold dice that were never recorded.
+        answers = [] if desk.dry_run and ran.operations else list(looks.answers.values())
+        if desk.json:
+            desk.out.json(asdict(ran) | {"answers": [answer for _, answer in answers]})
+            return 0
+        if ran.recorded and not desk.players and ran.operations <= _MOST_ECHOED:
+            with ledger.reading() as reader:
+                for row in range(ran.first_row, ran.first_row + ran.operations):
+                    desk.out.lines(receipt(reader, Done(row)).lines(notice=False))
+        for look, answer in answers:
+            look.draw(answer, desk.out)
+        for warning in ran.warnings:
+            desk.out.say(f"Note: {warning}", "warning")
+        desk.out.say(_outcome(ran), "head")
+        return 0
+
+
+class _Looks:
+    """Answers a script's reading verbs, and keeps the answers until the script has committed."""
+
+    def __init__(self) -> None:
+        self.answers: dict[int, tuple[Look, Any]] = {}
+
+    def __call__(self, number: int, phrase: Phrase, reader: Reader) -> bool:
+        from .catalog import tool_for
+
+        tool = tool_for(phrase)
+        if tool is None:
+            return False
+        if not isinstance(tool, Look):
+            raise BadInput(f"{phrase.words[0].text} cannot be used in a script.")
+        self.answers[number] = tool, tool.read(reader)
+        return True
+
+
+def _outcome(ran: Ran) -> str:
+    if ran.repeated:
+        return "This script was already recorded, and counts once."
+    held = f"; {counted(ran.checks, 'check')} held" * bool(ran.checks)
+    did = "Recorded" if ran.recorded else "A dry run: it would record"
+    return f"{did} {counted(ran.operations, 'operation')}{held}."
