@@ -58,3 +58,9 @@ def test_a_player_sees_the_segments_that_their_secret_character_leaves(party):
         scene start
         expect mara.segments 0 as=players
     """)
+
+
+def test_a_players_refusal_does_not_name_who_has_the_spotlight_in_secret(stalked):
+    stalked.do("spotlight canary")
+    assert "the DM has it" in str(stalked.players.refusal("breakthrough izzo life-line"))
+    assert "Canary has it" in str(stalked.refusal("breakthrough izzo life-line"))
