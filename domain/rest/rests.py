@@ -102,7 +102,7 @@ class Rest(Command, frozen=True, tag="rest.rest"):
             turn.refuse(
                 "rest.once-per-scene",
                 f"{'The party' if party else 'A character'} may Rest once a scene, and "
-                f"{listed(used)} already did. The next Rest comes with: scene start.",
+                f"{listed(used)} already did. The next scene brings another.",
                 ours=not party,
                 setting="rest.limit",
             )

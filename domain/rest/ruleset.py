@@ -52,14 +52,16 @@ class RestRuleset(Ruleset[Rules, Table, Sheet]):
         gauge = (health.value, health.max) if health.max else None
         yield Stat("Body", "Health", str(health), ("health",), gauge, glance=True)
         yield Stat("Body", "Brawn", str(sheet.brawn), ("brawn",), glance=True)
+        # `status` has a column for each label, so it gets the total and not every injury.
+        severity = sum(injury.severity for injury in sheet.injuries.values())
+        yield Stat("Body", "Total Severity", str(severity), glance=True)
         for key, injury in sheet.injuries.items():
             text = f"Severity {injury.severity}"
-            yield Stat("Injuries", injury.name, text, ("injury", Name(key)), glance=True)
+            yield Stat("Injuries", injury.name, text, ("injury", Name(key)))
         for key, project in sheet.projects.items():
             text = "done" if project.done else f"{project.progress}/{project.scenes}"
             gauge = (project.progress, project.scenes)
-            path = ("project", Name(key))
-            yield Stat("Projects", project.name, text, path, gauge, glance=not project.done)
+            yield Stat("Projects", project.name, text, ("project", Name(key)), gauge)
         for key, ability in sheet.abilities.items():
             text = MOMENTS[ability.when] + " (pending)" * ability.pending
             yield Stat("Abilities", ability.name, text, ("ability", Name(key)))

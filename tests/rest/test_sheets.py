@@ -1,6 +1,7 @@
 import pytest
 
 from campaign_ledger.domain.core.errors import BadInput
+from campaign_ledger.domain.rest import RULESET
 
 
 @pytest.fixture(autouse=True)
@@ -95,6 +96,14 @@ def test_an_echo_does_not_repeat_what_its_sentence_told(table):
     entry = table.do("set juno brawn=6 project.sea-raft=2 project.sea-raft.max=3").entry
     assert "Juno's sea raft stands at 2 and takes 3 scenes." in entry.text
     assert entry.numbers() == ["brawn 5 -> 6"]
+
+
+def test_the_glance_sums_the_injuries(table):
+    table.do("set juno injury.cut=3 injury.burn=4")
+    ((juno, sheet),) = RULESET.game.sheets(table.state)
+    stats = RULESET.sheet_stats(juno, sheet, RULESET.game.rules(table.state))
+    glance = {stat.label: stat.text for stat in stats if stat.glance}
+    assert glance == {"Health": "14/14", "Brawn": "5", "Total Severity": "7"}
 
 
 def test_the_same_injury_twice_offers_to_worsen_it(table):
