@@ -16,7 +16,7 @@ from .gear import with_gear
 from .harm import suffer
 from .rules import Spells
 from .skills import Skill, among, choose_skill, titled
-from .state import GAME, Gear, Sheet, rules_in
+from .state import GAME, Gear, Sheet, rules_or_shipped
 
 
 class SpellCast(Event, frozen=True, tag="genesys.spell-cast"):
@@ -69,7 +69,9 @@ class Cast(Acting, frozen=True, tag="genesys.cast"):
     example = 'cast rook enchant skill=arcana difficulty=2 item=mail effect="Never rusts" result=1s'
 
     who: Who
-    spell: Annotated[str, Named("spell", lambda scope: _spells(rules_in(scope).spells))]
+    spell: Annotated[
+        str, Named("spell", lambda scope: _spells(rules_or_shipped(scope.state).spells))
+    ]
     skill: Skill = ""
     target: Who | None = None
     item: Annotated[int, Named("item", _items)] | None = None

@@ -3,8 +3,8 @@
 from typing import Literal
 
 from ..core.game import Game
-from ..core.kinds import Scope
-from ..core.state import Character, Record
+from ..core.rule_data import shipped
+from ..core.state import Character, Record, State
 from .rules import Characteristic, Rules
 
 Rank = Literal["character", "minion", "rival", "nemesis"]
@@ -115,10 +115,8 @@ class Table(Record, frozen=True):
 GAME = Game("genesys", "Genesys", Rules, Table(), Sheet)
 
 
-def rules_in(scope: Scope) -> Rules:
-    """The rules that words are read against: those in force, or else the shipped ones."""
-    if GAME.name in scope.state.rules:
-        return GAME.rules(scope.state)
-    from ..core.rule_data import shipped
-
-    return GAME.rules(scope.state.with_rules(GAME.name, shipped(GAME.name)))
+def rules_or_shipped(state: State) -> Rules:
+    """The rules in force or else the shipped ones, for what is read before Genesys is enabled."""
+    if GAME.name not in state.rules:
+        state = state.with_rules(GAME.name, shipped(GAME.name))
+    return GAME.rules(state)
