@@ -10,7 +10,7 @@ from ...ledger import language
 from ...ledger.corrections import Correction
 from ...ledger.notation.grammar import Grammar
 from ...ledger.notation.words import Phrase, cut, uncut
-from . import looking, recording, reviewing, starting, trusting
+from . import looking, odds, recording, reviewing, starting, trusting
 from .desk import Desk, Tool
 from .helping import Help
 
@@ -24,6 +24,7 @@ TOOLS: list[type[Tool]] = [
     looking.Cycles,
     looking.Get,
     looking.ShowRules,
+    odds.ShowOdds,
     reviewing.Log,
     reviewing.Show,
     reviewing.Replay,
