@@ -110,7 +110,9 @@ def table_stats(state: State) -> Iterator[Stat]:
     table, names = GAME.table(state), Names(state)
     for side, points in (("light", table.light), ("dark", table.dark)):
         gauge = (points, table.light + table.dark) if table.light or table.dark else None
-        yield Stat("Destiny", side.title(), str(points), ("destiny", side), gauge, glance=True)
+        yield Stat(
+            "Destiny", f"{side.title()} destiny", str(points), ("destiny", side), gauge, glance=True
+        )
     if table.round:
         order = ", ".join(map(names, table.order))
         yield Stat("Initiative", f"Round {table.round}", order, ("initiative",), glance=True)
@@ -118,7 +120,6 @@ def table_stats(state: State) -> Iterator[Stat]:
         spent = "action spent" if table.acted else "action free"
         text = f"{names(table.up)} ({spent}, {counted(table.maneuvers, 'maneuver')} made)"
         yield Stat("Initiative", "Turn", text, ("turn",), glance=True)
-    for number, card in sorted(table.cards.items()):
-        text = ": ".join(filter(None, (card.name, card.meaning))) or "no name yet"
-        text += "" if number in table.drawn else " (not yet drawn)"
-        yield Stat("Sooth Deck", f"Card {number}", text, ("sooth", str(number)))
+    # Only cards already drawn: the GM's screen is often in view of the table.
+    if known := [f"{number} {table.cards[number].name}".strip() for number in table.drawn]:
+        yield Stat("Sooth Deck", "Sooth cards seen", ", ".join(known), ("sooth", "known"))

@@ -53,8 +53,8 @@ class CheckRolled(Event, frozen=True, tag="genesys.check-rolled"):
     def tally(self) -> Iterator[Tally]:
         check = self.check
         yield Tally("Outcomes", self.who, "success" if check.passed else "fail")
-        extras = {"Triumph": check.triumph, "Despair": check.despair, "wash": check.washes}
-        yield from (Tally("Outcomes", self.who, label, n) for label, n in extras.items() if n)
+        extras = {"Triumphs": check.triumph, "Despairs": check.despair, "washes": check.washes}
+        yield from (Tally("Dice", self.who, label, n) for label, n in extras.items() if n)
 
 
 class PoolBuilt(Event, frozen=True, tag="genesys.pool-built"):

@@ -53,8 +53,8 @@ class Genesys(Ruleset[Rules, Table, Sheet]):
 
     def react(self, turn: Turn, event: Event) -> Iterator[Event]:
         state, table = turn.state, GAME.table(turn.state)
-        if isinstance(event, EncounterEnded) and table.round:
-            yield turns.InitiativeEnded()
+        if isinstance(event, EncounterEnded):
+            yield turns.LullBegan()
         elif isinstance(event, ItemLost):
             owner = state.character(event.who)
             if owner.game == GAME.name and event.item in owner.sheet.gear:
@@ -78,7 +78,7 @@ class Genesys(Ruleset[Rules, Table, Sheet]):
             for character, sheet in GAME.sheets(state)
             if not (character.npc or sheet.dead) and sheet.strain and may_recover(state, sheet)
         ]
-        if strained:
+        if strained and table.lull == (state.story.session, state.story.scene):
             yield f"May still recover strain after the encounter: {listed(strained)}."
         for number in table.drawn:
             if not table.cards[number].name:

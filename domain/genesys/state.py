@@ -108,6 +108,7 @@ class Table(Record, frozen=True):
     up: int | None = None  # whose turn it is
     acted: bool = False
     maneuvers: int = 0
+    lull: tuple[int, int] | None = None  # the session and scene in which an encounter last ended
     cards: dict[int, Card] = {}
     drawn: tuple[int, ...] = ()
 

@@ -27,14 +27,19 @@ class InitiativeSet(Event, frozen=True, tag="genesys.initiative-set"):
         return f"{'With secret characters' if self.secret else 'Initiative order'}{order}."
 
 
-class InitiativeEnded(Event, frozen=True, tag="genesys.initiative-ended"):
+class LullBegan(Event, frozen=True, tag="genesys.lull-began"):
+    """An encounter is over, and any initiative order with it."""
+
     quiet = True
 
     def evolve(self, state: State) -> State:
-        return GAME.with_table(state, order=(), round=0, up=None, acted=False, maneuvers=0)
+        lull = state.story.session, state.story.scene
+        return GAME.with_table(
+            state, order=(), round=0, up=None, acted=False, maneuvers=0, lull=lull
+        )
 
     def tell(self, names: Names) -> str:
-        return "Initiative order ends."
+        return "There is time to recover strain."
 
 
 class RoundStarted(Event, frozen=True, tag="genesys.round-started"):

@@ -1,3 +1,6 @@
+from campaign_ledger.domain.genesys import RULESET
+
+
 def test_each_player_and_the_gm_roll_once_a_session(table):
     table.play("""
         set rook player=Ana
@@ -76,6 +79,16 @@ def test_a_card_is_secret_until_it_is_first_drawn(table):
         refused sooth draw wren card=7
     """)
     assert "canary" not in str(table.players.values()).lower()
+
+
+def test_the_table_panel_names_only_cards_already_drawn(table):
+    table.play("""
+        define card 3 Lantern -- Something hidden comes to light.
+        define card 7 Canary -- The canary sings.
+        destiny set light=1 dark=0
+        sooth draw wren card=3
+    """)
+    assert [stat.text for stat in RULESET.table_stats(table.state)] == ["0", "1", "3 Lantern"]
 
 
 def test_a_table_may_keep_only_meanings_secret(table):

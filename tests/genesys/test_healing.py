@@ -80,6 +80,13 @@ def test_a_patient_is_treated_once_an_encounter(table, later):
     """)
 
 
+@pytest.mark.parametrize("later", ["scene start", "session start"])
+def test_the_reminder_to_recover_lapses_when_the_story_moves_on(table, later):
+    table.play(f"strain rook +3\nencounter start\nencounter end\n{later}")
+    assert not any("recover" in reminder for reminder in table.reminders())
+    table.play("recover rook result=1s\nexpect rook.strain 2")
+
+
 def test_strain_is_recovered_once_after_each_encounter(table):
     table.play("""
         strain rook +12
