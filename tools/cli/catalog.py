@@ -10,7 +10,7 @@ from ...ledger import language
 from ...ledger.corrections import Correction
 from ...ledger.notation.grammar import Grammar
 from ...ledger.notation.words import Phrase, cut, uncut
-from . import looking, odds, recording, reviewing, starting, trusting
+from . import looking, odds, recording, reviewing, sharing, starting, trusting
 from .desk import Desk, Tool
 from .helping import Help
 
@@ -36,6 +36,7 @@ TOOLS: list[type[Tool]] = [
     trusting.Verify,
     trusting.Seal,
     trusting.Audit,
+    sharing.Export,
 ]
 GRAMMAR = Grammar([*TOOLS, *language.GRAMMAR.verbs])
 _TOOL_WORDS = {tool.usage.split()[0] for tool in TOOLS}

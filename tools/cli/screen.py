@@ -83,6 +83,17 @@ class Screen:
         for line in lines:
             click.echo(safe(line), self.stream)
 
+    def document(self, chunks: Iterable[bytes]) -> None:
+        """A file's contents, in whole characters: exact for a pipe, made safe for a terminal."""
+        self.stream.flush()
+        terminal = self.is_terminal
+        for chunk in chunks:
+            if terminal:
+                self.stream.write(safe(chunk.decode("utf-8-sig").replace("\r\n", "\n")))
+            else:
+                self.stream.buffer.write(chunk)
+        self.stream.flush()
+
     def json(self, data: object) -> None:
         click.echo(msgspec.json.encode(data, enc_hook=str).decode(), self.stream)
 

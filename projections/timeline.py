@@ -1,0 +1,162 @@
+"""The one timeline behind every export: chosen entries, grouped into sessions and scenes.
+
+Only the outline is kept. The entries are read again for each walk, so a long campaign streams.
+"""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+from datetime import date
+from itertools import islice
+
+from ..domain.core.scenes import SessionStarted
+from ..domain.core.state import Character, State
+from ..domain.entries import evolve
+from .changes import changes
+from .narration import Step, cast, sentences
+from .players import public
+from .selection import Selection
+
+
+@dataclass(slots=True)
+class Scene:
+    """A stretch of one session: a scene, a game's own phase such as an intermission, or neither."""
+
+    kind: str  # "scene", the phase's name, or empty
+    number: int  # of the latest scene to have started
+    title: str = ""
+    location: str = ""
+    goal: str = ""
+    continued: bool = False  # from the session before
+    date: str = ""  # in the world, at its last chosen entry
+    time: int = 0  # of its first chosen entry
+    count: int = 0
+
+    @property
+    def heading(self) -> str:
+        name = f"Scene {self.number}" if self.kind == "scene" else self.kind.title()
+        return name + f": {self.title}" * bool(self.title) + " (continued)" * self.continued
+
+
+@dataclass(slots=True)
+class Session:
+    """A session runs until the next one starts. What comes before the first is session 0."""
+
+    number: int
+    title: str
+    day: str  # the real day, as 2026-03-14
+    before: State  # its first chosen entry
+    after: State  # its last
+    scenes: list[Scene] = field(default_factory=list)
+    cast: dict[int, int] = field(default_factory=dict)  # how many entries name each character
+
+    @property
+    def name(self) -> str:
+        return f"Session {self.number}" if self.number else "Preparation"
+
+    @property
+    def heading(self) -> str:
+        return self.name + f": {self.title}" * bool(self.title)
+
+    @property
+    def count(self) -> int:
+        return sum(scene.count for scene in self.scenes)
+
+
+class Timeline:
+    """`steps` reads the whole line afresh each time that it is called."""
+
+    def __init__(self, steps: Callable[[], Iterator[Step]], selection: Selection) -> None:
+        self._steps = steps
+        self.selection = selection
+        self.sessions: list[Session] = []
+        self.last = State()  # after the last chosen entry
+        self.secret_entries = False  # a chosen entry tells something that players have not seen
+        self.secret_states = False  # the states around one may do so
+        self._survey()
+
+    @property
+    def count(self) -> int:
+        return sum(session.count for session in self.sessions)
+
+    def characters(self) -> list[Character]:
+        """Those whom a chosen entry names, as they last were: players' characters first."""
+        named = {who for session in self.sessions for who in session.cast}
+        return sorted(map(self.last.character, named), key=lambda each: (each.npc, each.id))
+
+    def steps(self) -> Iterator[Step]:
+        return islice(self.selection.of(self._steps()), self.count)
+
+    def walk(self) -> Iterator[tuple[Session, Scene, Iterator[Step]]]:
+        """Each scene with its entries, which are there only until the next scene is asked for."""
+        steps = self.steps()
+        for session in self.sessions:
+            for scene in session.scenes:
+                own = islice(steps, scene.count)
+                yield session, scene, own
+                for _ in own:
+                    pass
+
+    def _survey(self) -> None:
+        session: Session | None = None
+        scene, hidden, seen = Scene("", 0), False, State()
+        for step in self._steps():
+            story = step.after.story
+            if session is None or session.number != story.session:
+                session = Session(
+                    story.session, story.session_title, _day(step), step.before, step.after
+                )
+                scene = _scene(step, continued=not _opens(step))
+            elif _opens(step):
+                scene = _scene(step, continued=False)
+            shown = public(step.entry)
+            hidden |= shown is not step.entry
+            was = seen
+            if not self.secret_entries:
+                seen = evolve(seen, shown.events if shown else ()) if hidden else step.after
+            if not any(self.selection.of([step])):
+                continue
+            self._count(session, scene, step)
+            self.secret_states = hidden
+            if hidden and not self.secret_entries:
+                # Even a public entry can give a secret away: "spotlight Sexton -> Mara".
+                self.secret_entries = shown is not step.entry or _differs(step, was, seen)
+
+    def _count(self, session: Session, scene: Scene, step: Step) -> None:
+        if not session.scenes:
+            self.sessions.append(session)
+            session.before = step.before
+        if not scene.count:
+            session.scenes.append(scene)
+            scene.time = step.entry.time
+        scene.count += 1
+        scene.date = step.after.story.date
+        self.last = session.after = step.after
+        for who in cast(step.entry):
+            session.cast[who] = session.cast.get(who, 0) + 1
+
+
+def _day(step: Step) -> str:
+    given = (event.date for event in step.entry.events if isinstance(event, SessionStarted))
+    return next(given, "") or date.fromtimestamp(step.entry.time).isoformat()
+
+
+def _opens(step: Step) -> bool:
+    old, new = step.before.story, step.after.story
+    return new.phase != "between" and (old.scene, old.phase) != (new.scene, new.phase)
+
+
+def _scene(step: Step, *, continued: bool) -> Scene:
+    it = step.after.story
+    if it.phase == "between":
+        return Scene("", it.scene)
+    if it.phase != "scene":
+        return Scene(it.phase, it.scene, continued=continued)
+    return Scene("scene", it.scene, it.scene_title, it.location, it.goal, continued)
+
+
+def _differs(step: Step, before: State, after: State) -> bool:
+    """Whether an entry reads differently between the players' two states."""
+    theirs = step._replace(before=before, after=after)
+    return sentences(step) != sentences(theirs) or (
+        changes(step.before, step.after) != changes(before, after)
+    )

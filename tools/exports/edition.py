@@ -1,0 +1,70 @@
+"""What an export is made from: one reader's timeline under some filters, and how to label it."""
+
+from typing import NamedTuple
+
+from ...domain.core.errors import BadInput
+from ...domain.core.kinds import CharacterKind
+from ...domain.core.names import counted
+from ...ledger.reading import Reader
+from ...projections.selection import Selection, number_range
+from ...projections.timeline import Timeline
+
+SECRETS = "GM's copy: this holds secrets. For one to share, export with --as players."
+
+
+class Filters(NamedTuple):
+    """As typed. `session` and `scene` are a number or a range such as 3-5."""
+
+    session: str = ""
+    scene: str = ""
+    character: str = ""
+
+
+EVERYTHING = Filters()
+
+
+def refuse_filters(filters: Filters, because: str) -> None:
+    if given := [name for name, value in filters._asdict().items() if value]:
+        raise BadInput(f"{because}, so it takes no --{given[0]}.")
+
+
+class Edition:
+    def __init__(self, reader: Reader, filters: Filters) -> None:
+        self.reader = reader
+        self.title = reader.title
+        selection = Selection(
+            CharacterKind().parse(filters.character, reader.scope()) if filters.character else None,
+            scenes=number_range(filters.scene) if filters.scene else None,
+            sessions=number_range(filters.session) if filters.session else None,
+        )
+        self.timeline = Timeline(reader.steps, selection)
+        self.filtered = selection != Selection()
+        if self.filtered and not self.timeline.sessions:
+            story = reader.state().story
+            raise BadInput(
+                f"There are no entries for {', '.join(self._filters())}: {reader.branch} has "
+                f"{counted(story.session, 'session')} and {counted(story.scene, 'scene')}."
+            )
+
+    def _filters(self) -> list[str]:
+        it = self.timeline.selection
+        parts = [
+            f"{noun} {span[0]}" if span[0] == span[-1] else f"{noun}s {span[0]}–{span[-1]}"
+            for noun, span in (("session", it.sessions), ("scene", it.scenes))
+            if span
+        ]
+        return parts + ([] if it.who is None else [self.reader.state().character(it.who).name])
+
+    @property
+    def extent(self) -> str:
+        """`41 entries · session 2 · Mara · branch heist`."""
+        parts = [counted(self.timeline.count, "entry", "entries"), *self._filters()]
+        parts += [f"branch {self.reader.branch}"] * (len(self.reader.branches) > 1)
+        return " · ".join(parts + ["the players' view"] * self.reader.players)
+
+    def warning(self, *, sheets: bool = False) -> str:
+        """What goes at the top, if anything. `sheets` is for a format that shows whole states."""
+        timeline = self.timeline
+        secret = timeline.secret_states if sheets else timeline.secret_entries
+        unpublished = bool(self.reader.notice)
+        return SECRETS if secret or unpublished else ""

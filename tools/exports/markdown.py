@@ -1,0 +1,59 @@
+"""The full chronicle in Markdown, and the pieces that the other Markdown formats share."""
+
+import re
+from collections.abc import Iterable, Iterator
+
+from ...ledger.reading import Reader
+from ...projections.narration import Step, Told, tell
+from ...projections.timeline import Scene
+from .edition import Edition, Filters
+
+CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ufffe\uffff]")
+
+# CommonMark's marks, and Obsidian's: tags, comments, highlights, mathematics and block ids.
+_MARKS = re.compile(r"[\\`*_\[\]<|~$^]|&(?=#?\w+;)|#(?![0-9]+\b(?![-/]))|%(?=%)|=(?==)")
+_OPENERS = re.compile(r"^(?:[0-9]+(?=[.)](?:\s|$))|(?=[-+=>:]))")
+
+
+def escaped(text: str) -> str:
+    """One line of a user's text, which then reads as it was typed."""
+    text = CONTROL.sub("\N{REPLACEMENT CHARACTER}", " ".join(text.split()))
+    return _OPENERS.sub(r"\g<0>\\", _MARKS.sub(r"\\\g<0>", text), count=1)
+
+
+def quoted(story: str, indent: str = "") -> str:
+    lines = "  \n".join(f"{indent}> {escaped(line)}" for line in story.split("\n"))
+    return re.sub(r"(?m)  \n( *>) +$", r"\n\1", lines) + "\n"
+
+
+def arrows(line: str) -> str:
+    """A line of changes, for a page rather than a terminal."""
+    return line.replace(" -> ", " → ").replace("    ", " · ")
+
+
+def item(told: Told) -> str:
+    """An entry as an item of a list."""
+    lines = [f"- **#{told.number}** {escaped(told.text)}" + " **(secret)**" * told.secret]
+    lines += [f"  *{escaped(arrows(line))}*" for line in told.numbers()]
+    return "  \n".join(lines) + "\n" + (quoted(told.story, "  ") if told.story else "")
+
+
+def scene_text(scene: Scene, steps: Iterable[Step], level: int) -> Iterator[str]:
+    yield f"\n{'#' * level} {escaped(scene.heading)}\n\n" if scene.kind else "\n"
+    if scene.kind and scene.date:
+        yield f"*{escaped(scene.date)}*\n\n"
+    yield from (item(tell(step)) for step in steps)
+
+
+def banner(warning: str) -> str:
+    return f"> **{warning}**\n\n" if warning else ""
+
+
+def write(reader: Reader, filters: Filters) -> Iterator[str]:
+    edition = Edition(reader, filters)
+    yield f"{banner(edition.warning())}# {escaped(edition.title)}\n\n{escaped(edition.extent)}\n"
+    for session, scene, steps in edition.timeline.walk():
+        if scene is session.scenes[0]:
+            yield f"\n## {escaped(session.heading)}\n\n*{session.day}*\n"
+        yield from scene_text(scene, steps, 3)
+    yield f"\n---\n\nSeal: `{reader.seal}`\n"
