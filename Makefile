@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 LAYERS := domain projections ledger tools
 
-.PHONY: install demo test lint
+.PHONY: install demo test lint bench
 
 install: .venv/installed
 
@@ -16,6 +16,10 @@ demo: install
 
 test: install
 	$(BIN)/pytest
+
+# For a part of it: make bench SIZES=1k,10k ONLY="start replay"
+bench: install
+	@$(BIN)/python -m tests.benchmarks $(if $(SIZES),--sizes $(SIZES)) $(ONLY)
 
 # The links give mypy the package name that the four top-level folders install under.
 lint: install

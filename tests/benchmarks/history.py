@@ -1,0 +1,68 @@
+"""The sections on work that reads or writes a whole history."""
+
+from campaign_ledger.ledger import Ledger
+
+from .campaigns import campaign_file, script_file
+from .measuring import against, duration, job, label, table
+
+
+def _times(entries):
+    return 5 if entries <= 10_000 else 2 if entries <= 100_000 else 1
+
+
+def replay(sizes, folder):
+    """A cold replay against its two baselines, and `why` and a preview against it."""
+    columns = []
+    for entries in sizes:
+        path, aggregate = campaign_file(entries), folder / f"aggregate-{entries}.db"
+        job("save_aggregate", path, aggregate)
+        jobs = {"replay": path, "load_aggregate": aggregate, "bare_rows": path}
+        jobs |= {"why": path, "preview": path}
+        rounds = [[job(*each).seconds for each in jobs.items()] for _ in range(_times(entries))]
+        ours, theirs, bare, why, preview = best = list(map(min, zip(*rounds, strict=True)))
+        aggregate.unlink()
+        ratios = [against(theirs / ours, least=10), against(ours / bare, most=3)]
+        ratios += [against(why / ours, most=5), against(preview / ours, most=10)]
+        columns.append([*map(duration, best), *ratios])
+    measures = {
+        "Cold full replay": "",
+        "An eventsourcing `Aggregate`": "",
+        "Bare sqlite3 and msgspec": "",
+        "`why`": "",
+        "Correction preview from the first entry": "",
+        "`Aggregate` / replay": "at least 10x",
+        "Replay / bare": "at most 3x",
+        "`why` / replay": "at most 5x",
+        "Preview / replay": "at most 10x",
+    }
+    rows = zip(measures, measures.values(), *columns, strict=True)
+    yield table("Replay", ["Entries", "Target", *map(label, sizes)], rows)
+
+
+def growth(sizes, folder):
+    """Time and peak memory, up to 100k entries."""
+    if not (sizes := [entries for entries in sizes if entries <= 100_000]):
+        return
+
+    def command(*words):
+        return lambda entries: job("command", "-c", campaign_file(entries), *words)
+
+    def run(entries):
+        path = folder / "run.campaign"
+        path.unlink(missing_ok=True)
+        Ledger.create(path).close()
+        return job("command", "-c", path, "run", script_file(entries))
+
+    measures = {"Cold full replay": lambda entries: job("replay", campaign_file(entries))}
+    measures |= {"`run`": run, "`verify`": command("verify")}
+    rows = []
+    for name, measure in measures.items():
+        costs = {n: min(measure(n) for _ in range(3 if n < 100_000 else 1)) for n in sizes}
+        row = [name, *(f"{duration(time)}, {peak:.0f} MB" for time, peak in costs.values())]
+        if (small := costs.get(10_000)) and (large := costs.get(100_000)):
+            row.append(against(large.seconds / small.seconds, most=11))
+            row.append(against(large.megabytes / small.megabytes, most=11))
+            row.append(against(large.megabytes, most=300, form="{:.0f} MB"))
+        rows.append(row)
+    targets = ["Time, 100k / 10k (at most 11x)", "Memory (at most 11x)", "Peak (under 300 MB)"]
+    yield table("Growth", ["Entries", *map(label, sizes), *targets][: len(rows[0])], rows)

@@ -1,0 +1,68 @@
+"""Work that is measured in a process of its own, so that it starts cold and has its own peak.
+
+The time leaves out the imports; the memory includes them.
+"""
+
+import json
+import os
+import re
+import sys
+from contextlib import closing, redirect_stdout, suppress
+from pathlib import Path
+
+from campaign_ledger.ledger import Ledger
+from campaign_ledger.ledger.history import History
+from campaign_ledger.ledger.reviewing import explain
+from campaign_ledger.ledger.storage import open_store
+from campaign_ledger.tools.cli import program
+
+from . import baselines
+from .campaigns import campaign_file
+from .measuring import timed
+
+
+def play(entries):
+    campaign_file(int(entries))
+
+
+def replay(path):
+    """From the first row to the state at the head, with every row and link checked."""
+    with closing(open_store(path)) as store:
+        history = History(store, checkpoints=False)
+        history.catch_up()
+        return history.states.at(history.heads.branches[history.heads.working])
+
+
+def why(path):
+    with Ledger.open(path) as ledger, ledger.reading() as reader:
+        assert explain(reader, "mara.wounds").causes
+
+
+def preview(path):
+    """Every entry after the first is decided again."""
+    with Ledger.open(path) as ledger:
+        assert ledger.do("amend 1 to rules add progeny -- At last.", dry_run=True).preview.same
+
+
+def command(*words):
+    with Path(os.devnull).open("w", encoding="utf-8") as nowhere, redirect_stdout(nowhere):
+        assert program.run(words) == 0
+
+
+def save_aggregate(path, target):
+    with Ledger.open(path) as ledger, ledger.reading() as reader:
+        baselines.save_aggregate(reader.entries(), target)
+
+
+def peak_megabytes():
+    with suppress(OSError):  # on Linux, getrusage would count the parent's memory too
+        return int(re.search(r"VmHWM:\s*(\d+)", Path("/proc/self/status").read_text())[1]) / 1024
+    import resource
+
+    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 2**20
+
+
+if __name__ == "__main__":
+    name, *arguments = sys.argv[1:]
+    work = globals().get(name) or getattr(baselines, name)
+    print(json.dumps([timed(work, *arguments), peak_megabytes()]))
