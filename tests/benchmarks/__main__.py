@@ -1,5 +1,6 @@
 """`make bench`: prints its figures as Markdown, for docs/performance.md."""
 
+import compileall
 import os
 import platform
 import sqlite3
@@ -11,7 +12,7 @@ import click
 
 from . import history, processes
 from .campaigns import KEPT
-from .measuring import job, label
+from .measuring import ROOT, job, label
 
 # A section takes the sizes and an empty folder, and yields Markdown: see `measuring.table`.
 SECTIONS = {
@@ -32,6 +33,8 @@ def read_sizes(text):
 def main(sizes, cpu, sections):
     """Measure the SECTIONS named, or all of them."""
     os.environ["BENCH_CPU"] = "yes" * cpu
+    for layer in ("domain", "projections", "ledger", "tools"):
+        compileall.compile_dir(ROOT / layer, quiet=1)  # as installing does
     for entries in sizes:
         click.echo(f"Playing {label(entries)} entries, unless they are kept...", err=True)
         job("play", entries)
