@@ -25,7 +25,7 @@ from .reading import Reader
 from .receipts import Receipt, receipt
 from .rows import Position
 from .scripts import Look, Ran
-from .storage import Location, MemoryStore, Store, create_store, open_store
+from .storage import Location, MemoryStore, Store, create_store, open_store, short_name
 from .writing import Done, Roller, Writer
 
 T = TypeVar("T")
@@ -253,15 +253,9 @@ class Ledger:
             writer = Writer(history, self.access, request, roller, self._branch)
             writer.folder, writer.dry_run = self.folder, dry_run
             writer.stale = writer.reader().token != (seen or self._seen)
-            if request_id:
-                row = history.journal.first_row_of(request, history.heads.rows)
-            else:
-                # A database may report a conflict for a commit of ours that did go through.
-                row = next((n for n in tried if history.journal.operation(n).request == request), 0)
-            tried[:] = [history.heads.rows + 1]
+            row = history.journal.first_row_of(request, history.heads.rows) if request_id else 0
             return (again(writer, row) if row else work(writer)), writer
 
-        tried: list[int] = []
         with history.lock:
             result, writer = history.transact(attempt, keep=not dry_run)
             if not dry_run:
@@ -271,7 +265,7 @@ class Ledger:
 
 
 def _title_from(location: Location | None) -> str:
-    stem = "" if location is None or "://" in str(location) else Path(location).stem
+    stem = "" if location is None else short_name(location)
     words = re.findall(r"[\w']+", stem.replace("_", " "))
     return " ".join(word[0].upper() + word[1:] for word in words)[:100] or "Campaign"
 

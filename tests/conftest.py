@@ -12,6 +12,8 @@ from campaign_ledger.ledger import Ledger, Refusal
 from campaign_ledger.ledger.access import Access
 from campaign_ledger.tools.cli.program import run
 
+pytest_plugins = ["tests.storage.server"]
+
 settings.register_profile(
     "seeded",
     derandomize=True,

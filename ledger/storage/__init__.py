@@ -1,21 +1,58 @@
-"""Where campaigns are kept: in memory or in a SQLite file, through eventsourcing's recorders."""
+"""Where campaigns are kept: memory, a SQLite file or PostgreSQL, by eventsourcing's recorders."""
 
 from collections.abc import Iterable
-from os import PathLike
+from os import PathLike, fspath
 from pathlib import Path
+from typing import TYPE_CHECKING
 
+from ...domain.core.errors import StorageError
+from .addresses import is_address, read_address
 from .sqlite import SqliteStore
 from .store import MemoryStore, Store
 
-__all__ = ["Location", "MemoryStore", "Store", "create_store", "open_store"]
+if TYPE_CHECKING:
+    from .postgres import PostgresStore
+
+__all__ = [
+    "Location",
+    "MemoryStore",
+    "Store",
+    "create_store",
+    "is_address",
+    "open_store",
+    "short_name",
+]
 
 Location = str | PathLike[str]
 
 
 def open_store(location: Location) -> Store:
+    if is_address(location):
+        address = read_address(fspath(location))
+        return _postgres().open(address)
     return SqliteStore.open(Path(location))
 
 
 def create_store(location: Location, rows: Iterable[bytes]) -> None:
     """Make a new campaign from the stored bytes of its rows: whole, or not at all."""
-    SqliteStore.create(Path(location), rows)
+    if is_address(location):
+        address = read_address(fspath(location))
+        _postgres().create(address, rows)
+    else:
+        SqliteStore.create(Path(location), rows)
+
+
+def short_name(location: Location) -> str:
+    """`harbour`, for `games/harbour.campaign` and for an address with `campaign=harbour`."""
+    return read_address(fspath(location)).campaign if is_address(location) else Path(location).stem
+
+
+def _postgres() -> type["PostgresStore"]:
+    try:
+        from .postgres import PostgresStore
+    except ImportError as error:
+        raise StorageError(
+            "PostgreSQL needs the `postgres` extra, which is not installed: "
+            'pip install "campaign-ledger[postgres]"'
+        ) from error
+    return PostgresStore

@@ -92,10 +92,16 @@ class SqliteStore(Store):
 
     @contextmanager
     def guarded(self) -> Iterator[None]:
+        self.check_open()
         with _guarded(self.name):
             yield
 
+    def drop_checkpoints(self, keep: str = "") -> None:
+        with self.guarded(), self.datastore.transaction(commit=True) as cursor:
+            cursor.execute("DELETE FROM checkpoints WHERE originator_id <> ?", [keep])
+
     def close(self) -> None:
+        super().close()
         self.datastore.close()
 
 

@@ -8,6 +8,7 @@ from typing import Any
 from eventsourcing.persistence import AggregateRecorder, StoredEvent
 from eventsourcing.popo import POPOAggregateRecorder
 
+from ...domain.core.errors import StorageError
 from ..rows import TOPIC
 
 
@@ -16,14 +17,26 @@ class Store:
     stream = "campaign"
     journal: AggregateRecorder
     checkpoints: AggregateRecorder
+    closed = False
 
     @contextmanager
     def guarded(self) -> Iterator[None]:
         """Turn the database's errors into ours. A write conflict stays an `IntegrityError`."""
+        self.check_open()
         yield
 
+    def check_open(self) -> None:
+        if self.closed:
+            raise StorageError(f"{self.name} has been closed. Open it again to use it.")
+
     def close(self) -> None:
-        pass
+        self.closed = True
+
+    def drop_checkpoints(self, keep: str = "") -> None:
+        """Delete this campaign's checkpoints, but for those in the stream `keep`.
+
+        Memory has none to drop: they do not outlive the code that made them.
+        """
 
     def fill(self, rows: Iterable[bytes]) -> None:
         """Put rows into a store that has none."""

@@ -10,6 +10,7 @@ from ...ledger import language
 from ...ledger.corrections import Correction
 from ...ledger.notation.grammar import Grammar
 from ...ledger.notation.words import Phrase, cut, uncut
+from ...ledger.storage.addresses import without_passwords
 from . import looking, odds, recording, reviewing, sharing, starting, trusting
 from .desk import Desk, Tool
 from .helping import Help
@@ -88,9 +89,10 @@ def _dispatch(desk: Desk, phrase: Phrase) -> int:
 
 
 def report(desk: Desk, error: LedgerError) -> None:
+    message = without_passwords(str(error))
     if desk.json:
-        desk.err.json({"error": error.as_data()})
+        desk.err.json({"error": error.as_data() | {"message": message}})
         return
-    desk.err.say(str(error), "problem")
+    desk.err.say(message, "problem")
     if isinstance(error, Refusal) and error.waivable and not desk.players:
         desk.err.say('To allow it anyway, add waive="your reason".', "notice")

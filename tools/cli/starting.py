@@ -1,5 +1,6 @@
 """Starting a campaign, and running a script in one."""
 
+import os
 import sys
 from pathlib import Path
 from typing import Annotated, Any
@@ -17,6 +18,7 @@ from ...ledger.points import Later
 from ...ledger.reading import Reader
 from ...ledger.receipts import receipt
 from ...ledger.scripts import Ran
+from ...ledger.storage import is_address
 from ...ledger.text_files import decode, read_text
 from ...ledger.writing import Done
 from .desk import Desk, Look, Tool
@@ -41,7 +43,7 @@ class Init(Tool, frozen=True):
         location = self.file or desk.named
         if not location:
             raise BadInput(f"init needs the name of a new file.\n  Example: {self.example}")
-        if self.file and not Path(location).suffix and "://" not in location:
+        if self.file and not Path(location).suffix and not is_address(location):
             location += ".campaign"
         with (
             Ledger.create(
@@ -51,7 +53,8 @@ class Init(Tool, frozen=True):
         ):
             name, games = reader.history.store.name, list(reader.state().rules)
         alone = list(Path().glob("*.campaign")) == [Path(name)]
-        command = "campaign" if alone else f"campaign -c {quote(name)}"
+        implied = location == os.environ.get("CAMPAIGN") or (alone and not desk.named)
+        command = "campaign" if implied else f"campaign -c {quote(name)}"
         steps = [
             f"rules add {'|'.join(RULESETS)}   (or none: clocks, meters and notes need no game)"
         ]
