@@ -18,7 +18,7 @@ from msgspec.structs import replace
 
 from .. import domain
 from ..domain.core.errors import StorageError
-from ..domain.core.state import State
+from ..domain.core.state import Cast, Character, State
 from ..domain.games import RULESETS
 from .heads import Heads
 from .journal import Journal
@@ -95,17 +95,21 @@ class Checkpoints:
 
 def _typed(state: State) -> State:
     """Give back their types to the parts that belong to a game."""
-    characters = {
-        who: replace(each, sheet=_as(RULESETS[each.game].game.sheet_type, each.sheet))
-        if each.game
-        else each
-        for who, each in state.characters.items()
-    }
+    characters = Cast(_with_sheets(state.characters.active), _with_sheets(state.characters.retired))
     tables = {
         game: _as(type(RULESETS[game].game.empty_table), table)
         for game, table in state.tables.items()
     }
     return replace(state, characters=characters, tables=tables)
+
+
+def _with_sheets(characters: dict[int, Character]) -> dict[int, Character]:
+    return {
+        who: replace(each, sheet=_as(RULESETS[each.game].game.sheet_type, each.sheet))
+        if each.game
+        else each
+        for who, each in characters.items()
+    }
 
 
 def _as(struct: type[Any], data: Any) -> Any:

@@ -44,7 +44,11 @@ def differences(before: State, after: State, only: str | int | None = None) -> I
     new_rules = before.rules is not after.rules
     if only != TABLE and (new_rules or before.characters is not after.characters):
         old, new = before.characters, after.characters
-        for who in [only] if isinstance(only, int) else old | new:
+        if isinstance(only, int):
+            owners = [only]
+        else:
+            owners = list(dict.fromkeys([*old, *new])) if new_rules else old.unshared(new)
+        for who in owners:
             if new_rules or old.get(who) is not new.get(who):
                 yield from _compare(who, values_of(before, who), values_of(after, who))
     if isinstance(only, int):

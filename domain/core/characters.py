@@ -26,7 +26,7 @@ class CharacterAdded(Event, frozen=True, tag="core.character-added"):
 
     def evolve(self, state: State) -> State:
         character = Character(self.who, self.name, self.player, self.npc, self.secret)
-        return replace(state, characters={**state.characters, self.who: character})
+        return state.including(character)
 
     def tell(self, names: Names) -> str:
         role = " as an NPC" if self.npc else f", played by {self.player}" if self.player else ""

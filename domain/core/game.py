@@ -85,7 +85,5 @@ class Game(Generic[R, T, S]):
         return replace(state, tables={**state.tables, self.name: table})
 
     def with_sheet(self, state: State, who: int, **changes: Any) -> State:
-        characters = state.characters.copy()
-        character = characters[who]
-        characters[who] = replace(character, sheet=replace(character.sheet, **changes))
-        return replace(state, characters=characters)
+        character = state.characters[who]
+        return state.including(replace(character, sheet=replace(character.sheet, **changes)))

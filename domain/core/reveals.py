@@ -42,7 +42,7 @@ class CharacterRevealed(Event, frozen=True, tag="core.character-revealed"):
             meters=self.meters,
             items=self.items,
         )
-        return replace(state, characters={**state.characters, self.who: character})
+        return state.including(character)
 
     def tell(self, names: Names) -> str:
         return f"{self.name} is revealed."

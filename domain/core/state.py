@@ -3,6 +3,8 @@
 A character, clock or item is identified by the number of the entry that made it.
 """
 
+from collections.abc import Iterator
+from itertools import chain
 from typing import Any
 
 from msgspec import Struct
@@ -56,6 +58,55 @@ class Character(Record, frozen=True):
         return self.items[item]
 
 
+class Cast(Record, frozen=True):
+    """Every character by id, read like a dict.
+
+    Years of play retire hundreds. They are kept apart, so that an entry copies, searches and
+    compares only the few who are in play.
+    """
+
+    active: dict[int, Character] = {}
+    retired: dict[int, Character] = {}
+
+    def __getitem__(self, who: int) -> Character:
+        return self.active.get(who) or self.retired[who]
+
+    def __contains__(self, who: object) -> bool:
+        return who in self.active or who in self.retired
+
+    def __iter__(self) -> Iterator[int]:
+        return chain(self.active, self.retired)
+
+    def __len__(self) -> int:
+        return len(self.active) + len(self.retired)
+
+    def get(self, who: int) -> Character | None:
+        return self.active.get(who) or self.retired.get(who)
+
+    def values(self) -> Iterator[Character]:
+        return chain(self.active.values(), self.retired.values())
+
+    def items(self) -> Iterator[tuple[int, Character]]:
+        return chain(self.active.items(), self.retired.items())
+
+    def including(self, character: Character) -> "Cast":
+        """With a new character, or with this one as they now are."""
+        who = character.id
+        if character.retired:
+            return Cast(_without(who, self.active), {**self.retired, who: character})
+        return Cast({**self.active, who: character}, _without(who, self.retired))
+
+    def unshared(self, other: "Cast") -> list[int]:
+        """Those who are not the very same object in both, and so may differ."""
+        groups = (self.active, other.active), (self.retired, other.retired)
+        found = (w for a, b in groups if a is not b for w in a | b if a.get(w) is not b.get(w))
+        return list(dict.fromkeys(found))
+
+
+def _without(who: int, group: dict[int, Character]) -> dict[int, Character]:
+    return {other: each for other, each in group.items() if other != who} if who in group else group
+
+
 class Clock(Record, frozen=True):
     name: str
     size: int
@@ -83,21 +134,21 @@ class Story(Record, frozen=True):
 
 class State(Record, frozen=True):
     story: Story = Story()
-    characters: dict[int, Character] = {}
+    characters: Cast = Cast()
     clocks: dict[int, Clock] = {}
     rules: dict[str, RuleData] = {}  # by game, in the order enabled
     tables: dict[str, Any] = {}  # what each game keeps for the whole table
     revealed: tuple[int, ...] = ()
 
     def character(self, who: int) -> Character:
-        if who not in self.characters:
+        if (character := self.characters.get(who)) is None:
             raise Refusal(
                 "core.no-character", f"The character added by #{who} does not exist at this point."
             )
-        return self.characters[who]
+        return character
 
     def active(self) -> list[Character]:
-        return [each for each in self.characters.values() if not each.retired]
+        return list(self.characters.active.values())
 
     def seats(self) -> dict[str, list[Character]]:
         """Each player's active characters."""
@@ -111,9 +162,10 @@ class State(Record, frozen=True):
         return replace(self, story=replace(self.story, **changes))
 
     def with_character(self, who: int, **changes: Any) -> "State":
-        characters = self.characters.copy()
-        characters[who] = replace(characters[who], **changes)
-        return replace(self, characters=characters)
+        return self.including(replace(self.characters[who], **changes))
+
+    def including(self, character: Character) -> "State":
+        return replace(self, characters=self.characters.including(character))
 
     def with_rules(self, game: str, data: RuleData) -> "State":
         return replace(self, rules={**self.rules, game: {**self.rules.get(game, {}), **data}})
