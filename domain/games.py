@@ -3,14 +3,25 @@
 from typing import TypeVar
 
 from . import director, genesys, progeny, rest
-from .core import characters, clocks, house_rules, items, meters, notes, reveals, rolls, scenes
+from .core import (
+    characters,
+    clocks,
+    house_rules,
+    items,
+    meters,
+    notes,
+    reveals,
+    rolls,
+    scenes,
+    sources,
+)
 from .core.commands import Command
 from .core.events import Event
 from .core.ruleset import AnyRuleset
 from .core.state import Record
 from .core.verbs import game_of, tag_of
 
-_CORE = (characters, clocks, house_rules, items, meters, notes, reveals, rolls, scenes)
+_CORE = (characters, clocks, house_rules, items, meters, notes, reveals, rolls, scenes, sources)
 _SHIPPED: list[AnyRuleset] = [progeny.RULESET, genesys.RULESET, rest.RULESET, director.RULESET]
 
 RULESETS = {ruleset.game.name: ruleset for ruleset in _SHIPPED}

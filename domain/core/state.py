@@ -132,6 +132,13 @@ class Story(Record, frozen=True):
     date: str = ""
 
 
+class Source(Record, frozen=True):
+    """A file that was imported, with digests of what was taken from it."""
+
+    name: str
+    digests: tuple[str, ...]
+
+
 class State(Record, frozen=True):
     story: Story = Story()
     characters: Cast = Cast()
@@ -139,6 +146,7 @@ class State(Record, frozen=True):
     rules: dict[str, RuleData] = {}  # by game, in the order enabled
     tables: dict[str, Any] = {}  # what each game keeps for the whole table
     revealed: tuple[int, ...] = ()
+    sources: tuple[Source, ...] = ()
 
     def character(self, who: int) -> Character:
         if (character := self.characters.get(who)) is None:
