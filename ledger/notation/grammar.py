@@ -41,7 +41,7 @@ class Grammar:
         family = self.family(phrase.words[0])
         if len(family) == 1 and " " not in family[0].name:
             return family
-        words = [word for word in _keyed(phrase.words, family) if not word.key]
+        words = [word for word in keyed(phrase.words, family) if not word.key]
         fitting = [form for form in family if _fits(form, words) == len(form.slots)]
         if not fitting:
             raise _no_form(family, words)
@@ -55,8 +55,8 @@ class Grammar:
         scope.values = values = {}
         if form.inner:
             phrase, values[form.inner.name] = _split_inner(form, phrase)
-        words = _keyed(phrase.words, [form])
-        positional, options = _sort(form, words)
+        words = keyed(phrase.words, [form])
+        positional, options = sort_words(form, words)
         faces = read_faces(options.pop("dice", "")) if issubclass(form.verb, Command) else ()
         for index, (slot, taken) in enumerate(_place(form, positional)):
             if slot.field and taken:
@@ -94,7 +94,7 @@ class Grammar:
         return " ".join(words)
 
 
-def _keyed(words: Sequence[Word], forms: Sequence[Form]) -> list[Word]:
+def keyed(words: Sequence[Word], forms: Sequence[Form]) -> list[Word]:
     """The words with `--key value` as `key=value`, and `--switch` as `switch=yes`."""
     result: list[Word] = []
     left = iter(words)
@@ -176,7 +176,7 @@ def _split_inner(form: Form, phrase: Phrase) -> tuple[Phrase, Phrase]:
     return Phrase(tuple(outer)), Phrase(tuple(inner), phrase.story)
 
 
-def _sort(form: Form, words: Sequence[Word]) -> tuple[list[Word], dict[str, str]]:
+def sort_words(form: Form, words: Sequence[Word]) -> tuple[list[Word], dict[str, str]]:
     positional: list[Word] = []
     options: dict[str, str] = {}
     for word in words:

@@ -59,6 +59,31 @@ def cut(line: str) -> Phrase:
     return Phrase(tuple(words))
 
 
+class Unfinished(NamedTuple):
+    """The word that a half-typed line ends in, with its places in the line."""
+
+    key: str
+    text: str  # without its quotes, the last of which may still be open
+    start: int
+    value_start: int  # after `key=`
+    member_start: int  # after the last comma of a list
+
+
+def last_word(line: str) -> Unfinished:
+    start, comma, quoted = 0, 0, False
+    for index, mark in enumerate(line, 1):
+        if mark in _QUOTE[1:-1]:
+            quoted = not quoted
+        elif not quoted and mark.isspace():
+            start = index
+        elif not quoted and mark == ",":
+            comma = index
+    key = _KEY.match(line, start)
+    value = key.end() if key else start
+    word = _word(line[start:] + '"' * quoted)
+    return Unfinished(word.key, word.text, start, value, max(value, comma))
+
+
 def _word(raw: str) -> Word:
     key = _KEY.match(raw) if "=" in raw else None
     text, groups = _GROUP.subn(_ungroup, raw[key.end() :] if key else raw)
