@@ -198,7 +198,7 @@ class _Typing:
 
     def _keys(self, draft: Draft) -> Iterator[Candidate]:
         form, typed = draft.form, self.word.text
-        if any(not slot.optional for slot in form.slots[len(draft.positional) :]):
+        if len(draft.positional) < sum(not slot.optional for slot in form.slots):
             return
         for key, field in sorted(self._options(draft).items(), key=lambda it: not it[1].required):
             if key == "waive" and not typed:  # it fits everywhere, so it would only be noise
