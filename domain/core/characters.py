@@ -3,8 +3,6 @@
 from collections.abc import Iterator
 from typing import Annotated
 
-from msgspec.structs import replace
-
 from .commands import Command, Turn
 from .errors import BadInput, Refusal
 from .events import Event
