@@ -14,6 +14,7 @@ from ..domain.entries import Entry
 from ..projections.changes import by_owner, changes
 from ..projections.narration import Step, moment, sentences
 from .operations import summary
+from .progress import tracked
 from .reading import Reader
 from .replaying import drift
 from .reviewing import dice_text
@@ -80,7 +81,8 @@ def _on_the_line(step: Step) -> Iterator[Finding]:
 def _in_the_journal(reader: Reader, standing: dict[int, tuple[Roll, ...]]) -> Iterator[Finding]:
     history = reader.history
     listed: dict[int, Counter[Roll]] = {}
-    for row in range(1, history.heads.rows + 1):
+    rows = range(1, history.heads.rows + 1)
+    for row in tracked(rows, "Auditing", rows.__len__):
         it = history.journal.operation(row)
         if it.kind in CORRECTIONS:
             text = f"{summary(reader, row)} On {it.branch}."

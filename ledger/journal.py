@@ -6,6 +6,7 @@ from typing import cast
 import msgspec
 from eventsourcing.persistence import EventStore, IntegrityError, StoredEvent
 
+from .progress import tracked
 from .rows import TOPIC, Damaged, Operation, Row, RowMapper, new_row
 from .storage import Store
 
@@ -49,7 +50,7 @@ class Journal:
 
     def chained(self, after: int, seal: str) -> Iterator[tuple[Row, str]]:
         """The rows after the one whose hash is `seal`, with their hashes, checking each link."""
-        for row in self.rows(after):
+        for row in tracked(self.rows(after), "Replaying", lambda: self._last() - after):
             if row.operation.previous != seal:
                 problem = "does not follow the row before it: one was rewritten, or they were moved"
                 raise Damaged(self.store.name, row.originator_version, problem)
@@ -58,6 +59,15 @@ class Journal:
 
     def stored(self, after: int = 0, upto: int | None = None) -> Iterator[StoredEvent]:
         """The committed rows as they lie, neither decoded nor checked."""
+        found = self._stored(after, upto)
+        return tracked(found, "Reading", lambda: (upto or self._last()) - after)
+
+    def _last(self) -> int:
+        with self.store.guarded():
+            found = self.store.journal.select_events(self.store.stream, desc=True, limit=1)
+        return found[0].originator_version if found else 0
+
+    def _stored(self, after: int, upto: int | None) -> Iterator[StoredEvent]:
         while page := self._select(after, upto):
             yield from page
             after = page[-1].originator_version

@@ -15,6 +15,7 @@ from itertools import accumulate
 
 from ..domain.entries import Entry
 from .journal import Journal
+from .progress import tracked
 from .rows import Damaged, Kept, Position
 
 Span = tuple[int, int, int]  # a row, and the part `start:stop` of its line that it added itself
@@ -34,6 +35,9 @@ class Lines:
 
     def spans(self, end: Position, start: int = 0) -> Iterator[Span]:
         """What each row added to `line[start:]`, latest first."""
+        return tracked(self._spans(end, start), "Looking back", lambda: end.length - start)
+
+    def _spans(self, end: Position, start: int) -> Iterator[Span]:
         row, stop = end.row, end.length
         while stop > start:
             base = self._bases.get(row) or self._base(row)
@@ -60,6 +64,9 @@ class Lines:
         return self.read_spans(list(self.spans(end, start)))
 
     def read_spans(self, spans: list[Span]) -> Iterator[Placed]:
+        return tracked(self._placed(spans), "Replaying", lambda: spans[0][2] - spans[-1][1])
+
+    def _placed(self, spans: list[Span]) -> Iterator[Placed]:
         for row, start, stop in reversed(spans):
             pieces = self._journal.operation(row).entries
             if len(pieces) == 1 and isinstance(pieces[0], Entry):
@@ -84,7 +91,7 @@ class Lines:
                 waiting.append((row, last, stop))
             if isinstance(piece, Kept):
                 end = Position(piece.row, piece.start + min(last, stop) - first)
-                waiting += self.spans(end, piece.start + start - first)
+                waiting += self._spans(end, piece.start + start - first)
             else:
                 yield piece
 
@@ -98,7 +105,10 @@ class Lines:
 
     def backwards(self, end: Position) -> Iterator[Placed]:
         """The line's entries, latest first, read only as far as they are wanted."""
-        for row, start, stop in self.spans(end):
+        return tracked(self._backwards(end), "Looking back", lambda: end.length)
+
+    def _backwards(self, end: Position) -> Iterator[Placed]:
+        for row, start, stop in self._spans(end, 0):
             for upto in range(stop, start, -500):
                 yield from reversed(list(self.read_spans([(row, max(start, upto - 500), upto)])))
 

@@ -8,6 +8,7 @@ from ..domain.core.errors import BadInput, LedgerError, Refusal
 from ..domain.core.names import counted
 from .language import perform
 from .notation.words import Phrase, cut
+from .progress import tracked
 from .reading import Reader
 from .writing import Writer
 
@@ -74,7 +75,8 @@ def run(writer: Writer, text: str, name: str, look: Look | None = None) -> Ran:
     first_row = writer.history.heads.rows + 1
     checks, warnings = 0, list[str]()
     errors: list[tuple[int, LedgerError]] = []
-    for number, line in numbered_lines(text.lstrip("\ufeff")):
+    lines = numbered_lines(text.lstrip("\ufeff"))
+    for number, line in tracked(lines, "Running", lambda: text.count("\n"), after=0):
         try:
             phrase = cut(line)
             if look and look(number, phrase, writer.reader()):

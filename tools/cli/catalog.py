@@ -10,8 +10,10 @@ from ...ledger import language
 from ...ledger.corrections import Correction
 from ...ledger.notation.grammar import Grammar
 from ...ledger.notation.words import Phrase, cut, uncut
+from ...ledger.progress import watched
 from ...ledger.storage.addresses import without_passwords
 from . import looking, odds, recording, reviewing, sharing, starting, trusting
+from .bar import BAR
 from .desk import Desk, Tool
 from .helping import Help
 
@@ -67,11 +69,13 @@ def execute(desk: Desk, line: str) -> int:
             if word.bare in _FLAGS:
                 setattr(now, _FLAGS[word.bare], True)
         words = tuple(word for word in phrase.words if word.bare not in _FLAGS)
-        return _dispatch(now, Phrase(words, phrase.story))
+        with watched(BAR if now.shows_progress else None):
+            return _dispatch(now, Phrase(words, phrase.story))
     except LedgerError as error:
         report(now, error)
         return error.status
     finally:
+        BAR.make_way()
         desk.opened = now.opened
         now.notice()
 

@@ -67,6 +67,10 @@ class Desk:
     def can_ask(self) -> bool:
         return not self.json and bool(sys.stdin) and sys.stdin.isatty() and self.out.is_terminal
 
+    @property
+    def shows_progress(self) -> bool:
+        return not self.json and self.err.is_terminal and os.environ.get("TERM") != "dumb"
+
     def notice(self) -> None:
         """Tell the GM, beside any answer, that the players are on another branch."""
         if self.opened:

@@ -13,6 +13,7 @@ import click
 import msgspec
 
 from ...projections.prose import Line, Role
+from .bar import BAR
 
 if TYPE_CHECKING:
     from rich.text import Text
@@ -61,6 +62,11 @@ class Screen:
     def is_terminal(self) -> bool:
         return self.stream.isatty()
 
+    def _echo(self, text: str, colour: bool | None = None) -> None:
+        if self.is_terminal:
+            BAR.make_way()
+        click.echo(text, self.stream, color=colour)
+
     def say(self, text: str = "", role: Role = "text", indent: int = 0) -> None:
         self.lines(Line(role, each, indent) for each in text.split("\n"))
 
@@ -76,12 +82,12 @@ class Screen:
                 text = textwrap.fill(text, width, subsequent_indent=hanging, break_on_hyphens=False)
             if colour and line.role in _STYLES:
                 text = click.style(text, **_STYLES[line.role])
-            click.echo(text, self.stream, color=colour)
+            self._echo(text, colour)
 
     def plain(self, lines: Iterable[str]) -> None:
         """Lines that another program may read, so never wrapped or coloured."""
         for line in lines:
-            click.echo(safe(line), self.stream)
+            self._echo(safe(line))
 
     def document(self, chunks: Iterable[bytes]) -> None:
         """A file's contents, in whole characters: exact for a pipe, made safe for a terminal."""
@@ -89,13 +95,14 @@ class Screen:
         terminal = self.is_terminal
         for chunk in chunks:
             if terminal:
+                BAR.make_way()
                 self.stream.write(safe(chunk.decode("utf-8-sig").replace("\r\n", "\n")))
             else:
                 self.stream.buffer.write(chunk)
         self.stream.flush()
 
     def json(self, data: object) -> None:
-        click.echo(msgspec.json.encode(data, enc_hook=str).decode(), self.stream)
+        self._echo(msgspec.json.encode(data, enc_hook=str).decode())
 
     def table(self, headers: Sequence[str], rows: Iterable[Sequence[str]], title: str = "") -> None:
         """A table, with its first column in bold. Empty `headers` leave out the heading row."""
@@ -119,7 +126,7 @@ class Screen:
         with console.capture() as drawn:
             console.print(drawing)
         for line in drawn.get().splitlines():
-            click.echo(line.rstrip(), self.stream, color=console.is_terminal)
+            self._echo(line.rstrip(), console.is_terminal)
 
 
 def _text(text: str) -> "Text":

@@ -1,0 +1,57 @@
+"""Long loops say here how far they have got, for whoever is watching in the same thread."""
+
+import threading
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from itertools import islice
+from typing import Protocol, TypeVar
+
+T = TypeVar("T")
+
+_QUICK = 2000  # rows or entries: fewer take no time, and are often part of a longer loop
+
+
+class Watcher(Protocol):
+    def advance(self, doing: str, done: int, total: int) -> None: ...
+
+    def finish(self) -> None:
+        """A loop is over, though another may follow at once."""
+
+
+class _Thread(threading.local):
+    watcher: Watcher | None = None
+
+
+_thread = _Thread()
+
+
+@contextmanager
+def watched(watcher: Watcher | None) -> Iterator[None]:
+    outer, _thread.watcher = _thread.watcher, watcher
+    try:
+        yield
+    finally:
+        _thread.watcher = outer
+
+
+def tracked(
+    items: Iterable[T], doing: str, total: Callable[[], int], *, after: int = _QUICK
+) -> Iterator[T]:
+    """The same items. `total` is asked only if there are more than `after`, and may be rough."""
+    watcher = _thread.watcher
+    return _reported(iter(items), doing, total, after, watcher) if watcher else iter(items)
+
+
+def _reported(
+    items: Iterator[T], doing: str, total: Callable[[], int], after: int, watcher: Watcher
+) -> Iterator[T]:
+    yield from islice(items, after)
+    count = 0
+    try:
+        for done, item in enumerate(items, after):
+            count = max(count or total(), done + 1)
+            watcher.advance(doing, done, count)
+            yield item
+    finally:
+        if count:
+            watcher.finish()
