@@ -1,6 +1,7 @@
 """A verb's written form, read off its declaration."""
 
 from functools import cache
+from keyword import iskeyword
 from typing import Annotated, Any, NamedTuple
 
 from ...domain.core.commands import Command
@@ -61,6 +62,7 @@ def form_of(verb: type[Verb]) -> Form:
     slots = []
     for word in verb.usage.split():
         name = word.strip("[].").lower().replace("-", "_")
+        name += "_" * iskeyword(name)
         field = None if word.islower() else fields.pop(name)
         slots.append(Slot(word.strip("[]."), field, word.startswith("["), "..." in word))
     inner, keyword = slots[-1].field, ""
