@@ -28,7 +28,7 @@ from .scripts import Look, Ran
 from .storage import Location, MemoryStore, Store, create_store, open_store, short_name
 from .writing import Done, Roller, Writer
 
-T = TypeVar("T")
+T = TypeVar("T", Receipt, Ran)
 
 
 def _roll(sides: int) -> int:
@@ -46,6 +46,7 @@ class Ledger:
         self.access = access._replace(by=new_name(checked(access.by)))
         self.roller: Roller = _roll
         self.folder: Path | None = Path()  # where `rules load` looks; None forbids files
+        self.backups = True  # whether `session end` keeps a rolling backup of a file
         self._branch = branch
         self._seen = ""
         with self.reading():
@@ -103,7 +104,7 @@ class Ledger:
     def acting(self, access: Access, branch: str | None = None) -> Self:
         """The same open campaign in other hands. Closing either closes both."""
         other = type(self)(self.history, access, branch)
-        other.roller, other.folder = self.roller, self.folder
+        other.roller, other.folder, other.backups = self.roller, self.folder, self.backups
         return other
 
     def close(self) -> None:
@@ -261,7 +262,11 @@ class Ledger:
             if not dry_run:
                 self._branch = writer.branch
             self._seen = self.last_seen().token
-            return result
+        if writer.ended_session and self.backups and not dry_run:
+            from .backups import back_up
+
+            return replace(result, warnings=result.warnings + back_up(history.store))
+        return result
 
 
 def _title_from(location: Location | None) -> str:

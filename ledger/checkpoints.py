@@ -85,6 +85,7 @@ class Checkpoints:
             for each in checkpoints
         ]
         with suppress(StorageError), self._store.guarded():
+            self._store.drop_checkpoints(keep=self.stream)  # those of other code
             try:
                 self._store.checkpoints.insert_events(stored)
             except IntegrityError:  # another process saved some of them

@@ -80,7 +80,7 @@ class History:
             try:
                 result = work()
                 if keep and self.journal.commit():
-                    self._save_checkpoints()
+                    self.save_checkpoints()
                 return result
             except Conflict:
                 if time.monotonic() > deadline:
@@ -100,7 +100,7 @@ class History:
         for cache in (self.lines, self.states, self.public):
             cache.forget(heads.rows)
 
-    def _save_checkpoints(self) -> None:
+    def save_checkpoints(self) -> None:
         """Only writers do this, so that looking at a campaign never changes its file."""
         due, self._due = self._due, []
         if due and self.checkpoints:

@@ -15,6 +15,9 @@ from ..domain.entries import Entry
 FORMAT = 1
 TOPIC = f"campaign-ledger/{FORMAT}"
 UPGRADE = "was written by a newer version. Please upgrade campaign-ledger"
+WAY_OUT = (
+    "Restore a backup, or save the sound rows into a new campaign: campaign salvage NEW.campaign"
+)
 
 OperationKind = Literal[
     "init", "entry", "import", "undo", "redo", "rewind", "branch",
@@ -77,10 +80,7 @@ class Damaged(StorageError):
     """A row that is not as it was written."""
 
     def __init__(self, campaign: str, row: int, problem: str) -> None:
-        super().__init__(
-            f"{campaign} is damaged: row {row} {problem}. Nothing was changed. Restore a backup, "
-            "or save the sound rows into a new campaign: campaign salvage NEW.campaign"
-        )
+        super().__init__(f"{campaign} is damaged: row {row} {problem}. {WAY_OUT}")
         self.row = row
         self.problem = problem
 

@@ -53,6 +53,11 @@ def verify(store: Store, seal: str = "") -> Verdict:
     except Damaged as damage:
         bad_row = damage.row
         problems.insert(0, f"Row {damage.row} {damage.problem}.")
+    if problems and bad_row is None:
+        problems.append(
+            "Checkpoints are only a cache, and no entry is lost. To get a campaign with fresh "
+            "ones and the same seal: campaign salvage NEW.campaign"
+        )
     if seal and sealed_row is None:
         problems.append(
             "No sound row has that seal: rows were cut off or rewritten since it was posted, "

@@ -11,6 +11,7 @@ from ..domain.core.dice import Dice
 from ..domain.core.errors import BadInput, Forbidden, Refusal
 from ..domain.core.house_rules import LoadRules
 from ..domain.core.names import listed
+from ..domain.core.scenes import SessionEnded
 from ..domain.core.verbs import Verb
 from ..domain.engine import Decision, decide
 from ..projections.previews import Preview
@@ -55,6 +56,7 @@ class Writer:
     folder: Path | None = None  # that file names are relative to; None forbids files
     settle: Mapping[int, str] = field(default_factory=dict)
     dry_run: bool = False
+    ended_session: bool = False
     now: int = field(default_factory=lambda: int(time.time()))
 
     def reader(self) -> Reader:
@@ -85,6 +87,7 @@ class Writer:
             decision = decide(reader.state(), command, dice, number, reader.recall(reader.head))
         check_all_used(dice)
         entry = decision.entry(number, self.access.by, self.now, command)
+        self.ended_session |= any(isinstance(event, SessionEnded) for event in entry.events)
         seat = self.access.seat or ""
         row = self.append(
             "entry", branch=reader.branch, base=reader.head, entries=(entry,), seat=seat

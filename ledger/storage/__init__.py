@@ -33,13 +33,16 @@ def open_store(location: Location) -> Store:
     return SqliteStore.open(Path(location))
 
 
-def create_store(location: Location, rows: Iterable[bytes]) -> None:
-    """Make a new campaign from the stored bytes of its rows: whole, or not at all."""
+def create_store(location: Location, rows: Iterable[bytes], like: Path | None = None) -> None:
+    """Make a new campaign from the stored bytes of its rows: whole, or not at all.
+
+    A new file takes the permissions of `like`.
+    """
     if is_address(location):
         address = read_address(fspath(location))
         _postgres().create(address, rows)
     else:
-        SqliteStore.create(Path(location), rows)
+        SqliteStore.create(Path(location), rows, like)
 
 
 def short_name(location: Location) -> str:

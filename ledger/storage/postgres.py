@@ -4,6 +4,7 @@ import os
 import time
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager
+from hashlib import sha256
 from threading import RLock
 from typing import Any, cast
 
@@ -62,6 +63,7 @@ class _Link:
         self._options |= {"fallback_application_name": "campaign", "client_encoding": "UTF8"}
         self._lock = RLock()
         self._depth = 0
+        self.breaks = 0
         self._give_up: float | None = None
         try:
             self._connection = self._connect()
@@ -74,6 +76,7 @@ class _Link:
         return made
 
     def _reconnect(self) -> None:
+        self.breaks += 1
         # The wait is once for each outage, so that requests do not queue up behind it.
         self._give_up = give_up = self._give_up or time.monotonic() + RESTART_SECONDS
         while True:
@@ -120,9 +123,13 @@ class _Link:
 
 class _Recorder(PostgresAggregateRecorder):
     def insert_events(self, stored_events: Sequence[StoredEvent], **kwargs: Any) -> None:
+        link = cast("_Link", self.datastore.pool)
+        breaks = link.breaks
         try:
             super().insert_events(stored_events, **kwargs)
         except IntegrityError:
+            if link.breaks == breaks:
+                raise
             # When the answer to a commit is lost, the second try conflicts with the first.
             last = stored_events[-1]
             number = last.originator_version
@@ -198,6 +205,11 @@ class PostgresStore(Store):
         return StorageError(
             f"{self.name} does not exist.{known} To start a campaign: campaign init URL"
         )
+
+    def still_holds(self, row: int, seal: str) -> bool:
+        # After a restore or a failover, the recorder would append across the gap.
+        found = self.journal.select_events(self.stream, gt=row - 1, lte=row)
+        return [sha256(each.state).hexdigest() for each in found] == [seal]
 
     def drop_checkpoints(self, keep: str = "") -> None:
         query = SQL("DELETE FROM {} WHERE starts_with(originator_id, %s) AND originator_id <> %s")

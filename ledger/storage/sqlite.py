@@ -2,27 +2,33 @@
 
 import os
 import sqlite3
+import stat
+import time
 from collections.abc import Iterable, Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
-from eventsourcing.persistence import IntegrityError, PersistenceError
+from eventsourcing.persistence import IntegrityError, PersistenceError, StoredEvent
 from eventsourcing.sqlite import SQLiteAggregateRecorder, SQLiteDatastore
 
 from ...domain.core.errors import BadInput, StorageError
+from ..rows import WAY_OUT
 from .store import Store
 
 APPLICATION_ID = int.from_bytes(b"CLgr")
 LOCK_SECONDS = 10
+_PAGE = 4096
 
+_DAMAGED = f"is damaged or cut short. It was left untouched. {WAY_OUT}"
+_FOREIGN = "is not a campaign file, and was left untouched. If it was one, restore a backup."
 _CAUSES = {
-    "SQLITE_BUSY": "is locked by another program. Close that, and try again",
-    "SQLITE_FULL": "cannot grow: the disk is full. Nothing was recorded",
-    "SQLITE_READONLY": "is read-only, so nothing was recorded",
-    "SQLITE_NOTADB": "is not a campaign file. It was left untouched",
-    "SQLITE_CORRUPT": "is damaged or cut short. It was left untouched",
-    "SQLITE_CANTOPEN": "cannot be opened. Check that you may read it and write in its folder",
-    "SQLITE_IOERR": "could not be read or written: the disk is full or failing",
+    "SQLITE_BUSY": "is locked by another program. Close that, and try again.",
+    "SQLITE_FULL": "cannot grow: the disk is full. Nothing was recorded.",
+    "SQLITE_READONLY": "is read-only, or its folder is, so nothing was recorded.",
+    "SQLITE_NOTADB": _FOREIGN,
+    "SQLITE_CORRUPT": _DAMAGED,
+    "SQLITE_CANTOPEN": "cannot be opened. Check that you may read it and write in its folder.",
+    "SQLITE_IOERR": "could not be read or written: the disk is full or failing.",
 }
 
 
@@ -34,61 +40,100 @@ def _guarded(name: str) -> Iterator[None]:
         raise
     except (PersistenceError, sqlite3.Error) as error:
         code = getattr(error.__cause__ or error, "sqlite_errorname", "")
-        cause = _CAUSES.get("_".join(code.split("_")[:2]), f"cannot be used: {error}")
-        raise StorageError(f"{name} {cause}.") from error
+        # What is left is a table, a column or a text that is not as we wrote it.
+        other = _DAMAGED if code in ("", "SQLITE_ERROR") else f"cannot be used: {error}."
+        cause = _CAUSES.get("_".join(code.split("_")[:2]), other)
+        raise StorageError(f"{name} {cause}") from error
+    except (UnicodeDecodeError, IndexError) as error:  # a damaged name in the file's schema
+        raise StorageError(f"{name} {_DAMAGED}") from error
     except OSError as error:
         raise StorageError(f"{name} cannot be used: {error.strerror or error}.") from error
 
 
+def _uri(path: Path, options: str) -> str:
+    # SQLite takes no host, so a Windows share goes into the path.
+    uri = path.as_uri()
+    return f"{uri if uri.startswith('file:///') else 'file://' + uri[5:]}?{options}"
+
+
+def _read_only(path: Path) -> str:
+    # Without `immutable`, SQLite would make side files that it cannot take away again.
+    return "mode=ro" + "&immutable=1" * (not _beside(path, "-wal").exists())
+
+
+def _beside(path: Path, suffix: str) -> Path:
+    return Path(f"{path}{suffix}")
+
+
 class SqliteStore(Store):
-    def __init__(self, path: Path, mode: str, name: str) -> None:
+    path: Path
+
+    def __init__(self, path: Path, options: str, name: str) -> None:
         self.path = path
         self.name = name
+        self._options = options
         self.datastore = SQLiteDatastore(
-            f"{path.as_uri()}?{mode}", lock_timeout=LOCK_SECONDS, originator_id_type="text"
+            _uri(path, options),
+            lock_timeout=LOCK_SECONDS,
+            pool_size=1,  # so that a pragma holds for all that follows
+            max_overflow=0,
+            pool_timeout=6 * LOCK_SECONDS,
+            originator_id_type="text",
         )
         self.journal: SQLiteAggregateRecorder = SQLiteAggregateRecorder(self.datastore, "journal")
         self.checkpoints: SQLiteAggregateRecorder = SQLiteAggregateRecorder(
             self.datastore, "checkpoints"
         )
+        self._pragma("synchronous = FULL")  # some builds do not wait for the disk
+        self._opened = path.stat()
+
+    def _pragma(self, text: str) -> None:
+        with self.datastore.get_connection(commit=False) as link, link.cursor() as cursor:
+            cursor.execute(f"PRAGMA {text}").fetchall()
 
     @classmethod
     def open(cls, path: Path) -> "SqliteStore":
         name = str(path)
         with _guarded(name):
-            if not path.is_file():
-                problem = "is a folder" if path.is_dir() else "does not exist"
-                raise StorageError(f"{name} {problem}. To start a campaign: campaign init FILE")
-            path = path.resolve()
-            _check_ours(path, name)
-        if os.access(path, os.W_OK) and os.access(path.parent, os.W_OK):
+            path = _found(path)
+            # SQLite takes a last page that is cut short for one that ends in zeros.
+            if path.stat().st_size % _PAGE and not _beside(path, "-wal").exists():
+                raise StorageError(f"{name} {_DAMAGED}")
+            if not (os.access(path, os.W_OK) and os.access(path.parent, os.W_OK)):
+                return cls(path, _read_only(path), name)
+            # Side files take the mode that the file had, and a read-only one blocks every write.
+            for side in (_beside(path, "-wal"), _beside(path, "-shm")):
+                with suppress(OSError):
+                    if not os.access(side, os.W_OK):
+                        side.chmod(stat.S_IMODE(path.stat().st_mode))
             return cls(path, "mode=rw", name)
-        # Otherwise SQLite would leave read-only side files behind, which block later writes.
-        return cls(path, "mode=ro" + "&immutable=1" * (not Path(f"{path}-wal").exists()), name)
 
     @classmethod
-    def create(cls, path: Path, rows: Iterable[bytes]) -> None:
+    def create(cls, path: Path, rows: Iterable[bytes], like: Path | None = None) -> None:
+        """The file appears whole or not at all, and is no easier to read than `like`."""
         name = str(path)
         with _guarded(name):
-            path = path.resolve()
+            path = _resolved(path)
             if not path.parent.is_dir():
                 raise StorageError(f"{name} cannot be made: its folder does not exist.")
-            for taken in (path, Path(f"{path}-wal")):
+            for taken in (path, _beside(path, "-wal")):
                 if taken.exists():
-                    raise BadInput(f"{taken.name} already exists. Choose another name.")
+                    raise _taken(taken)
             draft = path.with_name(f".{os.urandom(6).hex()}.draft")
             try:
-                with closing(cls(draft, "mode=rwc", name)) as store:
-                    with store.datastore.transaction(commit=True) as cursor:
-                        cursor.execute(f"PRAGMA application_id = {APPLICATION_ID}")
+                draft.touch(stat.S_IMODE(like.stat().st_mode) | 0o600 if like else 0o644)
+                with closing(cls(draft, "mode=rw", name)) as store:
+                    store._pragma(f"application_id = {APPLICATION_ID}")
                     store.journal.create_table()
                     store.checkpoints.create_table()
                     store.fill(rows)
-                path.touch(exist_ok=False)  # claims the name, since replacing would overwrite
-                draft.replace(path)
+                    # Closing would do this too, but would not say if the disk is full.
+                    store._pragma("wal_checkpoint(TRUNCATE)")
+                _publish(draft, path)
             finally:
                 for leftover in ("", "-wal", "-shm", "-journal"):
-                    Path(f"{draft}{leftover}").unlink(missing_ok=True)
+                    with suppress(OSError):
+                        _beside(draft, leftover).unlink()
 
     @contextmanager
     def guarded(self) -> Iterator[None]:
@@ -96,25 +141,102 @@ class SqliteStore(Store):
         with _guarded(self.name):
             yield
 
+    def still_holds(self, row: int, seal: str) -> bool:
+        return self._in_place()  # SQLite would go on writing to a file that has lost its name
+
+    def _in_place(self) -> bool:
+        with suppress(FileNotFoundError):
+            return os.path.samestat(self._opened, self.path.stat())
+        return False
+
     def drop_checkpoints(self, keep: str = "") -> None:
         with self.guarded(), self.datastore.transaction(commit=True) as cursor:
             cursor.execute("DELETE FROM checkpoints WHERE originator_id <> ?", [keep])
 
     def close(self) -> None:
+        """Leave every entry in the file itself and, unless another program has it open, no more."""
+        if self.closed:
+            return
         super().close()
+        writable = self._options == "mode=rw"
+        with suppress(PersistenceError, sqlite3.Error):  # the entries are safe in the -wal file
+            if writable:
+                self._pragma("wal_checkpoint(PASSIVE)")
         self.datastore.close()
+        # Of two programs that close at the same moment, each leaves the side files to the other.
+        for _ in range(3):
+            with suppress(OSError, sqlite3.Error):
+                if not (writable and _beside(self.path, "-wal").exists() and self._in_place()):
+                    return
+                time.sleep(os.urandom(1)[0] / 100_000)
+                uri = _uri(self.path, self._options)
+                with closing(sqlite3.connect(uri, uri=True, timeout=0)) as database:
+                    database.execute("PRAGMA schema_version")
 
 
-def _check_ours(path: Path, name: str) -> None:
-    """Look without writing, since eventsourcing puts any database that it opens into WAL mode.
+def readable_rows(path: Path) -> Iterator[StoredEvent | None]:
+    """The rows of a file that may be too damaged to open, and None where the rest is unreadable."""
+    with _guarded(str(path)):
+        path = _found(path)
+        with closing(sqlite3.connect(_uri(path, _read_only(path)), uri=True)) as database:
+            database.execute("PRAGMA writable_schema = ON")
+            count = 0
+            try:
+                for found in database.execute("SELECT * FROM journal"):
+                    yield StoredEvent(*found)
+                    count += 1
+            except (sqlite3.DatabaseError, UnicodeDecodeError, TypeError) as error:
+                if getattr(error, "sqlite_errorname", "").startswith("SQLITE_BUSY"):
+                    raise
+                # A cursor reads ahead, so it fails before it has given the last sound row.
+                with suppress(sqlite3.DatabaseError, UnicodeDecodeError, TypeError):
+                    last = database.execute("SELECT * FROM journal LIMIT 1 OFFSET ?", [count])
+                    yield from (StoredEvent(*found) for found in last)
+                yield None
 
-    SQLite does the looking: closing a handle of our own would drop this process's file locks.
+
+def _resolved(path: Path) -> Path:
+    try:
+        return path.expanduser().resolve()
+    except (ValueError, RuntimeError):  # a null character, a loop of links, or ~nobody-we-know
+        raise BadInput(f"{path} cannot be the name of a file.") from None
+
+
+def _found(given: Path) -> Path:
+    """The full path of a campaign file, which is looked at without being written to.
+
+    eventsourcing puts any database that it opens into WAL mode. SQLite does the looking, since
+    closing a handle of our own would drop this process's file locks.
     """
-    with closing(sqlite3.connect(f"{path.as_uri()}?mode=ro&immutable=1", uri=True)) as database:
+    path = _resolved(given)
+    if not path.is_file():
+        problem = "is a folder" if path.is_dir() else "does not exist"
+        raise StorageError(f"{given} {problem}. To start a campaign: campaign init FILE")
+    with closing(sqlite3.connect(_uri(path, "mode=ro&immutable=1"), uri=True)) as database:
         # This makes it accept a file that is shorter than its header says, as one is mid-write.
         database.execute("PRAGMA writable_schema = ON")
         if database.execute("PRAGMA application_id").fetchone()[0] != APPLICATION_ID:
-            kind = "another program's database" if path.stat().st_size else "empty"
-            raise StorageError(
-                f"{name} is not a campaign file: it is {kind}. It was left untouched."
-            )
+            raise StorageError(f"{given} {_FOREIGN}")
+    return path
+
+
+def _taken(path: Path) -> BadInput:
+    return BadInput(f"{path.name} already exists. Choose another name.")
+
+
+def _publish(draft: Path, path: Path) -> None:
+    """Give a finished file its name, never in place of another file."""
+    try:
+        try:
+            path.hardlink_to(draft)
+        except OSError:  # a memory stick has no links
+            path.touch(exist_ok=False)
+            draft.replace(path)
+    except FileExistsError:
+        raise _taken(path) from None
+    with suppress(OSError):  # Windows cannot open a folder, and does not need this
+        folder = os.open(path.parent, os.O_RDONLY)
+        try:
+            os.fsync(folder)
+        finally:
+            os.close(folder)

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from itertools import islice
+from pathlib import Path
 from typing import Any
 
 from eventsourcing.persistence import AggregateRecorder, StoredEvent
@@ -17,6 +18,7 @@ class Store:
     stream = "campaign"
     journal: AggregateRecorder
     checkpoints: AggregateRecorder
+    path: Path | None = None  # if it is a file
     closed = False
 
     @contextmanager
@@ -31,6 +33,10 @@ class Store:
 
     def close(self) -> None:
         self.closed = True
+
+    def still_holds(self, row: int, seal: str) -> bool:
+        """Whether this is still the campaign that was read, up to that row with that hash."""
+        return True
 
     def drop_checkpoints(self, keep: str = "") -> None:
         """Delete this campaign's checkpoints, but for those in the stream `keep`.

@@ -6,6 +6,8 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from campaign_ledger.ledger import BadInput, Ledger, StorageError
+from campaign_ledger.ledger.storage import create_store
+from tests.storage.conftest import STEP, count, started
 from tests.storage.server import PASSWORD
 
 TABLES = "SELECT tablename FROM pg_tables WHERE schemaname = 'public' ORDER BY 1"
@@ -134,3 +136,61 @@ def test_a_missing_extra_is_named(campaign, monkeypatch):
     assert answer.status == 3
     assert "campaign-ledger[postgres]" in answer.err
     assert PASSWORD not in answer.err
+
+
+def test_a_commit_whose_answer_is_lost_counts_once(postgres_url):
+    with started(postgres_url) as ledger:
+        recorder = ledger.history.store.journal
+
+        def insert(cursor, rows):
+            del recorder._insert_stored_events
+            recorder._insert_stored_events(cursor, rows)
+            cursor.execute("SELECT pg_terminate_backend(pg_backend_pid())")
+
+        recorder._insert_stored_events = insert
+        ran = ledger.run(f"{STEP}\n{STEP}")
+        assert (ran.operations, ran.repeated, count(ledger)) == (2, False, 2)
+
+
+def test_nothing_is_appended_across_the_gap_that_a_restore_leaves(postgres, postgres_url):
+    with started(postgres_url, 3) as ledger:
+        cut = "DELETE FROM campaign_journal WHERE originator_id = %s AND originator_version > 4"
+        postgres.sql(cut, [ledger.history.store.stream])
+        with pytest.raises(StorageError, match="restored while it was open"):
+            ledger.do(STEP)
+    with Ledger.open(postgres_url) as ledger:
+        assert count(ledger) == 1
+
+
+def test_a_locked_table_is_reported(postgres, postgres_url):
+    import psycopg
+
+    url = postgres_url + "&options=-c%20lock_timeout%3D50"
+    with started(url) as ledger:
+        with psycopg.connect(postgres.address()) as other:
+            other.execute("LOCK campaign_journal IN EXCLUSIVE MODE")
+            with pytest.raises(StorageError, match="locked by another program"):
+                ledger.do(STEP)
+        ledger.do(STEP)
+        assert count(ledger) == 1
+
+
+def test_a_copy_that_fails_late_leaves_no_campaign(postgres_url):
+    def rows():
+        yield from [b"{}"] * 20_001  # more than one batch
+        raise StorageError("The source failed.")
+
+    with pytest.raises(StorageError, match="The source failed"):
+        create_store(postgres_url, rows())
+    with pytest.raises(StorageError, match="does not exist"):
+        Ledger.open(postgres_url)
+
+
+def test_copy_goes_both_ways_with_one_seal(postgres_url, campaign, path):
+    seal = campaign("seal").out.strip()
+    said = [campaign(["copy", str(path), postgres_url]), campaign(["copy", postgres_url, "back"])]
+    assert [(answer.status, seal in answer.out) for answer in said] == [(0, True)] * 2
+    assert campaign("-c back.campaign seal").out.strip() == seal
+    said.append(campaign(["copy", str(path), postgres_url]))
+    assert "already exists" in said[-1].err
+    assert PASSWORD not in str(said)

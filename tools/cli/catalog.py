@@ -12,7 +12,7 @@ from ...ledger.notation.grammar import Grammar
 from ...ledger.notation.words import Phrase, cut, uncut
 from ...ledger.progress import watched
 from ...ledger.storage.addresses import without_passwords
-from . import looking, odds, recording, reviewing, sharing, starting, trusting
+from . import keeping, looking, odds, recording, reviewing, sharing, starting, trusting
 from .bar import BAR
 from .desk import Desk, Tool
 from .helping import Help
@@ -39,6 +39,9 @@ TOOLS: list[type[Tool]] = [
     trusting.Verify,
     trusting.Seal,
     trusting.Audit,
+    keeping.Backup,
+    keeping.Copy,
+    keeping.Salvage,
     sharing.Export,
 ]
 GRAMMAR = Grammar([*TOOLS, *language.GRAMMAR.verbs])

@@ -28,6 +28,15 @@ GameName = Annotated[str, Later(lambda scope: list(RULESETS))]
 _MOST_ECHOED = 40
 
 
+def new_location(typed: str) -> str:
+    """Where a new campaign goes: a bare file name gets its suffix."""
+    if is_address(typed):
+        return typed
+    if typed.endswith(("/", os.sep)) or Path(typed).name in ("", ".."):
+        raise BadInput(f'"{typed}" is a folder. Give the name of a new file.')
+    return typed if Path(typed).suffix else f"{typed}.campaign"
+
+
 class Init(Tool, frozen=True):
     """Start a campaign in a new file, with the games that `rules` lists."""
 
@@ -43,8 +52,8 @@ class Init(Tool, frozen=True):
         location = self.file or desk.named
         if not location:
             raise BadInput(f"init needs the name of a new file.\n  Example: {self.example}")
-        if self.file and not Path(location).suffix and not is_address(location):
-            location += ".campaign"
+        if self.file:
+            location = new_location(location)
         with (
             Ledger.create(
                 location, title=self.title, rules=self.rules, by=desk.by or "GM"

@@ -1,0 +1,83 @@
+"""The verbs that copy a campaign: to keep it, to move it, or to rescue it."""
+
+from contextlib import closing
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from ...domain.core.names import counted
+from ...ledger.notation.words import quote
+from ...ledger.storage import open_store
+from .desk import Desk, Tool
+from .starting import FileName, new_location
+
+if TYPE_CHECKING:
+    from ...ledger.copying import Copied
+
+
+class Backup(Tool, frozen=True):
+    """Save a checked copy of the campaign in a new file. It is safe during play."""
+
+    usage = "backup FILE"
+    example = "backup before-the-finale.backup"
+    job = "Trust"
+
+    file: FileName
+
+    def run(self, desk: Desk) -> int:
+        return _copy(desk, desk.location, self.file)
+
+
+class Copy(Tool, frozen=True):
+    """Copy a campaign between files and PostgreSQL, either way. The copy has the same seal."""
+
+    usage = "copy FROM TO"
+    example = "copy harbour.campaign postgresql://localhost/games?campaign=harbour"
+    job = "Trust"
+
+    from_: FileName
+    to: FileName
+
+    def run(self, desk: Desk) -> int:
+        return _copy(desk, self.from_, self.to)
+
+
+class Salvage(Tool, frozen=True):
+    """Save the sound rows of a damaged campaign into a new one. The damaged one is only read."""
+
+    usage = "salvage FILE"
+    example = "salvage rescued.campaign"
+    job = "Trust"
+
+    file: FileName
+
+    def run(self, desk: Desk) -> int:
+        from ...ledger.copying import salvage
+
+        saved = salvage(desk.location, new_location(self.file))
+        rest = (
+            "Every row that it holds was sound."
+            if saved.whole
+            else "What came after is damaged and was left out. A backup may hold more."
+        )
+        rows = f"{counted(saved.rows, 'row')}, up to entry #{saved.last_entry},"
+        look = f"To see where it ends: campaign -c {quote(saved.campaign)} log"
+        return _tell(desk, saved, f"Saved {rows} in {saved.campaign}.\n{rest}\n{look}")
+
+
+def _copy(desk: Desk, source: str, target: str) -> int:
+    from ...ledger.copying import copy
+
+    with closing(open_store(source)) as store:
+        made = copy(store, new_location(target))
+    text = f"Copied {counted(made.rows, 'row')} of {store.name} to {made.campaign}."
+    return _tell(desk, made, f"{text}\nSeal: {made.seal}")
+
+
+def _tell(desk: Desk, made: "Copied", text: str) -> int:
+    desk.answer(made, text)
+    here = list(Path().glob("*.campaign"))
+    if len(here) == 2 and Path(made.campaign) in here and not (desk.named or desk.json):
+        desk.out.say(
+            "This folder now has two campaigns. Move one away, or choose with -c FILE.", "notice"
+        )
+    return 0
