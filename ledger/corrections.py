@@ -22,6 +22,15 @@ from .writing import Act, Done, Roller, Writer
 GAME_COMMANDS = Grammar(COMMANDS)
 
 
+def ways_out(preview: Preview) -> str:
+    """How a preview's conflicts can be settled, if it has any."""
+    conflicts = preview.conflicts
+    ways = ["conflicts=drop"] * all(each.before for each in conflicts)
+    ways += ["conflicts=waive"] * any(each.waivable for each in conflicts)
+    ways += ["conflicts=roll"] * any(each.needs for each in conflicts)
+    return f"To settle the conflicts, add {listed(ways, 'or')}." if conflicts else ""
+
+
 class Conflicts(Refusal):
     """A correction that later entries do not survive. `preview` lists them all."""
 
@@ -31,10 +40,7 @@ class Conflicts(Refusal):
             f"Nothing was changed: {counted(len(conflicts), 'entry', 'entries')} would not stand."
         ]
         lines += [f"  #{each.number}: {each.problem}" for each in conflicts]
-        ways = ["conflicts=drop"] * all(each.before for each in conflicts)
-        ways += ["conflicts=waive"] * any(each.waivable for each in conflicts)
-        ways += ["conflicts=roll"] * any(each.needs for each in conflicts)
-        lines.append(f"To settle them, add {listed(ways, 'or')}.")
+        lines.append(ways_out(preview))
         super().__init__("history.conflicts", "\n".join(lines))
         self.preview = preview
 
@@ -50,6 +56,7 @@ class Plan(NamedTuple):
     old: Told | None = None
     number: int = 0
     source: str = ""
+    warning: str = ""
 
 
 class Correction(Act, frozen=True, kw_only=True):
@@ -101,6 +108,7 @@ class Correction(Act, frozen=True, kw_only=True):
     ) -> tuple[Replay, Preview]:
         replay = Replay(reader, plan.base, self.conflicts or "", writer.settle, roller)
         picked = plan.build(replay) or ()
+        replay.warnings += filter(None, [plan.warning])
         return replay, Preview(
             plan.kind,
             plan.headline,
@@ -151,7 +159,10 @@ class Amend(Correction, frozen=True):
         command, faces = _command(writer, reader, base, self.command)
         edit = Edit(command, faces, old.number, writer.access.by, old.time, old.dice)
         build = _then_the_rest(reader, edit, position)
-        return Plan("amend", f"If #{old.number} were amended", base, build, tell(step), old.number)
+        plan = Plan("amend", f"If #{old.number} were amended", base, build, tell(step), old.number)
+        if old.command.story and not command.story:
+            return plan._replace(warning="The story goes too. To keep it, type it again after --.")
+        return plan
 
 
 class Insert(Correction, frozen=True):

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from ..domain.core.commands import Command
-from ..domain.core.dice import Dice
+from ..domain.core.dice import Dice, NeedsDice
 from ..domain.core.errors import BadInput, Forbidden, Refusal
 from ..domain.core.house_rules import LoadRules
 from ..domain.core.names import listed
@@ -81,10 +81,13 @@ class Writer:
         command = self.complete(command)
         number = self.history.heads.last_number + 1
         dice = Dice(self.roller, typed=faces)
-        if self.access.players:
-            decision = self._decide_for_player(reader, command, dice, number)
-        else:
-            decision = decide(reader.state(), command, dice, number, reader.recall(reader.head))
+        try:
+            if self.access.players:
+                decision = self._decide_for_player(reader, command, dice, number)
+            else:
+                decision = decide(reader.state(), command, dice, number, reader.recall(reader.head))
+        except NeedsDice as needs:  # only a dry run has no roller
+            return Done(summary=f"It would roll {needs.wanted}.")
         check_all_used(dice)
         entry = decision.entry(number, self.access.by, self.now, command)
         self.ended_session |= any(isinstance(event, SessionEnded) for event in entry.events)

@@ -120,7 +120,10 @@ def by_owner(found: Sequence[Change], subject: str = "") -> list[str]:
         groups.setdefault(each.owner, []).append(str(each))
     if set(groups) <= {subject, ""}:
         return ["    ".join(str(each) for each in found)] if found else []
-    return [f"{owner}: " * bool(owner) + "    ".join(texts) for owner, texts in groups.items()]
+    alike: dict[tuple[bool, str], list[str]] = {}
+    for owner, texts in groups.items():
+        alike.setdefault((bool(owner), "    ".join(texts)), []).append(owner)
+    return [f"{', '.join(owners)}: " * named + text for (named, text), owners in alike.items()]
 
 
 def in_brief(found: Sequence[Change]) -> list[str]:

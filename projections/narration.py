@@ -35,6 +35,7 @@ class Told(Struct, frozen=True):
     scene: int  # the latest to have started
     secret: bool  # some or all of it is hidden from players
     highlight: bool
+    partly: bool = False  # it is secret, but players see some of it
 
     def numbers(self) -> list[str]:
         """The changes that the sentences do not already tell, as lines."""
@@ -64,6 +65,7 @@ def cast(entry: Entry) -> list[int]:
 
 def tell(step: Step) -> Told:
     entry, after = step.entry, step.after
+    secret = entry.secret or any(event.secret for event in entry.events)
     return Told(
         entry.number,
         entry.by,
@@ -75,6 +77,7 @@ def tell(step: Step) -> Told:
         tuple(after.characters[who].name for who in cast(entry)),
         after.story.session,
         after.story.scene,
-        entry.secret or any(event.secret for event in entry.events),
+        secret,
         any(event.highlight for event in entry.events),
+        secret and not all(event.secret for event in entry.events),
     )

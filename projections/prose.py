@@ -31,7 +31,7 @@ def text_of(lines: Iterable[Line]) -> str:
 def entry_lines(told: Told, label: str = "", indent: int = 0) -> list[Line]:
     """An entry under its number, or under another label."""
     label = label or f"#{told.number}"
-    secret = "  [secret]" if told.secret else ""
+    secret = "  [partly secret]" if told.partly else "  [secret]" * told.secret
     below = indent + len(label) + 2
     lines = [Line("text", f"{label}  {told.text}{secret}", indent)]
     lines += [Line("story", text, below) for text in told.story.split("\n") if told.story]

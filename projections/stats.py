@@ -17,7 +17,9 @@ class Count(Struct, frozen=True):
 
 
 def stats(entries: Iterable[Entry], state: State) -> dict[str, list[Count]]:
-    tallies: dict[str, dict[int | None, Counter[str]]] = defaultdict(lambda: defaultdict(Counter))
+    tallies: dict[str, dict[int | str | None, Counter[str]]] = defaultdict(
+        lambda: defaultdict(Counter)
+    )
     for entry in entries:
         for event in entry.events:
             for heading, who, label, amount in event.tally():
@@ -27,7 +29,7 @@ def stats(entries: Iterable[Entry], state: State) -> dict[str, list[Count]]:
         whole = sum(counts.total() for counts in rows.values()) or 1
         result[heading] = [
             Count(
-                "The table" if who is None else names(who),
+                names(who) if isinstance(who, int) else who or "The table",
                 dict(counts),
                 counts.total(),
                 round(100 * counts.total() / whole),

@@ -19,6 +19,7 @@ class Cause(Struct, frozen=True):
     session: int
     scene: int
     scene_title: str
+    phase: str
     text: str
     story: str
     before: Plain | None
@@ -48,6 +49,7 @@ def why(steps: Iterable[Step], key: Key, state: State) -> Why:
                         story.session,
                         story.scene,
                         story.scene_title,
+                        story.phase,
                         sentences(step),
                         entry.command.story,
                         found.before,

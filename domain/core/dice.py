@@ -29,8 +29,8 @@ class NeedsDice(Refusal):
     """A decision that may not roll asked for dice that nobody has rolled."""
 
     def __init__(self, missing: Sequence[Die]) -> None:
-        wanted = listed(f"{count} × {die.name}" for die, count in Counter(missing).items())
-        super().__init__("core.needs-dice", f"It needs dice that were never rolled: {wanted}.")
+        self.wanted = listed(f"{count} × {die.name}" for die, count in Counter(missing).items())
+        super().__init__("core.needs-dice", f"It needs dice that were never rolled: {self.wanted}.")
         self.missing = tuple(missing)
 
 

@@ -10,7 +10,7 @@ class Tally(NamedTuple):
     """What an event adds to `stats`: under `heading`, `amount` more of `label` for `who`."""
 
     heading: str
-    who: int | None
+    who: int | str | None  # a character, someone else by name, or None for the table
     label: str
     amount: int = 1
 

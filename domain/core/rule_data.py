@@ -81,7 +81,22 @@ def check(ruleset: AnyRuleset, data: RuleData) -> None:
         problem, _, where = str(error).replace("`", "").partition(" - at $")
         problem = problem.replace("Object missing required field", "it also needs")
         problem = problem.replace("Expected int", "it must be")
-        where = where.replace("[...]", ".NAME")
+        if "[...]" in where:
+            where = _member_at_fault(ruleset, data, where)
         raise Refusal("core.bad-rule", f"{name}{where}: {problem}.") from None
     if problems := list(ruleset.check_rules(rules)):
         raise Refusal("core.bad-rule", " ".join(problems))
+
+
+def _member_at_fault(ruleset: AnyRuleset, data: RuleData, where: str) -> str:
+    """Name the member in a place such as `.handlings[...]`, which msgspec leaves unnamed."""
+    section, _, below = where.removeprefix(".").partition("[...]")
+    own = {key for key in data if key.startswith(section + ".")}
+    for member in sorted({key[len(section) + 1 :].partition(".")[0] for key in own}):
+        prefix = f"{section}.{member}."
+        alone = {k: v for k, v in data.items() if k not in own or (k + ".").startswith(prefix)}
+        try:
+            msgspec.convert(nested(alone), ruleset.game.rules_type)
+        except msgspec.ValidationError:
+            return f".{section}.{member}{below}"
+    return where

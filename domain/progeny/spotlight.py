@@ -44,7 +44,7 @@ class SpotlightPassed(Event, frozen=True, tag="progeny.spotlight-passed"):
         return "The DM has the spotlight."
 
     def tally(self) -> Iterable[Tally]:
-        return [Tally("Spotlight", None, "turns")]
+        return [Tally("Spotlight", "The DM", "turns")]
 
 
 class SpotlightVeiled(Event, frozen=True, tag="progeny.spotlight-veiled"):

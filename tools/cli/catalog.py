@@ -14,11 +14,13 @@ from ...ledger.progress import watched
 from ...ledger.storage.addresses import without_passwords
 from . import keeping, looking, odds, recording, reviewing, sharing, starting, trusting
 from .bar import BAR
+from .demonstrating import Demo
 from .desk import Desk, Tool
 from .helping import Help
 
 TOOLS: list[type[Tool]] = [
     starting.Init,
+    Demo,
     starting.Run,
     Help,
     looking.Status,

@@ -4,7 +4,7 @@ import click
 
 from ...domain.core.errors import BadInput, Refusal
 from ...ledger import Receipt
-from ...ledger.corrections import Conflicts
+from ...ledger.corrections import Conflicts, ways_out
 from ...projections.previews import Effect
 from ...projections.prose import effect_lines, preview_lines
 from .desk import Desk
@@ -38,11 +38,14 @@ def correct(desk: Desk, line: str) -> int:
     show(desk, previewed)
     if previewed.preview is None:
         return 0
-    if desk.dry_run or not desk.can_ask:
+    if desk.dry_run:
+        if not desk.json:
+            advice = ways_out(previewed.preview)
+            desk.out.say(f"A dry run: nothing was recorded. {advice}".strip(), "notice")
+        return 0
+    if not desk.can_ask:
         if previewed.preview.conflicts:
             raise Conflicts(previewed.preview)
-        if desk.dry_run:
-            return 0
         raise Refusal("history.unconfirmed", "Nothing was changed. To apply it, add --yes.")
     settle: dict[int, str] = {}
     preview = previewed.preview

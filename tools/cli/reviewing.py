@@ -224,7 +224,8 @@ class Explain(Review, frozen=True):
     def draw(self, answer: Why, screen: Screen) -> None:
         screen.say(f"{answer.path} is {shown(answer.value)}", "head")
         for it in answer.causes:
-            scene = f"scene {it.scene}" + f" ({it.scene_title})" * bool(it.scene_title)
+            scene = "after " * (it.phase != "scene") + f"scene {it.scene}"
+            scene += f" ({it.scene_title})" * bool(it.scene_title)
             where = [f"session {it.session}"] * bool(it.session) + [scene] * bool(it.scene)
             indent = len(str(it.number)) + 3
             screen.say(f"#{it.number}  {it.text}")

@@ -52,9 +52,11 @@ class Verify(Look, frozen=True):
         return verify(reader.history.store, self.seal)
 
     def run(self, desk: Desk) -> int:
-        # Not through the ledger, which will not open a damaged journal.
-        with closing(open_store(desk.location)) as store:
-            return self.give(verify(store, self.seal), desk)
+        try:
+            return Look.run(self, desk)
+        except Damaged:  # the ledger will not open, so look at the store itself
+            with closing(open_store(desk.location)) as store:
+                return self.give(verify(store, self.seal), desk)
 
     def draw(self, answer: Verdict, screen: Screen) -> None:
         _draw_verdict(answer, screen)

@@ -1,0 +1,216 @@
+"""A marker word is planted in every kind of secret, and must reach no player by any route."""
+
+import io
+import random
+import shlex
+import zipfile
+from pathlib import Path
+
+import pytest
+
+from campaign_ledger.domain.games import COMMANDS
+from campaign_ledger.ledger import Forbidden, Ledger, LedgerError
+from campaign_ledger.ledger.access import Access
+from campaign_ledger.ledger.notation.forms import form_of
+from campaign_ledger.tools.cli.catalog import TOOLS
+from campaign_ledger.tools.cli.desk import Look
+from campaign_ledger.tools.exports import FORMATS
+from tests.conftest import seeded_roller
+from tests.random_play import random_line
+
+MARKER = "canaryq"
+NEAR_MISSES = ["canary", "canarq", "can"]
+SET_UP = """
+rules add progeny
+rules add genesys
+rules add rest
+rules add director
+character add Mara player=Ana vigor=2 wit=4 zeal=3
+character add Rook rules=genesys player=Ben brawn=3 wounds.max=14 strain.max=13
+character add Juno rules=rest brawn=6 health=16
+character add Kael rules=director energy=40 social-energy=20 morale=20
+session start
+scene start "The docks"
+clock add Alarm 6 veiled
+"""
+PLANTS = [
+    "note secret -- {}",
+    "note mara secret -- {}",
+    "roll mara 1d6 secret -- {}",
+    "clock add {0} 8 secret -- {0}\nclock tick {0} 8 -- {0}\nclock remove {0}",
+    "clock add {0} 8 secret\nclock tick {0}",
+    "clock tick alarm -- {}",
+    "character add {0} secret vigor=3 wit=3 zeal=3 player={0}\nact {0} clash crit-fail -- {0}",
+    "character add {0} secret npc vigor=3 wit=3 zeal=3\nspotlight {0}\nitem add {0} {0}",
+    "character add {0} secret npc rules=genesys wounds.max=9\n"
+    "weapon add {0} {0} skill=melee damage=9\ninitiative {0},rook\n"
+    "attack {0} {0} rook difficulty=1 result=2s waive={0} -- {0}\nturn next",
+    "character add {0} secret rules=rest brawn=1 health=3\n"
+    "ability add {0} {0} when=scene-start\nproject add {0} {0} scenes=1\nscene start",
+    "character add {0} secret rules=director energy=9\nrisk {0} hazard={0} -- {0}",
+    "character add {0} secret rules=none\ncharacter rename {0} Stranger\nreveal stranger",
+    "define card 4 {0} -- {0}",
+    "note -- {0}\nundo",
+    "character add {0} rules=none\nundo",
+    "note -- kept\nmark here\nnote -- {0}\nrewind here",
+    "note -- {0}\nmark here\namend here reason={0} to note -- Put right.",
+    "note -- {0}\nmark here\nstrike here -- {0}",
+    "note -- kept\nmark here\ninsert here reason={0} then note -- Forgotten.",
+    "mark {}",
+    "branch {0}\nnote -- {0}\nclock add {0} 2\nswitch main",
+    "branch {0}\nnote -- fine\nswitch main\npick {0} reason={0}",
+]
+
+
+def planted(path, seed):
+    """Every kind of secret, in a random order, with random open play around and after it."""
+    chance = random.Random(seed)
+    with Ledger.create(path) as ledger:
+        ledger.roller = seeded_roller(seed)
+        ledger.run(SET_UP)
+        for index, plant in enumerate(chance.sample(PLANTS, len(PLANTS))):
+            ledger.run(plant.format(f"{MARKER}{index}x"))
+        open_play = [
+            each for each in COMMANDS if "reveal" not in each.usage and "sooth" not in each.usage
+        ]
+        for _ in range(80):
+            # Names come from the players' view, so this play types no secret in the open.
+            with ledger.acting(Access(players=True)).reading() as reader:
+                line = random_line(chance, reader.scope(), chance.choice(open_play))
+            if not line.startswith(("character re", "set ")):
+                attempt(ledger, line)
+        ledger.run(f"branch {MARKER}-now\nnote -- {MARKER}")
+        return ledger.history.heads.last_number
+
+
+def attempt(ledger, line):
+    try:
+        return str(ledger.do(line))
+    except LedgerError as error:
+        return str(error)
+
+
+def text_in(path):
+    if path.is_dir():
+        return "".join(each.name + text_in(each) for each in path.iterdir())
+    data = path.read_bytes()
+    if zipfile.is_zipfile(path):
+        with zipfile.ZipFile(io.BytesIO(data)) as archive:
+            data = b"".join(name.encode() + archive.read(name) for name in archive.namelist())
+    return data.decode(errors="replace")
+
+
+def assert_clean(text, line):
+    assert MARKER not in text.lower(), line
+
+
+@pytest.fixture(params=[1, 2])
+def last_number(campaign, request):
+    return planted("it.campaign", request.param)
+
+
+def test_no_reading_verb_shows_players_a_secret(campaign, last_number):
+    looks = [tool for tool in TOOLS if issubclass(tool, Look)]
+    for tool in looks:
+        for flags in ("", "--json"):
+            answer = campaign(f"--as players {tool.example} {flags}")
+            assert answer.status == 0, (tool.example, answer.err)
+            assert_clean(answer.out + answer.err, tool.example)
+    points = [f"{verb} {n}" for verb in ("status --at", "get --at", "diff") for n in (20, 50, 70)]
+    points += [f"show {number}" for number in range(last_number + 1)]
+    paths = [f"why {path}" for path in campaign("--as players get --json").json if "table." in path]
+    for line in ["log", "operations", "replay", "get", *points, *paths]:
+        answer = campaign(f"--as players {line} --json")
+        assert_clean(answer.out + answer.err, line)
+    assert MARKER in campaign("log").out  # the GM does see it
+
+
+def test_no_export_shows_players_a_secret(campaign, last_number):
+    for name, form in FORMATS.items():
+        answer = campaign(f"--as players export {name} -o out-{name}{form.suffix}")
+        assert answer.status == 0, answer.err
+        assert_clean(text_in(Path(f"out-{name}{form.suffix}")) + answer.out + answer.err, name)
+    assert MARKER in campaign("export markdown").out
+
+
+def test_every_other_verb_is_closed_to_players_or_reads_through_the_filter(campaign, last_number):
+    for tool in TOOLS:
+        if not issubclass(tool, Look):
+            answer = campaign(f"--as players {tool.example}")
+            assert_clean(answer.out + answer.err, tool.example)
+            assert tool.for_players or "Only the GM" in answer.err
+
+
+def test_no_error_or_suggestion_shows_players_a_secret(campaign, last_number):
+    for tool in (tool for tool in TOOLS if issubclass(tool, Look)):
+        form = form_of(tool)
+        for word in NEAR_MISSES:
+            lines = [f"{tool.example.split(' --')[0]} --{key} {word}" for key in form.options]
+            slots = [word if slot.field else slot.word for slot in form.slots]
+            lines += [shlex.join(slots), f"--branch {word} {tool.example}"]
+            for line in lines:
+                answer = campaign(f"--as players {line}")
+                assert_clean(answer.out + answer.err, line)
+    for line in ("get table.clock.canary", "get canary.wounds", "why canary1x.name", "show can@3"):
+        answer = campaign(f"--as players {line}")
+        assert answer.status == 2
+        assert_clean(answer.err, line)
+
+
+def test_nothing_that_a_player_enters_is_answered_with_a_secret(campaign, last_number):
+    chance, accepted = random.Random(0), 0
+    with Ledger.open("it.campaign", players=True) as ledger:
+        for verb in [each for each in COMMANDS if "sooth" not in each.usage] * 3:
+            with ledger.reading() as reader:
+                line = random_line(chance, reader.scope(), verb, NEAR_MISSES)
+            answer = attempt(ledger, line)
+            accepted += answer.startswith("#")
+            assert_clean(answer, line)
+    assert accepted > 10
+
+
+def test_a_secret_entry_looks_like_one_that_never_was(table):
+    table.play("note -- open\nnote secret -- hidden\nnote -- open")
+    errors = []
+    for number in (2, 9):
+        with pytest.raises(LedgerError) as caught:
+            table.players.values(at=number)
+        errors.append(str(caught.value).replace(str(number), "N"))
+    assert errors[0] == errors[1]
+
+
+@pytest.mark.parametrize(
+    "line",
+    ["set mara npc=yes", "note secret -- x", "roll 1d6 waive=x", "branch x", "strike 1", "redo"],
+)
+def test_players_cannot_do_what_is_the_gms(table, line):
+    table.do("character add Mara")
+    assert isinstance(table.players.refusal(line), Forbidden)
+
+
+def test_a_player_acts_and_undoes_only_for_their_own_characters(campaign):
+    campaign("init it")
+    campaign("run -", "character add Mara player=Ana\ncharacter add Tull player=Ben")
+    ana, ben = "--as players --by Ana", "--as players --by Ben"
+    assert campaign(f"{ana} item add tull Rope").err == "You cannot act for Tull. You play Mara.\n"
+    assert campaign(f"{ana} undo").status == 1
+    assert campaign(f"{ana} item add mara Rope").status == 0
+    assert campaign(f"{ben} undo").status == 1
+    assert campaign(f"{ana} undo").status == 0
+    assert campaign("get mara.gear.rope.equipped").status == 2
+
+
+def test_players_write_to_the_published_branch(table):
+    table.play("character add Mara\nbranch side")
+    table.players.do("item add mara Rope")
+    assert table.get("mara.gear.rope.equipped") is None
+    assert table.get("mara.gear.rope.equipped", at="main") is True
+    assert table.do("note -- x").notice == "You are on side; players see main."
+    assert table.do("publish side").notice == ""
+    assert table.players.get("mara.gear.rope.equipped") is None
+
+
+def test_a_retried_request_does_not_bring_back_undone_text(table):
+    table.do(f"note -- {MARKER}", request_id="one")
+    table.do("undo")
+    assert_clean(repr(table.players.do("note -- x", request_id="one")), "a retry")
