@@ -33,10 +33,17 @@ class Decision(NamedTuple):
 
 
 def decide(
-    state: State, command: Command, dice: Dice, number: int, recall: Recall = lambda _: None
+    state: State,
+    command: Command,
+    dice: Dice,
+    number: int,
+    recall: Recall = lambda _: None,
+    recorded: tuple[Event, ...] = (),
 ) -> Decision:
     """What `command` does as entry `number`. Raises `Refusal` or `BadInput` if it cannot."""
-    turn = Turn(state, number, dice, RULESETS, recall, waiving=bool(command.waive))
+    turn = Turn(
+        state, number, dice, RULESETS, recall, waiving=bool(command.waive), recorded=recorded
+    )
     if ruleset := _GAME_OF[type(command)]:
         ruleset.game.rules(state)
     secret = False
@@ -56,6 +63,12 @@ def decide(
     elif command.waive:
         turn.warn("No rule needed waiving.")
     return Decision(tuple(events), tuple(dice.used), secret, turn.state, turn.warnings)
+
+
+def decide_again(state: State, entry: Entry, recall: Recall) -> Decision:
+    """What a recorded entry does on this state, with the dice that it had."""
+    dice = Dice(recorded=entry.dice)
+    return decide(state, entry.command, dice, entry.number, recall, entry.events)
 
 
 def _happen(turn: Turn, events: Iterable[Event], record: list[Event]) -> None:

@@ -9,7 +9,7 @@ from ..domain.core.commands import Command, Earlier, Recall
 from ..domain.core.dice import Dice, NeedsDice, Roll
 from ..domain.core.errors import BadInput, Refusal
 from ..domain.core.notes import RulesWaived
-from ..domain.engine import Decision, decide
+from ..domain.engine import Decision, decide, decide_again
 from ..domain.entries import Entry
 from ..projections.narration import Step, Told, tell
 from ..projections.previews import Effect, Result, Settled
@@ -37,7 +37,7 @@ def drift(step: Step, recall: Recall) -> str:
     """How today's rules disagree with an entry, on the state that it was decided on, if they do."""
     entry = step.entry
     try:
-        today = decide(step.before, entry.command, Dice(recorded=entry.dice), entry.number, recall)
+        today = decide_again(step.before, entry, recall)
     except (Refusal, BadInput) as problem:
         return f"Today's rules refuse it: {problem}"
     if today.agrees_with(entry):
@@ -114,16 +114,15 @@ class Replay:
     def one(self, position: Position, old: Step) -> Step | None:
         """Decide one recorded entry again, and give it as it now stands, if it does."""
         entry = old.entry
-        command, dice = entry.command, Dice(recorded=entry.dice)
         try:
-            decision = decide(self.state, command, dice, entry.number, self._recall)
+            decision = decide_again(self.state, entry, self._recall)
         except (Refusal, BadInput) as problem:
             return self._settle_conflict(position, old, problem)
         if decision.agrees_with(entry):
             self._keep(position)
             return self._add(entry, decision)
         drifted = bool(drift(old, self.reader.recall(position)))
-        new = self._replace(entry, command, decision)
+        new = self._replace(entry, entry.command, decision)
         result: Result = "drifted" if drifted else "changed"
         self.effects.append(Effect(entry.number, result, tell(old), tell(new), drifted=drifted))
         return new

@@ -33,6 +33,7 @@ class Turn:
         recall: Recall,
         *,
         waiving: bool,
+        recorded: tuple[Event, ...],
     ) -> None:
         self.state = state
         self.number = number  # of the entry, and so the id of whatever it makes
@@ -40,6 +41,7 @@ class Turn:
         self.rulesets = rulesets
         self.recall = recall
         self.waiving = waiving
+        self.recorded = recorded  # the entry's own events, when it is being decided again
         self.waived: list[str] = []
         self.warnings: list[str] = []
 

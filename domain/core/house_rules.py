@@ -100,7 +100,9 @@ class AddRules(Command, frozen=True, tag="core.rules-add"):
         if self.game in turn.state.rules:
             title = turn.rulesets[self.game].game.title
             raise Refusal("core.game-on", f"{title} is already enabled.")
-        yield RulesAdded(self.game, rule_data.shipped(self.game))
+        # Like dice, the numbers are reused: a later release's defaults must not reach back.
+        recorded = (each for each in turn.recorded if isinstance(each, RulesAdded))
+        yield next(recorded, None) or RulesAdded(self.game, rule_data.shipped(self.game))
 
 
 class SetRule(Command, frozen=True, tag="core.rules-set"):

@@ -2,6 +2,7 @@ import pytest
 from inline_snapshot import snapshot
 
 from campaign_ledger.domain.core.meters import ChangeMeter, MeterChanged
+from campaign_ledger.domain.core.rule_data import shipped
 from campaign_ledger.ledger import BadInput
 from campaign_ledger.ledger.auditing import audit
 from campaign_ledger.ledger.corrections import Conflicts
@@ -180,3 +181,13 @@ def test_drift_is_listed_apart_and_fails_the_audit(table, monkeypatch):
     assert [(it.kind, it.detail) for it in report.findings] == [
         ("drift", "Today's rules give: Mara loses 2 hp. hp 9 -> 7")
     ]
+
+
+def test_a_later_releases_rule_numbers_do_not_reach_back(table, monkeypatch):
+    table.play("note -- a\nrules add progeny")
+    newer = shipped("progeny") | {"intermission.max-lines": 9}
+    monkeypatch.setattr("campaign_ledger.domain.core.rule_data.shipped", lambda game: newer)
+    assert table.do("strike 1").preview.effects == ()
+    with table.ledger.reading() as reader:
+        assert audit(reader).ok
+    assert table.refusal("intermission start 7").rule == "progeny.clock-size"
