@@ -123,6 +123,10 @@ class Ledger:
         """The campaign as it was when last read or written, without asking the store."""
         return Reader(self.history, players=self.access.players, branch=self._branch)
 
+    def saw(self, token: str) -> None:
+        """Say which head the author has been shown, where that is not the one last read."""
+        self._seen = token
+
     @contextmanager
     def reading(self) -> Iterator[Reader]:
         """The campaign as it now is, held still against other threads."""

@@ -31,6 +31,7 @@ class History:
         self.states = States(self.lines, self.checkpoints, players=False)
         self.public = States(self.lines, self.checkpoints, players=True)
         self.heads = Heads()
+        self.on_commit: Callable[[range], None] = lambda rows: None  # hears of our own rows
         self._due: list[tuple[Heads, Position]] = []
         if self.checkpoints and (latest := self.checkpoints.latest()):
             self.heads = latest.heads
@@ -80,6 +81,7 @@ class History:
             try:
                 result = work()
                 if keep and self.journal.commit():
+                    self.on_commit(range(heads.rows + 1, self.heads.rows + 1))
                     self.save_checkpoints()
                 return result
             except Conflict:
