@@ -223,7 +223,7 @@ class _Typing:
 
     def _values(self, field: Field, draft: Draft) -> Iterator[Candidate]:
         kind: Kind = field.kind
-        start, typed = self.word.value_start, self.word.text
+        start, typed, lead = self.word.value_start, self.word.text, ""
         try:
             choices = kind.choices(self.scope)
         except LedgerError:
@@ -231,6 +231,7 @@ class _Typing:
         if isinstance(kind, ListOf):
             *earlier, typed = typed.split(",")
             start, kind = self.word.member_start, kind.member
+            lead = self.word.member.removesuffix(typed)  # earlier members in the same quotes
             listed = {slug(each) for each in earlier}
             choices = [each.replace(",", "") for each in choices if slug(each) not in listed]
         branch, at, _ = typed.rpartition("@")
@@ -242,7 +243,7 @@ class _Typing:
         taken = () if self.word.key else draft.form.switches | siblings
         for text in _matching(typed, choices):
             hint = getattr(kind, "noun", field.key)
-            yield Candidate(quote(text, always=fold(text) in taken), start, hint)
+            yield Candidate(quote(lead + text, always=fold(text) in taken), start, hint)
 
 
 def _matching(typed: str, choices: Iterable[str]) -> Iterator[str]:

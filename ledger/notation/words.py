@@ -66,7 +66,8 @@ class Unfinished(NamedTuple):
     text: str  # without its quotes, the last of which may still be open
     start: int
     value_start: int  # after `key=`
-    member_start: int  # after the last comma of a list
+    member_start: int  # after a list's last comma outside quotes
+    member: str  # the text from there on
 
 
 def last_word(line: str) -> Unfinished:
@@ -80,8 +81,11 @@ def last_word(line: str) -> Unfinished:
             comma = index
     key = _KEY.match(line, start)
     value = key.end() if key else start
-    word = _word(line[start:] + '"' * quoted)
-    return Unfinished(word.key, word.text, start, value, max(value, comma))
+    closed, member = line + '"' * quoted, max(value, comma)
+    word = _word(closed[start:])
+    return Unfinished(
+        word.key, word.text, start, value, member, _GROUP.sub(_ungroup, closed[member:])
+    )
 
 
 def _word(raw: str) -> Word:

@@ -66,6 +66,7 @@ def offers(table, line):
         ("log --character em", "log --character Émile"),
         ("log --character=em", "log --character=Émile"),
         ("initiative emile,m", 'initiative emile,"Mara Voss"'),
+        ('initiative "emile,mara v', 'initiative "emile,Mara Voss"'),
         ("weapon add emile Axe da", "weapon add emile Axe damage="),
         ("weapon add mara Axe ra", "weapon add mara Axe range="),
         ("character add Nim vigor.ma", "character add Nim vigor.max="),

@@ -12,7 +12,7 @@ from ...ledger.notation.grammar import Grammar
 from ...ledger.notation.words import Phrase, cut, uncut
 from ...ledger.progress import watched
 from ...ledger.storage.addresses import without_passwords
-from . import keeping, looking, odds, recording, reviewing, sharing, starting, trusting
+from . import keeping, looking, odds, playing, recording, reviewing, sharing, starting, trusting
 from .bar import BAR
 from .demonstrating import Demo
 from .desk import Desk, Tool
@@ -22,6 +22,7 @@ TOOLS: list[type[Tool]] = [
     starting.Init,
     Demo,
     starting.Run,
+    playing.Play,
     Help,
     looking.Status,
     looking.ShowSheet,

@@ -1,0 +1,151 @@
+import json
+import subprocess
+import sys
+from contextlib import ExitStack, closing
+
+import pytest
+
+from campaign_ledger.tools.cli.desk import Desk
+from campaign_ledger.tools.shell.sitting import Sitting
+
+PLAY = [sys.executable, "-c", "from campaign_ledger.tools.cli import main; main()", "play"]
+
+
+@pytest.fixture
+def sit(gm):
+    with ExitStack() as stack:
+        yield lambda **options: Sitting(stack.enter_context(closing(Desk(**options))))
+
+
+@pytest.fixture
+def news(capsys):
+    def told(sitting):
+        capsys.readouterr()
+        sitting.tell_news()
+        return capsys.readouterr().out
+
+    return told
+
+
+def test_lines_from_standard_input_count_one_by_one(gm, campaign):
+    lines = "wound mara 1\n\n# why\nwond mara 1\ncampaign wound mara 2\nQUIT\nwound mara 1\n"
+    answer = campaign("play", lines)
+    assert (answer.status, gm.get("mara.wounds")) == (2, 3)
+    assert answer.out.count("Mara Voss takes") == 2
+    assert 'no verb "wond"' in answer.err
+
+
+def test_a_program_gets_one_answer_to_each_line(gm, campaign):
+    answer = campaign("--json play", "wound mara 1\nundo\n")
+    assert [json.loads(line)["kind"] for line in answer.out.splitlines()] == ["entry", "undo"]
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+def test_piped_text_reads_however_it_was_saved(gm, encoding):
+    lines = "character add Émile\r\nwound emile 1\r\nexit\r\n".encode(encoding)
+    subprocess.run(PLAY, input=lines, check=True, capture_output=True)
+    assert gm.get("emile.wounds") == 1
+
+
+def test_bytes_that_are_not_text_fail_only_their_line(gm):
+    done = subprocess.run(PLAY, input=b"note -- \xff\nwound mara 1\n", capture_output=True)
+    assert (done.returncode, gm.get("mara.wounds")) == (2, 1)
+    assert b"not valid Unicode" in done.stderr
+
+
+@pytest.mark.parametrize(
+    ("line", "says"), [("play", "already"), ("run -", "name of a file"), ("-- more", "note --")]
+)
+def test_what_cannot_work_at_the_prompt_says_so(gm, campaign, line, says):
+    answer = campaign("play", f"{line}\nwound mara 1\n")
+    assert says in answer.err
+    assert gm.get("mara.wounds") == 1
+
+
+def test_one_request_id_cannot_serve_a_whole_sitting(gm, campaign):
+    assert campaign("--request-id a play", "wound mara 1\n").status == 2
+    assert gm.get("mara.wounds") == 0
+
+
+def test_others_entries_are_told_once_and_ones_own_never_again(gm, sit, news, capsys):
+    sitting = sit(by="Kim")
+    gm.do("wound mara 1")
+    sitting.enter("wound mara 2")
+    assert capsys.readouterr().out.splitlines() == [
+        "From GM:",
+        "#6  Mara Voss takes 1 wound.",
+        "    wounds 0 -> 1",
+        "#7  Mara Voss takes 2 wounds.",
+        "    wounds 1 -> 3",
+    ]
+    assert news(sitting) == ""
+
+
+def test_a_flood_is_cut_short(gm, sit, news):
+    sittings = sit(), sit(players=True)
+    gm.run("note -- word\n" * 25)
+    for sitting in sittings:
+        text = news(sitting)
+        assert text.startswith("5 ") and text.count("word") == 20
+
+
+def test_an_entry_on_another_branch_names_it(gm, sit, news):
+    sitting = sit(branch="main")
+    gm.run("branch dream\nwound mara 1")
+    assert "From GM, on dream:\n#6" in news(sitting)
+
+
+@pytest.mark.parametrize("line", ["undo", "strike 6 --yes"])
+def test_what_was_shown_can_be_taken_back_at_once(gm, sit, news, line):
+    sitting = sit()
+    gm.do("wound mara 1")
+    assert "#6" in news(sitting)
+    assert (sitting.enter(line), gm.get("mara.wounds")) == (0, 0)
+
+
+@pytest.mark.parametrize("gathered", [False, True])
+@pytest.mark.parametrize("line", ["undo", "strike 6 --yes"])
+def test_what_was_not_shown_stops_it_once(gm, sit, capsys, line, gathered):
+    sitting = sit()
+    gm.do("wound mara 1")
+    if gathered:
+        sitting.feed.look()
+    assert (sitting.enter(line), gm.get("mara.wounds")) == (1, 1)
+    out, err = capsys.readouterr()
+    assert "#6" in out and "moved on" in err
+    assert (sitting.enter(line), gm.get("mara.wounds")) == (0, 0)
+
+
+def test_players_get_no_sign_of_a_secret(gm, sit, news):
+    gm.run("note secret -- zyzzy\nwound mara 1")
+    sitting = sit(players=True)
+    status = sitting.feed.status
+    for line in [
+        "wound zyzzyva 1",
+        "undo",
+        "amend 6 to note secret -- zyzzy again",
+        "strike 6",
+        "mark zyzzy",
+        "branch zyzzy-branch",
+        "scene start Zyzzy",
+    ]:
+        gm.do(line)
+        assert (news(sitting), sitting.feed.status) == ("", status)
+
+
+def test_players_learn_that_an_entry_went_but_not_why(gm, sit, news):
+    gm.run("wound mara 1 -- zyzzy\nnote -- kept\nnote -- zyzzy")
+    sitting = sit(players=True)
+    gm.do("undo")
+    assert news(sitting) == "Taken back: #8.\n"
+    gm.do("amend 6 reason=zyzzy to wound mara 2 -- Deeper.")
+    assert news(sitting) == (
+        "Corrected:\n#6  Mara Voss takes 2 wounds.\n    Deeper.\n    wounds 0 -> 2\n"
+    )
+
+
+def test_players_follow_a_newly_published_branch(gm, sit, news):
+    gm.do("note -- first")
+    sitting = sit(players=True)
+    gm.run("branch other at=5\nnote -- second\npublish other")
+    assert news(sitting) == "Taken back: #6.\nFrom GM:\n#7  A note.\n    second\n"

@@ -1,0 +1,23 @@
+"""The verbs that make typing quick: the prompt, and completion in a system shell."""
+
+from ...domain.core.errors import BadInput
+from .desk import Desk, Tool
+
+
+class Play(Tool, frozen=True):
+    """Open a prompt on the campaign, with completion, history and others' entries as they arrive.
+
+    `quit` or Ctrl-D leaves. With no terminal, it reads its lines from standard input.
+    """
+
+    usage = "play"
+    example = "play"
+    job = "Start"
+    for_players = True
+
+    def run(self, desk: Desk) -> int:
+        from ..shell.sitting import play
+
+        if desk.request_id is not None:
+            raise BadInput("play takes no --request-id: only its first line would count.")
+        return play(desk)

@@ -1,0 +1,1 @@
+"""`campaign play`: a prompt that stays open on one campaign."""

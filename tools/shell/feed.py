@@ -1,0 +1,113 @@
+"""What others record while the prompt is open."""
+
+from collections.abc import Iterator
+
+from ...domain.core.names import counted, listed
+from ...domain.entries import Entry
+from ...ledger import Ledger
+from ...ledger.lines import Placed
+from ...ledger.reading import Reader
+from ...ledger.receipts import receipt
+from ...ledger.rows import Position
+from ...ledger.writing import Done
+from ...projections.narration import tell
+from ...projections.prose import Line, entry_lines
+from ...projections.sheets import where
+from ..cli.screen import Screen
+
+_MOST_TOLD = 20
+
+
+class Feed:
+    """`look` gathers the news, from any thread, and `show` prints it."""
+
+    def __init__(self, ledger: Ledger) -> None:
+        self._ledger = ledger
+        self.waiting: list[Line] = []
+        self.own: list[range] = []  # rows written from here, whose answers were shown already
+        ledger.history.on_commit = self.own.append
+        with ledger.reading() as reader:
+            self._keep(reader)
+        self.shown = self._reader.token  # the last head that the user has been told of
+
+    def _keep(self, reader: Reader) -> None:
+        self._reader, self._rows = reader, reader.history.heads.rows
+        scope = reader.scope()
+        scope.point = None  # completion must not wait for the store
+        self.scope = scope
+        branch = f"on {reader.branch}" * (len(reader.branches) > 1)
+        self.status = " · ".join(filter(None, [reader.title, branch, where(scope.state.story)]))
+
+    def look(self) -> None:
+        with self._ledger.reading() as reader:
+            if reader.seal != self._reader.seal:
+                self.waiting += (
+                    self._for_players(reader) if reader.players else self._for_gm(reader)
+                )
+                self._keep(reader)
+                self.own.clear()
+            if not self.waiting:
+                self.shown = reader.token
+
+    def show(self, screen: Screen) -> None:
+        with self._ledger.history.lock:
+            screen.lines(self.waiting)
+            self.waiting, self.shown = [], self._reader.token
+
+    def _is_own(self, row: int) -> bool:
+        return any(row in rows for rows in self.own)
+
+    def _others(self, reader: Reader) -> list[int]:
+        rows = range(self._rows + 1, reader.history.heads.rows + 1)
+        return [row for row in rows if not self._is_own(row)]
+
+    def _for_gm(self, reader: Reader) -> Iterator[Line]:
+        rows = self._others(reader)
+        if (more := len(rows) - _MOST_TOLD) > 0:
+            yield Line("notice", f"{counted(more, 'operation')} came before these: see operations")
+        for row in rows[-_MOST_TOLD:]:
+            operation = reader.history.journal.operation(row)
+            elsewhere = operation.base is not None and operation.branch != reader.branch
+            yield Line("notice", f"From {operation.by}{f', on {operation.branch}' * elsewhere}:")
+            yield from receipt(reader, Done(row), recorded=False).lines(notice=False)
+
+    def _for_players(self, reader: Reader) -> Iterator[Line]:
+        """How the players' own log has changed. A secret leaves no sign, not even its undoing."""
+        if not self._others(reader):
+            return
+        old, new = _since_parting(reader, self._reader.head)
+        was = {entry.number: _content(entry) for _, entry in old}
+        if gone := sorted(was.keys() - {entry.number for _, entry in new}):
+            names = listed(f"#{number}" for number in gone)
+            if len(gone) > _MOST_TOLD:
+                names = counted(len(gone), "entry", "entries")
+            yield Line("head", f"Taken back: {names}.")
+        fresh = [
+            (at, entry)
+            for at, entry in reversed(new)
+            if was.get(entry.number) != _content(entry) and not self._is_own(at.row)
+        ]
+        if (more := len(fresh) - _MOST_TOLD) > 0:
+            yield Line("notice", f"{counted(more, 'entry', 'entries')} came before these: see log")
+        for at, entry in fresh[-_MOST_TOLD:]:
+            yield Line("notice", "Corrected:" if entry.number in was else f"From {entry.by}:")
+            yield from entry_lines(tell(reader.step(at)))
+
+
+def _content(entry: Entry) -> object:
+    return entry.events, entry.command.story
+
+
+def _since_parting(reader: Reader, earlier: Position) -> tuple[list[Placed], list[Placed]]:
+    """The entries of an earlier line and of the present one that they do not share, last first."""
+    old, new = list[Placed](), list[Placed]()
+    olds, news = reader.backwards(earlier), reader.backwards()
+    then, now = next(olds, None), next(news, None)
+    while (then or now) and not (then and now and then[0] == now[0]):
+        if then and (not now or then[0].length > now[0].length):
+            old.append(then)
+            then = next(olds, None)
+        elif now:
+            new.append(now)
+            now = next(news, None)
+    return old, new

@@ -1,0 +1,97 @@
+"""One sitting at the prompt: each line goes to the same verbs as the command line's."""
+
+import codecs
+import io
+import os
+import re
+import sys
+from collections.abc import Iterator
+from contextlib import suppress
+
+import click
+
+from ...domain.core.errors import BadInput, LedgerError, StorageError
+from ...ledger.notation.words import Phrase, cut
+from ..cli.catalog import execute, report
+from ..cli.desk import Desk
+from .feed import Feed
+
+LEAVING = ("quit", "exit")
+_HABIT = re.compile(r"^\s*campaign\s+", re.IGNORECASE)  # as in the help's examples
+
+
+class Sitting:
+    def __init__(self, desk: Desk) -> None:
+        self.desk = desk
+        self.feed = Feed(desk.ledger)
+        self.over = False
+
+    def enter(self, line: str) -> int:
+        """Carry out a line, and give its exit status."""
+        line = _HABIT.sub("", line)
+        try:
+            phrase = cut(line)
+            _check_possible(phrase)
+        except LedgerError as error:
+            report(self.desk, error)
+            return error.status
+        self.over = len(phrase.words) == 1 and phrase.words[0].bare in LEAVING
+        if self.over or not phrase.words:
+            return 0
+        if self.desk.json:  # a program expects one answer to each line, and no news
+            return execute(self.desk, line)
+        # What arrives only now is printed first, but was not seen when the line was typed.
+        seen = self.feed.shown
+        self.tell_news()
+        self.desk.ledger.saw(seen)
+        try:
+            return execute(self.desk, line)
+        except (KeyboardInterrupt, click.Abort):
+            self.feed.own.clear()  # if it was recorded after all, the news will say so
+            raise
+        finally:
+            self.tell_news()
+
+    def tell_news(self) -> None:
+        with suppress(StorageError):  # the next line that needs the campaign reports this
+            self.feed.look()
+        self.feed.show(self.desk.out)
+
+
+def _check_possible(phrase: Phrase) -> None:
+    words = [word.bare for word in phrase.words]
+    if phrase.story and not words:
+        raise BadInput("A story goes on the line of its command. For one alone: note -- TEXT")
+    if words[:1] == ["play"] and not {"--help", "-h"} & set(words):
+        raise BadInput("You are playing already. To leave: quit")
+    if words[:1] == ["run"] and "-" in words:
+        raise BadInput("Here, run needs the name of a file: standard input is the prompt's.")
+
+
+def play(desk: Desk) -> int:
+    sitting = Sitting(desk)
+    if desk.can_ask and os.environ.get("TERM") != "dumb":
+        from .prompt import Prompt
+
+        Prompt(sitting).run()
+        return 0
+    worst = 0
+    for line in _input_lines():
+        worst = max(worst, sitting.enter(line))
+        if sitting.over:
+            break
+    return worst
+
+
+def _input_lines() -> Iterator[str]:
+    """Standard input's lines, each as soon as it is whole."""
+    if not sys.stdin:
+        return
+    stream = sys.stdin.buffer
+    start = stream.peek(2)[:2] if isinstance(stream, io.BufferedReader) else b""
+    if isinstance(sys.stdin, io.TextIOWrapper) and not sys.stdin.isatty():
+        wide = start in (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
+        # Bytes that are not text then fail their own line, and no other.
+        errors = "replace" if wide else "surrogateescape"
+        sys.stdin.reconfigure(encoding="utf-16" if wide else "utf-8", errors=errors, newline=None)
+    yield from iter(sys.stdin.readline, "")
