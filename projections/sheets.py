@@ -95,6 +95,11 @@ def clocks(state: State) -> tuple[ClockFace, ...]:
     )
 
 
+def table_lines(state: State) -> tuple[SheetLine, ...]:
+    stats = (stat for game in state.rules for stat in RULESETS[game].table_stats(state))
+    return _lines(state, TABLE, stats)
+
+
 def reminders(state: State) -> tuple[str, ...]:
     return tuple(text for game in state.rules for text in RULESETS[game].reminders(state))
 
@@ -119,13 +124,12 @@ def where(story: Story) -> str:
 def status(state: State, title: str) -> Status:
     """The table now: players' characters first, then NPCs."""
     cast = sorted(state.active(), key=lambda each: (each.npc, each.id))
-    stats = (stat for game in state.rules for stat in RULESETS[game].table_stats(state))
     return Status(
         title,
         where(state.story),
         state.story,
         tuple(sheet(state, each.id) for each in cast),
-        _lines(state, TABLE, stats),
+        table_lines(state),
         clocks(state),
         reminders(state),
     )

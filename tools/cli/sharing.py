@@ -1,49 +1,90 @@
 """The verb that writes the record out for other people and programs."""
 
+import os
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
-from ...domain.core.names import match
+from ...domain.core.errors import BadInput
+from ...domain.core.names import listed, match, slug
 from ...ledger.points import Later, Someone
+from ...ledger.reading import Reader
 from .desk import Desk, Tool
 
+if TYPE_CHECKING:
+    from ..exports import Filters, Format
 
-def _formats() -> list[str]:
+
+def _formats() -> dict[str, "Format"]:
     from ..exports import FORMATS
 
-    return list(FORMATS)
+    return FORMATS
 
 
 class Export(Tool, frozen=True):
-    """Write the campaign as a timeline, a recap, a chronicle or data, to `-o FILE` or the screen.
+    """Write a timeline, a recap, a chronicle or data, to `-o FILE` or standard output.
 
-    `session` and `scene` take a number or a range. With `--as players` it holds no secrets.
+    The formats are html, recap, markdown, obsidian, mermaid, mermaid-branches, timelinejs, csv,
+    jsonl and play. `session` and `scene` take a number or a range. For a copy without secrets,
+    add `--as players`.
     """
 
     usage = "export FORMAT"
-    example = "export markdown -o chronicle.md"
+    example = "export html -o timeline.html"
     job = "Share"
     for_players = True
 
-    format: Annotated[str, Later(lambda scope: _formats())]
+    format: Annotated[str, Later(lambda scope: list(_formats()))]
     output: Annotated[str, Later(lambda scope: [])] = ""
     session: str = ""
     scene: str = ""
     character: Someone = ""
 
     def run(self, desk: Desk) -> int:
-        from ..exports import FORMATS, Filters, saving
+        from ..exports import Filters
 
-        chosen = FORMATS[match(self.format, {name: name for name in FORMATS}, "format")]
+        formats = _formats()
+        chosen = formats[match(self.format, {name: name for name in formats}, "format")]
+        if chosen.every_branch and desk.branch and not desk.players:
+            raise BadInput(f"{chosen.name} holds every branch, so it takes no --branch.")
         filters = Filters(self.session, self.scene, self.character)
         with desk.ledger.reading() as reader:
-            pieces = chosen.render(reader, filters)
-            if self.output not in ("", "-"):
-                path = Path(self.output).expanduser()
-                saving.save(path, pieces, Path(desk.location))
-                desk.answer({"format": chosen.name, "file": str(path)}, f"Wrote {path}.")
-            elif desk.json:
-                desk.out.json({"format": chosen.name, "text": b"".join(pieces).decode()})
+            if self.output in ("", "-"):
+                self._print(chosen, reader, filters, desk)
             else:
-                desk.out.document(pieces)
+                self._save(chosen, reader, filters, desk)
         return 0
+
+    def _print(self, chosen: "Format", reader: Reader, filters: "Filters", desk: Desk) -> None:
+        unreadable = chosen.name == "html" and desk.out.is_terminal and not desk.json
+        if chosen.notes or (unreadable and not self.output):
+            where, suffix = ("folder", "") if chosen.notes else ("file", chosen.suffix)
+            raise BadInput(
+                f"{chosen.name} needs a {where} to go to: "
+                f"export {chosen.name} -o {slug(reader.title)}{suffix}"
+            )
+        pieces = chosen.render(reader, filters)
+        if desk.json:
+            desk.out.json({"format": chosen.name, "text": b"".join(pieces).decode()})
+        else:
+            desk.out.document(pieces)
+
+    def _save(self, chosen: "Format", reader: Reader, filters: "Filters", desk: Desk) -> None:
+        from ..exports.folders import save_folder
+        from ..exports.saving import save
+
+        path, source, kept = Path(os.path.expanduser(self.output)), Path(desk.location), []  # noqa: PTH111
+        if chosen.notes and path.suffix.lower() != chosen.suffix:
+            kept = save_folder(path, chosen.notes(reader, filters), reader.title, source)
+        else:
+            save(path, chosen.render(reader, filters), source)
+        view = "the players' view" if reader.players else "the GM's view"
+        desk.answer(
+            {"format": chosen.name, "file": str(path), "kept": kept}, f"Wrote {path}, in {view}."
+        )
+        if kept and not desk.json:
+            desk.out.say(
+                f"Left as they were, since you wrote or changed them: {listed(kept)}. "
+                + "They may hold secrets. " * reader.players
+                + "To get the export's version of one, move it away and export again.",
+                "warning",
+            )

@@ -1,0 +1,66 @@
+"""A row for each event, for a spreadsheet."""
+
+import csv
+import io
+import re
+from collections.abc import Iterator
+
+from ...domain.core.state import Names
+from ...domain.core.verbs import characters_in, tag_of
+from ...ledger.reading import Reader
+from ...ledger.reviewing import dice_text
+from ...projections.changes import changes
+from ...projections.narration import Step, moment
+from .edition import Edition, Filters
+from .markdown import CONTROL
+
+COLUMNS = (
+    "entry", "time", "by", "session", "scene", "secret",
+    "event", "characters", "text", "changes", "story", "dice",
+)  # fmt: skip
+
+_FORMULA = re.compile(r"\s*[-=+@－＝＋＠]")
+
+
+def _cell(value: str | int) -> str | int:
+    """A spreadsheet takes text that starts with an apostrophe as text."""
+    if isinstance(value, int):
+        return value
+    text = CONTROL.sub("\N{REPLACEMENT CHARACTER}", value)
+    return "'" + text if _FORMULA.match(text) else text
+
+
+def _rows(step: Step) -> Iterator[list[str | int]]:
+    entry, state, story = step.entry, step.before, step.after.story
+    names = Names(step.after, step.before)
+    for index, event in enumerate(entry.events):
+        before, state = state, event.evolve(state) if entry.events[1:] else step.after
+        yield [
+            entry.number,
+            moment(entry.time),
+            entry.by,
+            story.session,
+            story.scene,
+            "yes" if event.secret or (entry.secret and not index) else "no",
+            tag_of(type(event)),
+            "; ".join(map(names, characters_in(event))),
+            event.tell(names),
+            "; ".join(f"{it.owner} {it}".strip() for it in changes(before, state) if not it.minor),
+            "" if index else entry.command.story,
+            "" if index else dice_text(entry.dice),
+        ]
+
+
+def write(reader: Reader, filters: Filters) -> Iterator[str]:
+    edition = Edition(reader, filters)
+    # As the heading of an empty column, the warning is at the top and upsets no reader of CSV.
+    warning = list(filter(None, [edition.warning()]))
+    buffer = io.StringIO()
+    sheet = csv.writer(buffer)
+    sheet.writerow([*COLUMNS, *warning])
+    yield "\ufeff" + buffer.getvalue()  # without the mark, Excel reads UTF-8 as a legacy code page
+    for step in edition.timeline.steps():
+        buffer.seek(0)
+        buffer.truncate()
+        sheet.writerows([*map(_cell, row), *[""] * len(warning)] for row in _rows(step))
+        yield buffer.getvalue()

@@ -1,0 +1,54 @@
+"""One page that needs nothing else. The chronicle is plain HTML, and a script draws the rest.
+
+So it can still be read where scripts do not run, as in a phone's file preview.
+"""
+
+from base64 import b64encode
+from collections.abc import Iterator
+from hashlib import sha256
+from importlib.resources import files
+from string import Template
+
+from ....domain.core.names import counted
+from ....ledger.reading import Reader
+from ..branch_tree import limbs
+from ..edition import SECRETS, Edition, Filters
+from .branches import drawing
+from .chronicle import chronicle
+from .markup import text
+
+_SCRIPTS = ("campaign.js", "chart.js", "sheets.js", "chronicle.js", "main.js")
+
+
+def _asset(name: str) -> str:
+    return files(__name__).joinpath(name).read_text(encoding="utf-8")
+
+
+def _summary(edition: Edition) -> str:
+    sessions = [each for each in edition.timeline.sessions if each.number]
+    scenes = {each.number for it in edition.timeline.sessions for each in it.scenes if each.kind}
+    parts = [counted(len(sessions), "session")] * bool(sessions)
+    parts += [counted(len(scenes - {0}), "scene")] * bool(scenes - {0})
+    days = dict.fromkeys(each.day for each in sessions[:1] + sessions[-1:])
+    return " · ".join([*parts, edition.extent, *filter(None, [" to ".join(days)])])
+
+
+def write(reader: Reader, filters: Filters) -> Iterator[str]:
+    edition = Edition(reader, filters)
+    tree = limbs(reader) if len(reader.branches) > 1 else []
+    warning = SECRETS if tree else edition.warning(sheets=True)
+    script = '"use strict";\n' + "\n".join(map(_asset, _SCRIPTS))
+    parts = {
+        "title": text(edition.title),
+        "summary": text(_summary(edition)),
+        "warning": f'<p class="warning" role="note">{text(warning)}</p>' * bool(warning),
+        "style": _asset("page.css"),
+        "script": script,
+        "script_hash": b64encode(sha256(script.encode()).digest()).decode(),
+        "branches": drawing(tree) if tree else "",
+        "seal": reader.seal,
+    }
+    top, bottom = _asset("page.html").split("$chronicle")
+    yield Template(top).substitute(parts)
+    yield from chronicle(edition.timeline)
+    yield Template(bottom).substitute(parts)

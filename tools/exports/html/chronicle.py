@@ -1,0 +1,68 @@
+"""The sessions, scenes and entries as HTML, each scene followed by its data for the script."""
+
+from collections.abc import Iterator
+
+from ....domain.core.names import counted
+from ....projections.narration import Told, tell
+from ....projections.timeline import Scene, Session, Timeline
+from ..markdown import arrows
+from .frames import Frames
+from .markup import data, text
+
+_ALL_OPEN = 400  # with more entries than this, only the last session starts open
+
+
+def _entry(told: Told) -> str:
+    marks = " ".join(["highlight"] * told.highlight + ["secret"] * told.secret)
+    story = f"<blockquote>{text(told.story)}</blockquote>" if told.story else ""
+    numbers = "\n".join(map(arrows, told.numbers()))
+    return (
+        f'<li id="e{told.number}"'
+        + f' class="{marks}"' * bool(marks)
+        + f'><a href="#e{told.number}">{told.number}</a><p>{text(told.text)}</p>{story}'
+        + f"<small>{text(numbers)}</small>" * bool(numbers)
+        + "</li>\n"
+    )
+
+
+def _session(session: Session, *, opened: bool) -> str:
+    title = f" {text(session.title)}" if session.title else ""
+    return (
+        f'<details class="session"{" open" * opened}><summary>'
+        f"<h3><span>{session.name}</span>{title}</h3>"
+        f"<small>{session.day} · {counted(session.count, 'entry', 'entries')}</small></summary>\n"
+    )
+
+
+def _scene(scene: Scene) -> str:
+    facts = " · ".join(filter(None, [scene.location, scene.date]))
+    heading = f"<h4>{text(scene.heading)} <small>{text(facts)}</small></h4>" * bool(scene.kind)
+    kind = "scene" if scene.kind in ("", "scene") else "scene pause"
+    return f'<section class="{kind}" style="--count:{scene.count}">{heading}<ol>\n'
+
+
+def chronicle(timeline: Timeline) -> Iterator[str]:
+    frames, short = Frames(timeline.selection.who), timeline.count <= _ALL_OPEN
+    for session, scene, steps in timeline.walk():
+        if scene is session.scenes[0]:
+            yield _session(session, opened=short or session is timeline.sessions[-1])
+        yield _scene(scene)
+        for step in steps:
+            frames.add(step)
+            yield _entry(tell(step))
+        yield "</ol></section>\n" + data("frames", frames.take())
+        if scene is session.scenes[-1]:
+            yield "</details>\n"
+    sessions = [
+        {
+            "number": session.number,
+            "name": session.heading,
+            "scenes": [
+                {"name": it.heading, "title": it.title, "kind": it.kind, "count": it.count}
+                for it in session.scenes
+            ],
+        }
+        for session in timeline.sessions
+    ]
+    cast = [{"id": it.id, "name": it.name, "npc": it.npc} for it in timeline.characters()]
+    yield data("outline", {"sessions": sessions, "cast": cast})

@@ -1,0 +1,58 @@
+// The scrubber: one chosen entry, which every part of the page follows.
+
+function start(campaign) {
+  const { entries } = campaign;
+  const slider = byId("slider");
+  let chosen = -1;
+
+  document.documentElement.classList.add("live");
+  const chronicle = new Chronicle(campaign, choose);
+  const parts = [new Chart(campaign, choose), new Sheets(campaign), chronicle];
+
+  function choose(wanted) {
+    const index = Math.max(0, Math.min(entries.length - 1, wanted));
+    if (index === chosen) return;
+    slider.value = chosen = index;
+    const entry = entries[index];
+    const story = entry.node.querySelector("blockquote")?.textContent ?? "";
+    slider.setAttribute("aria-valuetext", `${numberOf(entry)} ${sentenceOf(entry)}`);
+    byId("now").replaceChildren(make("b", "", numberOf(entry)), " ", sentenceOf(entry), " ", make("em", "", story));
+    for (const part of parts) part.moveTo(index);
+  }
+
+  function showSheets(open) {
+    byId("drawer").setAttribute("aria-expanded", open);
+    document.body.classList.toggle("drawer-open", open);
+  }
+
+  function followLink() {
+    const index = chronicle.places.get(byId(location.hash.slice(1)));
+    if (index === undefined) return;
+    choose(index);
+    chronicle.scrollToCurrent();
+  }
+
+  slider.max = entries.length - 1;
+  slider.oninput = () => choose(slider.valueAsNumber);
+  byId("back").onclick = () => choose(chosen - 1);
+  byId("on").onclick = () => choose(chosen + 1);
+  byId("drawer").onclick = () => showSheets(!document.body.matches(".drawer-open"));
+  byId("now").onclick = () => {
+    showSheets(false);
+    chronicle.scrollToCurrent();
+  };
+  addEventListener("hashchange", followLink);
+  addEventListener("keydown", (event) => {
+    if (event.target.matches("input, select") || event.altKey || event.ctrlKey || event.metaKey) return;
+    const step = { ArrowLeft: -1, ArrowRight: 1 }[event.key];
+    if (step) choose(chosen + step);
+    else if (event.key === "/") byId("search").focus();
+    else return;
+    event.preventDefault();
+  });
+  choose(entries.length - 1);
+  followLink();
+}
+
+if (document.querySelector("#chronicle li")) start(readCampaign());
+else byId("found").textContent = "Nothing has happened yet.";

@@ -1,0 +1,47 @@
+"""A header line, then the journal's rows exactly as stored; for players, their entries as told."""
+
+from collections.abc import Iterator
+from itertools import islice
+
+import msgspec
+
+from ...ledger.reading import Reader
+from ...ledger.rows import FORMAT
+from ...projections.narration import tell
+from .edition import SECRETS, Edition, Filters, refuse_filters
+
+NO_BACKUP = "This is the players' view. It is no backup, and cannot be imported."
+
+
+def _line(data: object) -> bytes:
+    return msgspec.json.encode(data) + b"\n"
+
+
+def _journal(reader: Reader) -> Iterator[bytes]:
+    rows = reader.history.heads.rows
+    header = {"campaign-ledger": "journal", "format": FORMAT, "rows": rows, "seal": reader.seal}
+    yield _line(header | {"title": reader.title, "warning": SECRETS})
+    # Each link is checked on the way, so that a damaged journal never passes for a backup.
+    for row, _ in islice(reader.history.journal.chained(0, ""), rows):
+        yield row.data + b"\n"
+
+
+def _players_view(edition: Edition) -> Iterator[bytes]:
+    yield _line(
+        {
+            "campaign-ledger": "players-view",
+            "format": 1,
+            "entries": edition.timeline.count,
+            "seal": edition.reader.seal,
+            "title": edition.title,
+            "warning": NO_BACKUP,
+        }
+    )
+    yield from (_line(tell(step)) for step in edition.timeline.steps())
+
+
+def write(reader: Reader, filters: Filters) -> Iterator[bytes]:
+    if reader.players:
+        return _players_view(Edition(reader, filters))
+    refuse_filters(filters, "jsonl is the whole journal")
+    return _journal(reader)

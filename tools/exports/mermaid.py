@@ -1,0 +1,73 @@
+"""Mermaid's `timeline`: a period for each scene or, in a long campaign, for each session."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from ...domain.core.names import counted
+from ...ledger.reading import Reader
+from ...projections.timeline import Session
+from .edition import Edition, Filters
+from .highlights import Moment, best, clipped, moments
+from .markdown import CONTROL
+
+LIMIT = 50_000  # Mermaid refuses a longer diagram
+BRIEF_WARNING = "GM's copy, holds secrets"
+_MOST_SCENES = 40
+_MOST_EVENTS = 3
+_SPECIAL = re.compile(r'[#:;%"<>&`\\${}]')
+
+
+def escaped(text: str, most: int = 100) -> str:
+    """Text with all that Mermaid would read as syntax written as entities."""
+    text = CONTROL.sub("\N{REPLACEMENT CHARACTER}", clipped(text, most))
+    return _SPECIAL.sub(lambda found: f"#{ord(found[0])};", text)
+
+
+def size(text: str) -> int:
+    """As JavaScript counts it."""
+    return len(text.encode("utf-16-le")) // 2
+
+
+def _name(heading: str) -> str:
+    return escaped(heading.replace(": ", " · ", 1), 60)
+
+
+def _period(heading: str, date: str, found: Sequence[Moment]) -> str:
+    said = [each.text or each.story for each in best(found, _MOST_EVENTS)]
+    events = [escaped(text) for text in (date, *said) if text]
+    return "    " + " : ".join([_name(heading), *events]) + "\n"
+
+
+def _sessions(edition: Edition) -> Iterator[str]:
+    sessions = edition.timeline.sessions
+    by_scene = sum(len(each.scenes) for each in sessions) <= _MOST_SCENES
+    periods: list[str] = []
+    found: list[Moment] = []
+    for session, scene, steps in edition.timeline.walk():
+        found += moments(steps)
+        if by_scene and (scene.kind or found):
+            periods.append(_period(scene.heading or "Between scenes", scene.date, found))
+            found = []
+        if scene is session.scenes[-1]:
+            yield _section(session, periods) if by_scene else _period(session.heading, "", found)
+            periods, found = [], []
+
+
+def _section(session: Session, periods: list[str]) -> str:
+    if not (periods or session.number):
+        return ""
+    return f"  section {_name(session.heading)}\n" + ("".join(periods) or f"    {session.day}\n")
+
+
+def write(reader: Reader, filters: Filters) -> Iterator[str]:
+    edition = Edition(reader, filters)
+    parts, room = list(_sessions(edition)), LIMIT - 2_000  # the rest is for the top
+    first = len(parts)
+    while first and (room := room - size(parts[first - 1])) >= 0:
+        first -= 1
+    warning = edition.warning()
+    title = [BRIEF_WARNING] * bool(warning) + [escaped(edition.title)]
+    if first:
+        title.append(f"without the first {counted(first, 'session')}, for lack of room")
+    yield f"%% {warning}\n" * bool(warning) + f"timeline\n  title {' · '.join(title)}\n"
+    yield from parts[first:]

@@ -1,0 +1,155 @@
+"""Linked notes for Obsidian: one for the campaign, and one for each session and character."""
+
+import io
+import json
+import re
+import unicodedata
+import zipfile
+from collections.abc import Iterable, Iterator, Mapping
+from itertools import groupby
+
+from ...domain.core.names import counted
+from ...domain.core.state import Character
+from ...ledger.reading import Reader
+from ...projections.sheets import sheet
+from ...projections.timeline import Session
+from .edition import Edition, Filters
+from .markdown import CONTROL, banner, escaped, scene_text
+
+Note = tuple[str, bytes]  # its path in the folder, with forward slashes, and its contents
+
+# What a link, or a file name on some system, cannot hold.
+_UNFIT = re.compile(r'[#^:|\[\]%\\/*?"<>`$=~]')
+_DEVICE = re.compile(r"(?i)(con|prn|aux|nul|com[0-9¹²³]|lpt[0-9¹²³])(?= *(\.|$))")
+
+
+class _Names:
+    """Gives each note a name of its own, whichever folder it is in and whatever its case."""
+
+    def __init__(self) -> None:
+        self._taken: set[str] = set()
+
+    def __call__(self, wanted: str) -> str:
+        name = _UNFIT.sub(" ", CONTROL.sub("", wanted.replace(": ", " - ")))
+        name = " ".join(unicodedata.normalize("NFC", name).split())
+        name = name.encode()[:120].decode(errors="ignore").strip(". ") or "Unnamed"
+        stem = name = f"_{name}" if _DEVICE.match(name) else name
+        count = 1
+        while name.casefold() in self._taken:
+            count += 1
+            name = f"{stem} ({count})"
+        self._taken.add(name.casefold())
+        return name
+
+
+def _top(properties: Mapping[str, object], warning: str, title: str) -> str:
+    """Front matter, in the JSON that is also YAML, and the heading."""
+    lines = (
+        f"{key}: {json.dumps(value, ensure_ascii=False)}\n"
+        for key, value in properties.items()
+        if value not in ("", [])
+    )
+    matter = CONTROL.sub("\N{REPLACEMENT CHARACTER}", "".join(lines))
+    return f"---\n{matter}---\n{banner(warning)}# {escaped(title)}\n"
+
+
+def _listing(heading: str, lines: Iterable[str]) -> str:
+    items = "".join(f"- {line}\n" for line in lines)
+    return f"\n## {heading}\n\n{items}" if items else ""
+
+
+class _Vault:
+    def __init__(self, edition: Edition) -> None:
+        self.edition = edition
+        self.timeline = timeline = edition.timeline
+        self.warning = edition.warning(sheets=True)
+        name = _Names()
+        self.home = name(edition.title)
+        self.sessions = {each.number: name(each.heading) for each in timeline.sessions}
+        # By id, so that a newcomer never takes the name of an older note.
+        cast = sorted(timeline.characters(), key=lambda each: each.id)
+        self.characters = {each.id: name(each.name) for each in cast}
+
+    def _base(self, kind: str) -> dict[str, object]:
+        return {"type": kind, "campaign": f"[[{self.home}]]"}
+
+    def index(self) -> str:
+        edition, sessions = self.edition, self.timeline.sessions
+        return (
+            _top({"type": "campaign"}, self.warning, edition.title)
+            + f"\n{escaped(edition.extent)}\n"
+            + _listing("Sessions", (f"[[{self.sessions[s.number]}]], {s.day}" for s in sessions))
+            + _listing(
+                "Characters", (f"[[{self.characters[c.id]}]]" for c in self.timeline.characters())
+            )
+            + f"\nSeal: `{edition.reader.seal}`\n"
+        )
+
+    def session_top(self, index: int, session: Session) -> str:
+        cast = [f"[[{self.characters[who]}]]" for who in session.cast]
+        properties = {"session": session.number, "date": session.day, "characters": cast}
+        near = [
+            f"{word}: [[{self.sessions[self.timeline.sessions[other].number]}]]"
+            for word, other in (("Before", index - 1), ("Next", index + 1))
+            if 0 <= other < len(self.sessions)
+        ]
+        links = "  \n".join([f"With {', '.join(cast)}"] * bool(cast) + near)
+        top = _top(self._base("session") | properties, self.warning, session.heading)
+        return top + f"\n{links}\n" * bool(links)
+
+    def character(self, it: Character, sessions: list[Session]) -> str:
+        properties = {"player": it.player, "rules": it.game, "npc": it.npc, "retired": it.retired}
+        aliases = {"aliases": [it.name] * (it.name != self.characters[it.id])}
+        text = _top(self._base("character") | aliases | properties, self.warning, it.name)
+        for section, lines in groupby(sheet(self.timeline.last, it.id).lines, lambda x: x.section):
+            said = (f"**{escaped(line.label)}** {escaped(line.text)}".strip() for line in lines)
+            text += _listing(escaped(section), said)
+        return text + _listing(
+            "Sessions",
+            (
+                f"[[{self.sessions[s.number]}]], {counted(s.cast[it.id], 'entry', 'entries')}"
+                for s in sessions
+            ),
+        )
+
+
+def notes(reader: Reader, filters: Filters) -> Iterator[Note]:
+    vault = _Vault(Edition(reader, filters))
+    yield f"{vault.home}.md", vault.index().encode()
+    seen_in: dict[int, list[Session]] = {}
+    by_session = groupby(vault.timeline.walk(), lambda part: part[0].number)
+    for index, (number, parts) in enumerate(by_session):
+        session = vault.timeline.sessions[index]
+        body = "".join(text for _, scene, steps in parts for text in scene_text(scene, steps, 2))
+        text = vault.session_top(index, session) + body
+        yield f"Sessions/{vault.sessions[number]}.md", text.encode()
+        for who in session.cast:
+            seen_in.setdefault(who, []).append(session)
+    for each in vault.timeline.characters():
+        text = vault.character(each, seen_in[each.id])
+        yield f"Characters/{vault.characters[each.id]}.md", text.encode()
+
+
+class _Pipe(io.RawIOBase):
+    """Holds what is written until it is taken. It cannot seek, so the archive streams."""
+
+    def __init__(self) -> None:
+        self._pieces: list[bytes] = []
+
+    def write(self, data: bytes) -> int:  # type: ignore[override]
+        self._pieces.append(bytes(data))
+        return len(data)
+
+    def take(self) -> bytes:
+        pieces, self._pieces = self._pieces, []
+        return b"".join(pieces)
+
+
+def write(reader: Reader, filters: Filters) -> Iterator[bytes]:
+    """The folder as a zip archive. It is not compressed, so that it can be searched as it is."""
+    pipe = _Pipe()
+    with zipfile.ZipFile(pipe, "w") as archive:
+        for path, text in notes(reader, filters):
+            archive.writestr(path, text)
+            yield pipe.take()
+    yield pipe.take()

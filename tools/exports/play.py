@@ -1,0 +1,88 @@
+"""The line as a script with its dice, which rebuilds the same state in a new campaign."""
+
+from collections.abc import Iterator
+
+from ...domain.core.dice import Dice
+from ...domain.core.errors import BadInput, Refusal
+from ...domain.core.names import slug
+from ...domain.core.reveals import Reveal
+from ...domain.core.state import State
+from ...domain.engine import decide
+from ...domain.entries import Entry
+from ...ledger.notation.words import quote
+from ...ledger.reading import Reader
+from ...ledger.reviewing import command_line
+from ...ledger.scripts import script_line
+from ...projections.narration import Step, sentences
+from ...projections.players import Withheld
+from .edition import Edition, Filters
+
+_WHOLE = "To rebuild it: campaign init NEW.campaign, then campaign -c NEW.campaign run THIS.play"
+_EXTRACT = "This is an extract: it runs only on a campaign that holds what came before."
+_LACKS = (
+    "This is no backup. It lacks the GM's secrets, so what it rebuilds may differ from the",
+    'table. An entry that rests on a secret is only described, in a comment marked "Left out".',
+)
+
+
+def _revealed(entry: Entry) -> int:
+    """The entry that this one reveals by its number, or 0."""
+    command = entry.command
+    return command.what[1] if isinstance(command, Reveal) and command.what[0] == "entry" else 0
+
+
+def _left_out(step: Step) -> str:
+    lines = [f"Left out: {sentences(step)}", *step.entry.command.story.splitlines()]
+    return "\n".join(f"# {each}" for line in lines for each in line.splitlines())
+
+
+def _secret_marks(edition: Edition) -> dict[int, str]:
+    """A new mark for each entry that is revealed later, since a rebuild numbers entries afresh."""
+    taken, marks = set(map(slug, edition.reader.marks)), {}
+    for number in filter(None, map(_revealed, edition.reader.entries())):
+        marks[number] = f"entry-{number}"
+        while marks[number] in taken:
+            marks[number] += "x"
+    return marks
+
+
+def _for_the_gm(edition: Edition) -> Iterator[tuple[Step, str]]:
+    secret_marks, marked = _secret_marks(edition), set()
+    marks: dict[int, list[str]] = {number: [name] for number, name in secret_marks.items()}
+    for name, number in edition.reader.marks.items():
+        marks.setdefault(number, []).append(name)
+    for step in edition.timeline.steps():
+        line, number = command_line(step, dice=True), step.entry.number
+        if shown := _revealed(step.entry):
+            line = line.replace(str(shown), secret_marks[shown], 1) if shown in marked else ""
+        lines = [script_line(line) or _left_out(step)]
+        if number in marks:
+            marked.add(number)
+            lines += [f"mark {quote(name)}" for name in marks[number]]
+        yield step, "\n".join(lines)
+
+
+def _for_players(edition: Edition) -> Iterator[tuple[Step, str]]:
+    """Each command is tried on what the script has rebuilt so far, so the script always runs."""
+    rebuilt = State()
+    for step in edition.reader.steps():
+        entry, before, line = step.entry, rebuilt, ""
+        if not isinstance(entry.command, Withheld):
+            try:
+                dice = Dice(recorded=entry.dice)
+                rebuilt = decide(before, entry.command, dice, entry.number).state
+                line = command_line(step._replace(before=before), dice=True)
+            except (Refusal, BadInput):
+                pass
+        if any(edition.timeline.selection.of([step])):
+            yield step, script_line(line) or _left_out(step)
+
+
+def write(reader: Reader, filters: Filters) -> Iterator[str]:
+    edition = Edition(reader, filters)
+    top = [edition.warning(), f"{edition.title}: {edition.extent}", f"Seal: {reader.seal}"]
+    top += [_EXTRACT if edition.filtered else _WHOLE, *_LACKS * reader.players]
+    yield "".join(f"# {line}\n" for line in top if line) + "\n"
+    for step, text in _for_players(edition) if reader.players else _for_the_gm(edition):
+        old, new = step.before.story, step.after.story
+        yield "\n" * ((old.session, old.scene) != (new.session, new.scene)) + text + "\n"

@@ -1,0 +1,77 @@
+"""TimelineJS's JSON: a slide for each scene or, in a long campaign, for each session."""
+
+from collections.abc import Iterator, Sequence
+from datetime import date, datetime, time, timedelta
+from html import escape
+
+import msgspec
+
+from ...ledger.reading import Reader
+from ...projections.timeline import Scene, Session
+from .edition import Edition, Filters
+from .highlights import Moment, best, moments
+
+_MOST_SCENES = 30
+_MOST_MOMENTS = 5
+_UNITS = ("year", "month", "day", "hour", "minute", "second")
+
+
+def _paragraph(moment: Moment) -> str:
+    lead = escape(moment.text) or f"{escape(moment.about)}:" * bool(moment.about)
+    story = f"<em>{escape(moment.story)}</em>" * bool(moment.story)
+    return f"<p>{' '.join(filter(None, [lead, story, '(secret)' * moment.secret]))}</p>"
+
+
+def _slide(when: datetime, shown: str, headline: str, text: str) -> dict[str, object]:
+    return {
+        "start_date": {unit: getattr(when, unit) for unit in _UNITS},
+        "display_date": escape(shown),
+        "text": {"headline": escape(headline), "text": text},
+        "autolink": False,
+    }
+
+
+def _start(session: Session, scene: Scene, previous: datetime | None) -> datetime:
+    """On the session's day, and after the slide before, since slides are sorted by this."""
+    day, entered = date.fromisoformat(session.day), datetime.fromtimestamp(scene.time)
+    began = datetime.fromtimestamp(session.scenes[0].time)
+    when = entered if began.date() == day else datetime.combine(day, time(12))
+    if previous and when <= previous and (previous.date() - day).days in (0, 1):
+        return previous + timedelta(minutes=1)
+    return when
+
+
+def _told(scenes: Sequence[Scene], found: Sequence[Moment]) -> str:
+    setting = (("Location", scenes[0].location), ("Goal", scenes[0].goal)) * (len(scenes) == 1)
+    facts = "<br>".join(f"<b>{label}:</b> {escape(text)}" for label, text in setting if text)
+    return f"<p>{facts}</p>" * bool(facts) + "".join(map(_paragraph, best(found, _MOST_MOMENTS)))
+
+
+def _slides(edition: Edition) -> Iterator[dict[str, object]]:
+    sessions = edition.timeline.sessions
+    by_scene = sum(len(each.scenes) for each in sessions) <= _MOST_SCENES
+    when: datetime | None = None
+    found: list[Moment] = []
+    for session, scene, steps in edition.timeline.walk():
+        found += moments(steps)
+        if not (by_scene or scene is session.scenes[-1]):
+            continue
+        scenes = [scene] if by_scene else session.scenes
+        bare = session.number and not any(each.kind for each in session.scenes)
+        if found or bare or any(each.kind for each in scenes):
+            when = _start(session, scenes[0], when)
+            headline = (by_scene and scene.heading) or session.heading
+            shown = f"{session.name} · {scene.date or session.day}"
+            yield _slide(when, shown, headline, _told(scenes, found))
+        found = []
+
+
+def write(reader: Reader, filters: Filters) -> Iterator[bytes]:
+    edition = Edition(reader, filters)
+    warning = edition.warning()
+    text = f"<p><b>{escape(warning, quote=False)}</b></p>" * bool(warning)
+    text += f"<p>{escape(edition.extent)}</p>"
+    title = {"text": {"text": text, "headline": escape(edition.title)}, "autolink": False}
+    # TimelineJS refuses a timeline without events.
+    events = list(_slides(edition)) or [_slide(datetime.now(), "So far", "No scene yet", "")]
+    yield msgspec.json.format(msgspec.json.encode({"title": title, "events": events})) + b"\n"
