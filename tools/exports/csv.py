@@ -31,10 +31,16 @@ def _cell(value: str | int) -> str | int:
 
 
 def _rows(step: Step) -> Iterator[list[str | int]]:
-    entry, state, story = step.entry, step.before, step.after.story
+    entry, story = step.entry, step.after.story
     names = Names(step.after, step.before)
+    changed = (it for it in changes(step.before, step.after) if not it.minor)
+    # These belong to the whole entry, so only its first row has them.
+    whole = (
+        "; ".join(f"{it.owner} {it}".strip() for it in changed),
+        entry.command.story,
+        dice_text(entry.dice),
+    )
     for index, event in enumerate(entry.events):
-        before, state = state, event.evolve(state) if entry.events[1:] else step.after
         yield [
             entry.number,
             moment(entry.time),
@@ -45,9 +51,7 @@ def _rows(step: Step) -> Iterator[list[str | int]]:
             tag_of(type(event)),
             "; ".join(map(names, characters_in(event))),
             event.tell(names),
-            "; ".join(f"{it.owner} {it}".strip() for it in changes(before, state) if not it.minor),
-            "" if index else entry.command.story,
-            "" if index else dice_text(entry.dice),
+            *(("", "", "") if index else whole),
         ]
 
 

@@ -14,7 +14,7 @@ def _caption(limb: Limb) -> str:
     fork = f"#{info.forked_at}" if info.forked_at else "the start"
     parts = [f"leaves {info.parent} after {fork}"] * bool(info.parent)
     parts.append(counted(limb.end - limb.start, "entry", "entries"))
-    parts += ["shown on this page"] * info.working + ["players see this"] * info.published
+    parts += ["this page"] * info.working + ["players see this"] * info.published
     return " · ".join(parts)
 
 

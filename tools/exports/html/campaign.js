@@ -1,6 +1,7 @@
 // The campaign as the page holds it: entries in the chronicle, and what frames.py wrote beside them.
 
 const TABLE = 0;
+const COLOURS = 8;
 const byId = (id) => document.getElementById(id);
 
 function make(tag, className, ...children) {
@@ -79,10 +80,13 @@ function readCampaign() {
     session.node = session.scenes[0].node.parentElement;
   }
 
-  const characters = new Map(cast.map((it, index) => [it.id, { ...it, colour: colour(index) }]));
+  // The party comes first. NPCs share the colours that it leaves, so none passes for a hero.
+  const party = Math.min(cast.filter((it) => !it.npc).length, COLOURS - 1);
+  const tint = (it, index) => colour(it.npc ? party + ((index - party) % (COLOURS - party)) : index);
+  const characters = new Map(cast.map((it, index) => [it.id, { ...it, colour: tint(it, index) }]));
   return { sessions, scenes, entries, series, panels, characters };
 }
 
-const colour = (index) => `var(--c${index % 8})`;
+const colour = (index) => `var(--c${index % COLOURS})`;
 const numberOf = (entry) => "#" + entry.node.id.slice(1);
 const sentenceOf = (entry) => entry.node.querySelector("p").textContent;

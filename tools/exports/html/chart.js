@@ -1,7 +1,7 @@
 // Sessions, scenes, a lane for each character and the plots, all along one axis: the entries in order.
 
 const FEW_LANES = 8;
-const FEW_PLOTS = 4;
+const FEW_PLOTS = 3;
 const FIRST_PLOTS = ["wounds", "segments", "destiny"];
 const LANE = 26; // heights, in pixels
 const PLOT = 62;
@@ -79,11 +79,10 @@ class Chart {
 
   draw() {
     this.width = byId("playhead").clientWidth;
-    const { sessions, scenes } = this.campaign;
-    byId("bands").replaceChildren(
-      this.band("Sessions", sessions, (it) => it.number || ""),
-      this.band("Scenes", scenes, (it) => it.title || it.name),
-    );
+    byId("bands").replaceChildren(this.band("Sessions", this.sessionSpans()), this.band("Scenes", this.sceneSpans()));
+    byId("key").textContent = this.crowded
+      ? "Bars show how busy each was, and plots their peaks. Pick a session for every entry."
+      : "● an entry \u2002 ◆ a highlight";
     this.drawSome("lanes", this.lanes(), FEW_LANES, (lane) => this.laneRow(lane));
     this.readouts = [];
     this.drawSome("plots", this.plots(), FEW_PLOTS, (plot) => this.plotRow(plot));
@@ -98,24 +97,48 @@ class Chart {
     more.textContent = this.all[part] ? `Fewer ${part}` : `All ${things.length} ${part}`;
   }
 
-  band(label, spans, brief) {
+  // Sessions too narrow to read are drawn in fives, tens or twenties.
+  sessionSpans() {
+    const sessions = this.campaign.sessions.filter((it) => this.holds(it.start));
+    const size = [1, 5, 10, 20, 50, 100, 500].find((n) => (n * this.width) / sessions.length >= (n > 1 ? 52 : 16)) ?? 1000;
+    if (size === 1) return sessions.map((it) => ({ ...it, names: [it.name, it.number || ""] }));
+    const groups = new Map();
+    for (const { number, start, end } of sessions) {
+      const key = Math.floor(Math.max(0, number - 1) / size);
+      if (!groups.has(key)) groups.set(key, { start, first: number || 1 });
+      const { first } = groups.get(key);
+      Object.assign(groups.get(key), { end, names: [`Sessions ${first}–${number}`, `${first}–${number}`, first] });
+    }
+    return [...groups.values()];
+  }
+
+  sceneSpans() {
+    const scenes = this.campaign.scenes.filter((it) => it.kind && this.holds(it.start));
+    if (scenes.length * 5 > this.width) return [];
+    return scenes.map((it) => ({ ...it, names: [it.name, it.title, it.kind === "scene" ? it.number : ""] }));
+  }
+
+  // Each span shows the longest of its names that fits.
+  band(label, spans) {
     const track = make("div", "track");
-    const inView = spans.filter((it) => it.end > this.view.start && it.start < this.view.end);
-    for (const span of inView.length * 3 > this.width ? [] : inView) {
-      if (span.kind === "") continue;
-      const share = this.share(span.end) - this.share(span.start);
+    for (const { start, end, names, kind } of spans) {
+      const share = this.share(end) - this.share(start);
       const room = share * this.width;
-      const fitting = [span.name, String(brief(span))].find((text) => text.length * 6.2 + 8 < room);
-      const cut = room > 48 ? brief(span) || span.name : "";
-      const node = make("span", span.kind && span.kind !== "scene" ? "pause" : "", fitting ?? cut);
-      node.title = span.name;
-      node.style.left = 100 * this.share(span.start) + "%";
+      const fits = (name) => name && String(name).length * 6.6 + 7 < room;
+      const name = room > 90 ? (names.slice(0, 2).find(fits) ?? (names[1] || names[0])) : names.find(fits);
+      const node = make("span", kind && kind !== "scene" ? "pause" : "", name ?? "");
+      node.title = names[0];
+      node.style.left = 100 * this.share(start) + "%";
       node.style.width = 100 * share + "%";
       track.append(node);
     }
     const row = make("div", "row " + label.toLowerCase(), make("div", "label", label), track);
-    row.hidden = !track.firstChild;
+    row.hidden = !spans.length;
     return row;
+  }
+
+  get crowded() {
+    return this.width / (this.view.end - this.view.start) < 1.5;
   }
 
   // Players' characters first, then the table's own entries, then NPCs by how much they do.
@@ -135,14 +158,14 @@ class Chart {
   laneRow([who, own]) {
     const svg = this.canvas(LANE, who.colour);
     const middle = LANE / 2;
-    const crowded = this.width / (this.view.end - this.view.start) < 2;
     const starred = own.filter((index) => this.campaign.entries[index].highlight);
     const places = (indexes) => [...new Set(indexes.map((index) => this.x(index)))];
     const path = (name, d) => svg.append(shape("path", { class: name, d }));
     path("thread", `M${this.x(own[0])} ${middle}H${this.x(own.at(-1))}`);
-    if (crowded) path("bars", this.density(own));
-    else path("dots", places(own).map((x) => `M${x} ${middle}h0`).join(""));
-    if (starred.length * 14 < this.width) {
+    if (this.crowded) {
+      path("bars", this.density(own));
+    } else {
+      path("dots", places(own).map((x) => `M${x} ${middle}h0`).join(""));
       path("stars", places(starred).map((x) => `M${x} ${middle - 7}l6 7-6 7-6-7z`).join(""));
     }
     const label = make("div", "label", who.name);
@@ -184,7 +207,10 @@ class Chart {
   }
 
   plotRow({ name, lines: every }) {
-    const lines = [...every].sort((a, b) => b.moves - a.moves).slice(0, FEW_LANES);
+    // Years of fallen NPCs would bury the party's lines.
+    const party = every.filter(({ series }) => !this.campaign.characters.get(series.owner)?.npc);
+    const lines = [...(party.length && every.length > FEW_LANES ? party : every)];
+    lines.sort((a, b) => b.moves - a.moves).splice(FEW_LANES);
     lines.sort((a, b) => a.series.owner - b.series.owner || every.indexOf(a) - every.indexOf(b));
     let [low, high] = [0, 1];
     for (const { series, first, last } of lines) {
@@ -209,7 +235,7 @@ class Chart {
       legend.append(key);
       this.readouts.push([value, series]);
     });
-    if (every.length > lines.length) legend.append(`and ${every.length - lines.length} more`);
+    if (every.length > lines.length) legend.append(`${every.length - lines.length} more not drawn`);
     const title = name === "clock" ? "clocks" : name;
     const label = make("div", "label", make("b", "", title), make("small", "", `${low} to ${high}`));
     return make("div", "row plot", label, make("div", "track", svg, legend));
@@ -220,18 +246,18 @@ class Chart {
     return label.startsWith(plot + " ") ? label.slice(plot.length + 1) : label;
   }
 
-  // A step line or, where it moves faster than the pixels do, the mean of every few pixels.
+  // A step line or, where it moves faster than the pixels do, the peak of every few pixels.
   steps({ series, first, last, moves }, y) {
     const { start, end } = this.view;
-    if (moves * 4 > this.width) {
+    if (this.crowded && moves * 4 > this.width) {
       const count = Math.floor(this.width / 6);
       let [d, pen] = ["", "M"];
       for (let bin = 0; bin < count; bin++) {
         const [from, to] = [bin, bin + 1].map((at) => start + Math.floor(((end - start) * at) / count));
         const seen = Array.from({ length: to - from }, (_, at) => valueAt(series, from + at));
         const known = seen.filter((value) => value !== null);
-        const mean = known.reduce((sum, value) => sum + value, 0) / known.length;
-        if (known.length) d += `${pen}${this.x((from + to) / 2)} ${y(mean).toFixed(1)}`;
+        const peak = known.reduce((most, value) => Math.max(most, value), -Infinity);
+        if (known.length) d += `${pen}${this.x((from + to) / 2)} ${y(peak).toFixed(1)}`;
         pen = known.length ? "L" : "M";
       }
       return d;

@@ -58,7 +58,7 @@ def chronicle(timeline: Timeline) -> Iterator[str]:
             "number": session.number,
             "name": session.heading,
             "scenes": [
-                {"name": it.heading, "title": it.title, "kind": it.kind, "count": it.count}
+                {"number": it.number, "name": it.heading, "title": it.title, "kind": it.kind}
                 for it in session.scenes
             ],
         }

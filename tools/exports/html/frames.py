@@ -14,7 +14,6 @@ from ....projections.changes import change, differences
 from ....projections.narration import Step, cast
 
 _TABLE = 0
-_COUNTERS = ("scene", "session")
 
 Line = tuple[object, ...]  # its first member is its kind
 
@@ -87,8 +86,10 @@ class Frames:
             key, number = difference[0], _number(difference[2])
             if key not in self._series:
                 owner = key[0] if isinstance(key[0], int) else _TABLE
-                wanted = self._who in (None, owner) if owner else key[1] not in _COUNTERS
-                if number is None or not wanted:
+                if number is None or (owner and self._who not in (None, owner)):
+                    continue
+                # Counters and the last roll's symbols are told in words, and make no plot.
+                if not owner and change((key, 0, 1), new, new).minor:
                     continue
                 self._series[key] = len(self._series)
                 label = change(difference, old, new).label
