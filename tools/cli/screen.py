@@ -7,6 +7,7 @@ import sys
 import textwrap
 from collections.abc import Iterable, Sequence
 from datetime import datetime
+from itertools import zip_longest
 from typing import TYPE_CHECKING, Any, TextIO
 
 import click
@@ -28,6 +29,7 @@ _STYLES: dict[Role, dict[str, Any]] = {
     "problem": {"fg": "red"},
 }
 _MOST_SEGMENTS = 24
+_PIPE_WIDTH = 200
 
 
 def safe(text: str) -> str:
@@ -62,6 +64,11 @@ class Screen:
     def is_terminal(self) -> bool:
         return self.stream.isatty()
 
+    @property
+    def _has_colour(self) -> bool:
+        wanted = not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
+        return wanted and self.is_terminal
+
     def _echo(self, text: str, colour: bool | None = None) -> None:
         if self.is_terminal:
             BAR.make_way()
@@ -72,7 +79,7 @@ class Screen:
 
     def lines(self, lines: Iterable[Line]) -> None:
         terminal = self.is_terminal
-        colour = terminal and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
+        colour = self._has_colour
         width = shutil.get_terminal_size().columns if terminal else 0
         for line in lines:
             text = " " * line.indent + safe(line.text)
@@ -106,25 +113,44 @@ class Screen:
 
     def table(self, headers: Sequence[str], rows: Iterable[Sequence[str]], title: str = "") -> None:
         """A table, with its first column in bold. Empty `headers` leave out the heading row."""
-        from rich import box
-        from rich.table import Table
+        from rich.cells import cell_len
 
         if title:
             self.say(title, "head")
+        rows = list(rows)
+        cells = [[safe(cell) for cell in row] for row in [headers] * any(headers) + rows]
+        widths = [max(map(cell_len, column)) for column in zip_longest(*cells, fillvalue="")]
+        width = sum(widths) + 3 * len(widths) - 1
+        room = shutil.get_terminal_size().columns if self.is_terminal else _PIPE_WIDTH
+        if width > room or not all(cell.isprintable() for row in cells for cell in row):
+            self._wrapped_table(headers, rows, room)
+            return
+        # Most tables fit, and importing rich's own would add a fifth to the time of `status`.
+        colour = self._has_colour
+        for index, row in enumerate(cells):
+            heading = any(headers) and not index
+            padded = [c + " " * (w - cell_len(c)) for c, w in zip(row, widths, strict=False)]
+            if colour and not heading:
+                padded[0] = click.style(padded[0], bold=True)
+            line = f" {'   '.join(padded)}".rstrip()
+            self._echo(click.style(line, dim=True) if colour and heading else line, colour)
+            if heading:
+                self._echo("─" * width)
+
+    def _wrapped_table(self, headers: Sequence[str], rows: list[Sequence[str]], room: int) -> None:
+        from rich import box
+        from rich.console import Console
+        from rich.table import Table
+
         table = Table(box=box.SIMPLE_HEAD, show_header=any(headers), show_edge=False)
         for index, header in enumerate(headers):
             style = "" if index else "bold"
             table.add_column(_text(header), style=style, header_style="dim", overflow="fold")
         for row in rows:
             table.add_row(*map(_text, row))
-        self._draw(table)
-
-    def _draw(self, drawing: Any) -> None:
-        from rich.console import Console
-
-        console = Console(file=self.stream, width=None if self.is_terminal else 200)
+        console = Console(file=self.stream, width=room)
         with console.capture() as drawn:
-            console.print(drawing)
+            console.print(table)
         for line in drawn.get().splitlines():
             self._echo(line.rstrip(), console.is_terminal)
 
