@@ -20,11 +20,13 @@ from .. import domain
 from ..domain.core.errors import StorageError
 from ..domain.core.state import Cast, Character, State
 from ..domain.games import RULESETS
+from ..projections import players
 from .heads import Heads
 from .journal import Journal
 from .rows import Position
 
-EVERY = 500  # rows or entries
+EVERY = 500  # rows or entries, or one for each character where the state is as large as that
+_FOLDS = ("checkpoints", "heads", "history", "lines", "rows", "states")
 
 
 class Checkpoint(msgspec.Struct, frozen=True):
@@ -41,7 +43,7 @@ def code_version() -> str:
     """A digest of the code that folds, so that nobody has to remember to raise a number."""
     here = Path(__file__).parent
     sources = sorted(Path(domain.__file__).parent.rglob("*.py"))
-    sources += [here / name for name in ("checkpoints.py", "heads.py", "states.py")]
+    sources += [here / f"{name}.py" for name in _FOLDS] + [Path(players.__file__)]
     return sha256(b"".join(path.read_bytes() for path in sources)).hexdigest()[:16]
 
 
@@ -68,7 +70,7 @@ class Checkpoints:
         try:
             found = msgspec.json.decode(zlib.decompress(stored.state), type=Checkpoint)
             found = replace(found, state=_typed(found.state), public=_typed(found.public))
-        except (zlib.error, msgspec.DecodeError, KeyError, TypeError):
+        except (zlib.error, msgspec.DecodeError, KeyError, TypeError, UnicodeDecodeError):
             return None
         seals = [each.hash for each in self._journal.rows(row - 1, row)]
         return found if found.heads.rows == row and seals == [found.heads.seal] else None

@@ -58,7 +58,8 @@ class History:
             distance += 1
         else:
             state, distance = self.states.folded(head)
-        if distance >= EVERY or head.row - self._checkpointed >= EVERY:
+        behind = max(distance, head.row - self._checkpointed)
+        if behind >= EVERY and behind >= len(state.characters):
             self._due.append((self.heads.copy(), head))
             self.states.anchors[head] = state
             self._checkpointed, distance = head.row, 0

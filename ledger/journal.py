@@ -13,7 +13,7 @@ from .storage import Store
 
 PAGE = 1000
 _NEAR = 250  # rows fetched around one that is asked for
-_REMEMBERED = 4000
+_REMEMBERED = 1200  # more would slow a long replay, by outgrowing the processor's cache
 
 
 class Conflict(Exception):

@@ -12,7 +12,7 @@ from .checkpoints import Checkpoint, Checkpoints
 from .lines import Lines, Span
 from .rows import Position
 
-_REMEMBERED = 600
+_REMEMBERED = 200
 _TRAIL = 40  # states kept on the way to one that was asked for: an undo wants them next
 
 Folded = tuple[State, int]  # and how many entries it lies from a checkpoint

@@ -24,11 +24,10 @@ def play(ledger, entries, seed=0):
     lines = table.lines()
 
     def some():
-        request = f"{table.random.getrandbits(64):016x}"
-        writer = Writer(history, ledger.access, request, lambda sides: table.number(1, sides))
+        writer = Writer(history, ledger.access, "", lambda sides: table.number(1, sides))
         stop = min(entries, history.heads.last_number + 2000)
         while history.heads.last_number < stop:
-            line = next(lines)
+            line, writer.request = next(lines), f"{table.random.getrandbits(64):016x}"
             try:
                 row = perform(writer, cut(line)).row
             except Refusal:
