@@ -23,6 +23,7 @@ TOOLS: list[type[Tool]] = [
     Demo,
     starting.Run,
     playing.Play,
+    playing.Completion,
     Help,
     looking.Status,
     looking.ShowSheet,
@@ -49,7 +50,7 @@ TOOLS: list[type[Tool]] = [
 ]
 GRAMMAR = Grammar([*TOOLS, *language.GRAMMAR.verbs])
 _TOOL_WORDS = {tool.usage.split()[0] for tool in TOOLS}
-_FLAGS = {"--json": "json", "--yes": "yes", "-y": "yes", "--dry-run": "dry_run"}
+FLAGS = {"--json": "json", "--yes": "yes", "-y": "yes", "--dry-run": "dry_run"}
 
 
 def tool_for(phrase: Phrase) -> Tool | None:
@@ -72,9 +73,9 @@ def execute(desk: Desk, line: str) -> int:
     try:
         phrase = cut(line)
         for word in phrase.words:
-            if word.bare in _FLAGS:
-                setattr(now, _FLAGS[word.bare], True)
-        words = tuple(word for word in phrase.words if word.bare not in _FLAGS)
+            if word.bare in FLAGS:
+                setattr(now, FLAGS[word.bare], True)
+        words = tuple(word for word in phrase.words if word.bare not in FLAGS)
         with watched(BAR if now.shows_progress else None):
             return _dispatch(now, Phrase(words, phrase.story))
     except LedgerError as error:

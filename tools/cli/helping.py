@@ -1,16 +1,19 @@
 """Help, all of it drawn from the verbs' declarations."""
 
 from collections.abc import Sequence
+from typing import Annotated
 
 from msgspec import Struct
 
 from ...domain.core.commands import Command
+from ...domain.core.kinds import Scope
 from ...domain.core.verbs import Verb, game_of, help_of
 from ...domain.games import RULESETS
 from ...ledger.language import CHECKS
 from ...ledger.notation.forms import Form, form_of
 from ...ledger.notation.grammar import Grammar
 from ...ledger.notation.words import Word
+from ...ledger.points import Later
 from .desk import Desk, Tool
 
 OPTIONS = (
@@ -60,6 +63,12 @@ def _asked_for(grammar: Grammar, words: Sequence[str]) -> list[Form]:
     return forms
 
 
+def _topics(scope: Scope) -> list[str]:
+    from .catalog import GRAMMAR
+
+    return [] if scope.values.get("words") else sorted({*GRAMMAR.by_word, *RULESETS})
+
+
 class Help(Tool, frozen=True):
     """List the verbs, or explain one verb or all of a game's."""
 
@@ -69,7 +78,7 @@ class Help(Tool, frozen=True):
     for_players = True
     previews = True
 
-    words: tuple[str, ...] = ()
+    words: tuple[Annotated[str, Later(_topics)], ...] = ()
 
     def run(self, desk: Desk) -> int:
         from .catalog import GRAMMAR

@@ -1,5 +1,7 @@
 """The verbs that make typing quick: the prompt, and completion in a system shell."""
 
+from typing import Literal
+
 from ...domain.core.errors import BadInput
 from .desk import Desk, Tool
 
@@ -21,3 +23,25 @@ class Play(Tool, frozen=True):
         if desk.request_id is not None:
             raise BadInput("play takes no --request-id: only its first line would count.")
         return play(desk)
+
+
+class Completion(Tool, frozen=True):
+    """Print the script that makes Tab complete the `campaign` command in bash, zsh or fish."""
+
+    usage = "completion SHELL"
+    example = "completion bash"
+    job = "Start"
+    for_players = True
+    previews = True
+
+    shell: Literal["bash", "zsh", "fish"]
+
+    def run(self, desk: Desk) -> int:
+        from .completing import script_for
+
+        script = script_for(self.shell)
+        if desk.json:
+            desk.out.json({"shell": self.shell, "script": script})
+        else:
+            desk.out.document([script.encode()])
+        return 0

@@ -3,14 +3,17 @@
 import io
 import os
 import sys
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import closing
+from typing import Any
 
 import click
 
 from ...ledger.notation.words import joined
 from .catalog import execute
 from .desk import Desk
+
+COMPLETE_VARIABLE = "_CAMPAIGN_COMPLETE"  # click answers a shell's Tab when this is set
 
 
 @click.command(add_help_option=False, context_settings={"ignore_unknown_options": True})
@@ -22,24 +25,26 @@ from .desk import Desk
 @click.version_option(package_name="campaign-ledger", message="%(package)s %(version)s")
 @click.argument("words", nargs=-1, type=click.UNPROCESSED)
 @click.pass_obj
-def campaign(
-    story: list[str],
-    campaign: str | None,
-    branch: str | None,
-    views: tuple[str, ...],
-    by: str | None,
-    request_id: str | None,
-    words: tuple[str, ...],
-) -> int:
+def campaign(story: list[str], /, **given: Any) -> int:
+    desk, words = desk_and_words(given)
+    with closing(desk):
+        return execute(desk, joined([*words, *story]))
+
+
+def desk_and_words(given: Mapping[str, Any]) -> tuple[Desk, list[str]]:
+    """What the global options ask for, and the arguments that are left for the verb."""
+    views = given["views"] or ()
     # `--as maneuver` is a verb's own option, spelled like ours.
     own = [f"as={view}" for view in views if view.lower() not in ("gm", "players", "player")]
     players = any(view.lower().startswith("player") for view in views)
-    with closing(Desk(campaign, branch, players, by, request_id)) as desk:
-        return execute(desk, joined([*words, *own, *story]))
+    desk = Desk(given["campaign"], given["branch"], players, given["by"], given["request_id"])
+    return desk, [*(given["words"] or ()), *own]
 
 
 def run(arguments: Sequence[str]) -> int:
     """The `campaign` command, without leaving the process."""
+    if COMPLETE_VARIABLE in os.environ:
+        from . import completing  # noqa: F401  (it registers its shells with click)
     # Click would drop the lone `--` that starts a story, so it never sees that part.
     story = arguments.index("--") if "--" in arguments else len(arguments)
     try:
