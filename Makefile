@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 LAYERS := domain projections ledger tools
 
-.PHONY: install demo test lint bench
+.PHONY: install demo test lint docs bench
 
 install: .venv/installed
 
@@ -16,6 +16,9 @@ demo: install
 
 test: install
 	$(BIN)/pytest
+
+docs: install
+	$(BIN)/python -m tests.shell.reference
 
 # For a part of it: make bench SIZES=1k,10k ONLY="start replay"
 bench: install

@@ -1,0 +1,45 @@
+"""Writes the verbs into docs/notation.md, from their declarations. `make docs` runs this."""
+
+from pathlib import Path
+
+from campaign_ledger.domain.core.kinds import CharacterKind, Scope, Switch
+from campaign_ledger.domain.core.state import State
+from campaign_ledger.domain.core.verbs import fields_of
+from campaign_ledger.domain.games import RULESETS
+from campaign_ledger.ledger.notation.forms import form_of
+from campaign_ledger.tools.cli.catalog import GRAMMAR
+from campaign_ledger.tools.cli.helping import verb_help
+
+PAGE = Path(__file__).parents[2] / "docs" / "notation.md"
+MARK = "<!-- `make docs` writes all that follows, from the verbs' declarations. -->"
+MOST_CHOICES = 8
+
+
+def fixed_choices(verb):
+    """The short lists of words that a verb's fields take in any campaign."""
+    scope = Scope(State(), RULESETS)
+    slots = {slot.field.name: slot.word for slot in form_of(verb).slots if slot.field}
+    for field in fields_of(verb).values():
+        if not isinstance(field.kind, Switch | CharacterKind):
+            choices = field.kind.choices(scope)
+            if 1 < len(choices) <= MOST_CHOICES and not any("." in each for each in choices):
+                yield f"`{slots.get(field.name, field.key + '=')}`: {', '.join(choices)}."
+
+
+def item(verb):
+    it = verb_help(form_of(verb))
+    players = " (players too)" if getattr(verb, "by_players", False) else ""
+    text = " ".join([*it.help.split(), *fixed_choices(verb)])
+    return f"- **`{it.usage}`**{players}\\\n  {text}\\\n  Example: `{it.example}`"
+
+
+def refreshed(page):
+    groups = {}
+    for verb in GRAMMAR.verbs:
+        groups.setdefault(verb_help(form_of(verb)).group, []).append(item(verb))
+    sections = (f"### {group}\n\n" + "\n".join(items) for group, items in groups.items())
+    return "\n\n".join([page[: page.index(MARK)] + MARK, *sections]) + "\n"
+
+
+if __name__ == "__main__":
+    PAGE.write_text(refreshed(PAGE.read_text(encoding="utf-8")), encoding="utf-8", newline="\n")
