@@ -62,7 +62,7 @@ class Ledger:
         by: str = "GM",
     ) -> Self:
         """Start a campaign in a new file or, with no location, in memory."""
-        title = new_name(checked(title or _title_from(location)))
+        title = new_name(checked(title or title_from(location)))
         history = History(MemoryStore())
         first = Writer(history, Access(new_name(checked(by))), _new_request(), None)
 
@@ -273,7 +273,7 @@ class Ledger:
         return result
 
 
-def _title_from(location: Location | None) -> str:
+def title_from(location: Location | None) -> str:
     stem = "" if location is None else short_name(location)
     words = re.findall(r"[\w']+", stem.replace("_", " "))
     return " ".join(word[0].upper() + word[1:] for word in words)[:100] or "Campaign"

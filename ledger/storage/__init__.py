@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from ...domain.core.errors import StorageError
 from .addresses import is_address, read_address
 from .sqlite import SqliteStore
-from .store import MemoryStore, Store
+from .store import MemoryStore, NoCampaign, Store
 
 if TYPE_CHECKING:
     from .postgres import PostgresStore
@@ -16,11 +16,13 @@ if TYPE_CHECKING:
 __all__ = [
     "Location",
     "MemoryStore",
+    "NoCampaign",
     "Store",
     "create_store",
     "is_address",
     "open_store",
     "short_name",
+    "shown_name",
 ]
 
 Location = str | PathLike[str]
@@ -48,6 +50,11 @@ def create_store(location: Location, rows: Iterable[bytes], like: Path | None = 
 def short_name(location: Location) -> str:
     """`harbour`, for `games/harbour.campaign` and for an address with `campaign=harbour`."""
     return read_address(fspath(location)).campaign if is_address(location) else Path(location).stem
+
+
+def shown_name(location: Location) -> str:
+    """A location as a message may give it: without a password."""
+    return read_address(fspath(location)).shown if is_address(location) else fspath(location)
 
 
 def _postgres() -> type["PostgresStore"]:

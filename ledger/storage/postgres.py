@@ -18,7 +18,7 @@ from psycopg.sql import SQL, Identifier
 from ...domain.core.errors import BadInput, StorageError
 from ...domain.core.names import listed
 from .addresses import Address, malformed
-from .store import Store
+from .store import NoCampaign, Store
 
 JOURNAL, CHECKPOINTS = "campaign_journal", "campaign_checkpoints"
 RESTART_SECONDS = 15  # that a server may stay away before a request fails
@@ -202,7 +202,7 @@ class PostgresStore(Store):
 
     def _missing(self, others: list[str]) -> StorageError:
         known = f" That database has {listed(others)}." if others else ""
-        return StorageError(
+        return NoCampaign(
             f"{self.name} does not exist.{known} To start a campaign: campaign init URL"
         )
 

@@ -13,7 +13,7 @@ from eventsourcing.sqlite import SQLiteAggregateRecorder, SQLiteDatastore
 
 from ...domain.core.errors import BadInput, StorageError
 from ..rows import WAY_OUT
-from .store import Store
+from .store import NoCampaign, Store
 
 APPLICATION_ID = int.from_bytes(b"CLgr")
 LOCK_SECONDS = 10
@@ -211,7 +211,8 @@ def _found(given: Path) -> Path:
     path = _resolved(given)
     if not path.is_file():
         problem = "is a folder" if path.is_dir() else "does not exist"
-        raise StorageError(f"{given} {problem}. To start a campaign: campaign init FILE")
+        error = StorageError if path.exists() else NoCampaign
+        raise error(f"{given} {problem}. To start a campaign: campaign init FILE")
     with closing(sqlite3.connect(_uri(path, "mode=ro&immutable=1"), uri=True)) as database:
         # This makes it accept a file that is shorter than its header says, as one is mid-write.
         database.execute("PRAGMA writable_schema = ON")

@@ -13,6 +13,10 @@ from ...domain.core.errors import StorageError
 from ..rows import TOPIC
 
 
+class NoCampaign(StorageError):
+    """There is nothing at a location, so a campaign could be made there."""
+
+
 class Store:
     name: str  # for messages, so never with a password
     stream = "campaign"
