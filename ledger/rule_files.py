@@ -11,7 +11,7 @@ from ..domain.core.house_rules import LoadRules
 from ..domain.core.kinds import plain
 from ..domain.core.names import slug
 from ..domain.core.rule_data import shown
-from .text_files import read_text
+from .text_files import read_text, unfenced
 
 
 def with_settings(command: LoadRules, folder: Path | None) -> LoadRules:
@@ -27,7 +27,7 @@ def with_settings(command: LoadRules, folder: Path | None) -> LoadRules:
 def _read(path: Path) -> dict[str, str]:
     import tomllib
 
-    text = read_text(path)
+    text = unfenced(read_text(path))
     try:
         tree = tomllib.loads(text)
     except (tomllib.TOMLDecodeError, RecursionError) as error:

@@ -10,6 +10,7 @@ from .language import perform
 from .notation.words import Phrase, cut
 from .progress import tracked
 from .reading import Reader
+from .text_files import unfenced
 from .writing import Writer
 
 MOST_ERRORS = 20
@@ -75,7 +76,7 @@ def run(writer: Writer, text: str, name: str, look: Look | None = None) -> Ran:
     first_row = writer.history.heads.rows + 1
     checks, warnings = 0, list[str]()
     errors: list[tuple[int, LedgerError]] = []
-    lines = numbered_lines(text.lstrip("\ufeff"))
+    lines = numbered_lines(unfenced(text.lstrip("\ufeff")))
     for number, line in tracked(lines, "Running", lambda: text.count("\n"), after=0):
         try:
             phrase = cut(line)
