@@ -17,11 +17,13 @@ from .bar import BAR
 from .demonstrating import Demo
 from .desk import Desk, Tool
 from .helping import Help
+from .importing import Import
 
 TOOLS: list[type[Tool]] = [
     starting.Init,
     Demo,
     starting.Run,
+    Import,
     playing.Play,
     playing.Completion,
     Help,

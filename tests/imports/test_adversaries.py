@@ -1,0 +1,112 @@
+import json
+
+import pytest
+from inline_snapshot import snapshot
+
+
+def record(folder, **changes):
+    return json.dumps([json.loads(folder.read("adversaries.json"))[1] | changes])
+
+
+def test_adversaries_become_genesys_npcs(folder):
+    assert folder.remarks("adversaries.json") == snapshot(
+        [
+            (
+                0,
+                "Dock Tough: Broken bottle comes with no known skill and damage, so it is a plain item.",
+            )
+        ]
+    )
+    values = folder.values()
+    wanted = {
+        "dock-tough.kind": "minion",
+        "dock-tough.npc": True,
+        "dock-tough.soak": 4,
+        "dock-tough.wounds": 0,
+        "dock-tough.wounds.max": 6,
+        "dock-tough.gear.cosh.damage": 5,
+        "mere-corvin.strain.max": 18,
+        "mere-corvin.underworld": 3,
+        "mere-corvin.ranged-light": 2,
+        "mere-corvin.gear.sleeve-pistol.damage": 5,
+    }
+    assert {path: values[path] for path in wanted} == wanted
+    assert "4 (Willpower): yyyyg" in folder.run("sheet mere").out
+    assert folder.stories() == snapshot(
+        [
+            """\
+Group skills: Brawl, Ranged Light
+Gear: Oilskin coat (+1 Soak)
+Weapons: Cosh (skill Melee; plus-damage 2), Broken bottle\
+""",
+            """\
+Defence: 1, 0
+Description: She holds the harbour's debts.
+Talents: Adversary 2, Creditor (Adds [boost] against a debtor.)
+Weapons: Sleeve pistol (skill Ranged: Light; damage 5; critical 4; qualities Stun Setting)\
+""",
+        ]
+    )
+
+
+def test_they_get_a_genesys_sheet_beside_another_game(folder):
+    folder.run("init --rules progeny")
+    folder.take("adversaries.json")
+    assert folder.values()["dock-tough.rules"] == "genesys"
+
+
+def test_they_can_be_chosen_by_name_in_two_goes(folder):
+    folder.take("adversaries.json --only mere")
+    assert "dock-tough.name" not in folder.values()
+    folder.run("character rename mere Widow")
+    assert folder.take("adversaries.json")["files"][0]["summary"] == "1 adversary"
+    names = [value for path, value in folder.values().items() if path.endswith(".name")]
+    assert names == ["Dock Tough", "Widow"]
+    assert "Did you mean Dock Tough" in folder.failure("adversaries.json --only 'Dock Tuff'")
+
+
+def test_secret_ones_leave_no_trace_for_players(folder):
+    folder.take("adversaries.json --secret")
+    assert [path for path in folder.values(players=True) if not path.startswith("table.")] == []
+    assert folder.stories(players=True) == []
+
+
+def test_a_namesake_with_other_numbers_is_numbered(folder):
+    folder.take("adversaries.json")
+    ((_, message),) = folder.remarks("b.json", record(folder, type="Rival"))
+    assert "called Mère Corvin 2" in message
+    assert folder.values()["mere-corvin-2.kind"] == "rival"
+
+
+def test_slips_in_a_record_are_reported_and_kept(folder):
+    skills = {"Vigilence": 2, "Juggling": 1, "Cool": "lots"}
+    gear = ["Rope", "rope", {"name": "Key", "opens": "the vault"}, None, "..."]
+    text = record(folder, skills=skills, gear=gear, derived={"soak": None, "wounds": 9.0})
+    assert [message for _, message in folder.remarks("b.json", text)] == snapshot(
+        [
+            "Mère Corvin: The sheet has the game's default for soak and strain.max.",
+            'Mère Corvin: The skill "Vigilence" is read as Vigilance.',
+            'Mère Corvin: There is no skill "Juggling", so it is kept in their note.',
+            'Mère Corvin: Cool cannot be "lots", so it is kept in their note.',
+        ]
+    )
+    values, (note,) = folder.values(), folder.stories()
+    assert (values["mere-corvin.vigilance"], values["mere-corvin.wounds.max"]) == (2, 9)
+    assert values["mere-corvin.gear.rope-2.equipped"]
+    assert all(kept in note for kept in ("Juggling: 1", "Cool: lots", "opens the vault"))
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("", "is empty"),
+        ("[]", "no adversaries"),
+        ('[\n{"name": "A"},]', "b.json:2: This is not valid JSON"),
+        ("[{“name”: 1}]", "straight double quotes"),
+        ('{"version": 2}', "record 1 is not an adversary"),
+        ("[" * 100_000, "cannot be read as JSON"),
+    ],
+    ids=lambda value: value[:20],
+)
+def test_other_json_is_refused_with_its_cause(folder, text, cause):
+    assert cause in folder.failure("b.json", text)

@@ -1,0 +1,259 @@
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from inline_snapshot import snapshot
+
+from campaign_ledger.ledger import Ledger
+from campaign_ledger.tools.imports import importer
+from campaign_ledger.tools.imports.files import File
+from campaign_ledger.tools.imports.intake import Choices
+
+from .conftest import FILES
+
+
+def block(*lines):
+    return "\n".join(["```iron-vault-mechanics", *lines, "```", ""])
+
+
+def test_a_journal_reads_as_a_session(folder):
+    assert folder.remarks("journal.md") == []
+    assert folder.run("log --all").out == snapshot("""\
+#1  Session 1 begins: The salt road.
+#2  What follows is imported from journal.md.  [secret]
+#3  Scene 1 begins: Leaving Harrow.
+#4  A note.
+    Inès shoulders her pack and swears to Cross the flats before dark.
+#5  A clock is set: Cross the flats, 40 segments.
+    A progress track, in ticks.
+#6  Inès joins the story.
+#7  Inès rolls d6+3: 5 (2).
+    Face Danger (Wits): 5 against 6 and 4, a weak hit. Adds 1 (A good map).
+#8  Inès's Momentum stands at 7.
+    momentum 7
+#9  Inès loses 5 Momentum.
+    Burns momentum on Face Danger: 7 against 6 and 4, a strong hit.
+    momentum 7 -> 2
+#10  The clock Cross the flats advances to 16 of 40.
+     After Face Danger (a strong hit). Progress (dangerous): 4 of 10 boxes.
+     Cross the flats 0 -> 16
+#11  Scene 1 ends. Scene 2 begins: The causeway.
+#12  A clock is set: High tide, 6 segments.
+#13  A note.
+     The water turns.
+#14  Inès rolls d6+2: 3 (1).
+     Strike (Iron): 3 against 9 and 9, a miss with a match.
+#15  Inès's Health stands at 5.
+     health 5
+#16  Inès loses 2 Health.
+     After Strike (a miss with a match).
+     health 5 -> 3
+#17  The clock High tide advances to 2 of 6.
+     After Strike (a miss with a match).
+     High tide 0 -> 2
+#18  The table rolls d100: 41.
+     Oracle, Weather: Fog
+#19  The clock Cross the flats advances to 24 of 40.
+     After Strike (a miss with a match). Progress (dangerous): 6 of 10 boxes.
+     Cross the flats 16 -> 24
+#20  A note.  [secret]
+     For later
+     The ferryman is her brother.
+#21  A note.
+     She reaches the far bank.
+#22  Inès gains 1 Momentum.
+     momentum 2 -> 3
+""")
+
+
+@pytest.mark.parametrize(
+    ("span", "nodes", "told"),
+    [
+        (
+            "move:Strike|iron|6|3|2|10|9",
+            'move "Strike" { roll "iron" 6 3 2 10 9; }',
+            "Strike (iron): 10 against 10 and 9, a weak hit.",
+        ),
+        (
+            "action-roll:|3|2||4|4",
+            "roll vs2=4 vs1=4 stat=2 action=3",
+            "Action roll: 5 against 4 and 4, a strong hit with a match.",
+        ),
+        (
+            "progress:Fulfill|Vow|7|7|9",
+            'move id="move:a/fulfill" { progress-roll "Vow" 7 7 9; }',
+            "Fulfill (Vow): 7 against 7 and 9, a miss.",
+        ),
+        (
+            "move:Clash|edge|1|1|0|5|6||burn=8:2|move:a/clash",
+            'move "Clash" { roll "edge" 1 1 0 5 6; burn 8 2; }',
+            "Burns momentum on Clash: 8 against 5 and 6, a strong hit.",
+        ),
+        (
+            "action-roll:wits|1|2|0|9|2` `iv-reroll:vs1|9|1|wits|2|0|1|2|1",
+            'roll "wits" 1 2 0 9 2\nreroll vs1=1',
+            "Action roll (wits), rerolled: 3 against 1 and 2, a strong hit.",
+        ),
+        (
+            "oracle:Cargo|67|Bones|cursed=7",
+            'oracle "[Wrecks \\/ Cargo](oracle:x)" 67 "Bones" cursed=7',
+            "Oracle, Cargo: Bones (cursed die 7)",
+        ),
+        (
+            "track-advance:Vow|Vow.md|9|11|extreme|1",
+            'progress "Vow" from-boxes=2 from-ticks=1 rank="Extreme"',
+            "Progress (extreme): 2 of 10 boxes and 3 ticks.",
+        ),
+        (
+            "track-create:Vow|Vow.md` `iv-track-complete:Vow|Vow.md",
+            'track "Vow" status="added"\ntrack "Vow" status="completed"',
+            "The track is completed.",
+        ),
+        ("initiative:Position||in control", 'position to="in control"', "Position: in control."),
+        ("noroll:Take a Break", 'move "Take a Break"', "Move: Take a Break."),
+        ("dice:3d6|12", 'dice-expr expr="3d6" result=12', "Rolled 3d6: 12."),
+    ],
+)
+def test_both_notations_say_the_same(folder, span, nodes, told):
+    assert len(folder.remarks("a.md --who Ash", f"`iv-{span}`")) == 0
+    stories, values = folder.stories(), folder.values()
+    assert stories[-1] == told
+    folder.run("undo")
+    folder.take("a.md --who Ash", block(nodes))
+    assert (folder.stories(), folder.values()) == (stories, values)
+
+
+def test_a_free_roll_keeps_its_faces(folder):
+    folder.take("a.md", "`iv-dice:2d6{4+1} + 9|14`")
+    assert "rolls 2d6+9: 14 (4, 1)" in folder.run("log").out
+
+
+def test_a_break_is_reported_at_its_line_and_the_journal_goes_on(folder):
+    text = "`iv-burn:5|2`\n\n> Quoted\n> `iv-burn:5|2`\n" + block(
+        'clock "Storm" from=0 to=1 out-of=4',
+        'meter "momentum" 2 3',
+        "// a comment",
+        'move "Heal" {',
+        '  meter "Momentum" from=6 to=7',
+        "}",
+        'clock "Storm" from=2 to=3 out-of=4',
+    )
+    assert folder.remarks("a.md --who Ash", text) == [
+        (4, "Ash's Momentum starts at 5 here, but last stood at 2."),
+        (10, "Ash's Momentum starts at 6 here, but last stood at 3."),
+        (12, "Storm starts at 2 here, but last stood at 1."),
+    ]
+    assert (folder.values()["ash.meter.momentum"], folder.values()["table.clock.storm"]) == (7, 3)
+    assert "a.md, line 4" in folder.run("why ash.meter.momentum").out
+
+
+@pytest.mark.parametrize(
+    ("text", "line", "cause", "kept"),
+    [
+        ("`iv-meter:Health|five|3`", 1, "not a whole number", "iv-meter:Health|five|3"),
+        ("`iv-meter:Health|5`", 1, "lacks some", "iv-meter:Health|5"),
+        ("`iv-omen:Crows`", 1, "not a known", "iv-omen:Crows"),
+        ("`iv-meter:Health|5|3", 1, "no closing backtick", "`iv-meter:Health|5|3"),
+        ("`iv-oracle:Omen|101|Crows`", 1, "faces 1 to 100", "iv-oracle:Omen|101|Crows"),
+        ("```\n`iv-burn:5|2`", 2, "inside the code block", "`iv-burn:5|2`"),
+        (block("burn 5 2", "meter Health"), 3, "not valid KDL", "burn 5 2\nmeter Health"),
+        (block("reroll action=1"), 2, "No roll comes before", "reroll action=1"),
+        (block('omen "Crows"'), 2, "not a known", "omen Crows"),
+    ],
+)
+def test_what_cannot_be_read_is_kept_and_reported(folder, text, line, cause, kept):
+    ((at, message),) = folder.remarks("a.md", text)
+    assert (at, cause in message, folder.stories()) == (line, True, [kept])
+
+
+def test_what_obsidian_hides_stays_from_players(folder):
+    text = (
+        "---\ndate: 2026-03-14\nvillain: HIDDEN\n---\nOpen %%HIDDEN%% text.\n\n"
+        "> [!Spoiler]- HIDDEN\n> ## HIDDEN\n> `iv-move:HIDDEN|iron|1|2|0|3|4`\n"
+        "> `iv-track-create:HIDDEN|x/HIDDEN.md`\n> > HIDDEN\n>\n> HIDDEN\n\n"
+        "`iv-meter:Health|5|4` `iv-burn:5|2`\n%%\n\nHIDDEN\n\n%%\nThe end."
+    )
+    folder.take("a.md --who Ash", text)
+    assert folder.stories(players=True) == ["Open", "text.", "Burns momentum.", "The end."]
+    seen = folder.run("--as players log --all").out
+    assert "HIDDEN" not in seen
+    assert "Session 1 begins on 2026-03-14" in seen
+    assert folder.run("log --all").out.count("HIDDEN") == 9
+
+
+def test_a_journal_that_has_grown_adds_only_its_growth(folder):
+    folder.take("journal.md")
+    before = folder.stories()
+    more = folder.read("journal.md").rstrip() + " `iv-meter:Health|3|4`\n\nShe sleeps.\n"
+    assert folder.remarks("journal.md", more) == []
+    assert folder.stories() == [*before, "She sleeps."]
+    assert (folder.values()["ines.meter.health"], folder.values()["table.session"]) == (4, 1)
+
+
+def test_a_block_that_has_grown_adds_only_its_new_nodes(folder):
+    folder.take("a.md --who Ash", block('move "Heal" {', 'meter "Health" 1 2', "}"))
+    folder.take("b.md", "Another day.")
+    grown = block('move "Heal" {', 'meter "Health" 1 2', 'meter "Health" 2 4', "}")
+    assert folder.remarks("a.md --who Ash", grown) == []
+    assert folder.values()["ash.meter.health"] == 4
+    assert "a, continued" in folder.run("log").out
+
+
+def test_an_edit_is_reported_and_what_is_new_still_comes_in(folder):
+    text = folder.read("journal.md")
+    folder.take("journal.md", text + "\nNext: [[Two]]\n")
+    before = folder.stories()
+    edited = text.replace("her pack", "her bag") + "\nShe sleeps.\n\nNext: [[Two]]\n"
+    ((_, message),) = folder.remarks("journal.md", edited)
+    assert "edited since its import" in message
+    assert folder.stories() == [*before, "She sleeps."]
+    assert folder.take("journal.md")["entries"] == 0
+
+
+def test_journals_that_share_a_template_or_a_name_are_each_taken_whole(folder):
+    folder.take("a/1.md", "We begin.")
+    folder.take("a/2.md", "We begin.\nRain.")
+    ((_, message),) = folder.remarks("b/1.md", "Elsewhere.")
+    assert "Another journal of this name" in message
+    assert folder.stories() == ["We begin.", "We begin.\nRain.", "Elsewhere."]
+
+
+def test_inline_moves_go_to_the_likeliest_character(folder):
+    harm = "`iv-meter:Supply|5|4`"
+    assert "are Ironsworn's" in folder.remarks("a.md", harm)[0][1]
+    folder.run("character rename ironsworn Ash")
+    assert "are Ash's" in folder.remarks("b.md", "`iv-meter:Supply|4|3`")[0][1]
+    text = f"Bo swears. `iv-track-create:Vow|Campaign Bo Reed/Progress/Vow.md` {harm}"
+    assert "are Bo Reed's" in folder.remarks("c.md", text)[0][1]
+    assert "are Inès's" in folder.remarks("d.md journal.md", f"Later. {harm}")[0][1]
+
+
+def test_assets_are_items(folder):
+    added = 'asset "Hound" "added"', 'asset "Sword" "added"', 'asset "Hound" "removed"'
+    folder.take("a.md --who Ash", block(*added))
+    assert [path for path in folder.values() if ".gear." in path] == ["ash.gear.sword.equipped"]
+
+
+def test_long_prose_is_kept_whole(folder):
+    folder.take("a.md", "x" * 250_000)
+    assert "".join(folder.stories()) == "x" * 250_000
+
+
+JOURNAL = (FILES / "journal.md").read_text("utf-8")
+SLIPS = st.tuples(
+    st.integers(0, len(JOURNAL)),
+    st.integers(0, 12),
+    st.sampled_from(["", "|", "`", "\n", '"', "{", "-", "0", "99999999999", "%%", "\x1b", "\n# "]),
+)
+
+
+@settings(max_examples=150)
+@given(st.lists(SLIPS, min_size=1, max_size=4))
+def test_a_journal_imports_once_however_it_was_mistyped(tmp_path, slips):
+    text = JOURNAL
+    for place, lost, typed in slips:
+        text = text[:place] + typed + text[place + lost :]
+    (tmp_path / "a.md").write_text(text, "utf-8")
+    reading = importer.read([File(tmp_path / "a.md", "iron-vault")], Choices())
+    with Ledger.create() as ledger:
+        assert reading.into(ledger, dry_run=False).entries > 2
+        assert reading.into(ledger, dry_run=False).entries == 0

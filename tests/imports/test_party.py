@@ -1,0 +1,154 @@
+import csv
+import io
+from datetime import date
+
+import pytest
+from inline_snapshot import snapshot
+from openpyxl import Workbook
+
+from .conftest import FILES
+
+CLEAN = (FILES / "party.csv").read_text("utf-8")
+ROWS = list(csv.reader(io.StringIO(CLEAN)))
+
+
+def saved(rows, **dialect):
+    text = io.StringIO()
+    csv.writer(text, **dialect).writerows(rows)
+    return text.getvalue()
+
+
+def workbook(**sheets):
+    book, data = Workbook(), io.BytesIO()
+    for title, rows in sheets.items():
+        sheet = book.create_sheet(title)
+        for row in rows:
+            sheet.append(row)
+    book.save(data)
+    return data.getvalue()
+
+
+def numbers(change):
+    return [[change(c) if c.lstrip("-").isdigit() else c for c in row] for row in ROWS]
+
+
+HEADINGS = ["Character Name", "PLAYER", " Brawn ", "Agility", "Wound Threshold", "Ranged (Light)"]
+AS_SAVED = {
+    "semicolons": saved(numbers(lambda cell: f"{cell},00"), delimiter=";"),
+    "tabs": saved(ROWS, delimiter="\t").encode("utf-16"),
+    "sep-line": "sep=;\n" + saved(ROWS, delimiter=";", quoting=csv.QUOTE_ALL),
+    "title": saved([["The party, spring"], ["Name"], [], *ROWS[:2], [""] * 8, *ROWS[2:]]),
+    "margin": saved([["", *row, ""] for row in ROWS]),
+    "headings": saved([[*HEADINGS, "Meter.Coin", "Notes"], *ROWS[1:]]),
+    "repeated-headings": saved([*ROWS[:2], ROWS[0], *ROWS[2:]]),
+    "total": saved([*ROWS, ["Total", "", "7"]]),
+    "exponents": saved(numbers(lambda cell: f"{int(cell):.3E}")),
+    "guarded": saved(numbers(lambda cell: f'="{cell}"')),
+    "xlsx": workbook(Cover=[["Our game"]], Party=[["Title"], [], *numbers(float)]),
+}
+
+
+@pytest.mark.parametrize("way", AS_SAVED)
+def test_a_sheet_as_people_save_it_reads_like_a_clean_one(folder, way):
+    folder.take("party.csv")
+    clean = folder.values(), folder.stories()
+    assert (clean[0]["zoe-marsh.wounds.max"], clean[0]["o'dell.meter.coin"]) == (14, -4)
+    assert (clean[0]["rook.player"], clean[1][0]) == ("José", "Owes the guild, and knows it.")
+    folder.run("undo")
+    folder.take("other.csv", AS_SAVED[way])
+    assert (folder.values(), folder.stories()) == clean
+
+
+@pytest.mark.parametrize(
+    ("game", "text", "wanted"),
+    [
+        ("progeny", "Vigor,Life Lines,favor.Ash\n2/5,3,1", {"vigor.max": 5, "favor.ash": 1}),
+        ("rest", "Brawn,Max Health,injury.Burn\n2,9,1", {"health": 9, "injury.burn": 1}),
+        ("director", 'Size,Social Energy\n"1,5",4', {"size": "1.5", "social-energy": 4}),
+        ("genesys", "Wounds,Knowledge: Lore\n3 / 12,2", {"wounds": 3, "lore": 2}),
+    ],
+)
+def test_the_columns_of_any_game_tell_which_it_is(folder, game, text, wanted):
+    ((_, message),) = folder.remarks("a.csv", "Name," + text.replace("\n", "\nIvo,"))
+    values = folder.values()
+    assert (values["ivo.rules"], "so it is enabled" in message) == (game, True)
+    assert {key: values[f"ivo.{key}"] for key in wanted} == wanted
+
+
+def test_with_no_game_numbers_are_meters(folder):
+    assert folder.remarks("a.csv", "Name,HP,Max Luck,Armor Class\nIvo,7/12,3,15") == []
+    assert {k: v for k, v in folder.values().items() if ".meter." in k} == snapshot(
+        {
+            "ivo.meter.armor-class": 15,
+            "ivo.meter.hp": 7,
+            "ivo.meter.hp.max": 12,
+            "ivo.meter.luck": 3,
+            "ivo.meter.luck.max": 3,
+        }
+    )
+
+
+def test_a_row_may_name_its_game_and_be_a_secret_npc(folder):
+    folder.take("a.csv", "name,game,npc,secret,brawn\nIvo,Rest,,,3\nVex,genesys,x,TRUE,4")
+    values = folder.values()
+    assert (values["ivo.rules"], values["vex.brawn"], values["vex.npc"]) == ("rest", 4, True)
+    assert "vex.name" not in folder.values(players=True)
+
+
+def test_a_column_that_is_no_field_is_kept_and_reported(folder):
+    text = "name,Brawm,True name\nIvo,3,The Drowned King"
+    assert folder.remarks("a.csv --rules genesys", text) == snapshot(
+        [
+            (
+                0,
+                'The column "Brawm" is no field, so it is kept as a meter. Did you mean brawn or brawl?',
+            ),
+            (
+                0,
+                'The column "True name" is no field, so it is kept in a secret note on each character.',
+            ),
+        ]
+    )
+    assert folder.values()["ivo.meter.brawm"] == 3
+    assert folder.stories() == ["True name: The Drowned King"]
+    assert folder.stories(players=True) == []
+
+
+def test_a_sheet_imported_again_adds_new_rows_and_overwrites_nobody(folder):
+    folder.take("party.csv")
+    folder.run("wound rook 2")
+    text = CLEAN.replace("Rook,José,2", "Rook,José,5") + "Ivo,Kim,4,1,9,0,0,\n"
+    ((line, message),) = folder.remarks("party.csv", text)
+    assert (line, "Rook is in the campaign already" in message) == (3, True)
+    values = folder.values()
+    assert (values["rook.brawn"], values["rook.wounds"], values["ivo.brawn"]) == (2, 2, 4)
+
+
+def test_every_bad_row_is_named(folder):
+    text = 'name,brawn\nIvo,strong\nVex,2\nKit,"1,200"'
+    assert folder.failure("a.csv --rules genesys", text) == snapshot("""\
+a.csv:2: Ivo: brawn: "strong" is not a whole number.
+a.csv:4: Kit: brawn: "1,200" is not a whole number.
+2 errors; nothing was imported.
+""")
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("\n\n", "is empty"),
+        ("who,brawn\nIvo,2", 'no column headed "name"'),
+        ("name,brawn", "no characters below"),
+        ("name,brawn,Brawn\nIvo,2,3", "mean the same"),
+        ("name,wounds,max wounds\nIvo,2/9,8", "Two columns give wounds.max"),
+        ("name,brawn\nIvo,2\nivo,3", "a.csv:3: ivo is on line 2 too"),
+        ("name,notes\nIvo,tall, thin", "a.csv:2: This row has more cells"),
+        ('name,notes\nIvo,"tall\nVex,thin\n', "a.csv:2: A quote is opened"),
+        ("name,secret\nIvo,perhaps", "neither yes nor no"),
+        (workbook(A=[["name", "wounds"], ["Ivo", date(2026, 3, 10)]]), "has become a date"),
+        (workbook(A=[["name", "brawn"], ["Ivo", "=1+1"]]), "formula with no value"),
+    ],
+    ids=lambda value: value[:20] if isinstance(value, str) else "xlsx",
+)
+def test_a_sheet_that_could_be_misread_is_refused(folder, text, cause):
+    assert cause in folder.failure("a.csv --rules genesys", text)

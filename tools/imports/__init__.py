@@ -1,0 +1,1 @@
+"""Reading other programs' files, and our own journal, into a campaign."""

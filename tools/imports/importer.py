@@ -1,0 +1,104 @@
+"""An import from end to end: into a campaign that exists, or into a new one."""
+
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from ...domain.core.errors import BadInput
+from ...domain.core.names import counted, listed, match
+from ...ledger import Ledger
+from ...ledger.api import title_from
+from ...ledger.batches import Batch
+from ...ledger.storage import create_store, shown_name
+from . import adversaries, party
+from .files import File, Format
+from .intake import Choices, Intake, Remark, Taken, line
+from .iron_vault import journals, sessions
+
+# The formats that each choice means something for.
+_CHOICES: dict[str, tuple[tuple[Format, ...], str]] = {
+    "only": (("adversaries", "party"), "adversaries and party sheets"),
+    "secret": (("adversaries", "party"), "adversaries and party sheets"),
+    "who": (("iron-vault",), "Iron Vault journals"),
+    "rules": (("party",), "party sheets"),
+}
+
+
+class Report(Struct, frozen=True):
+    campaign: str
+    created: bool  # there was no campaign before
+    recorded: bool
+    entries: int
+    files: tuple[Taken, ...]
+    remarks: tuple[Remark, ...] = ()
+
+
+def check_choices(files: Sequence[File], choices: Choices) -> None:
+    formats = {file.format for file in files}
+    if "jsonl" in formats and len(files) > 1:
+        whole = next(file.path for file in files if file.format == "jsonl")
+        raise BadInput(f"{whole} is a whole campaign's journal, so import it alone.")
+    for key, (takers, what) in _CHOICES.items():
+        # Whoever asks for secrecy must never get a part of their import in the open.
+        fits = formats <= set(takers) if key == "secret" else formats & set(takers)
+        if getattr(choices, key) and not fits:
+            raise BadInput(f"The option {key} is only for {what}.")
+
+
+class Reading(NamedTuple):
+    """Files that have been read, ready to be entered as often as a transaction takes."""
+
+    source: str
+    choices: Choices
+    enter: Callable[[Intake], None]
+
+    def into(self, ledger: Ledger, *, dry_run: bool) -> Report:
+        intakes: list[Intake] = []
+
+        def fill(batch: Batch) -> None:
+            intakes.append(Intake(batch, self.choices))
+            self.enter(intakes[-1])
+
+        recorded = ledger.batch(self.source, fill, dry_run=dry_run).recorded
+        last, name = intakes[-1], ledger.history.store.name
+        entries = len(last.batch.entries)
+        return Report(name, False, recorded, entries, tuple(last.taken), tuple(last.remarks))
+
+    def into_new(self, location: str, by: str, *, dry_run: bool) -> Report:
+        """The campaign is made in memory, so that a failure leaves nothing behind."""
+        with Ledger.create(title=title_from(location), by=by) as ledger:
+            made = self.into(ledger, dry_run=False)
+            recorded = made.recorded and not dry_run
+            if recorded:
+                create_store(location, (row.state for row in ledger.history.journal.stored()))
+        return replace(
+            made, campaign=shown_name(location), created=made.recorded, recorded=recorded
+        )
+
+
+def read(files: Sequence[File], choices: Choices) -> Reading:
+    diaries = {f.path: journals.read(f.path) for f in files if f.format == "iron-vault"}
+    bestiaries = {f.path: adversaries.read(f.path) for f in files if f.format == "adversaries"}
+    sheets = {f.path: party.read(f.path) for f in files if f.format == "party"}
+    names = {each.name: each.name for found in bestiaries.values() for each in found}
+    names |= {row.name: row.name for sheet in sheets.values() for row in sheet.rows}
+    noun = "character" if sheets else "adversary"
+    chosen = {match(word, names, noun) for word in choices.only} or set(names)
+
+    def enter(intake: Intake) -> None:
+        for path, _ in files:
+            if path in diaries:
+                sessions.enter(intake, diaries[path], list(diaries.values()))
+            elif path in bestiaries:
+                wanted = [each for each in bestiaries[path] if each.name in chosen]
+                adversaries.enter(intake, path, wanted)
+            else:
+                rows = [row for row in sheets[path].rows if row.name in chosen]
+                party.enter(intake, sheets[path]._replace(rows=rows))
+
+    shown = [file.path.name for file in files]
+    if len(shown) > 3:
+        shown[1:] = [counted(len(shown) - 1, "more file")]
+    return Reading(line(listed(shown)), choices, enter)

@@ -1,0 +1,114 @@
+"""What every format has at hand: the user's choices, the batch being filled, and the report."""
+
+import re
+from collections.abc import Iterable
+from hashlib import sha256
+from typing import NamedTuple
+
+from msgspec import Struct
+
+from ...domain.core import limits
+from ...domain.core.errors import BadInput
+from ...domain.core.house_rules import AddRules
+from ...domain.core.kinds import new_name
+from ...domain.core.names import fold, slug
+from ...domain.core.notes import WriteNote
+from ...domain.core.sources import NoteSource
+from ...ledger.batches import Batch
+
+_UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]")
+
+
+class Choices(NamedTuple):
+    only: tuple[str, ...] = ()  # the adversaries or rows to take; all if empty
+    secret: bool = False
+    who: str = ""  # whose journal it is
+    rules: str = ""  # the game of a party sheet
+
+
+class Remark(Struct, frozen=True):
+    """Something that the user should check. `line` is 0 where it concerns the whole file."""
+
+    file: str
+    line: int
+    message: str
+
+    def __str__(self) -> str:
+        return f"{self.file}{f':{self.line}' if self.line else ''}: {self.message}"
+
+
+class Taken(Struct, frozen=True):
+    """What one file gave."""
+
+    file: str
+    format: str
+    entries: int
+    summary: str
+
+
+class Intake:
+    def __init__(self, batch: Batch, choices: Choices) -> None:
+        self.batch = batch
+        self.choices = choices
+        self.taken: list[Taken] = []
+        self.remarks: list[Remark] = []
+        self._counted = 0
+
+    def remark(self, file: str, line: int, message: str) -> None:
+        self.remarks.append(Remark(file, line, message))
+
+    def finish(self, file: str, format: str, summary: str) -> None:
+        """Close a file's account: every entry since the last file's is its own."""
+        count, self._counted = len(self.batch.entries) - self._counted, len(self.batch.entries)
+        self.taken.append(Taken(file, format, count, summary if count else "nothing new"))
+
+    def character(self, name: str) -> int | None:
+        wanted, characters = slug(name), self.batch.state.characters
+        return next((who for who, each in characters.items() if slug(each.name) == wanted), None)
+
+    def enable(self, game: str) -> None:
+        if game not in self.batch.state.rules:
+            self.batch.enter(AddRules(game))
+
+    def note(self, text: str, who: int | None = None, *, secret: bool = False) -> None:
+        """Keep text whole, in as many notes as that takes."""
+        text = story(text)
+        for start in range(0, len(text), limits.STORY):
+            if part := text[start : start + limits.STORY].strip():
+                self.batch.enter(WriteNote(who, secret, story=part))
+
+    def known_digests(self) -> set[str]:
+        return {each for source in self.batch.state.sources for each in source.digests}
+
+    def note_source(self, name: str, digests: list[str]) -> None:
+        for start in range(0, len(digests), limits.DICE):
+            self.batch.enter(NoteSource(line(name), tuple(digests[start : start + limits.DICE])))
+
+
+def digest(parts: Iterable[str]) -> str:
+    """Campaigns store these, so what goes into one must never change."""
+    text = "\n".join(" ".join(part.split()) for part in parts)
+    return sha256(text.encode(errors="replace")).hexdigest()[:16]
+
+
+def story(text: str) -> str:
+    """Text as a story holds it: printable, with no blank line and no space at a line's ends."""
+    lines = (_UNPRINTABLE.sub("\N{REPLACEMENT CHARACTER}", each) for each in text.splitlines())
+    return "\n".join(each.strip() for each in lines if each.strip())
+
+
+def line(text: str, most: int = limits.NAME) -> str:
+    """Text as one line, cut short if need be."""
+    text = " ".join(story(text).split())
+    return text if len(text) <= most else text[: most - 1].rstrip() + "…"
+
+
+def name(text: str) -> str:
+    if not text.strip():
+        raise BadInput("A name is missing.")
+    return new_name(line(text))
+
+
+def letters(text: str) -> str:
+    """What is left of a name however it is cased, spaced and punctuated."""
+    return "".join(filter(str.isalnum, fold(text)))

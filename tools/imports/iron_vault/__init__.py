@@ -1,0 +1,1 @@
+"""Journals kept in Obsidian with the Iron Vault plugin, for Ironsworn and Starforged."""

@@ -1,0 +1,115 @@
+"""What a journal says, in terms that no longer depend on which notation said it."""
+
+import re
+from typing import NamedTuple
+
+TRACK = 40  # ticks: ten boxes of four
+
+
+class Heading(NamedTuple):
+    text: str
+    level: int
+
+
+class Prose(NamedTuple):
+    text: str
+
+
+class Noted(NamedTuple):
+    """Mechanics that change no number."""
+
+    text: str
+    own: bool = False  # it is about the journal's character
+    cause: str = ""  # the move, for the changes that follow it
+
+
+class Rolled(NamedTuple):
+    formula: str
+    faces: tuple[int, ...]
+    text: str
+    own: bool = False
+    cause: str = ""
+
+
+class Metered(NamedTuple):
+    name: str
+    start: int
+    end: int
+    text: str = ""
+    cause: str = ""
+
+
+class Held(NamedTuple):
+    """An asset that is gained or lost."""
+
+    name: str
+    held: bool
+
+
+class Link(NamedTuple):
+    """A track, clock or character, and the path of its note in the vault."""
+
+    name: str
+    path: str = ""
+
+
+class Opened(NamedTuple):
+    link: Link
+    size: int  # 0 for a clock, whose size is written only when it advances
+    text: str
+
+
+class Advanced(NamedTuple):
+    link: Link
+    start: int
+    end: int
+    size: int
+    text: str = ""
+
+
+class Closed(NamedTuple):
+    link: Link
+    text: str
+
+
+class Unread(NamedTuple):
+    text: str
+    problem: str
+
+
+Happening = Heading | Prose | Noted | Rolled | Metered | Held | Opened | Advanced | Closed | Unread
+
+
+class Beat(NamedTuple):
+    line: int
+    said: str  # as the journal has it
+    what: Happening
+    actor: Link | None = None
+    secret: bool = False
+
+
+_WIKI = re.compile(r"(!?)\[\[([^\[\]|]*)(?:\|([^\[\]]*))?\]\]")
+_RULE_LINK = re.compile(r"\[([^\[\]]*)\]\((?!https?:)[\w.]+:[^()\s]*\)")
+
+
+def stem(path: str) -> str:
+    return path.rpartition("/")[2].removesuffix(".md")
+
+
+def unlinked(text: str) -> str:
+    """Text with the words of its links, which lead nowhere outside Obsidian."""
+
+    def words(found: re.Match[str]) -> str:
+        return f"(See {stem(found[2])}.)" if found[1] else found[3] or stem(found[2])
+
+    return _RULE_LINK.sub(r"\1", _WIKI.sub(words, text))
+
+
+def bare(text: str) -> str:
+    """A name or title without its links and emphasis."""
+    return " ".join(re.sub(r"(\*+|__|==|`)(.+?)\1", r"\2", unlinked(text)).split())
+
+
+def link(text: str) -> Link:
+    found = _WIKI.fullmatch(text.strip())
+    return Link(bare(text), found[2] if found else "")

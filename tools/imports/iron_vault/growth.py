@@ -1,0 +1,61 @@
+"""Which beats of a journal a campaign has not had yet.
+
+A journal's source entry holds a digest of all its beats, then one for each of the last few. The
+first finds a journal that is the same or has grown, and the rest find the place in an edited one.
+"""
+
+from collections.abc import Sequence
+from difflib import SequenceMatcher
+from itertools import accumulate
+from typing import NamedTuple
+
+from ....domain.core.state import Source
+from ..intake import digest, line
+from .beats import Beat
+from .journals import Journal
+
+_ENDING = 12  # beats
+
+
+class Growth(NamedTuple):
+    beats: list[Beat]  # that are new
+    digests: list[str]
+    known: bool  # some of it was imported before
+    doubt: str = ""
+
+
+def growth(journal: Journal, sources: Sequence[Source]) -> Growth:
+    beats = journal.beats
+    each = [digest([beat.said]) for beat in beats]
+    so_far = list(accumulate(each, lambda *pair: digest(pair), initial=""))
+    digests = [so_far[-1], *each[-_ENDING:]]
+    namesakes = [source for source in sources if source.name == line(journal.path.name)]
+    own, any_name = ({source.digests[0] for source in some} for some in (namesakes, sources))
+    had = max(
+        count
+        for count, whole in enumerate(so_far)
+        # Under another name, a few lines in common are only a template.
+        if not count or whole in (any_name if count == len(beats) or count > _ENDING else own)
+    )
+    for source in reversed(namesakes if had < len(beats) else []):
+        if source.digests[0] in so_far:
+            break
+        if (places := _after(source.digests[1:], each)) is not None:
+            new = [beats[place] for place in places]
+            taken = f"Only what is new from line {new[0].line} on" if new else "None of it"
+            doubt = f"This was edited since its import. {taken} is taken; for the rest, use amend."
+            return Growth(new, digests, True, doubt)
+    doubt = "Another journal of this name was imported before. This one is taken as a new one."
+    return Growth(beats[had:], digests, bool(had), doubt if namesakes and not had else "")
+
+
+def _after(ending: Sequence[str], each: list[str]) -> list[int] | None:
+    """The places of the beats that follow an old ending; None if most of it is gone."""
+    runs = SequenceMatcher(None, ending, each, autojunk=False).get_matching_blocks()
+    kept = [place for run in runs for place in range(run.b, run.b + run.size)]
+    if len(kept) * 2 <= len(ending):
+        return None
+    # A closing line that has moved down must not hide what was written above it.
+    longest = max(runs, key=lambda run: run.size)
+    end = max(place for place in kept if place < longest.b - longest.a + len(ending))
+    return [place for place in range(end + 1, len(each)) if place not in kept]

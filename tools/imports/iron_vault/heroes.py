@@ -1,0 +1,42 @@
+"""Whose journal it is. Blocks may name their actor, but inline mechanics never do."""
+
+import re
+from collections.abc import Sequence
+
+from ....domain.core.state import State
+from .beats import Advanced, Closed, Opened, Prose
+from .journals import Journal
+
+NAMELESS = "Ironsworn"
+
+
+def hero(journal: Journal, others: Sequence[Journal], state: State) -> str:
+    """The likeliest name for a journal that names no actor."""
+    folder = _folder(journal)
+    players = [each.name for each in state.active() if not each.npc and not each.game]
+    folders = [_folder(other) for other in others]
+    one_campaign = len(set(folders) - {""}) <= 1
+    actors = {
+        beat.actor.name
+        for other, its in zip(others, folders, strict=True)
+        if one_campaign or (folder and its == folder)
+        for beat in other.beats
+        if beat.actor
+    }
+    if len(actors) == 1:
+        return actors.pop()
+    # A vault with several campaigns often names each one's folder for its character.
+    if named := re.search(r"(?:^|/)Campaign (([^\W\d]+)[^/]*)$", folder):
+        prose = (beat.what.text for beat in journal.beats if isinstance(beat.what, Prose))
+        if any(named[2] in text for text in prose):
+            return named[1]
+    return players[0] if len(players) == 1 else NAMELESS
+
+
+def _folder(journal: Journal) -> str:
+    """The folder of its campaign in the vault, as its links show it."""
+    for beat in journal.beats:
+        link = beat.what.link if isinstance(beat.what, Opened | Advanced | Closed) else beat.actor
+        if link and (found := re.match("(.+?)/(Characters|Clocks|Progress)/", link.path)):
+            return found[1]
+    return ""

@@ -1,0 +1,95 @@
+"""Ironsworn's dice, as a core roll whose story gives the outcome."""
+
+import re
+from typing import NamedTuple
+
+from ....domain.core.errors import BadInput
+from ....domain.core.names import counted, sentence
+from .beats import TRACK, Advanced, Link, Metered, Noted, Rolled, bare
+
+_BEST_SCORE = 10
+_BOX = 4
+
+
+class Action(NamedTuple):
+    move: str
+    stat: str
+    die: int | None  # None in a progress roll, whose score is its bonus
+    bonus: int
+    vs1: int
+    vs2: int
+
+    @property
+    def score(self) -> int:
+        return min(_BEST_SCORE, (self.die or 0) + self.bonus)
+
+    def outcome(self, score: int) -> str:
+        result = ("a miss", "a weak hit", "a strong hit")[(score > self.vs1) + (score > self.vs2)]
+        return result + " with a match" * (self.vs1 == self.vs2)
+
+    def told(self, score: int) -> str:
+        return f"{score} against {self.vs1} and {self.vs2}, {self.outcome(score)}."
+
+
+class Dice:
+    """Remembers the latest roll, which a reroll or a burn changes."""
+
+    def __init__(self) -> None:
+        self.last: Action | None = None
+
+    def roll(self, action: Action, adds: str = "", *, again: bool = False) -> Rolled:
+        self.last = action
+        move = action.move or ("Progress roll" if action.die is None else "Action roll")
+        label = move + f" ({action.stat})" * bool(action.stat) + ", rerolled" * again
+        text = f"{label}: {action.told(action.score)}" + f" {sentence(f'Adds {adds}')}" * bool(adds)
+        cause = f"{move} ({action.outcome(action.score)})"
+        if action.die is None:
+            return Rolled("2d10", (action.vs1, action.vs2), text, True, cause)
+        return Rolled(f"d6{action.bonus:+}".removesuffix("+0"), (action.die,), text, True, cause)
+
+    def reroll(self, die: int | None, vs1: int | None, vs2: int | None) -> Rolled:
+        if (last := self.last) is None:
+            raise BadInput("No roll comes before this reroll.")
+        changed = last._replace(die=die or last.die, vs1=vs1 or last.vs1, vs2=vs2 or last.vs2)
+        return self.roll(changed, again=True)
+
+    def burn(self, start: int, end: int) -> Metered:
+        if (last := self.last) is None or last.die is None:
+            return Metered("Momentum", start, end, "Burns momentum.")
+        move = last.move or "the roll"
+        text = f"Burns momentum on {move}: {last.told(start)}"
+        return Metered("Momentum", start, end, text, f"{move} ({last.outcome(start)})")
+
+
+def unrolled(move: str) -> Noted:
+    return Noted(sentence(f"Move: {move}"), True, move)
+
+
+def oracle(name: str, roll: int, result: str, cursed: str = "", group: str = "") -> Rolled:
+    table = re.split(" [/>] ", bare(name))[-1]
+    text = f"{group or 'Oracle'}, {table}: {bare(result)}"
+    return Rolled("d100", (roll,), text + f" (cursed die {cursed})" * bool(cursed))
+
+
+def dice(expression: str, result: str) -> Rolled | Noted:
+    """A free roll. The plugin writes its faces in braces, or in older journals not at all."""
+    faces = [face for each in re.findall(r"\{([^{}]*)\}", expression) for face in each.split("+")]
+    formula = "".join(re.sub(r"\{[^{}]*\}", "", expression).lower().split())
+    if not faces and re.fullmatch("1?d[0-9]+", formula):
+        faces = [result]
+    if faces and all(re.fullmatch(" *[0-9]{1,6} *", face) for face in faces):
+        return Rolled(formula, tuple(map(int, faces)), "")
+    return Noted(f"Rolled {expression}: {result}.")
+
+
+def progress(track: Link, start: int, end: int, rank: str = "") -> Advanced:
+    boxes, ticks = divmod(min(end, TRACK), _BOX)
+    text = "Progress" + f" ({rank.lower()})" * bool(rank) + f": {boxes} of 10 boxes"
+    return Advanced(
+        track, start, end, TRACK, text + f" and {counted(ticks, 'tick')}" * bool(ticks) + "."
+    )
+
+
+def position(label: str, start: str, end: str) -> Noted:
+    was = f" (was {start})" if start not in ("", end) else ""
+    return Noted(f"{label.capitalize()}: {end}{was}.", True)

@@ -1,0 +1,249 @@
+"""A journal's beats, entered as a session of core entries."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from itertools import groupby
+
+from ....domain.core import limits
+from ....domain.core.characters import NO_GAME, AddCharacter, SetFields
+from ....domain.core.clocks import AddClock, RemoveClock, TickClock
+from ....domain.core.errors import BadInput, Refusal
+from ....domain.core.items import AddItem, RemoveItem
+from ....domain.core.meters import AddMeter, ChangeMeter
+from ....domain.core.names import counted, match, matches, slug
+from ....domain.core.rolls import RollDice
+from ....domain.core.scenes import EndScene, StartScene, StartSession
+from ..intake import Intake, letters, line, name, story
+from .beats import (
+    Advanced,
+    Beat,
+    Closed,
+    Heading,
+    Held,
+    Link,
+    Metered,
+    Noted,
+    Opened,
+    Prose,
+    Rolled,
+    Unread,
+    stem,
+)
+from .growth import growth
+from .heroes import hero
+from .journals import Journal
+
+_COUNTED = ("scene", "roll", "meter change", "clock change", "secret note")
+
+
+def enter(intake: Intake, journal: Journal, journals: Sequence[Journal]) -> None:
+    file = str(journal.path)
+    if not journal.beats:
+        why = f"the plugin's {journal.kind} note, not a journal" if journal.kind else "empty"
+        intake.remark(file, 0, f"Passed over: it is {why}.")
+        return
+    new = growth(journal, intake.batch.state.sources)
+    if new.doubt:
+        intake.remark(file, 0, new.doubt)
+    session = _Session(intake, journal, journals)
+    if new.beats:
+        session.open(new.beats, new.digests, known=new.known)
+    counts = [counted(count, noun) for noun, count in session.counts.items() if count]
+    title = f"{'more of ' * new.known}“{session.title}”"
+    intake.finish(file, "iron-vault", ", ".join([title, *(counts or ["prose only"])]))
+
+
+class _Session:
+    def __init__(self, intake: Intake, journal: Journal, journals: Sequence[Journal]) -> None:
+        self.intake, self.batch = intake, intake.batch
+        self.journal, self.journals = journal, journals
+        self.counts = Counter(dict.fromkeys(_COUNTED, 0))
+        self.cause = ""  # the latest move
+        self.told = False  # prose has followed it
+        self.actor = next((beat.actor.name for beat in journal.beats if beat.actor), "")
+        self.guessed = ""
+        headings = [b for b in journal.beats if isinstance(b.what, Heading) and b.what.level == 1]
+        first = next((beat for beat in journal.beats if not beat.secret), None)
+        self.heading = first if headings == [first] else None
+        self.title = line(_words([self.heading]) if self.heading else journal.path.stem)
+
+    def open(self, beats: list[Beat], digests: list[str], *, known: bool) -> None:
+        now, title = self.batch.state.story, self.title
+        more = f"{title}, continued"
+        if not (known and now.in_session and now.session_title in (title, more)):
+            if now.phase == "scene":
+                self.batch.enter(EndScene())
+            self.batch.enter(StartSession(more if known else title, self.journal.date))
+        self.intake.note_source(self.journal.path.name, digests)
+        beats = [beat for beat in beats if beat is not self.heading]
+        for (kind, secret), run in groupby(beats, lambda beat: (type(beat.what), beat.secret)):
+            if kind is Prose:
+                self.intake.note(_words(run, "\n"), secret=secret)
+                self.counts["secret note"] += secret
+                # A move explains what follows its own telling, and nothing later.
+                self.cause, self.told = "" if self.told else self.cause, True
+            elif kind is Heading:
+                self.batch.enter(StartScene(line(_words(run, " / "), limits.TEXT)))
+                self.counts["scene"] += 1
+                self.cause = ""
+            else:
+                for beat in run:
+                    self._try(beat)
+
+    def _remark(self, beat: Beat, message: str) -> None:
+        self.intake.remark(str(self.journal.path), beat.line, message)
+
+    def _try(self, beat: Beat) -> None:
+        self.actor = beat.actor.name if beat.actor else self.actor
+        try:
+            self._enter(beat)
+        except (BadInput, Refusal) as error:
+            kept = beat.what.text if isinstance(beat.what, Unread) else beat.said
+            self.intake.note(kept, secret=beat.secret)
+            self._remark(beat, f"{error} It is kept as a note.")
+
+    def _enter(self, beat: Beat) -> None:
+        match beat.what:
+            case Unread(_, problem):
+                raise BadInput(problem)
+            case Noted(text, own, cause):
+                self.intake.note(text, self._who(beat) if own else None, secret=beat.secret)
+                self._follow(beat, cause)
+            case Rolled(formula, faces, text, own, cause):
+                who = self._who(beat) if own else None
+                self.batch.enter(RollDice(formula, who, faces, beat.secret, story=_story(text)))
+                self.counts["roll"] += 1
+                self._follow(beat, cause)
+            case Metered() as change:
+                self._meter(beat, change)
+                self._follow(beat, change.cause)
+            case Held(title, held):
+                self._asset(beat, name(title), held=held)
+            case Opened(link, size, text):
+                self._open(beat, link, size or self._size_of(link), text)
+            case Advanced() as change:
+                self._advance(beat, change)
+            case Closed(link, text):
+                if (clock := self._clock(link)) is None:
+                    self.intake.note(f"{link.name}: {text}", secret=beat.secret)
+                else:
+                    self.batch.enter(RemoveClock(clock, story=_story(text)))
+
+    def _follow(self, beat: Beat, cause: str) -> None:
+        if cause:
+            self.cause, self.told = "" if beat.secret else f"After {cause}.", False
+
+    def _who(self, beat: Beat) -> int:
+        state, chosen = self.batch.state, self.intake.choices.who
+        if beat.actor or not (chosen or self.guessed):
+            called = self.actor
+        else:
+            names = {who: each.name for who, each in state.characters.items()}
+            if chosen and matches(chosen, names):
+                return match(chosen, names, "character")
+            called = chosen or self.guessed
+        if not called:
+            called = self.guessed = hero(self.journal, self.journals, state)
+            guess = f"It names no actor, so its moves are {called}'s. For another's: --who NAME"
+            self.intake.remark(str(self.journal.path), 0, guess)
+        if (who := self.intake.character(name(called))) is None:
+            self.batch.enter(AddCharacter(name(called), rules=NO_GAME))
+            who = self.batch.entries[-1].number
+        return who
+
+    def _broken(self, beat: Beat, what: str, start: int, last: int) -> str:
+        """Report a value that does not start where it last ended, and give the repair's story."""
+        self._remark(beat, f"{what} starts at {start} here, but last stood at {last}.")
+        place = f"{self.journal.path.name}, line {beat.line}"
+        return _story(f"The journal goes on from {start} without saying why ({place}).")
+
+    def _meter(self, beat: Beat, change: Metered) -> None:
+        # An asset's meter is written `Starship / Integrity`, and a field can hold no slash.
+        title = name(re.sub(r"[/\\=]", " ", change.name[:1].upper() + change.name[1:]))
+        who = self._who(beat)
+        character = self.batch.state.character(who)
+        if (meter := character.meters.get(slug(title))) is None:
+            self.batch.enter(AddMeter(who, title, change.start))
+        elif meter.value != change.start:
+            why = self._broken(beat, f"{character.name}'s {title}", change.start, meter.value)
+            fields = {f"meter.{slug(title)}": str(change.start)}
+            self.batch.enter(SetFields(who, fields=fields, story=why))
+        text = "" if beat.secret else change.text or self.cause
+        amount = change.end - change.start
+        self._warn(beat, ChangeMeter(who, slug(title), amount, story=_story(text)))
+        self.counts["meter change"] += 1
+
+    def _warn(self, beat: Beat, command: ChangeMeter | TickClock) -> None:
+        if abs(command.amount) > limits.NUMBER:
+            raise BadInput(f"Numbers stop at {limits.NUMBER:,}.")
+        for warning in self.batch.enter(command).warnings:
+            self._remark(beat, warning)
+
+    def _asset(self, beat: Beat, title: str, *, held: bool) -> None:
+        who = self._who(beat)
+        character = self.batch.state.character(who)
+        item = next((n for n, it in character.items.items() if slug(it.name) == slug(title)), None)
+        if beat.secret or character.game or held == (item is not None):
+            text = f"Asset {'added' if held else 'removed'}: {title}"
+            self.intake.note(text, who, secret=beat.secret)
+        else:
+            self.batch.enter(AddItem(who, title) if item is None else RemoveItem(who, item))
+
+    def _clock(self, link: Link) -> int | None:
+        clocks = self.batch.state.clocks.items()
+        return next((number for number, each in clocks if letters(each.name) == _key(link)), None)
+
+    def _size_of(self, link: Link) -> int:
+        later = (beat.what for journal in (self.journal, *self.journals) for beat in journal.beats)
+        sizes = (
+            it.size for it in later if isinstance(it, Advanced) and _key(it.link) == _key(link)
+        )
+        return next(sizes, 0)
+
+    def _open(self, beat: Beat, link: Link, size: int, text: str) -> None:
+        if size and self._clock(link) is None:
+            self.batch.enter(AddClock(name(_title(link)), size, secret=beat.secret, story=text))
+        elif size:
+            self.intake.note(f"{link.name}: {text or 'A clock.'}", secret=beat.secret)
+        else:
+            self.intake.note(f"A clock is set: {link.name}", secret=beat.secret)
+            self._remark(beat, f"{link.name} has no size until it advances, so it is only a note.")
+
+    def _advance(self, beat: Beat, change: Advanced) -> None:
+        number = self._clock(change.link)
+        if number is not None and (old := self.batch.state.clocks[number]).size != change.size:
+            self._remark(beat, f"{old.name} has {change.size} segments here, but had {old.size}.")
+            self.batch.enter(RemoveClock(number, story="It starts again at another size."))
+            number = None
+        if number is None:
+            self.batch.enter(AddClock(name(_title(change.link)), change.size, secret=beat.secret))
+            number = self.batch.entries[-1].number
+            if change.start:
+                self._warn(beat, TickClock(number, change.start, story="As the journal finds it."))
+        elif (last := (clock := self.batch.state.clocks[number]).filled or 0) != change.start:
+            why = self._broken(beat, clock.name, change.start, last)
+            self._warn(beat, TickClock(number, change.start - last, story=why))
+        text = _story(f"{self.cause} {change.text}")
+        self._warn(beat, TickClock(number, change.end - change.start, story=text))
+        self.counts["clock change"] += 1
+
+
+def _words(beats: Iterable[Beat], joiner: str = "") -> str:
+    return joiner.join(beat.what.text for beat in beats if isinstance(beat.what, Heading | Prose))
+
+
+def _title(link: Link) -> str:
+    """Players retitle a track as it goes, so its note's name is what stays the same."""
+    note = stem(link.path)
+    return note if letters(note) not in ("", letters(link.name)) else link.name
+
+
+def _key(link: Link) -> str:
+    return letters(line(_title(link)))
+
+
+def _story(text: str) -> str:
+    if len(text) > limits.STORY:
+        raise BadInput(f"That is too long: {limits.STORY:,} characters at most.")
+    return story(text)
