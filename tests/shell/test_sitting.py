@@ -54,12 +54,23 @@ def test_bytes_that_are_not_text_fail_only_their_line(gm):
 
 
 @pytest.mark.parametrize(
-    ("line", "says"), [("play", "already"), ("run -", "name of a file"), ("-- more", "note --")]
+    ("line", "says"),
+    [
+        ("play", "already"),
+        ("demo", "outside"),
+        ("serve", "its own"),
+        ("run -", "name of a file"),
+        ("-- more", "note --"),
+    ],
 )
 def test_what_cannot_work_at_the_prompt_says_so(gm, campaign, line, says):
     answer = campaign("play", f"{line}\nwound mara 1\n")
     assert says in answer.err
     assert gm.get("mara.wounds") == 1
+
+
+def test_the_campaign_stays_the_same_when_another_appears(gm, campaign):
+    assert campaign("play", "backup spare.campaign\nverify\n").status == 0
 
 
 def test_one_request_id_cannot_serve_a_whole_sitting(gm, campaign):

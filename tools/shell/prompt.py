@@ -19,7 +19,7 @@ from ...ledger.scripts import numbered_lines
 from ...ledger.storage.addresses import without_passwords
 from ..cli.catalog import GRAMMAR
 from ..cli.screen import safe
-from .sitting import LEAVING, Sitting
+from .sitting import LEAVING, NOT_HERE, Sitting
 from .typed_lines import TypedLines
 
 _POLL = 0.2  # seconds between looks at the campaign
@@ -83,7 +83,7 @@ class Prompt(Completer):
 
     def _candidates(self, line: str) -> list[Candidate]:
         found = complete(GRAMMAR, line, self._feed.scope, players=self._desk.players)
-        return found + [
+        return [it for it in found if it.start or it.text not in NOT_HERE] + [
             Candidate(word, 0, "Leave the prompt") for word in LEAVING if word.startswith(line)
         ]
 

@@ -17,11 +17,17 @@ from ..cli.desk import Desk
 from .feed import Feed
 
 LEAVING = ("quit", "exit")
+NOT_HERE = {
+    "play": "You are playing already. To leave: quit",
+    "demo": "demo could replace the campaign that is open here. Run it outside the prompt.",
+    "serve": "serve needs a terminal of its own. What is entered on the web then shows here too.",
+}
 _HABIT = re.compile(r"^\s*campaign\s+", re.IGNORECASE)  # as in the help's examples
 
 
 class Sitting:
     def __init__(self, desk: Desk) -> None:
+        desk.campaign = desk.location  # a backup may soon stand beside the folder's only one
         self.desk = desk
         self.feed = Feed(desk.ledger)
         self.over = False
@@ -62,8 +68,8 @@ def _check_possible(phrase: Phrase) -> None:
     words = [word.bare for word in phrase.words]
     if phrase.story and not words:
         raise BadInput("A story goes on the line of its command. For one alone: note -- TEXT")
-    if words[:1] == ["play"] and not {"--help", "-h"} & set(words):
-        raise BadInput("You are playing already. To leave: quit")
+    if words and words[0] in NOT_HERE and not {"--help", "-h"} & set(words):
+        raise BadInput(NOT_HERE[words[0]])
     if words[:1] == ["run"] and "-" in words:
         raise BadInput("Here, run needs the name of a file: standard input is the prompt's.")
 
