@@ -1,5 +1,7 @@
 """`expect` and `refused`: the two verbs that check a script, and record nothing."""
 
+import re
+from fractions import Fraction
 from typing import Annotated, Literal
 
 from ..domain.core.errors import Refusal
@@ -10,6 +12,8 @@ from .notation.forms import Inner
 from .points import Later, Point
 from .reading import Reader
 from .writing import Act, Done, Writer
+
+_NUMBER = re.compile(r"[+-]?[0-9]{1,20}(\.[0-9]{1,20}|/[1-9][0-9]{0,19})?")
 
 
 class CheckFailed(Refusal):
@@ -22,6 +26,11 @@ def _paths(scope: Scope) -> list[str]:
 
 
 ValuePath = Annotated[str, Later(_paths)]
+
+
+def _compared(text: str) -> list[str | Fraction]:
+    """A value without its spelling: case is ignored, and 3/2 is 1.5."""
+    return [Fraction(each) if _NUMBER.fullmatch(each) else each for each in split(fold(text))]
 
 
 class Expect(Act, frozen=True):
@@ -46,7 +55,7 @@ class Expect(Act, frozen=True):
         else:
             state = reader.state(reader.resolve(self.at))
         value = value_at(state, self.path)
-        if split(fold(shown(value))) == split(fold(self.value or "none")):
+        if _compared(shown(value)) == _compared(self.value or "none"):
             return Done(summary=f"{self.path} is {shown(value)}, as expected.")
         if value is None:
             raise CheckFailed(f"Expected {self.value}. {no_path(state, self.path)}")

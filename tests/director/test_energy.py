@@ -186,3 +186,9 @@ def test_a_tier_follows_the_correction_of_its_house_rule(table):
         expect tam.energy 70
         refused strike tier
     """)
+
+
+def test_a_size_is_expected_as_a_fraction_or_a_decimal(table):
+    table.play("expect tam.size 3/2\nexpect tam.size 1.5\nexpect tam.size 1.50")
+    for wrong in ("2/3", "1", "3/0"):
+        assert table.refusal(f"expect tam.size {wrong}").rule == "script.check"
