@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 from typing import Annotated
 
-from .commands import Command, Turn
+from .commands import Command, Turn, at_least
 from .errors import BadInput, Refusal
 from .events import Event
 from .items import ItemEquipped
-from .kinds import Fields, Named, NewName, Scope, Who, new_name, yes_no
+from .kinds import Fields, Named, NewName, Scope, Who, integer, new_name, yes_no
 from .meters import write_meters
 from .names import match, sentence, slug, unknown
 from .state import Character, Names, State
@@ -162,6 +162,16 @@ def _choose_sheet(turn: Turn, who: int, game: str) -> Iterator[Event]:
 def unknown_field(key: str, known: list[str]) -> BadInput:
     """The error for a word that a sheet does not take."""
     return unknown(key, [*known, "player", "npc"], "field")
+
+
+def field_number(key: str, text: str, least: int = 0) -> int:
+    """The whole number that a sheet's field is given. An error names the field."""
+    try:
+        number = integer(text)
+    except BadInput as error:
+        raise BadInput(f"{key}: {error}") from None
+    at_least(least, number, key)
+    return number
 
 
 class AddCharacter(Command, frozen=True, tag="core.character-add"):

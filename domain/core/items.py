@@ -9,7 +9,8 @@ from .errors import Refusal
 from .events import Event
 from .kinds import NewName, OwnItem, Who
 from .names import sentence, slug
-from .state import Item, Names, State
+from .state import Character, Item, Names, State
+from .values import Stat
 
 
 class ItemGained(Event, frozen=True, tag="core.item-gained"):
@@ -63,6 +64,13 @@ def gain_item(turn: Turn, who: int, name: str) -> ItemGained:
                 f"{character.name} already has {item.name}. Give the new one another name.",
             )
     return ItemGained(who, turn.number, name)
+
+
+def item_stats(character: Character) -> Iterator[Stat]:
+    """A sheet's lines for gear, in a game that gives it no numbers."""
+    for number, item in character.items.items():
+        text = "equipped" if item.equipped else "put away"
+        yield Stat("Gear", item.name, text, ("gear", number, "equipped"))
 
 
 class AddItem(Command, frozen=True, tag="core.item-add"):

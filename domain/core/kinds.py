@@ -69,6 +69,11 @@ def split(text: str) -> list[str]:
     return [part.strip() for part in text.split(",") if part.strip()]
 
 
+def members(text: str) -> list[str]:
+    """A list as `set` takes it, where `none` is the empty one."""
+    return [] if fold(text) == "none" else split(text)
+
+
 class Kind:
     """Free text, and the base of the other kinds."""
 

@@ -6,6 +6,7 @@ from fractions import Fraction
 from ..core.commands import Turn
 from ..core.errors import BadInput
 from ..core.events import Event
+from ..core.items import item_stats
 from ..core.ruleset import Ruleset
 from ..core.scenes import SceneStarted
 from ..core.state import Character, State
@@ -54,9 +55,7 @@ class DirectorRuleset(Ruleset[Rules, Table, Sheet]):
             if each.degree != "none":
                 path = ("mitigation", Name(key))
                 yield Stat("Mitigation", each.hazard, described(each.degree), path)
-        for number, item in character.items.items():
-            text = "equipped" if item.equipped else "put away"
-            yield Stat("Gear", item.name, text, ("gear", number, "equipped"))
+        yield from item_stats(character)
 
     def table_values(self, table: Table, rules: Rules) -> Values:
         return {("level",): scene_level(table, rules)}

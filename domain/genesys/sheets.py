@@ -5,12 +5,12 @@ from typing import Any, get_args
 
 from msgspec.structs import asdict, replace
 
-from ..core.characters import unknown_field
-from ..core.commands import Turn, at_least
+from ..core.characters import field_number, unknown_field
+from ..core.commands import Turn
 from ..core.errors import BadInput, Refusal
 from ..core.events import Event
-from ..core.kinds import Who, integer, plain, split, yes_no
-from ..core.names import fold, match
+from ..core.kinds import Who, members, plain, yes_no
+from ..core.names import match
 from ..core.state import Names, State
 from .dice import MOST_DICE
 from .gear import rate, with_damage
@@ -108,15 +108,15 @@ def _read(turn: Turn, who: int, key: str, text: str) -> tuple[str, Any]:
     if key in CHARACTERISTICS:
         return "characteristics", {key: _rating(turn, key, text)}
     if key in _LEAST:
-        return key.replace(".", "_"), _number(key, text, _LEAST[key])
+        return key.replace(".", "_"), field_number(key, text, _LEAST[key])
     if key == "kind":
         return key, match(text, {kind: kind for kind in get_args(Rank)}, "kind")
     if key == "dead":
         return key, yes_no(text)
     if key == "crits":
-        return key, tuple(_number(key, total, 1) for total in _members(text))
+        return key, tuple(field_number(key, total, 1) for total in members(text))
     if key == "crits.due":
-        if (count := _number(key, text, 0)) > _MOST_DUE:
+        if (count := field_number(key, text, 0)) > _MOST_DUE:
             raise BadInput(f"crits.due counts criticals not yet rolled: {_MOST_DUE} at most.")
         sheet = turn.state.character(who).sheet
         return "crits_due", ((sheet.crits_due if sheet else ()) + (0,) * count)[:count]
@@ -130,21 +130,8 @@ def _read(turn: Turn, who: int, key: str, text: str) -> tuple[str, Any]:
     raise BadInput(f"{error} To add a skill: rules set genesys.skills.NAME CHARACTERISTIC")
 
 
-def _members(text: str) -> list[str]:
-    return [] if fold(text) == "none" else split(text)
-
-
-def _number(key: str, text: str, least: int) -> int:
-    try:
-        number = integer(text)
-    except BadInput as error:
-        raise BadInput(f"{key}: {error}") from None
-    at_least(least, number, key)
-    return number
-
-
 def _rating(turn: Turn, key: str, text: str) -> int:
-    rating, highest = _number(key, text, 0), GAME.rules(turn.state).sheet.highest_rating
+    rating, highest = field_number(key, text, 0), GAME.rules(turn.state).sheet.highest_rating
     if rating > MOST_DICE:
         raise Refusal("core.out-of-range", f"{titled(key)} must be {MOST_DICE} or less.")
     if rating > highest:
@@ -191,9 +178,9 @@ def _write_gear(turn: Turn, who: int, fields: dict[str, str]) -> Iterator[Event]
         elif field == "superior":
             gear = replace(gear, superior=yes_no(text))
         elif field == "effects":
-            gear = replace(gear, effects=tuple(map(plain, _members(text))))
+            gear = replace(gear, effects=tuple(map(plain, members(text))))
         else:
-            gear = replace(gear, **{field: _number(key, text, 0)})
+            gear = replace(gear, **{field: field_number(key, text, 0)})
         edited[item] = gear
     for item, gear in edited.items():
         if (gear.damage or gear.plus_brawn) and not gear.skill:

@@ -4,12 +4,12 @@ from collections.abc import Iterator
 
 from msgspec.structs import replace
 
-from ..core.characters import unknown_field
-from ..core.commands import Turn, at_least
+from ..core.characters import field_number, unknown_field
+from ..core.commands import Turn
 from ..core.errors import BadInput, Refusal
 from ..core.events import Event
-from ..core.kinds import integer, new_name, plain, split, yes_no
-from ..core.names import counted, fold, match, slug
+from ..core.kinds import members, new_name, plain, yes_no
+from ..core.names import counted, match, slug
 from .cycle import complete_cycle
 from .favor import favor_with
 from .gear import breaks_by_soak
@@ -97,20 +97,7 @@ class _Fields:
                 raise unknown_field(key, [*known, "favor.GOD"])
 
     def count(self, key: str, least: int = 0) -> int | None:
-        return _count(key, self.words[key], least) if key in self.words else None
-
-
-def _count(key: str, text: str, least: int = 0) -> int:
-    try:
-        number = integer(text)
-    except BadInput as error:
-        raise BadInput(f"{key}: {error}") from None
-    at_least(least, number, key)
-    return number
-
-
-def _members(text: str) -> list[str]:
-    return [] if fold(text) == "none" else split(text)
+        return field_number(key, self.words[key], least) if key in self.words else None
 
 
 def _capacity(turn: Turn, who: int, key: str, fields: _Fields) -> Iterator[Event]:
@@ -172,7 +159,7 @@ def _expertise(turn: Turn, fields: _Fields) -> tuple[str, ...] | None:
         return None
     rules = GAME.rules(turn.state)
     held: tuple[str, ...] = ()
-    for word in _members(fields.words["expertise"]):
+    for word in members(fields.words["expertise"]):
         if (action := match(word, titles(rules.actions), "action")) not in held:
             check_expertise(turn, held, action, rules.capacity_of(action))
             held += (action,)
@@ -183,7 +170,7 @@ def _talents(sheet: Sheet, fields: _Fields) -> tuple[Talent, ...] | None:
     if "talents" not in fields.words:
         return None
     sources = {slug(talent.name): talent.source for talent in sheet.talents}
-    names = map(new_name, _members(fields.words["talents"]))
+    names = map(new_name, members(fields.words["talents"]))
     return tuple(Talent(name, sources.get(slug(name), Source())) for name in names)
 
 
@@ -197,7 +184,7 @@ def _owed(sheet: Sheet, fields: _Fields) -> tuple[Source, ...] | None:
 
 def _favor(sheet: Sheet, fields: _Fields) -> dict[str, Favor]:
     return {
-        slug(god): Favor(favor_with(sheet, god).god, _count(f"favor.{god}", text))
+        slug(god): Favor(favor_with(sheet, god).god, field_number(f"favor.{god}", text))
         for god, text in fields.favor.items()
     }
 
@@ -238,11 +225,13 @@ def _gear(turn: Turn, who: int, item: int, parts: dict[str, str]) -> GearWritten
     }
     handling = None
     if "handling" in parts:
-        words = _members(parts["handling"])
+        words = members(parts["handling"])
         handling = tuple(
             dict.fromkeys(match(w, titles(rules.handlings), "handling") for w in words)
         )
-    left, full = (_count(key, parts[key]) if key in parts else None for key in ("soak", "soak.max"))
+    left, full = (
+        field_number(key, parts[key]) if key in parts else None for key in ("soak", "soak.max")
+    )
     now = replace(was, type=was.type if texts["type"] is None else texts["type"])
     # Aetherial armor keeps what it had when whole; any other simply has the new soak.
     if full is None and left is not None and (left > now.soak or not breaks_by_soak(now, rules)):

@@ -1,16 +1,13 @@
 """A table's own list of things to do as a scene starts or ends."""
 
 from collections.abc import Iterator
-from typing import Literal
 
 from ..core.commands import Command, Turn
 from ..core.events import Event
 from ..core.kinds import NewName
 from ..core.names import sentence, slug, unknown
 from ..core.state import Names, State
-from .state import GAME, MOMENTS, When
-
-WhenOrNever = Literal["scene-start", "scene-end", "never"]
+from .state import GAME, MOMENTS, When, WhenOrNever
 
 
 def _moment(state: State) -> tuple[int, int, bool]:

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 
 from ..core.commands import Turn
 from ..core.events import Event
+from ..core.items import item_stats
 from ..core.names import listed, sentence, slug
 from ..core.ruleset import Ruleset
 from ..core.scenes import EncounterStarted, SceneEnded, SceneStarted
@@ -65,9 +66,7 @@ class RestRuleset(Ruleset[Rules, Table, Sheet]):
         for key, ability in sheet.abilities.items():
             text = MOMENTS[ability.when] + " (pending)" * ability.pending
             yield Stat("Abilities", ability.name, text, ("ability", Name(key)))
-        for number, item in character.items.items():
-            text = "equipped" if item.equipped else "put away"
-            yield Stat("Gear", item.name, text, ("gear", number, "equipped"))
+        yield from item_stats(character)
 
     def table_stats(self, state: State) -> Iterator[Stat]:
         if rested := have_rested(state):

@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator, Mapping
 
-from ..core.characters import unknown_field
-from ..core.commands import Turn, at_least
+from ..core.characters import field_number, unknown_field
+from ..core.commands import Turn
 from ..core.errors import BadInput, Refusal
 from ..core.events import Event
-from ..core.kinds import Who, integer, new_name, split
-from ..core.names import fold, match, matches, slug
+from ..core.kinds import Who, members, new_name
+from ..core.names import match, matches, slug
 from ..core.pools import read_pool
 from ..core.state import Names, State
 from .abilities import AbilityGained, AbilityResolved, AbilityTriggered
@@ -76,22 +76,23 @@ def write_sheet(turn: Turn, who: int, fields: dict[str, str]) -> Iterator[Event]
         yield SheetOpened(who)
     sheet = GAME.sheet(turn.state, who)
     if "brawn" in fields:
-        at_least(0, brawn := integer(fields["brawn"]), "Brawn")
-        yield BrawnSet(who, brawn)
+        yield BrawnSet(who, field_number("brawn", fields["brawn"]))
     if (health := read_pool(sheet.health, "Health", "health", fields)) != (None, None):
         yield HealthSet(who, *health)
     projects: dict[str, dict[str, int]] = {}
     for key, text in fields.items():
         match key.split("."):
             case ["injury", word]:
-                at_least(0, severity := integer(text), "An injury's Severity")
+                severity = field_number(key, text)
                 yield InjurySet(who, _name(word, sheet.injuries, "injury"), severity)
             case ["ability", word]:
                 when = match(text, {moment: moment for moment in MOMENTS}, "trigger")
                 yield AbilityGained(who, _name(word, sheet.abilities, "ability"), when)
             case ["project", word, *part] if part in ([], ["max"]):
                 numbers = projects.setdefault(_name(word, sheet.projects, "project"), {})
-                numbers["scenes" if part else "progress"] = integer(text)
+                numbers["scenes" if part else "progress"] = field_number(
+                    key, text, 1 if part else 0
+                )
             case _ if key not in PLAIN_FIELDS:
                 raise unknown_field(key, list(FIELDS))
     for name, numbers in projects.items():
@@ -103,9 +104,6 @@ def write_sheet(turn: Turn, who: int, fields: dict[str, str]) -> Iterator[Event]
 def _write_project(
     turn: Turn, who: int, name: str, progress: int | None, scenes: int | None
 ) -> Iterator[Event]:
-    at_least(0, progress or 0, "A project's progress")
-    if scenes is not None:
-        at_least(1, scenes, "A project's scenes")
     if slug(name) not in GAME.sheet(turn.state, who).projects:
         if scenes is None:
             raise BadInput(f"A new project needs its length too: project.{slug(name)}.max=SCENES")
@@ -122,7 +120,7 @@ def _write_project(
 
 def _write_pending(who: int, sheet: Sheet, text: str) -> Iterator[Event]:
     names = {key: ability.name for key, ability in sheet.abilities.items()}
-    wanted = [] if fold(text) == "none" else [match(word, names, "ability") for word in split(text)]
+    wanted = [match(word, names, "ability") for word in members(text)]
     for key, ability in sheet.abilities.items():
         if ability.pending != (key in wanted):
             yield (AbilityTriggered if key in wanted else AbilityResolved)(who, ability.name)

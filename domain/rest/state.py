@@ -12,11 +12,12 @@ from ..core.pools import Pool
 from ..core.state import Record, State
 
 When = Literal["scene-start", "scene-end"]
+WhenOrNever = Literal["scene-start", "scene-end", "never"]
 MOMENTS: dict[When, str] = {"scene-start": "when a scene starts", "scene-end": "when a scene ends"}
 
 
 class Reminder(RuleSection, frozen=True):
-    when: Literal["scene-start", "scene-end", "never"]
+    when: WhenOrNever
     name: str = ""  # its key, if left out
 
 
