@@ -10,7 +10,7 @@ from ..core.events import Event
 from ..core.kinds import Named, Scope, Who
 from ..core.names import listed, sentence
 from ..core.state import Names, State
-from .harm import take_hit
+from .harm import take_hit, warn_if_down
 from .pools import Rolling
 from .skills import Skill, among, titled
 from .state import GAME, Check, Gear
@@ -44,11 +44,9 @@ class Acting(Rolling, frozen=True, kw_only=True):
         pay: Payment = "strain",
     ) -> tuple[Check, Iterator[Event]]:
         """Roll at the typed difficulty, or else the `usual` one. The events include its cost."""
-        sheet = GAME.sheet(turn.state, who)
+        GAME.sheet(turn.state, who)
         difficulty = self._difficulty(turn, usual)
-        if sheet.incapacitated:
-            condition = "dead" if sheet.dead else "incapacitated"
-            turn.warn(f"{turn.state.character(who).name} is {condition}.")
+        warn_if_down(turn, who)
         cost: Iterator[Event] = iter(())
         if self.as_ == "maneuver":
             _check_mental(turn, skill)

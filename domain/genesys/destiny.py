@@ -6,7 +6,7 @@ from typing import Literal
 from ..core.commands import Command, Turn, at_least
 from ..core.errors import BadInput, Refusal
 from ..core.events import Event, Tally
-from ..core.kinds import WhoOrGm
+from ..core.kinds import Who, WhoOrGm
 from ..core.names import listed
 from ..core.state import Names, State
 from .dice import DICE, Symbols, pips, roll
@@ -21,18 +21,30 @@ def rolled(state: State) -> tuple[int | None, ...]:
     return table.rolled if table.rolled_in == state.story.session else ()
 
 
+def _seats_rolled(state: State) -> set[str | None]:
+    return {state.characters[who].seat for who in rolled(state) if who is not None}
+
+
+def set_by_hand(state: State) -> bool:
+    """Whether a pool was entered this session, and nobody has rolled in it."""
+    return GAME.table(state).set_in == state.story.session and not rolled(state)
+
+
 def yet_to_roll(state: State) -> list[int | None]:
     """A character for each player who has not rolled this session, and then None for the GM."""
-    done = rolled(state)
-    seats = {state.characters[who].seat for who in done if who is not None}
+    seats = _seats_rolled(state)
     waiting: list[int | None] = [
         min(characters, key=lambda each: each.secret).id
         for seat, characters in state.seats().items()
         if seat not in seats
     ]
-    if GAME.rules(state).destiny.gm_rolls and None not in done:
+    if GAME.rules(state).destiny.gm_rolls and None not in rolled(state):
         waiting.append(None)
     return waiting
+
+
+def _having_rolled(state: State, who: int | None) -> State:
+    return GAME.with_table(state, rolled=(*rolled(state), who), rolled_in=state.story.session)
 
 
 class DestinyRolled(Event, frozen=True, tag="genesys.destiny-rolled"):
@@ -41,12 +53,25 @@ class DestinyRolled(Event, frozen=True, tag="genesys.destiny-rolled"):
     dark: int = 0
 
     def evolve(self, state: State) -> State:
-        done = (*rolled(state), self.who)
-        return GAME.with_table(state, rolled=done, rolled_in=state.story.session)
+        return _having_rolled(state, self.who)
 
     def tell(self, names: Names) -> str:
         roller = "The GM" if self.who is None else names(self.who)
         return f"{roller} rolls for destiny: {listed(pips(self.light, self.dark)) or 'no pips'}."
+
+
+class DestinyRollDisclosed(Event, frozen=True, tag="genesys.destiny-roll-disclosed"):
+    """Players learn that a character just revealed has rolled. The GM's state knows already."""
+
+    who: Who
+
+    quiet = True
+
+    def evolve(self, state: State) -> State:
+        return state if self.who in rolled(state) else _having_rolled(state, self.who)
+
+    def tell(self, names: Names) -> str:
+        return f"{names(self.who)} has rolled for destiny this session."
 
 
 class _PoolChanged(Event, frozen=True):
@@ -137,6 +162,11 @@ class RollDestiny(Command, frozen=True, tag="genesys.destiny-roll"):
         light, dark = (table.light, table.dark) if rolled(turn.state) else (0, 0)
         if not turn.state.story.in_session:
             turn.warn("No session is open. Everyone rolls afresh after the next session start.")
+        elif set_by_hand(turn.state):
+            turn.warn(
+                "A session's first roll replaces the pool, even one entered by hand. "
+                "To add to that one instead: undo, then destiny set"
+            )
         for who in rollers:
             _check_may_roll(turn, who)
             purpose = "destiny" if len(self.who) == 1 else f"destiny {who or 'gm'}"
@@ -176,8 +206,7 @@ def _check_may_roll(turn: Turn, who: int | None) -> None:
     else:
         character = state.character(who)
         name = character.player or character.name
-        seats = {state.characters[each].seat for each in rolled(state) if each is not None}
-        seat_taken = character.seat in seats
+        seat_taken = character.seat in _seats_rolled(state)
         if character.npc:
             turn.refuse(
                 "genesys.destiny-npc",

@@ -7,7 +7,7 @@ from ..core.commands import Command, Turn
 from ..core.events import Event
 from ..core.items import ItemEquipped
 from ..core.kinds import NewName, Who
-from ..core.names import sentence, slug
+from ..core.names import matches, sentence, slug
 from ..core.state import Names, State
 from .state import GAME
 
@@ -48,6 +48,13 @@ class Carry(Command, frozen=True, tag="genesys.carry"):
                 setting="genesys.encumbrance.by-argument",
             )
         yield LoadJudged(self.who, self.thing, self.verdict == "accepted")
-        for number, item in turn.state.character(self.who).items.items():
-            if self.verdict == "rejected" and item.equipped and slug(item.name) == slug(self.thing):
+        if self.verdict == "accepted":
+            return
+        items = turn.state.character(self.who).items
+        carried = {number: item.name for number, item in items.items() if item.equipped}
+        for number in matches(self.thing, carried):
+            # A load is free text, so part of a name may be something else: gold is no Gold idol.
+            if slug(carried[number]) == slug(self.thing):
                 yield ItemEquipped(self.who, number, False)
+            else:
+                turn.warn(f"{carried[number]} is still equipped. If that is the load, unequip it.")

@@ -6,7 +6,7 @@ from ..core.commands import Command, Turn, at_least
 from ..core.errors import Refusal
 from ..core.events import Event
 from ..core.kinds import Signed, Who
-from ..core.names import counted
+from ..core.names import counted, slug
 from ..core.state import Names, State
 from .criticals import CriticalDue
 from .state import GAME, total_soak
@@ -83,6 +83,12 @@ class CameRound(Event, frozen=True, tag="genesys.came-round"):
         return f"{names(self.who)} is no longer incapacitated."
 
 
+def warn_if_down(turn: Turn, who: int) -> None:
+    character = turn.state.character(who)
+    if character.game == GAME.name and character.sheet.incapacitated:
+        turn.warn(f"{character.name} is {'dead' if character.sheet.dead else 'incapacitated'}.")
+
+
 def suffer(
     turn: Turn, who: int, wounds: int = 0, strain: int = 0, critical: int | None = None
 ) -> Iterator[Event]:
@@ -110,6 +116,9 @@ def suffer(
 def mend(turn: Turn, who: int, wounds: int = 0, strain: int = 0) -> Iterator[Event]:
     """Take off wounds and strain, as far as there are any."""
     before = GAME.sheet(turn.state, who)
+    if before.dead:
+        name = turn.state.character(who).name
+        turn.warn(f"{name} is dead, and stays so. To change that: set {slug(name)} dead=no")
     if healed := min(wounds, before.wounds):
         yield WoundsHealed(who, healed, before.wounds - healed)
     if recovered := min(strain, before.strain):

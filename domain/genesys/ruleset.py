@@ -59,8 +59,11 @@ class Genesys(Ruleset[Rules, Table, Sheet]):
             owner = state.character(event.who)
             if owner.game == GAME.name and event.item in owner.sheet.gear:
                 yield GearStruck(event.who, event.item)
-        elif isinstance(event, CharacterRevealed) and event.who in table.order:
-            yield from turns.announce(state, table.order)
+        elif isinstance(event, CharacterRevealed):
+            if event.who in destiny.rolled(state):
+                yield destiny.DestinyRollDisclosed(event.who)
+            if event.who in table.order:
+                yield from turns.announce(state, table.order)
             if table.up == event.who:
                 yield turns.TurnTaken(event.who, table.acted, table.maneuvers)
 
@@ -82,7 +85,10 @@ class Genesys(Ruleset[Rules, Table, Sheet]):
             yield f"May still recover strain after the encounter: {listed(strained)}."
         for number in table.drawn:
             if not table.cards[number].name:
-                yield f"Sooth card {number} was drawn, and the GM has yet to define it."
+                yield (
+                    f"Sooth card {number} was drawn, and the GM has yet to write it: "
+                    f"define card {number} NAME -- MEANING"
+                )
 
     def shortcuts(self, state: State, character: Character | None) -> Iterator[Shortcut]:
         table = GAME.table(state)
@@ -137,8 +143,8 @@ class Genesys(Ruleset[Rules, Table, Sheet]):
 
 def _awaited(state: State) -> list[int | None]:
     """Whose destiny roll the session waits for. A pool entered by hand stands for them all."""
-    by_hand = GAME.table(state).set_in == state.story.session and not destiny.rolled(state)
-    return destiny.yet_to_roll(state) if state.story.in_session and not by_hand else []
+    waits = state.story.in_session and not destiny.set_by_hand(state)
+    return destiny.yet_to_roll(state) if waits else []
 
 
 def _seat(character: Character) -> str:

@@ -149,7 +149,7 @@ class DrawCard(Command, frozen=True, tag="genesys.sooth-draw"):
             yield CardRevealed(number, card.name, card.meaning)
         if table.light:
             yield flip(turn.state, "light")
-        if not card.name:
-            turn.warn(f"The GM has yet to write it: define card {number} NAME -- MEANING")
-        elif not self.story:
+        # A player's warnings come from the players' state, where every undrawn card is blank.
+        # So it is a reminder that asks the GM to define one.
+        if not self.story:
             turn.warn("Once the table has ruled on it: note -- RULING")

@@ -10,7 +10,7 @@ from ..core.kinds import Who
 from ..core.names import listed
 from ..core.scenes import EncounterStarted
 from ..core.state import Names, State
-from .harm import suffer
+from .harm import suffer, warn_if_down
 from .state import GAME
 
 Payment = Literal["strain", "advantage", "action"]
@@ -113,8 +113,9 @@ def announce(state: State, order: tuple[int, ...]) -> Iterator[Event]:
         yield InitiativeSet(order)
 
 
-def _give_turn(state: State, who: int) -> Iterator[Event]:
-    if state.characters[who].secret:
+def _give_turn(turn: Turn, who: int) -> Iterator[Event]:
+    warn_if_down(turn, who)
+    if turn.state.characters[who].secret:
         yield TurnPassed()
     yield TurnTaken(who)
 
@@ -186,7 +187,7 @@ class SetInitiative(Command, frozen=True, tag="genesys.initiative"):
         if not state.story.in_encounter:
             yield EncounterStarted(state.story.encounter + 1)
         yield RoundStarted(1)
-        yield from _give_turn(state, self.order[0])
+        yield from _give_turn(turn, self.order[0])
 
 
 class _InOrder(Command, frozen=True):
@@ -213,7 +214,7 @@ class NextTurn(_InOrder, frozen=True, tag="genesys.turn-next"):
         later = [who for who in table.order[table.order.index(table.up) + 1 :] if who in able]
         if not later:
             yield RoundStarted(table.round + 1)
-        yield from _give_turn(state, next(who for who in (*later, *table.order) if who in able))
+        yield from _give_turn(turn, next(who for who in (*later, *table.order) if who in able))
 
 
 class Maneuver(_InOrder, frozen=True, tag="genesys.maneuver"):

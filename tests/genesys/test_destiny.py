@@ -103,7 +103,9 @@ def test_a_table_may_keep_only_meanings_secret(table):
 
 def test_a_card_drawn_before_it_is_defined_is_owed(table):
     table.play("destiny set light=1 dark=0\nsooth draw wren dice=sooth:5")
-    assert table.reminders() == ["Sooth card 5 was drawn, and the GM has yet to define it."]
+    assert table.reminders() == [
+        "Sooth card 5 was drawn, and the GM has yet to write it: define card 5 NAME -- MEANING"
+    ]
     table.play("define card 5 Well -- It is near.\nexpect table.sooth.5 Well as=players")
     assert table.reminders() == []
 
@@ -117,3 +119,12 @@ def test_the_limits_of_the_deck(table):
         rules set genesys.sooth.enabled no
         refused sooth draw wren card=1
     """)
+
+
+def test_a_roll_says_so_when_it_replaces_a_pool_entered_this_session(table):
+    table.play("destiny set light=1\nsession start")
+    assert not table.do("destiny roll rook dark=1").warnings
+    table.play("session start\ndestiny set light=3 dark=1")
+    assert "replaces the pool" in table.do("destiny roll rook light=1").warnings[0]
+    assert not table.do("destiny roll wren dark=2").warnings
+    table.play("expect table.destiny.light 1\nexpect table.destiny.dark 2")

@@ -111,3 +111,10 @@ def test_strain_is_recovered_once_after_each_encounter(table):
         recover rook result=2s+1tr
         expect rook.strain 4
     """)
+
+
+def test_healing_the_dead_says_that_they_stay_dead(table):
+    table.play("wound rook 9\ncrit rook roll=100 bonus=51")
+    for line in ("heal rook 1", "sleep rook", "medicine wren rook result=1s"):
+        assert "Rook is dead" in table.do(line).warnings[0]
+    assert table.get("rook.dead") is True

@@ -59,3 +59,30 @@ def test_a_player_draws_a_card_that_they_cannot_yet_see(table):
         with pytest.raises(Forbidden):
             ana.do(line)
     assert "Lantern: Something hidden comes to light." in str(ana.do("sooth draw wren card=4"))
+
+
+def test_a_reveal_tells_players_of_this_sessions_destiny_roll(table):
+    table.play("""
+        character add Finch secret
+        character add Lark secret
+        session start
+        destiny roll lark dark=1
+        session start
+        destiny roll finch light=2
+        reveal finch
+        reveal lark
+    """)
+    waiting = ["Yet to roll for destiny: Rook, Wren, Lark and the GM."]
+    assert table.players.reminders() == table.reminders() == waiting
+    assert table.players.state.tables["genesys"].rolled == table.state.tables["genesys"].rolled
+
+
+def test_a_player_is_not_told_that_a_secret_card_is_unwritten(table):
+    table.play("""
+        set wren player=Ana
+        define card 4 Lantern -- Something hidden comes to light.
+        destiny set light=1 dark=1
+    """)
+    ana = table.ledger.acting(Access("Ana", players=True, seat="player:ana"))
+    warnings = ana.do("sooth draw wren card=4").warnings
+    assert warnings == ("Once the table has ruled on it: note -- RULING",)

@@ -147,3 +147,10 @@ def test_a_rejected_load_is_not_carried(table):
         rules set genesys.encumbrance.by-argument no
         refused carry rook plate accepted
     """)
+
+
+def test_part_of_an_items_name_is_not_taken_for_the_rejected_load(table):
+    table.do('item add rook "Gold idol"')
+    assert not table.do("carry rook gold accepted").warnings
+    assert "Gold idol is still equipped" in table.do("carry rook gold rejected").warnings[0]
+    assert table.get("rook.gear.gold-idol.equipped") is True

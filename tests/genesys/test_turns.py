@@ -76,3 +76,9 @@ def test_a_refused_check_rolls_no_dice(table):
         refused recover wren
         refused sooth draw wren
     """)
+
+
+def test_the_turn_of_an_incapacitated_character_comes_with_a_warning(table):
+    table.play("wound guard 13\ninitiative rook,guard")
+    assert table.do("turn next").warnings == ("Guard is incapacitated.",)
+    assert not table.do("turn next").warnings
