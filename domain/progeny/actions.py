@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from ..core.commands import Command, Turn
 from ..core.events import Event, Tally
 from ..core.kinds import Who
-from ..core.names import sentence
+from ..core.names import sentence, slug
 from ..core.state import Names, State
 from .rules import OUTCOMES, Outcome
 from .spotlight import move_spotlight
@@ -87,4 +87,7 @@ class Act(Command, frozen=True, tag="progeny.act"):
         if self.outcome == "crit-fail" and rules.act.crit_fail_token:
             yield gain_token(turn)
         if self.outcome in ("crit", "crit-fail"):
-            turn.warn("A critical adjusts a capacity. To record it: capacity WHO CAPACITY AMOUNT")
+            who = slug(turn.state.character(self.who).name)
+            turn.warn(
+                f"A critical adjusts a capacity. To record it: capacity {who} CAPACITY AMOUNT"
+            )

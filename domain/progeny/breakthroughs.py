@@ -160,7 +160,10 @@ class NewTalent(Breakthrough, frozen=True, tag="progeny.breakthrough-talent"):
 
     def decide(self, turn: Turn) -> Iterator[Event]:
         if sum(map(bool, (self.domain, self.handling, self.god))) != 1:
-            raise BadInput("Say where the talent comes from, with one of domain=, handling=, god=.")
+            raise BadInput(
+                "Say where the talent comes from, with one of domain=, handling=, god=. A standard "
+                "talent has its own word after the character: life-line, floor or expertise."
+            )
         if self.favor and not self.god:
             raise BadInput("favor= is what a boon needs, so it goes with god=.")
         return super().decide(turn)

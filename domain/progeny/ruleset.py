@@ -6,7 +6,7 @@ from ..core.characters import CharacterRecast, CharacterRetired, CharacterReturn
 from ..core.commands import Turn
 from ..core.events import Event
 from ..core.items import ItemLost
-from ..core.names import counted, listed
+from ..core.names import counted, listed, slug
 from ..core.reveals import CharacterRevealed
 from ..core.ruleset import Ruleset
 from ..core.scenes import SceneEnded
@@ -82,7 +82,8 @@ class Progeny(Ruleset[Rules, Table, Sheet]):
         for character, sheet in sheets:
             if sheet.owed:
                 owed = listed(describe(source, rules) for source in sheet.owed)
-                yield f"{character.name} is owed {owed}. To name it: claim WHO TALENT"
+                claim = f"claim {slug(character.name)} TALENT"
+                yield f"{character.name} is owed {owed}. To name it: {claim}"
         if left := unspent(state):
             yield f"Segments unspent: {left}."
 

@@ -118,8 +118,10 @@ class ClaimTalent(Command, frozen=True, tag="progeny.claim"):
         if self.handling and self.god:
             raise BadInput("A talent is of a handling or from a god, not both.")
         HANDLING.check(turn.state, self.handling)
-        owed = list(GAME.sheet(turn.state, self.who).owed)
-        fitting = [source for source in owed if self._fits(source)]
+        sheet = GAME.sheet(turn.state, self.who)
+        owed = list(sheet.owed)
+        # One copied from paper could be of any kind, so it serves when no other does.
+        fitting = [s for s in owed if self._fits(s)] or [s for s in owed if s == Source()]
         if not fitting:
             rules, name = GAME.rules(turn.state), turn.state.character(self.who).name
             raise Refusal(
@@ -130,15 +132,19 @@ class ClaimTalent(Command, frozen=True, tag="progeny.claim"):
             )
         if len(set(fitting)) > 1:
             turn.warn("This settles the oldest talent owed. handling= or god= picks another.")
-        owed.remove(fitting[0])
-        yield learn(turn, self.who, self.talent, fitting[0], self.favor)
+        owed.remove(source := fitting[0])
+        if source == Source():
+            source = Source(
+                handling=self.handling, god=self.god and favor_with(sheet, self.god).god
+            )
+        if self.favor and not source.god:
+            raise BadInput("favor= is what a boon needs, so it goes with god=.")
+        yield learn(turn, self.who, self.talent, source, self.favor)
         yield OwedTalentClaimed(self.who, tuple(owed))
 
     def _fits(self, source: Source) -> bool:
-        if source == Source():  # copied from paper, so it could be of any kind
-            return True
         if self.handling:
             return source.handling == self.handling
         if self.god:
             return slug(source.god) == slug(self.god)
-        return not (self.favor and source.handling)
+        return bool(source.god or not self.favor)

@@ -1,5 +1,7 @@
 import pytest
 
+from campaign_ledger.ledger import BadInput
+
 OUTCOMES = ("crit-fail", "fail", "success", "crit")
 
 # Who plays it and how, its cost, and the value of each path at each of the four outcomes.
@@ -163,7 +165,7 @@ def test_an_unnamed_talent_is_owed_until_claimed(intermission):
     """)
     assert intermission.reminders() == [
         "Izzo is owed a talent of Dynamic handling and a boon from Apollo. "
-        "To name it: claim WHO TALENT"
+        "To name it: claim izzo TALENT"
     ]
     intermission.play("""
         refused claim izzo Sunfire favor=6
@@ -177,3 +179,16 @@ def test_an_unnamed_talent_is_owed_until_claimed(intermission):
         expect izzo.owed 0
         expect izzo.cycle.talents 0
     """)
+
+
+def test_a_talent_owed_on_paper_takes_the_kind_and_the_prerequisite_that_are_typed(intermission):
+    intermission.play("""
+        set izzo owed=1
+        cutscene izzo bond crit god=apollo
+        claim izzo Sunfire god=apollo favor=5
+    """)
+    assert intermission.reminders()[0].startswith("Izzo is owed a talent.")
+    assert intermission.refusal("claim izzo Plume god=hera favor=1").rule == "progeny.boon-favor"
+    with pytest.raises(BadInput, match="goes with god="):
+        intermission.do("claim izzo Plume favor=1")
+    assert "a boon from Hera" in str(intermission.do("claim izzo Plume god=hera"))

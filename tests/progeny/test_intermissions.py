@@ -87,3 +87,8 @@ def test_a_waived_cutscene_spends_only_what_there_is(party):
         expect mara.segments 0
         expect mara.favor.hera 2
     """)
+
+
+def test_the_dm_is_reminded_that_downtime_must_fit_the_story(party):
+    [warning] = party.do("intermission start 1").warnings
+    assert "within the story's reach" in warning
