@@ -179,7 +179,6 @@ class StartIntermission(Command, frozen=True, tag="progeny.intermission-start"):
         segments = self.lines * rule.segments_per_line
         length = rule.lengths[self.lines - 1] if self.lines <= len(rule.lengths) else ""
         yield IntermissionStarted(self.lines, segments, length)
-        turn.warn("Gear swaps and cutscenes should be within the story's reach. The DM judges.")
         for character, sheet in GAME.sheets(turn.state):
             for key, capacity in sheet.capacities.items():
                 if capacity.score < capacity.max:

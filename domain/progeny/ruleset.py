@@ -86,6 +86,8 @@ class Progeny(Ruleset[Rules, Table, Sheet]):
                 yield f"{character.name} is owed {owed}. To name it: {claim}"
         if left := unspent(state):
             yield f"Segments unspent: {left}."
+            if all(sheet.segments in (None, GAME.table(state).clock) for _, sheet in sheets):
+                yield "Swap gear and play cutscenes as far as the story puts them within reach."
 
     def shortcuts(self, state: State, character: Character | None) -> Iterable[Shortcut]:
         if character is None:

@@ -89,6 +89,7 @@ def test_a_waived_cutscene_spends_only_what_there_is(party):
     """)
 
 
-def test_the_dm_is_reminded_that_downtime_must_fit_the_story(party):
-    [warning] = party.do("intermission start 1").warnings
-    assert "within the story's reach" in warning
+def test_until_the_first_cutscene_the_table_is_reminded_to_keep_to_the_story(intermission):
+    assert "within reach" in intermission.reminders()[-1]
+    intermission.do("cutscene mara heal fail")
+    assert intermission.reminders() == ["Segments unspent: Izzo 12, Mara 10."]
