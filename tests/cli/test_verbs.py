@@ -76,6 +76,7 @@ Clocks
 
 Reminders
  - Segments unspent: Mara 6, Tull 6.
+ - Swap gear and play cutscenes as far as the story puts them within reach.
 """)
 
 
