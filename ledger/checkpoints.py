@@ -56,7 +56,7 @@ class Checkpoints:
     def stored(self, upto: int | None = None) -> Iterator[StoredEvent]:
         """This code's checkpoints at or before a row, latest first."""
         with suppress(StorageError):
-            while found := self._select(upto):
+            while (found := self._select(upto)) and _below(found[0], upto):
                 yield found[0]
                 upto = found[0].originator_version - 1
 
@@ -94,6 +94,12 @@ class Checkpoints:
                 for one in stored:
                     with suppress(IntegrityError):
                         self._store.checkpoints.insert_events([one])
+
+
+def _below(stored: StoredEvent, upto: int | None) -> bool:
+    """A damaged file can answer with anything, even the same checkpoint for ever."""
+    row = stored.originator_version
+    return type(row) is int and row > 0 and (upto is None or row <= upto)
 
 
 def _typed(state: State) -> State:

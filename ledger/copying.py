@@ -1,7 +1,8 @@
 """Copying a campaign row by row, so that the copy has the same seal and no hidden damage."""
 
-from collections.abc import Iterator
-from contextlib import closing
+from collections.abc import Iterable, Iterator
+from contextlib import closing, suppress
+from hashlib import sha256
 from pathlib import Path
 
 from eventsourcing.persistence import StoredEvent
@@ -10,9 +11,9 @@ from msgspec import Struct
 from ..domain.core.errors import StorageError
 from .history import History
 from .journal import Journal
-from .rows import Damaged, Row, RowMapper
+from .rows import Damaged, RowMapper
 from .storage import Location, Store, create_store, is_address, open_store
-from .storage.sqlite import readable_rows
+from .storage.sqlite import Corrupt, rows_left
 
 
 class Copied(Struct, frozen=True):
@@ -20,17 +21,17 @@ class Copied(Struct, frozen=True):
     rows: int
     seal: str
     last_entry: int  # the highest number in it
-    whole: bool = True  # False if damage ended it early
+    whole: bool = True  # False if the source was damaged
 
 
 def copy_rows(source: Store, target: Location) -> None:
     """Others may write meanwhile: the copy ends between two of their requests."""
 
     def rows() -> Iterator[bytes]:
-        seal = ""
-        for row, seal in Journal(source).chained(0, ""):  # noqa: B007
+        row = None
+        for row, _ in Journal(source).chained(0, ""):
             yield row.data
-        if not seal:
+        if row is None:
             raise Damaged(source.name, 1, "is missing")
 
     create_store(target, rows(), like=source.path)
@@ -42,36 +43,34 @@ def copy(source: Store, target: Location) -> Copied:
 
 
 def salvage(source: Location, target: Location) -> Copied:
-    """Copy the rows before the first that is damaged. The source is only read."""
-    whole = False
-
-    def sound_rows() -> Iterator[bytes]:
-        nonlocal whole
-        mapper, seal = RowMapper("That campaign"), ""
-        for stored in _readable(source):
-            try:
-                row: Row | None = mapper.to_domain_event(stored) if stored else None
-            except Damaged:
-                row = None
-            if row is None or row.operation.previous != seal:
-                break
-            seal = row.hash
-            yield row.data
-        else:
-            whole = True
-        if not seal:
-            raise StorageError("Not even the first row is sound. Restore a backup.")
-
-    create_store(target, sound_rows(), like=None if is_address(source) else Path(source))
-    return _finished(target, whole)
-
-
-def _readable(source: Location) -> Iterator[StoredEvent | None]:
+    """Copy the rows before the first that is lost or damaged."""
+    try:
+        with closing(open_store(source)) as store:
+            return copy(store, target)
+    except (Corrupt, Damaged):
+        pass
     if is_address(source):
         with closing(open_store(source)) as store:
-            yield from Journal(store).stored()
+            create_store(target, _chain(store.name, Journal(store).stored()))
     else:
-        yield from readable_rows(Path(source))
+        create_store(target, _chain(str(source), rows_left(Path(source))), like=Path(source))
+    return _finished(target, whole=False)
+
+
+def _chain(name: str, found: Iterable[StoredEvent]) -> Iterator[bytes]:
+    """The longest run from the first row that `found` holds, in whatever order."""
+    mapper, following = RowMapper(name), dict[str, bytes]()
+    for stored in found:
+        with suppress(Damaged):
+            following[mapper.to_domain_event(stored).operation.previous] = stored.state
+    if "" not in following:
+        raise StorageError(
+            f"{name} is not a campaign file, or has lost its first row. Restore a backup."
+        )
+    seal = ""
+    while data := following.pop(seal, None):
+        yield data
+        seal = sha256(data).hexdigest()
 
 
 def _finished(target: Location, whole: bool) -> Copied:

@@ -10,7 +10,7 @@ from .language import perform
 from .notation.words import Phrase, cut
 from .progress import tracked
 from .reading import Reader
-from .text_files import unfenced
+from .text_files import check_size, unfenced
 from .writing import Writer
 
 MOST_ERRORS = 20
@@ -73,6 +73,7 @@ def script_line(line: str) -> str:
 
 def run(writer: Writer, text: str, name: str, look: Look | None = None) -> Ran:
     """Stage every line. If any fail, raise one error that names them, like the first in kind."""
+    check_size(len(text), name)
     first_row = writer.history.heads.rows + 1
     checks, warnings = 0, list[str]()
     errors: list[tuple[int, LedgerError]] = []

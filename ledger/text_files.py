@@ -55,10 +55,14 @@ def read_text(path: Path) -> str:
     return decode(read_bytes(path), str(path))
 
 
+def check_size(size: int, name: str) -> None:
+    if size > limits.SCRIPT_BYTES:
+        raise BadInput(f"{name} is too large: {limits.SCRIPT_BYTES // 10**6} MB at most.")
+
+
 def decode(data: bytes, name: str) -> str:
     """Text with plain line ends, from UTF-8, UTF-16, UTF-32 or Windows-1252."""
-    if len(data) > limits.SCRIPT_BYTES:
-        raise BadInput(f"{name} is too large: {limits.SCRIPT_BYTES // 10**6} MB at most.")
+    check_size(len(data), name)
     encoding = _encoding(data)
     try:
         text = data.decode(encoding)

@@ -4,32 +4,42 @@ import os
 import sqlite3
 import stat
 import time
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
+from typing import Any
 
 from eventsourcing.persistence import IntegrityError, PersistenceError, StoredEvent
 from eventsourcing.sqlite import SQLiteAggregateRecorder, SQLiteDatastore
 
 from ...domain.core.errors import BadInput, StorageError
 from ..rows import WAY_OUT
+from .pages import PAGE, rows_in
 from .store import NoCampaign, Store
 
 APPLICATION_ID = int.from_bytes(b"CLgr")
 LOCK_SECONDS = 10
-_PAGE = 4096
+_LONGEST_PATH = 490  # SQLite stops at 512 bytes, for side files too
+_WRITABLE = "mode=rw"
 
-_DAMAGED = f"is damaged or cut short. It was left untouched. {WAY_OUT}"
-_FOREIGN = "is not a campaign file, and was left untouched. If it was one, restore a backup."
+_LAST_KEY = "SELECT originator_id, originator_version FROM journal ORDER BY 2 DESC LIMIT 1"
+
+_DAMAGED = "is damaged or cut short"
+_FOREIGN = "is not a campaign file, or its start is damaged"
 _CAUSES = {
-    "SQLITE_BUSY": "is locked by another program. Close that, and try again.",
-    "SQLITE_FULL": "cannot grow: the disk is full. Nothing was recorded.",
-    "SQLITE_READONLY": "is read-only, or its folder is, so nothing was recorded.",
-    "SQLITE_NOTADB": _FOREIGN,
-    "SQLITE_CORRUPT": _DAMAGED,
-    "SQLITE_CANTOPEN": "cannot be opened. Check that you may read it and write in its folder.",
-    "SQLITE_IOERR": "could not be read or written: the disk is full or failing.",
+    "SQLITE_BUSY": "is locked by another program. Close that, and try again",
+    "SQLITE_FULL": "cannot grow: the disk is full. Nothing was recorded",
+    "SQLITE_READONLY": "is read-only, or its folder is, so nothing was recorded",
+    "SQLITE_CANTOPEN": "cannot be opened. Check that you may read it and write in its folder",
+    "SQLITE_IOERR": "could not be read or written: the disk is full or failing",
 }
+
+
+class Corrupt(StorageError):
+    """A file that SQLite cannot read as a campaign."""
+
+    def __init__(self, name: str, problem: str = _DAMAGED) -> None:
+        super().__init__(f"{name} {problem}. It was left untouched. {WAY_OUT}")
 
 
 @contextmanager
@@ -40,12 +50,15 @@ def _guarded(name: str) -> Iterator[None]:
         raise
     except (PersistenceError, sqlite3.Error) as error:
         code = getattr(error.__cause__ or error, "sqlite_errorname", "")
-        # What is left is a table, a column or a text that is not as we wrote it.
-        other = _DAMAGED if code in ("", "SQLITE_ERROR") else f"cannot be used: {error}."
-        cause = _CAUSES.get("_".join(code.split("_")[:2]), other)
-        raise StorageError(f"{name} {cause}") from error
+        code = "_".join(code.split("_")[:2])
+        if code == "SQLITE_NOTADB":
+            raise Corrupt(name, _FOREIGN) from error
+        # The last two are a table, a column or a text that is not as we wrote it.
+        if code in ("SQLITE_CORRUPT", "SQLITE_ERROR", ""):
+            raise Corrupt(name) from error
+        raise StorageError(f"{name} {_CAUSES.get(code, f'cannot be used: {error}')}.") from error
     except (UnicodeDecodeError, IndexError) as error:  # a damaged name in the file's schema
-        raise StorageError(f"{name} {_DAMAGED}") from error
+        raise Corrupt(name) from error
     except OSError as error:
         raise StorageError(f"{name} cannot be used: {error.strerror or error}.") from error
 
@@ -65,6 +78,34 @@ def _beside(path: Path, suffix: str) -> Path:
     return Path(f"{path}{suffix}")
 
 
+class _Journal(SQLiteAggregateRecorder):
+    def construct_create_table_statements(self) -> list[str]:
+        # The library's own table keeps early rows in late pages too, so that a file that was cut
+        # short would lose its first sessions. Keyed by the row's number, it loses only its end.
+        return [
+            "CREATE TABLE journal (originator_id TEXT, originator_version INTEGER PRIMARY KEY, "
+            "topic TEXT, state BLOB)"
+        ]
+
+    def select_events(self, originator_id: Any, **bounds: Any) -> Sequence[StoredEvent]:
+        """A damaged key ends a search early and silently, so look where the table really ends."""
+        if bounds.get("desc") or bounds.get("lte") is not None:
+            return super().select_events(originator_id, **bounds)
+        with self.datastore.transaction(commit=False) as cursor:
+            cursor.execute(_LAST_KEY)
+            stream, last = cursor.fetchone() or (originator_id, 0)
+        if stream != originator_id:
+            raise sqlite3.DatabaseError("The last row's key is damaged.")
+        after = bounds.get("gt") or 0
+        if last == after:
+            return []
+        found = super().select_events(originator_id, **bounds)
+        reached = found[-1].originator_version if found else after
+        if reached < last and len(found) != bounds.get("limit"):
+            raise sqlite3.DatabaseError("A row's key is damaged.")
+        return found
+
+
 class SqliteStore(Store):
     path: Path
 
@@ -80,12 +121,21 @@ class SqliteStore(Store):
             pool_timeout=6 * LOCK_SECONDS,
             originator_id_type="text",
         )
-        self.journal: SQLiteAggregateRecorder = SQLiteAggregateRecorder(self.datastore, "journal")
+        self.journal: SQLiteAggregateRecorder = _Journal(self.datastore, "journal")
         self.checkpoints: SQLiteAggregateRecorder = SQLiteAggregateRecorder(
             self.datastore, "checkpoints"
         )
-        self._pragma("synchronous = FULL")  # some builds do not wait for the disk
         self._opened = path.stat()
+        # The pool would leak its connection, and so the side files, if its own pragma failed.
+        self.datastore.pool.is_journal_mode_wal = True
+        try:
+            if options == _WRITABLE:
+                self._pragma(f"page_size = {PAGE}")  # of a new file
+                self._pragma("journal_mode = WAL")
+                self._pragma("synchronous = FULL")  # some builds do not wait for the disk
+        except BaseException:
+            self.datastore.close()
+            raise
 
     def _pragma(self, text: str) -> None:
         with self.datastore.get_connection(commit=False) as link, link.cursor() as cursor:
@@ -97,8 +147,8 @@ class SqliteStore(Store):
         with _guarded(name):
             path = _found(path)
             # SQLite takes a last page that is cut short for one that ends in zeros.
-            if path.stat().st_size % _PAGE and not _beside(path, "-wal").exists():
-                raise StorageError(f"{name} {_DAMAGED}")
+            if path.stat().st_size % PAGE and not _beside(path, "-wal").exists():
+                raise Corrupt(name)
             if not (os.access(path, os.W_OK) and os.access(path.parent, os.W_OK)):
                 return cls(path, _read_only(path), name)
             # Side files take the mode that the file had, and a read-only one blocks every write.
@@ -106,7 +156,7 @@ class SqliteStore(Store):
                 with suppress(OSError):
                     if not os.access(side, os.W_OK):
                         side.chmod(stat.S_IMODE(path.stat().st_mode))
-            return cls(path, "mode=rw", name)
+            return cls(path, _WRITABLE, name)
 
     @classmethod
     def create(cls, path: Path, rows: Iterable[bytes], like: Path | None = None) -> None:
@@ -122,7 +172,7 @@ class SqliteStore(Store):
             draft = path.with_name(f".{os.urandom(6).hex()}.draft")
             try:
                 draft.touch(stat.S_IMODE(like.stat().st_mode) | 0o600 if like else 0o644)
-                with closing(cls(draft, "mode=rw", name)) as store:
+                with closing(cls(draft, _WRITABLE, name)) as store:
                     store._pragma(f"application_id = {APPLICATION_ID}")
                     store.journal.create_table()
                     store.checkpoints.create_table()
@@ -158,7 +208,7 @@ class SqliteStore(Store):
         if self.closed:
             return
         super().close()
-        writable = self._options == "mode=rw"
+        writable = self._options == _WRITABLE
         with suppress(PersistenceError, sqlite3.Error):  # the entries are safe in the -wal file
             if writable:
                 self._pragma("wal_checkpoint(PASSIVE)")
@@ -174,32 +224,20 @@ class SqliteStore(Store):
                     database.execute("PRAGMA schema_version")
 
 
-def readable_rows(path: Path) -> Iterator[StoredEvent | None]:
-    """The rows of a file that may be too damaged to open, and None where the rest is unreadable."""
+def rows_left(path: Path) -> Iterator[StoredEvent]:
+    """Whatever looks like a row in a damaged file, which this process must not have open."""
     with _guarded(str(path)):
-        path = _found(path)
-        with closing(sqlite3.connect(_uri(path, _read_only(path)), uri=True)) as database:
-            database.execute("PRAGMA writable_schema = ON")
-            count = 0
-            try:
-                for found in database.execute("SELECT * FROM journal"):
-                    yield StoredEvent(*found)
-                    count += 1
-            except (sqlite3.DatabaseError, UnicodeDecodeError, TypeError) as error:
-                if getattr(error, "sqlite_errorname", "").startswith("SQLITE_BUSY"):
-                    raise
-                # A cursor reads ahead, so it fails before it has given the last sound row.
-                with suppress(sqlite3.DatabaseError, UnicodeDecodeError, TypeError):
-                    last = database.execute("SELECT * FROM journal LIMIT 1 OFFSET ?", [count])
-                    yield from (StoredEvent(*found) for found in last)
-                yield None
+        return rows_in(_resolved(path).read_bytes())
 
 
 def _resolved(path: Path) -> Path:
     try:
-        return path.expanduser().resolve()
+        full = path.expanduser().resolve()
     except (ValueError, RuntimeError):  # a null character, a loop of links, or ~nobody-we-know
         raise BadInput(f"{path} cannot be the name of a file.") from None
+    if len(os.fsencode(full)) > _LONGEST_PATH:
+        raise BadInput(f"That path is too long: {_LONGEST_PATH} bytes at most, with its folders.")
+    return full
 
 
 def _found(given: Path) -> Path:
@@ -217,7 +255,7 @@ def _found(given: Path) -> Path:
         # This makes it accept a file that is shorter than its header says, as one is mid-write.
         database.execute("PRAGMA writable_schema = ON")
         if database.execute("PRAGMA application_id").fetchone()[0] != APPLICATION_ID:
-            raise StorageError(f"{given} {_FOREIGN}")
+            raise Corrupt(str(given), _FOREIGN)
     return path
 
 

@@ -18,27 +18,28 @@ class Backup(Tool, frozen=True):
     """Save a checked copy of the campaign in a new file. It is safe during play."""
 
     usage = "backup FILE"
-    example = "backup before-the-finale.backup"
+    example = "backup before-the-finale"
     job = "Trust"
 
     file: FileName
 
     def run(self, desk: Desk) -> int:
-        return _copy(desk, desk.location, self.file)
+        # Not `.campaign`: with two of those in the folder, the next command would ask which.
+        return _copy(desk, desk.location, new_location(self.file, ".backup"))
 
 
 class Copy(Tool, frozen=True):
-    """Copy a campaign between files and PostgreSQL, either way. The copy has the same seal."""
+    """Copy a campaign, seal and all. Each end is a file or postgresql://HOST/DB?campaign=NAME."""
 
     usage = "copy FROM TO"
-    example = "copy harbour.campaign postgresql://localhost/games?campaign=harbour"
+    example = "copy before-the-finale.backup restored.campaign"
     job = "Trust"
 
     from_: FileName
     to: FileName
 
     def run(self, desk: Desk) -> int:
-        return _copy(desk, self.from_, self.to)
+        return _copy(desk, self.from_, new_location(self.to))
 
 
 class Salvage(Tool, frozen=True):
@@ -53,11 +54,12 @@ class Salvage(Tool, frozen=True):
     def run(self, desk: Desk) -> int:
         from ...ledger.copying import salvage
 
+        desk.close()
         saved = salvage(desk.location, new_location(self.file))
         rest = (
-            "Every row that it holds was sound."
+            "No row was damaged, so that is all of them."
             if saved.whole
-            else "What came after is damaged and was left out. A backup may hold more."
+            else "Whatever came after is lost to the damage. A backup may hold more."
         )
         rows = f"{counted(saved.rows, 'row')}, up to entry #{saved.last_entry},"
         look = f"To see where it ends: campaign -c {quote(saved.campaign)} log"
@@ -68,7 +70,7 @@ def _copy(desk: Desk, source: str, target: str) -> int:
     from ...ledger.copying import copy
 
     with closing(open_store(source)) as store:
-        made = copy(store, new_location(target))
+        made = copy(store, target)
     text = f"Copied {counted(made.rows, 'row')} of {store.name} to {made.campaign}."
     return _tell(desk, made, f"{text}\nSeal: {made.seal}")
 

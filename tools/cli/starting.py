@@ -28,13 +28,13 @@ GameName = Annotated[str, Later(lambda scope: list(RULESETS))]
 _MOST_ECHOED = 40
 
 
-def new_location(typed: str) -> str:
+def new_location(typed: str, suffix: str = ".campaign") -> str:
     """Where a new campaign goes: a bare file name gets its suffix."""
     if is_address(typed):
         return typed
     if typed.endswith(("/", os.sep)) or Path(typed).name in ("", ".."):
         raise BadInput(f'"{typed}" is a folder. Give the name of a new file.')
-    return typed if Path(typed).suffix else f"{typed}.campaign"
+    return typed if Path(typed).suffix else typed + suffix
 
 
 class Init(Tool, frozen=True):
