@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 LAYERS := domain projections ledger tools
 
-.PHONY: install demo test lint docs bench
+.PHONY: install demo test lint docs bench faults
 
 install: .venv/installed
 
@@ -19,6 +19,10 @@ test: install
 
 docs: install
 	$(BIN)/python -m tests.shell.reference
+
+# The long run of the storage tests.
+faults: install
+	KILLS=200 FUZZ=5000 $(BIN)/pytest tests/storage
 
 # For a part of it: make bench SIZES=1k,10k ONLY="start replay"
 bench: install

@@ -38,7 +38,7 @@ def postgresql(sizes, folder):
     if not available():
         yield "PostgreSQL was not measured: it needs the server's programs and the extra.\n"
         return
-    with running_server() as server:
+    with running_server(fsync="on") as server:
         version = server.sql("SHOW server_version")[0][0].split()[0]
         rows = [[str(many), f"{rate(server, many):,.0f}"] for many in (1, WRITERS)]
     yield table("PostgreSQL", ["Writers, each on its own campaign", "Writes a second"], rows)

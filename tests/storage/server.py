@@ -26,7 +26,7 @@ def available():
 
 
 class Server:
-    def __init__(self, folder):
+    def __init__(self, folder, fsync):
         self.folder = folder
         self._names = itertools.count(1)
         self._user = {}
@@ -43,6 +43,7 @@ class Server:
         with (folder / "data" / "postgresql.conf").open("a") as settings:
             settings.write(f"listen_addresses = '127.0.0.1'\nport = {self.port}\n")
             settings.write("unix_socket_directories = ''\nshared_buffers = 32MB\n")
+            settings.write(f"fsync = {fsync}\n")
 
     def _run(self, program, *arguments, check=True):
         command = [binaries() / program, "-D", "data", *arguments]
@@ -79,10 +80,11 @@ class Server:
 
 
 @contextmanager
-def running_server():
+def running_server(fsync="off"):
+    """Without `fsync` it is quicker, and still loses nothing when only the server crashes."""
     # Not under pytest's own folder, which the server's user may not enter.
     with tempfile.TemporaryDirectory(prefix="campaign-postgres-") as folder:
-        server = Server(Path(folder))
+        server = Server(Path(folder), fsync)
         try:
             server.start()
             yield server

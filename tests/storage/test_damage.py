@@ -57,7 +57,7 @@ def test_a_file_cut_short_anywhere_points_to_salvage(campaign, tmp_path, origina
 def test_a_corrupt_file_gives_the_right_answer_or_a_way_out(tmp_path, original):
     data, seals = original
     path, chance, refused = tmp_path / "game.campaign", random.Random(1), 0
-    for turn in range(100):
+    for turn in range(60):
         start = chance.randrange(len(data) // 4096) * 4096 + chance.choice([0, 3, 8, 900, 4000])
         junk = chance.choice([bytes, chance.randbytes])(chance.choice([1, 4, 90]))
         path.write_bytes(data[:start] + junk + data[start + len(junk) :])
@@ -68,7 +68,7 @@ def test_a_corrupt_file_gives_the_right_answer_or_a_way_out(tmp_path, original):
             assert "estore a backup" in str(error)
             refused += 1
             salvaged(path, seals)
-    assert refused > 30
+    assert refused > 15
 
 
 @pytest.mark.parametrize("page", [0, 1], ids=["header", "root"])

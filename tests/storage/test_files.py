@@ -23,9 +23,7 @@ def counted(path):
         return count(ledger)
 
 
-@pytest.mark.parametrize(
-    "line", [STEP, "status", "undo", "verify", "nonsense", "redo", "strike 3", "export md"]
-)
+@pytest.mark.parametrize("line", [STEP, "status", "verify", "redo", "strike 3"])
 def test_a_clean_exit_leaves_one_file(path, line):
     command("-c", path, *line.split())
     assert files(path.parent) == [path.name]

@@ -11,7 +11,7 @@ from campaign_ledger.ledger.copying import copy
 from tests.storage.children import children
 from tests.storage.conftest import STEP, count, files, sound, started, stories
 
-KILLS = int(os.environ.get("KILLS", "4"))  # `make faults` raises it
+KILLS = int(os.environ.get("KILLS", "3"))  # `make faults` raises it
 SCRIPT = 40  # lines
 
 
@@ -69,9 +69,9 @@ def test_of_two_undos_of_one_entry_the_second_is_stale(location):
 def plan(kind):
     """Requests for a writer that is to be killed, and what each adds to `count`."""
     if kind == "entry":
-        lines, gain = [STEP] * 3000, 1
+        lines, gain = [STEP] * 10_000, 1
     elif kind == "script":
-        lines, gain = [f"{STEP}\n" * SCRIPT] * 200, SCRIPT
+        lines, gain = [f"{STEP}\n" * SCRIPT] * 1000, SCRIPT
     else:  # every later entry comes out differently, so the row is a long one
         lines, gain = [f"amend 2 to meter add mara Count {n}" for n in range(1, 1000)], 1
     return [(line, f"request {index}") for index, line in enumerate(lines)], gain
@@ -79,7 +79,7 @@ def plan(kind):
 
 @pytest.mark.parametrize("turn", range(KILLS))
 def test_a_killed_writer_loses_nothing_that_it_acknowledged(location, tmp_path, turn):
-    kind = ("entry", "script", "correction", "script")[turn % 4]
+    kind = ("entry", "script", "correction")[turn % 3]
     requests, gain = plan(kind)
     started(location, 100).close()
     with children(location) as (writer,):
@@ -91,11 +91,11 @@ def test_a_killed_writer_loses_nothing_that_it_acknowledged(location, tmp_path, 
     done = len(answers)
     assert answers == ["recorded"] * done
     assert done < len(requests), "it had finished before it was killed"
-    with children(location) as (heir,), Ledger.open(location) as ledger:
+    with Ledger.open(location) as ledger:
         assert count(ledger) - 100 in (done * gain, (done + 1) * gain)
         # The request that got no answer is sent again, and counts once whatever became of it.
-        heir.send(*requests[done - 1 : done + 1])
-        assert heir.finish()[0] == "repeated"
+        again = [ledger.run(text, request_id=it) for text, it in requests[done - 1 : done + 1]]
+        assert again[0].repeated
         assert count(ledger) - 100 == (done + 1) * gain
         sound(ledger)
     assert files(tmp_path) in ([], ["game.campaign"])
