@@ -160,7 +160,10 @@ class CharacterKind(Named):
         return chosen
 
     def format(self, value: int | None, scope: Scope) -> str:
-        return self.gm if value is None else super().format(value, scope)
+        if value is None:
+            return self.gm
+        character = scope.state.characters.get(value)
+        return character.name if character else f"#{value}"
 
     def choices(self, scope: Scope) -> list[str]:
         return [each.name for each in scope.state.active()] + ([self.gm] if self.gm else [])

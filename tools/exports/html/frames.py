@@ -54,13 +54,11 @@ class Frames:
     def add(self, step: Step) -> None:
         old, new = self._state, step.after
         panels = [self._panel(_TABLE, _table(new))]
-        if old.characters is not new.characters or old.rules is not new.rules:
-            panels += [
-                self._panel(who, _sheet(new, who))
-                for who, each in new.characters.items()
-                if self._who in (None, who)
-                and (old.characters.get(who) is not each or old.rules is not new.rules)
-            ]
+        same_rules = old.rules is new.rules
+        touched = new.characters.unshared(old.characters) if same_rules else new.characters
+        panels += [
+            self._panel(who, _sheet(new, who)) for who in touched if self._who in (None, who)
+        ]
         frame = cast(step.entry), list(filter(None, panels)), list(self._points(old, new))
         self._new["frames"].append(frame)
         self._state = new
