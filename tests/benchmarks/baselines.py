@@ -2,11 +2,13 @@
 
 import sqlite3
 from contextlib import closing
+from itertools import islice
 from uuid import UUID
 
 import msgspec
 from eventsourcing.application import Application
 from eventsourcing.domain import Aggregate, event
+from eventsourcing.persistence import StoredEvent
 
 from campaign_ledger.ledger.rows import Operation
 
@@ -42,14 +44,20 @@ def application(path):
 
 def save_aggregate(entries, path):
     """Store the entries' events, and not their commands, dice or stories, as an aggregate's."""
-    app, campaign = application(path), Campaign()
-    for entry in entries:
-        for each in entry.events:
-            campaign.record(msgspec.to_builtins(each))
-        if len(campaign.pending_events) > 20_000:
-            app.save(campaign)
-    app.save(campaign)
-    app.close()
+    events = (each for entry in entries for each in entry.events)
+    with closing(application(path)) as app:
+        campaign = Campaign()
+        campaign.record(msgspec.to_builtins(next(events)))
+        app.save(campaign)
+        # The rest are stored on the pattern of that one: saving each would take minutes.
+        first = app.recorder.select_events(campaign.id)[-1]
+        state = msgspec.json.decode(first.state)
+        rest = (
+            StoredEvent(campaign.id, n, first.topic, msgspec.json.encode(state | {"fields": each}))
+            for n, each in enumerate(events, first.originator_version + 1)
+        )
+        while batch := list(islice(rest, 20_000)):
+            app.recorder.insert_events(batch)
 
 
 def load_aggregate(path):

@@ -1,13 +1,17 @@
 """The sections on work that reads or writes a whole history."""
 
+from statistics import median_low
+
 from campaign_ledger.ledger import Ledger
 
 from .campaigns import campaign_file, script_file
 from .measuring import against, duration, job, label, table
 
+EXPORTS = ("markdown", "html", "jsonl")
+
 
 def _times(entries):
-    return 5 if entries <= 10_000 else 2 if entries <= 100_000 else 1
+    return 3 if entries <= 10_000 else 2 if entries <= 100_000 else 1
 
 
 def replay(sizes, folder):
@@ -55,9 +59,11 @@ def growth(sizes, folder):
 
     measures = {"Cold full replay": lambda entries: job("replay", campaign_file(entries))}
     measures |= {"`run`": run, "`verify`": command("verify")}
+    measures |= {f"`export {name}`": command("export", name) for name in EXPORTS}
     rows = []
     for name, measure in measures.items():
-        costs = {n: min(measure(n) for _ in range(3 if n < 100_000 else 1)) for n in sizes}
+        # The median: the best of several would flatter the small sizes against one large run.
+        costs = {n: median_low(measure(n) for _ in range(1 if n > 10_000 else 3)) for n in sizes}
         row = [name, *(f"{duration(time)}, {peak:.0f} MB" for time, peak in costs.values())]
         if (small := costs.get(10_000)) and (large := costs.get(100_000)):
             row.append(against(large.seconds / small.seconds, most=11))

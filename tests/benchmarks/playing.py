@@ -22,8 +22,9 @@ weapon add wren Bow skill=ranged damage=6
 armor add rook Mail soak=1
 meter add mara Coin 20""".splitlines()
 
-WORDS = """the a rain lantern quay guard slips under door and she he they finds bargains with old
+PROSE = """the a rain lantern quay guard slips under door and she he they finds bargains with old
 debt tide bell rings before dawn nobody trusts harbourmaster map burns runs across roof café"""
+WORDS = PROSE.split()
 PLACES = ["The docks", "The old keep", "The ice road", "The night market", "The flooded archive"]
 OUTCOMES = ["fail", "success", "success", "crit"]
 SKILLS = ["stealth", "vigilance", "athletics", "perception", "charm"]
@@ -42,7 +43,7 @@ class Table:
     def story(self, percent=100):
         if not self.chance(percent):
             return ""
-        words = self.random.choices(WORDS.split(), k=self.number(6, 30))
+        words = self.random.choices(WORDS, k=self.number(6, 30))
         return f" -- {' '.join(words).capitalize()}."
 
     def lines(self):
@@ -65,7 +66,8 @@ class Table:
                     yield f"reveal {npc}"
                 yield from self.fight(npc)
             for _ in range(self.number(15, 25)):
-                yield self.moment(number) + self.story(25)
+                line = self.moment(number)
+                yield line + self.story(100 if line.startswith("note") else 25)
                 if self.chance(2):
                     yield from self.one_of([["undo"], ["undo"], ["undo 2", "redo"]])
         yield from self.downtime()
@@ -97,7 +99,7 @@ class Table:
                 f"breather tamsin {small * 3}",
                 f"roll {hero} 2d6+1",
                 f"clock tick plot{session}x",
-                f"note {self.one_of(['', hero, 'secret'])}{self.story()}",
+                f"note {self.one_of(['', hero, 'secret'])}",
             ]
         )
 

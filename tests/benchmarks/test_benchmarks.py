@@ -1,0 +1,42 @@
+"""The benchmarks measure what they say. Nothing here is timed."""
+
+from collections import Counter
+
+from campaign_ledger.domain.core.verbs import game_of
+from campaign_ledger.ledger import Ledger
+
+from . import baselines
+from .campaigns import play
+from .measuring import against
+
+
+def test_the_generated_campaign_has_all_that_a_real_one_has(table):
+    script = play(table.ledger, 1000)
+    operations = [row.operation for row in table.ledger.history.journal.rows()]
+    entries = [entry for operation in operations for entry in operation.entries]
+    assert len(entries) == 1000
+    assert {each.kind for each in operations} >= {"undo", "redo", "mark", "branch", "switch"}
+    games = Counter(game_of(type(entry.command)) for entry in entries)
+    assert min(games[game] for game in ("core", "progeny", "genesys", "rest", "director")) > 20
+    assert sum(entry.secret for entry in entries) > 20
+    assert sum(bool(entry.command.story) for entry in entries) > 100
+    assert table.state.characters.retired
+    with Ledger.create() as again:
+        again.run("\n".join(script))
+        assert again.values() == table.values()
+
+
+def test_the_aggregate_is_given_every_event(table, tmp_path):
+    play(table.ledger, 200)
+    entries = list(table.ledger.last_seen().entries())
+    baselines.save_aggregate(entries, tmp_path / "aggregate.db")
+    campaign = baselines.load_aggregate(tmp_path / "aggregate.db")
+    assert campaign.version == 1 + sum(len(entry.events) for entry in entries)
+    mara = table.state.active()[0]
+    assert campaign.values[mara.id]["wounds"] == table.get("mara.wounds")
+
+
+def test_a_miss_is_marked():
+    assert against(3, most=3) == "3.00x"
+    assert against(3.01, most=3) == "3.01x **miss**"
+    assert against(9.9, least=10) == "9.90x **miss**"
