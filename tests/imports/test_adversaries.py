@@ -49,6 +49,12 @@ Weapons: Sleeve pistol (skill Ranged: Light; damage 5; critical 4; qualities Stu
     )
 
 
+def test_damage_added_to_brawn_wins_over_a_total_as_on_the_site(folder):
+    weapon = {"name": "Cane", "skill": "Melee", "damage": 9, "plus-damage": 1}
+    folder.take("b.json", record(folder, weapons=[weapon]))
+    assert folder.values()["mere-corvin.gear.cane.damage"] == 3
+
+
 def test_they_get_a_genesys_sheet_beside_another_game(folder):
     folder.run("init --rules progeny")
     folder.take("adversaries.json")

@@ -233,9 +233,9 @@ class _Sheet:
 
     def _weapon(self, who: int, title: str, parts: dict[str, Any]) -> AddWeapon | None:
         skill = self._skill(_text(parts.get("skill")))
-        written = parts.get("damage", parts.get("plus-damage"))
+        written = parts.get("plus-damage", parts.get("damage"))
         if skill and (damage := _whole(written)) is not None:
-            plus = "damage" not in parts or _text(written).startswith("+")
+            plus = "plus-damage" in parts or _text(written).startswith("+")
             return AddWeapon(who, title, skill, f"{damage:+}" if plus else str(damage))
         self._remark(f"{title} comes with no known skill and damage, so it is a plain item.")
         return None
