@@ -192,3 +192,17 @@ def test_a_size_is_expected_as_a_fraction_or_a_decimal(table):
     table.play("expect tam.size 3/2\nexpect tam.size 1.5\nexpect tam.size 1.50")
     for wrong in ("2/3", "1", "3/0"):
         assert table.refusal(f"expect tam.size {wrong}").rule == "script.check"
+
+
+@pytest.mark.parametrize("part", ["exertion", "resistance"])
+@pytest.mark.parametrize(
+    ("tier", "cost"), [("minor", 2), ("moderate", 4), ("major", 8), ("extreme", 16)]
+)
+def test_every_tier(table, part, tier, cost):
+    table.do(f"exert tam {part}={tier}")
+    assert table.get("tam.energy") == 100 - cost
+
+
+def test_a_pool_may_be_spent_and_restored_exactly(table):
+    assert "short" not in str(table.do("exert tam cost=100"))
+    assert not table.do("breather tam 100").warnings

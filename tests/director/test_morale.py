@@ -92,3 +92,11 @@ def test_striking_a_blow_takes_back_the_panic_after_it(table):
         expect bruk.morale 64
         expect bruk.panicked no
     """)
+
+
+def test_a_table_may_have_a_success_take_the_whole_loss(table):
+    table.do("rules set director.morale.success-share 1")
+    told = str(table.do("morale bruk 40 risk=9 dc=8 succeeded"))
+    assert "loses 80 Morale" in told
+    assert "panics" in told
+    assert "short" not in told

@@ -120,3 +120,8 @@ def test_a_set_maximum_survives_the_correction_of_an_earlier_wound(table):
         expect juno.health 12
         expect juno.health.max 20
     """)
+
+
+def test_a_wound_of_all_that_is_left_gets_no_warning(table):
+    assert not table.do("wound juno 14").warnings
+    assert table.get("juno.health") == 0
