@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 LAYERS := domain projections ledger tools
 
-.PHONY: install demo test lint docs bench faults
+.PHONY: install demo test lint docs bench faults parsers
 
 install: .venv/installed
 
@@ -27,6 +27,10 @@ faults: install
 # For a part of it: make bench SIZES=1k,10k ONLY="start replay"
 bench: install
 	@$(BIN)/python -m tests.benchmarks $(if $(SIZES),--sizes $(SIZES)) $(ONLY)
+
+# Mermaid and TimelineJS, which the tests then read our exports with. It needs npm.
+parsers:
+	cd tests/exports/parsers && npm install --no-package-lock --ignore-scripts --no-audit --no-fund
 
 # The links give mypy the package name that the four top-level folders install under.
 lint: install

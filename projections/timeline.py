@@ -63,15 +63,16 @@ class Session:
 
 
 class Timeline:
-    """`steps` reads the whole line afresh each time that it is called."""
+    """`steps` reads the line afresh each time that it is called, after so many of its entries."""
 
-    def __init__(self, steps: Callable[[], Iterator[Step]], selection: Selection) -> None:
+    def __init__(self, steps: Callable[[int], Iterator[Step]], selection: Selection) -> None:
         self._steps = steps
         self.selection = selection
         self.sessions: list[Session] = []
         self.last = State()  # after the last chosen entry
         self.secret_entries = False  # a chosen entry tells something that players have not seen
         self.secret_states = False  # the states around one may do so
+        self._start = 0
         self._survey()
 
     @property
@@ -84,7 +85,7 @@ class Timeline:
         return sorted(map(self.last.character, named), key=lambda each: (each.npc, each.id))
 
     def steps(self) -> Iterator[Step]:
-        return islice(self.selection.of(self._steps()), self.count)
+        return islice(self.selection.of(self._steps(self._start)), self.count)
 
     def walk(self) -> Iterator[tuple[Session, Scene, Iterator[Step]]]:
         """Each scene with its entries, which are there only until the next scene is asked for."""
@@ -99,7 +100,7 @@ class Timeline:
     def _survey(self) -> None:
         session: Session | None = None
         scene, hidden, seen = Scene("", 0), False, State()
-        for step in self._steps():
+        for step in self._steps(0):
             story = step.after.story
             if session is None or session.number != story.session:
                 session = Session(
@@ -122,6 +123,8 @@ class Timeline:
                 self.secret_entries = shown is not step.entry or _differs(step, was, seen)
 
     def _count(self, session: Session, scene: Scene, step: Step) -> None:
+        if not self.sessions:
+            self._start = step.length - 1
         if not session.scenes:
             self.sessions.append(session)
             session.before = step.before

@@ -14,7 +14,7 @@ LIMIT = 50_000  # Mermaid refuses a longer diagram
 BRIEF_WARNING = "GM's copy, holds secrets"
 _MOST_SCENES = 40
 _MOST_EVENTS = 3
-_SPECIAL = re.compile(r'[#:;%"<>&`\\${}]')
+_SPECIAL = re.compile(r'[#:;%"<>=&`\\${}]')
 
 
 def escaped(text: str, most: int = 100) -> str:

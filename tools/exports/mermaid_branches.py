@@ -29,7 +29,7 @@ def _commands(tree: list[Limb], *, labels: bool) -> Iterator[str]:
             if not (labels or not stop.label or stop is stops[-1] or _shoots(limb, stop)):
                 continue
             name = f"{stop.number}. {stop.label}" if stop.label else f"entry {stop.number}"
-            name = escaped(name if stop.number else "no entry yet" if limb.stem else "start", 36)
+            name = escaped(name if stop.number else "no entry yet" if limb.stem else "start", 32)
             while name in ids:  # two commits with one id would be drawn as one
                 name += " "
             ids.add(name)
@@ -49,7 +49,11 @@ def write(reader: Reader, filters: Filters) -> Iterator[str]:
     tree = limbs(reader)
     secret = len(tree) > 1 or bool(Edition(reader, EVERYTHING).warning())
     title = " · ".join([BRIEF_WARNING] * secret + [reader.title])
-    top = f"---\ntitle: {json.dumps(title, ensure_ascii=False)}\n---\ngitGraph\n"
+    config: dict[str, object] = {"titleTopMargin": 50}  # clear of the first branch's tag
+    if tree[0].info.name != MAIN:  # the players' one branch, which no command then names
+        config["mainBranchName"] = tree[0].info.name
+    matter = json.dumps({"title": title, "config": {"gitGraph": config}}, ensure_ascii=False)
+    top = f"---\n{matter}\n---\ngitGraph\n"
     for labels in (True, False):
         text = top + "".join(f"  {line}\n" for line in _commands(tree, labels=labels))
         if size(text) <= LIMIT:

@@ -25,7 +25,8 @@ def _paragraph(moment: Moment) -> str:
 def _slide(when: datetime, shown: str, headline: str, text: str) -> dict[str, object]:
     return {
         "start_date": {unit: getattr(when, unit) for unit in _UNITS},
-        "display_date": escape(shown),
+        # TimelineJS reads this one as HTML twice: to strip its markup, and again to show it.
+        "display_date": escape(escape(shown, quote=False), quote=False),
         "text": {"headline": escape(headline), "text": text},
         "autolink": False,
     }

@@ -20,8 +20,9 @@ class Chart {
     campaign.sessions.forEach((session, at) => zoom.append(new Option(session.name, at)));
     zoom.hidden = campaign.sessions.length < 2;
     zoom.onchange = () => {
-      this.show(campaign.sessions[zoom.value] ?? this.whole);
+      this.view = campaign.sessions[zoom.value] ?? this.whole;
       if (!this.holds(this.index)) choose(this.view.start);
+      this.draw();
     };
     for (const part of ["lanes", "plots"]) {
       byId("more-" + part).onclick = () => {
@@ -86,7 +87,7 @@ class Chart {
     this.drawSome("lanes", this.lanes(), FEW_LANES, (lane) => this.laneRow(lane));
     this.readouts = [];
     this.drawSome("plots", this.plots(), FEW_PLOTS, (plot) => this.plotRow(plot));
-    this.moveTo(this.holds(this.index) ? this.index : this.view.start);
+    this.moveTo(this.index);
   }
 
   drawSome(part, things, few, row) {
