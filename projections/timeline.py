@@ -3,10 +3,11 @@
 Only the outline is kept. The entries are read again for each walk, so a long campaign streams.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from datetime import date
 from itertools import islice
+from typing import Protocol
 
 from ..domain.core.scenes import SessionStarted
 from ..domain.core.state import Character, State
@@ -62,10 +63,13 @@ class Session:
         return sum(scene.count for scene in self.scenes)
 
 
-class Timeline:
-    """`steps` reads the line afresh each time that it is called, after so many of its entries."""
+class Steps(Protocol):
+    def __call__(self, *, start: int) -> Iterator[Step]:
+        """Read the line afresh, after its first `start` entries."""
 
-    def __init__(self, steps: Callable[[int], Iterator[Step]], selection: Selection) -> None:
+
+class Timeline:
+    def __init__(self, steps: Steps, selection: Selection) -> None:
         self._steps = steps
         self.selection = selection
         self.sessions: list[Session] = []
@@ -85,7 +89,7 @@ class Timeline:
         return sorted(map(self.last.character, named), key=lambda each: (each.npc, each.id))
 
     def steps(self) -> Iterator[Step]:
-        return islice(self.selection.of(self._steps(self._start)), self.count)
+        return islice(self.selection.of(self._steps(start=self._start)), self.count)
 
     def walk(self) -> Iterator[tuple[Session, Scene, Iterator[Step]]]:
         """Each scene with its entries, which are there only until the next scene is asked for."""
@@ -100,7 +104,7 @@ class Timeline:
     def _survey(self) -> None:
         session: Session | None = None
         scene, hidden, seen = Scene("", 0), False, State()
-        for step in self._steps(0):
+        for step in self._steps(start=0):
             story = step.after.story
             if session is None or session.number != story.session:
                 session = Session(

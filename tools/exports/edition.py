@@ -37,7 +37,7 @@ class Edition:
             scenes=number_range(filters.scene) if filters.scene else None,
             sessions=number_range(filters.session) if filters.session else None,
         )
-        self.timeline = Timeline(lambda start: reader.steps(start=start), selection)
+        self.timeline = Timeline(reader.steps, selection)
         self.filtered = selection != Selection()
         if self.filtered and not self.timeline.sessions:
             story = reader.state().story
