@@ -26,6 +26,7 @@ class Entry(Record, frozen=True, tag="entry"):
     events: tuple[AnyEvent, ...]
     dice: tuple[Roll, ...] = ()
     secret: bool = False  # its story is the GM's, whichever of its events are public
+    waived_by: str = ""  # who waived a rule to keep it through a correction
 
 
 def evolve(state: State, events: Iterable[Event]) -> State:

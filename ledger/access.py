@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from ..domain.core.commands import Command
 from ..domain.core.errors import Forbidden
-from ..domain.core.names import listed, match, slug
+from ..domain.core.names import listed, match, matches, slug
 from ..domain.core.state import State
 from ..projections.narration import kind_of
 
@@ -20,10 +20,13 @@ def seat_names(state: State) -> dict[str, str]:
     return {seat: first.player or first.name for seat, (first, *_) in state.seats().items()}
 
 
-def seat_of(state: State, name: str) -> str:
+def player_access(state: State, name: str) -> Access:
+    """The rights of the player with this name. A name that is nobody's plays no character."""
     names = seat_names(state)
-    named = [seat for seat, each in names.items() if slug(each) == slug(name)]
-    return named[0] if named else match(name, names, "player")
+    if not matches(name, names):
+        return Access(name, True, f"player:{slug(name)}")
+    seat = match(name, names, "player")
+    return Access(names[seat], True, seat)
 
 
 def check_player(access: Access, command: Command, state: State) -> None:

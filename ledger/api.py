@@ -15,7 +15,7 @@ from ..domain.core.errors import BadInput, StorageError
 from ..domain.core.kinds import new_name
 from ..projections.values import Plain, all_values, value_at
 from . import scripts
-from .access import Access
+from .access import Access, player_access
 from .batches import Batch
 from .heads import MAIN
 from .history import History
@@ -82,12 +82,20 @@ class Ledger:
         cls,
         location: Location,
         *,
-        by: str = "GM",
+        by: str | None = None,
         players: bool = False,
         branch: str | None = None,
     ) -> Self:
-        """Open a campaign, as the GM or with the players' view and rights."""
-        return cls.on(open_store(location), Access(by, players), branch)
+        """Open a campaign, as the GM or with the players' view and the rights of player `by`."""
+        access = Access(by or ("A player" if players else "GM"), players)
+        ledger = cls.on(open_store(location), access, branch)
+        if players and by:
+            try:
+                ledger.access = player_access(ledger.last_seen().state(), ledger.access.by)
+            except BadInput:
+                ledger.close()
+                raise
+        return ledger
 
     @classmethod
     def on(cls, store: Store, access: Access, branch: str | None = None) -> Self:

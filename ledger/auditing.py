@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from typing import Literal
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from ..domain.core.characters import SheetEdited
 from ..domain.core.commands import Earlier
@@ -71,7 +72,8 @@ def _finding(kind: Sort, step: Step, detail: str = "") -> Finding:
 def _on_the_line(step: Step) -> Iterator[Finding]:
     for event in step.entry.events:
         if isinstance(event, RulesWaived):
-            yield _finding("waiver", step)
+            waiver = _finding("waiver", step, ", ".join(event.rules))
+            yield replace(waiver, by=step.entry.waived_by or step.entry.by)
         elif isinstance(event, SheetEdited):
             yield _finding("set", step, "; ".join(by_owner(changes(step.before, step.after))))
     if typed := tuple(roll for roll in step.entry.dice if roll.typed):

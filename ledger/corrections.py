@@ -1,6 +1,6 @@
 """Amend, insert, strike and pick: change the past, and have the rules check all that follows."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Sequence
 from typing import Literal, NamedTuple
 
 from ..domain.core.commands import Command
@@ -19,7 +19,7 @@ from .replaying import Edit, Replay
 from .rows import OperationKind, Position
 from .writing import Act, Done, Roller, Writer
 
-GAME_COMMANDS = Grammar(COMMANDS)
+GAME_COMMANDS = Grammar(COMMANDS, " that makes an entry")
 
 
 def ways_out(preview: Preview) -> str:
@@ -56,7 +56,7 @@ class Plan(NamedTuple):
     old: Told | None = None
     number: int = 0
     source: str = ""
-    warning: str = ""
+    warnings: Sequence[str] = ()
 
 
 class Correction(Act, frozen=True, kw_only=True):
@@ -82,7 +82,7 @@ class Correction(Act, frozen=True, kw_only=True):
             replay, preview = self._replay(writer, reader, plan, writer.roller)
             if preview.conflicts:
                 # No preview: it would show faces that were never committed.
-                numbers = listed(f"#{each.number}" for each in preview.conflicts)
+                numbers = _numbers(each.number for each in preview.conflicts)
                 raise Refusal(
                     "history.conflicts",
                     f"Nothing was changed: with new dice, {numbers} may not stand. "
@@ -106,9 +106,11 @@ class Correction(Act, frozen=True, kw_only=True):
     def _replay(
         self, writer: Writer, reader: Reader, plan: Plan, roller: Roller | None
     ) -> tuple[Replay, Preview]:
-        replay = Replay(reader, plan.base, self.conflicts or "", writer.settle, roller)
+        replay = Replay(
+            reader, plan.base, self.conflicts or "", writer.settle, roller, writer.access.by
+        )
         picked = plan.build(replay) or ()
-        replay.warnings += filter(None, [plan.warning])
+        replay.warnings += plan.warnings
         return replay, Preview(
             plan.kind,
             plan.headline,
@@ -118,7 +120,12 @@ class Correction(Act, frozen=True, kw_only=True):
             replay.same,
             picked,
             changes(reader.state(), replay.state),
+            tuple(replay.exposed),
         )
+
+
+def _numbers(numbers: Iterable[int]) -> str:
+    return listed(f"#{number}" for number in sorted(numbers))
 
 
 def _here(reader: Reader, point: str) -> Position:
@@ -144,7 +151,11 @@ def _then_the_rest(reader: Reader, edit: Edit, after: Position) -> Callable[[Rep
 
 
 class Amend(Correction, frozen=True):
-    """Replace an entry, story and all, and decide everything after it again."""
+    """Replace an entry, story and all, and decide everything after it again.
+
+    Like every correction, it shows a preview and asks; --yes applies it, and --dry-run only shows
+    it. `conflicts` settles the later entries that no longer stand: drop, waive or roll.
+    """
 
     usage = "amend POINT to COMMAND"
     example = "amend scene:1 to scene start Harbour"
@@ -157,11 +168,13 @@ class Amend(Correction, frozen=True):
         step = reader.step(position)
         old, base = step.entry, reader.history.lines.shortened(position, position.length - 1)
         command, faces = _command(writer, reader, base, self.command)
-        edit = Edit(command, faces, old.number, writer.access.by, old.time, old.dice)
+        edit = Edit(command, faces, old.number, writer.access.by, old.time, old)
         build = _then_the_rest(reader, edit, position)
         plan = Plan("amend", f"If #{old.number} were amended", base, build, tell(step), old.number)
         if old.command.story and not command.story:
-            return plan._replace(warning="The story goes too. To keep it, type it again after --.")
+            return plan._replace(
+                warnings=["The story goes too. To keep it, type it again after --."]
+            )
         return plan
 
 
@@ -222,15 +235,31 @@ class Pick(Correction, frozen=True):
 
     def plan(self, writer: Writer, reader: Reader) -> Plan | Done:
         source, history = reader.on(self.branch), writer.history
-        here = {entry.number for entry in reader.entries()}
-        places = {entry.number: at.length for at, entry in history.lines.read(source.head)}
+        here = {entry.number: entry.command for entry in reader.entries()}
+        places, amended = {}, []
+        for at, entry in history.lines.read(source.head):
+            places[entry.number] = at.length
+            amended += [entry.number] * (here.get(entry.number, entry.command) != entry.command)
+        notes = []
         if self.entries:
-            wanted = {source.number(point) for point in self.entries} & places.keys()
+            named = {source.number(point) for point in self.entries}
+            wanted, amended = (
+                named & places.keys() - here.keys(),
+                [n for n in amended if n in named],
+            )
         else:
-            struck = {n for n, (_, by) in history.heads.struck.items() if by != source.branch}
-            wanted = places.keys() - struck
-        if not (wanted := wanted - here):
-            return Done(summary=f"There is nothing to pick: {source.branch} has nothing new.")
+            wanted = places.keys() - here.keys()
+            if struck := wanted & history.lines.struck(reader.head).keys():
+                wanted -= struck
+                notes.append(
+                    f"Left out, as struck here: {_numbers(struck)}. entries= can name them."
+                )
+        if amended:
+            notes.append(f"Amended on one side, and not picked: {_numbers(amended)}. Use amend.")
+        if not wanted:
+            return Done(
+                None, tuple(notes), summary=f"There is nothing to pick from {source.branch}."
+            )
 
         def build(replay: Replay) -> tuple[Told, ...]:
             steps = history.states.steps(source.head, min(places[n] for n in wanted) - 1)
@@ -238,4 +267,4 @@ class Pick(Correction, frozen=True):
             return tuple(tell(step) for step in picked if step)
 
         headline = f"If {counted(len(wanted), 'entry', 'entries')} came over from {source.branch}"
-        return Plan("pick", headline, reader.head, build, source=source.branch)
+        return Plan("pick", headline, reader.head, build, source=source.branch, warnings=notes)

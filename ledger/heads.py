@@ -29,7 +29,6 @@ class Heads(Struct):
     forks: dict[str, Fork] = {}
     redo: dict[str, tuple[Position, ...]] = {}  # the last is redone first
     marks: dict[str, int] = {}
-    struck: dict[int, tuple[int, str]] = {}  # the entry before each, and the branch that struck it
 
     def copy(self) -> "Heads":
         return Heads(*(copy.copy(getattr(self, name)) for name in self.__struct_fields__))
@@ -66,8 +65,6 @@ class Heads(Struct):
         elif operation.kind == "branch":
             self.forks[operation.branch] = Fork(operation.name, base)
             self.working = operation.branch
-        for number, before in operation.removed:
-            self.struck[number] = before, operation.branch
 
     def _name(self, operation: Operation) -> None:
         if operation.kind == "mark":

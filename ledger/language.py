@@ -15,7 +15,7 @@ from .writing import Act, Done, Stale, Writer
 HISTORY: list[type[Verb]] = [Undo, Redo, Rewind, Mark, Branch, Switch, Publish]
 HISTORY += [Amend, Insert, Strike, Pick]
 CHECKS: list[type[Verb]] = [Expect, Refused]
-GRAMMAR = Grammar([*COMMANDS, *HISTORY, *CHECKS])
+GRAMMAR = Grammar([*COMMANDS, *HISTORY, *CHECKS], " that records or checks")
 
 
 def perform(writer: Writer, phrase: Phrase) -> Done:

@@ -16,7 +16,7 @@ from itertools import accumulate
 from ..domain.entries import Entry
 from .journal import Journal
 from .progress import tracked
-from .rows import Damaged, Kept, Position
+from .rows import CORRECTIONS, Damaged, Kept, Position
 
 Span = tuple[int, int, int]  # a row, and the part `start:stop` of its line that it added itself
 Placed = tuple[Position, Entry]  # an entry, and the position just after it
@@ -111,6 +111,18 @@ class Lines:
         for row, start, stop in self._spans(end, 0):
             for upto in range(stop, start, -500):
                 yield from reversed(list(self.read_spans([(row, max(start, upto - 500), upto)])))
+
+    def struck(self, head: Position) -> dict[int, int]:
+        """The entries that the corrections behind a head took out, each with the one before it."""
+        found: dict[int, int] = {}
+        row = head.row
+        while row:
+            operation = self._journal.operation(row)
+            for number, before in operation.removed:
+                found.setdefault(number, before)
+            corrected = operation.was if operation.kind in CORRECTIONS else None
+            row = (corrected or self._base(row)).row
+        return found
 
     def last_number(self, end: Position) -> int:
         """The number of the line's last entry, or 0 if it has none."""

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Annotated
 
-from ..domain.core.kinds import Kind, Scope
+from ..domain.core.kinds import LAST, Kind, Scope
 from ..domain.core.names import slug
 
 
@@ -21,7 +21,7 @@ def _points(scope: Scope) -> list[str]:
     story = scope.state.story
     starts = [f"scene:{number}" for number in range(story.scene, 0, -1)[:5]]
     starts += [f"session:{number}" for number in range(story.session, 0, -1)[:5]]
-    return [*map(slug, scope.marks), *starts, *scope.branches]
+    return [LAST, *map(slug, scope.marks), *starts, *scope.branches]
 
 
 Point = Annotated[str, Later(_points)]

@@ -6,7 +6,7 @@ from itertools import islice
 
 from ..domain.core.commands import Earlier, Recall
 from ..domain.core.errors import BadInput
-from ..domain.core.kinds import Scope
+from ..domain.core.kinds import LAST, Scope
 from ..domain.core.names import counted, fold, match, matches, suggestion
 from ..domain.core.scenes import SceneStarted, SessionStarted
 from ..domain.core.state import State
@@ -119,10 +119,12 @@ class Reader:
             return self.branch, self._start(starts[1], int(starts[2]))
         names = {(True, name): name for name in self.marks}
         names |= {(False, name): name for name in self.branches}
+        if word == LAST and LAST not in map(fold, names.values()):
+            return self.branch, self._head_of(self.branch)
         if not matches(word, names):
             raise BadInput(
                 f'There is no point "{rest[:80]}".{suggestion(word, names.values())} A point is an '
-                "entry's number, a mark, scene:N, session:N, a branch or BRANCH@POINT."
+                "entry's number, last, a mark, scene:N, session:N, a branch or BRANCH@POINT."
             )
         is_mark, name = match(word, names, "point")
         return (self.branch, self._marked(name)) if is_mark else (name, self._head_of(name))
@@ -151,15 +153,15 @@ class Reader:
         )
 
     def _marked(self, name: str) -> Position:
-        number, tried = self.marks[name], set()
+        number, struck = self.marks[name], None
         while (position := self._position(number)) is None:
-            if number in tried or number not in self.history.heads.struck:
+            struck = self.history.lines.struck(self.head) if struck is None else struck
+            if number not in struck:
                 raise BadInput(
                     f"The mark {name} names #{self.marks[name]}, which is not on {self.branch}: "
                     f"it was undone, or is on another branch (BRANCH@{name})."
                 )
-            tried.add(number)
-            number = self.history.heads.struck[number][0]
+            number = struck.pop(number)
         return position
 
     def _start(self, what: str, number: int) -> Position:

@@ -37,7 +37,11 @@ class Receipt(Struct, frozen=True):
             lines += number_lines(self.changes)
         lines += [Line("warning", f"Note: {warning}") for warning in self.warnings]
         if self.repeated:
-            lines.append(Line("warning", "This was already recorded, and counts once."))
+            lines.append(
+                Line(
+                    "warning", "That was already recorded under this request id. Nothing more was."
+                )
+            )
         return lines + [Line("notice", self.notice)] * bool(notice and self.notice)
 
     def __str__(self) -> str:

@@ -6,12 +6,13 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from ..domain.core.commands import Command, Earlier, Recall
-from ..domain.core.dice import Dice, NeedsDice, Roll
+from ..domain.core.dice import Dice, NeedsDice
 from ..domain.core.errors import BadInput, Refusal
 from ..domain.core.notes import RulesWaived
 from ..domain.engine import Decision, decide, decide_again
 from ..domain.entries import Entry
 from ..projections.narration import Step, Told, tell
+from ..projections.players import exposes
 from ..projections.previews import Effect, Result, Settled
 from .notation.grammar import Faces, read_faces
 from .reading import Reader
@@ -30,7 +31,7 @@ class Edit(NamedTuple):
     number: int
     by: str
     time: int
-    recorded: tuple[Roll, ...] = ()
+    replaces: Entry | None = None
 
 
 def drift(step: Step, recall: Recall) -> str:
@@ -61,17 +62,19 @@ class Replay:
         policy: str,
         settle: Mapping[int, str],
         roller: Roller | None,
+        by: str,
     ) -> None:
         self.reader = reader
         self.state = reader.state(base)
         self.pieces: list[Entry | Kept] = []
         self.effects: list[Effect] = []
         self.removed: list[tuple[int, int]] = []
+        self.exposed: list[Told] = []
         self.same = 0
         self.last_number = reader.history.lines.last_number(base)
         self.new: Told | None = None
         self.warnings: list[str] = []
-        self._length = base.length
+        self._length, self._by = base.length, by
         self._policy, self._settle, self._roller = policy, settle, roller
         self._before_base = reader.recall(base)
         self._since_base: dict[int, Earlier] = {}
@@ -95,7 +98,11 @@ class Replay:
         how, faces = self._settling(edit.number)
         rolls = how in ("waive", "roll")
         retyped = {die for die, _ in edit.faces}
-        recorded = [roll for roll in edit.recorded if roll.die not in retyped]
+        recorded = [
+            roll
+            for roll in (edit.replaces.dice if edit.replaces else ())
+            if roll.die not in retyped
+        ]
         dice = Dice(self._roller if rolls else None, recorded, edit.faces + faces)
         try:
             decision = decide(self.state, edit.command, dice, edit.number, self._recall)
@@ -104,8 +111,10 @@ class Replay:
             return
         check_all_used(dice)
         entry = decision.entry(edit.number, edit.by, edit.time, edit.command)
-        self.pieces.append(entry)
-        self.new, self.warnings = tell(self._add(entry, decision)), decision.warnings
+        self.new, self.warnings = (
+            tell(self._store(entry, edit.replaces, decision)),
+            decision.warnings,
+        )
 
     def again(self, steps: Iterable[tuple[Position, Step]]) -> None:
         for position, step in steps:
@@ -137,8 +146,15 @@ class Replay:
 
     def _replace(self, old: Entry, command: Command, decision: Decision) -> Step:
         entry = decision.entry(old.number, old.by, old.time, command)
+        waived_by = old.waived_by if command == old.command else self._by
+        return self._store(replace(entry, waived_by=waived_by), old, decision)
+
+    def _store(self, entry: Entry, old: Entry | None, decision: Decision) -> Step:
         self.pieces.append(entry)
-        return self._add(entry, decision)
+        step = self._add(entry, decision)
+        if old and exposes(old, entry):
+            self.exposed.append(tell(step))
+        return step
 
     def _settle_conflict(self, position: Position, old: Step, problem: Exception) -> Step | None:
         entry, new = old.entry, None

@@ -19,7 +19,7 @@ from ..projections.values import find_key, no_path
 from ..projections.why import Why, former_key, why
 from .corrections import GAME_COMMANDS
 from .reading import Reader
-from .rows import Position
+from .rows import CORRECTIONS, Position
 
 
 class Version(Struct, frozen=True):
@@ -41,6 +41,7 @@ class Shown(Struct, frozen=True):
     events: tuple[str, ...]
     dice: str
     other_versions: tuple[Version, ...]
+    corrected: Version | None  # this version, if a correction wrote it
 
 
 def command_line(step: Step, *, dice: bool = False) -> str:
@@ -93,14 +94,14 @@ def show(reader: Reader, point: str) -> Shown:
         if reader.players or not number or not (found := list(_versions(reader, int(number[1])))):
             raise
         step, standing = found[-1][1], False
-    versions = []
+    versions, corrected = [], None
     for row, other in () if reader.players else _versions(reader, step.entry.number):
+        it, line = reader.history.journal.operation(row), command_line(other)
+        version = Version(it.kind, it.branch, it.by, moment(it.time), it.reason, line, tell(other))
         if other.entry != step.entry:
-            it = reader.history.journal.operation(row)
-            line = command_line(other)
-            versions.append(
-                Version(it.kind, it.branch, it.by, moment(it.time), it.reason, line, tell(other))
-            )
+            versions.append(version)
+        elif it.kind in CORRECTIONS:
+            corrected = version
     names = Names(step.after, step.before)
     return Shown(
         tell(step),
@@ -109,6 +110,7 @@ def show(reader: Reader, point: str) -> Shown:
         tuple(event.tell(names) + " [secret]" * event.secret for event in step.entry.events),
         dice_text(step.entry.dice),
         tuple(versions),
+        corrected,
     )
 
 

@@ -6,6 +6,7 @@ from msgspec import Struct
 
 from ..domain.core.errors import BadInput, LedgerError, Refusal
 from ..domain.core.names import counted
+from ..projections.prose import cautions
 from .language import perform
 from .notation.words import Phrase, cut
 from .progress import tracked
@@ -90,7 +91,8 @@ def run(writer: Writer, text: str, name: str, look: Look | None = None) -> Ran:
                 break
         else:
             checks += phrase.words[0].bare in ("expect", "refused")
-            warnings += (f"{name}:{number}: {warning}" for warning in done.warnings)
+            notes = [*done.warnings, *(cautions(done.preview) if done.preview else ())]
+            warnings += (f"{name}:{number}: {note}" for note in notes)
     if errors:
         raise _report(name, errors)
     return Ran(writer.history.heads.rows + 1 - first_row, checks, tuple(warnings), first_row)

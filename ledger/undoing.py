@@ -92,6 +92,11 @@ class Rewind(Act, frozen=True):
         writer.check_fresh()
         reader = writer.reader()
         branch, target = reader.locate(self.point)
-        if branch == reader.branch and target.length == reader.head.length:
+        if branch != reader.branch:
+            raise BadInput(
+                f"{self.point} is on {branch}, and rewind stays on {reader.branch}. "
+                "To go there, switch; to bring its entries here, pick."
+            )
+        if target.length == reader.head.length:
             return Done(summary="That is the latest entry, so there is nothing to rewind.")
         return Done(writer.append("rewind", branch=reader.branch, base=target, was=reader.head))

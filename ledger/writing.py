@@ -91,7 +91,7 @@ class Writer:
         check_all_used(dice)
         entry = decision.entry(number, self.access.by, self.now, command)
         self.ended_session |= any(isinstance(event, SessionEnded) for event in entry.events)
-        seat = self.access.seat or ""
+        seat, self.stale = self.access.seat or "", False  # the head is now the author's own
         row = self.append(
             "entry", branch=reader.branch, base=reader.head, entries=(entry,), seat=seat
         )

@@ -29,6 +29,7 @@ class Change(Struct, frozen=True):
     before: Plain | None
     after: Plain | None
     minor: bool = False  # an entry's sentences already say it
+    gist: str = ""  # where it is part of a whole character, item or clock coming or going
 
     def __str__(self) -> str:
         if self.before is None:
@@ -78,7 +79,7 @@ def changes(before: State, after: State) -> tuple[Change, ...]:
 
 def change(difference: Difference, before: State, after: State) -> Change:
     key, old, new = difference
-    names = Names(after, before)
+    names = Names(before, after) if new is None else Names(after, before)
     owner, *parts = key
     words = [names(p) if isinstance(p, int) else p.replace("-", " ") for p in parts]
     if len(words) > 1 and parts[0] in ("gear", "meter", "clock"):
@@ -90,7 +91,26 @@ def change(difference: Difference, before: State, after: State) -> Change:
         None if old is None else plain(old, Names(before, after)),
         None if new is None else plain(new, names),
         _minor(difference, before, after),
+        _gist(key, before, after, names) if old is None or new is None else "",
     )
+
+
+def _gist(key: Key, before: State, after: State, names: Names) -> str:
+    owner, first, thing = (*key, "")[:3]
+    if isinstance(owner, int):
+        old, new = before.characters.get(owner), after.characters.get(owner)
+        if not (old and new):
+            return f"{names(owner)} is {'now' if new else 'no longer'} in the story."
+        if first == "secret":
+            return f"{new.name} is {'now' if new.secret else 'no longer'} a secret."
+        if isinstance(thing, int) and (thing in old.items) != (thing in new.items):
+            return f"{new.name} {'has' if thing in new.items else 'no longer has'} {names(thing)}."
+    elif isinstance(thing, int) and (thing in before.clocks) != (thing in after.clocks):
+        if clock := after.clocks.get(thing):
+            filled = "?" if clock.filled is None else clock.filled
+            return f"The clock {clock.name} is on the table, at {filled} of {clock.size}."
+        return f"The clock {names(thing)} is gone."
+    return ""
 
 
 def _minor(difference: Difference, before: State, after: State) -> bool:
@@ -128,11 +148,5 @@ def by_owner(found: Sequence[Change], subject: str = "") -> list[str]:
 
 def in_brief(found: Sequence[Change]) -> list[str]:
     """Changes that no sentence explains, as lines: a whole sheet or item is named, not listed."""
-    lines, kept, whole = [], [], set()
-    for each in found:
-        if each.label == "name" and None in (each.before, each.after):
-            whole.add(each.owner)
-            lines.append(f"{each.owner}: {'gone' if each.after is None else 'present'}")
-        elif each.owner not in whole:
-            kept.append(each)
-    return lines + by_owner(kept)
+    gists = dict.fromkeys(each.gist for each in found if each.gist)
+    return [*gists, *by_owner([each for each in found if not each.gist])]

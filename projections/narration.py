@@ -36,6 +36,7 @@ class Told(Struct, frozen=True):
     secret: bool  # some or all of it is hidden from players
     highlight: bool
     partly: bool = False  # it is secret, but players see some of it
+    public_story: bool = False  # it has a story, and players see that
 
     def numbers(self) -> list[str]:
         """The changes that the sentences do not already tell, as lines."""
@@ -80,4 +81,5 @@ def tell(step: Step) -> Told:
         secret,
         any(event.highlight for event in entry.events),
         secret and not all(event.secret for event in entry.events),
+        bool(entry.command.story) and not entry.secret,
     )

@@ -18,4 +18,12 @@ def public(entry: Entry) -> Entry | None:
     if len(events) == len(entry.events) and not entry.secret:
         return entry
     command = Withheld(story="" if entry.secret else entry.command.story)
-    return Entry(entry.number, entry.by, entry.time, command, events)
+    return Entry(entry.number, entry.by, entry.time, command, events, waived_by=entry.waived_by)
+
+
+def exposes(old: Entry, new: Entry) -> bool:
+    """Whether players would see in an entry's new version a kind of thing that the old one hid."""
+    hidden = {type(event) for event in old.events if event.secret}
+    hidden -= {type(event) for event in new.events if event.secret}
+    unveiled = hidden and type(old.command) is type(new.command) and public(new) is new
+    return bool(old.secret and not new.secret) or bool(unveiled)

@@ -38,6 +38,7 @@ class Preview(Struct, frozen=True):
     same: int  # later entries that come out the same
     picked: tuple[Told, ...]
     present: tuple[Change, ...]  # how the head differs, with unsettled conflicts left out
+    exposed: tuple[Told, ...] = ()  # entries that were secret, and that players would now see
 
     @property
     def conflicts(self) -> list[Effect]:

@@ -28,12 +28,17 @@ def text_of(lines: Iterable[Line]) -> str:
     return "\n".join(" " * line.indent + line.text for line in lines)
 
 
+def _secrecy(told: Told) -> str:
+    if not told.partly:
+        return "  [secret]" * told.secret
+    return "  [partly secret; the story is public]" if told.public_story else "  [partly secret]"
+
+
 def entry_lines(told: Told, label: str = "", indent: int = 0) -> list[Line]:
     """An entry under its number, or under another label."""
     label = label or f"#{told.number}"
-    secret = "  [partly secret]" if told.partly else "  [secret]" * told.secret
     below = indent + len(label) + 2
-    lines = [Line("text", f"{label}  {told.text}{secret}", indent)]
+    lines = [Line("text", f"{label}  {told.text}{_secrecy(told)}", indent)]
     lines += [Line("story", text, below) for text in told.story.split("\n") if told.story]
     return lines + [Line("numbers", text, below) for text in told.numbers()]
 
@@ -64,12 +69,24 @@ def effect_lines(effect: Effect) -> list[Line]:
     return lines
 
 
+def cautions(preview: Preview) -> list[str]:
+    """What a correction did that must not go unseen, for where no preview is shown."""
+    notes = []
+    for it in preview.effects:
+        if it.settled:
+            notes.append(f"#{it.number}: {it.problem} {_SETTLED[it.settled]}")
+        elif it.drifted and it.after:
+            notes.append(f"#{it.number} had drifted, and by today's rules reads: {it.after.text}")
+    return notes + [f"#{told.number} is no longer secret." for told in preview.exposed]
+
+
 def preview_lines(preview: Preview, *, applied: bool = False) -> list[Line]:
     lines = [] if applied else [Line("head", preview.headline + ":")]
     lines += entry_lines(preview.old, "was", 2) if preview.old else []
     lines += entry_lines(preview.new, "now", 2) if preview.new else []
+    affected = {effect.number for effect in preview.effects}
     for told in preview.picked:
-        lines += entry_lines(told, indent=2)
+        lines += entry_lines(told, indent=2) if told.number not in affected else []
     for heading, result in (
         ("Changed", "changed"),
         ("Against the rules now", "refused"),
@@ -83,6 +100,11 @@ def preview_lines(preview: Preview, *, applied: bool = False) -> list[Line]:
         stay = "stays" if preview.same == 1 else "stay"
         later = counted(preview.same, "later entry", "later entries")
         lines.append(Line("notice", f"{later} {stay} the same."))
+    if preview.exposed:
+        lines.append(Line("problem", "No longer secret, so players can see:"))
+        lines += [line for told in preview.exposed for line in entry_lines(told, indent=2)]
+    if preview.kind in ("amend", "insert") and not preview.new:
+        return lines  # nothing can be said of the present until its own dice are rolled
     waiting = any(not effect.after and effect.settled != "drop" for effect in preview.effects)
     without = "Without those, the" if waiting else "The"
     if not preview.present:

@@ -7,9 +7,9 @@ from .commands import Command, Turn, at_least
 from .errors import BadInput, Refusal
 from .events import Event
 from .items import ItemEquipped
-from .kinds import Fields, Named, NewName, Scope, Who, integer, new_name, yes_no
+from .kinds import Fields, Named, NewName, Scope, Who, integer, named_key, new_name, yes_no
 from .meters import write_meters
-from .names import match, sentence, slug, unknown
+from .names import sentence, slug, unknown
 from .state import Character, Names, State
 
 RESERVED = ("table", "gm", "dm")
@@ -126,21 +126,29 @@ def _write(turn: Turn, who: int, fields: dict[str, str]) -> Iterator[Event]:
     character = turn.state.character(who)
     meters: dict[str, str] = {}
     rest: dict[str, str] = {}
-    for key, text in fields.items():
+    items = {number: item.name for number, item in character.items.items()}
+    for stored, text in fields.items():
+        key = named_key(stored, items)
         parts = key.split(".")
         if parts[0] == "meter" and len(parts) > 1:
             meters[key.removeprefix("meter.")] = text
         elif len(parts) == 3 and parts[::2] == ["gear", "equipped"]:
-            items = {number: item.name for number, item in character.items.items()}
-            yield ItemEquipped(who, match(parts[1], items, "item"), yes_no(text))
+            yield ItemEquipped(who, int(stored.split(".")[1]), yes_no(text))
+        elif key == "secret":
+            raise BadInput(
+                "Secrecy is not a field. To show a character: reveal WHO. "
+                "To hide one, amend the entry that added them."
+            )
         else:
             rest[key] = text
     yield from write_meters(turn, who, meters)
     if not character.game:
+        game = next(iter(turn.state.rules), "")
+        way = f"give them one (set WHO rules={game})" if game else "enable a game (rules add GAME)"
         for key in rest:
             raise BadInput(
                 f'{character.name} has no game\'s sheet, so "{key}" means nothing. Keep it as a '
-                f"meter (meter.{key}={rest[key]}), or first enable a game (rules add GAME)."
+                f"meter (meter.{key}={rest[key]}), or first {way}."
             )
     elif rest or character.sheet is None:
         yield from turn.rulesets[character.game].write_sheet(turn, who, rest)

@@ -9,11 +9,14 @@ from collections.abc import Callable, Collection, Mapping
 from typing import Annotated, Any
 
 from . import limits
-from .errors import BadInput
+from .errors import BadInput, Refusal
 from .names import fold, match, matches, slug
 from .state import State
 
+LAST = "last"  # the point of the latest entry
+
 _INTEGER = re.compile(r"[+-]?[0-9]+")
+_GEAR = re.compile(r"gear\.([^.]+)\.(.+)")
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]")
 _YES_NO = {"yes": True, "true": True, "on": True, "no": False, "false": False, "off": False}
 
@@ -189,7 +192,25 @@ class ListOf(Kind):
 
 
 class Remainder(Kind):
-    """Every `key=value` that the verb does not declare."""
+    """Every `key=value` that the verb does not declare. In `gear.ITEM.x`, the id is stored."""
+
+    def parse_key(self, key: str, scope: Scope) -> str:
+        if found := _GEAR.fullmatch(key):
+            return f"gear.{match(found[1], _items(scope), 'item')}.{found[2]}"
+        return key
+
+    def format_key(self, key: str, scope: Scope) -> str:
+        # A key cannot hold these marks, so a name that does is cut short there.
+        return re.sub(r"[=/\\][^.]*", "", named_key(key, _items(scope)))
+
+
+def named_key(key: str, items: Mapping[int, str]) -> str:
+    """A stored key with its item's name for its id."""
+    if not (found := _GEAR.fullmatch(key)):
+        return key
+    if int(found[1]) not in items:
+        raise Refusal("core.no-item", f"The item added by #{found[1]} is not there at this point.")
+    return f"gear.{slug(items[int(found[1])])}.{found[2]}"
 
 
 def _items(scope: Scope) -> dict[int, str]:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from .commands import Command, Turn
 from .events import Event
 from .kinds import Who
-from .names import listed, sentence
+from .names import counted, sentence
 from .state import Names
 
 
@@ -21,7 +21,7 @@ class RulesWaived(Event, frozen=True, tag="core.rules-waived"):
     reason: str
 
     def tell(self, names: Names) -> str:
-        return sentence(f"The GM waives {listed(self.rules)}: {self.reason}")
+        return sentence(f"The GM waives {counted(len(self.rules), 'rule')}: {self.reason}")
 
 
 class WriteNote(Command, frozen=True, tag="core.note"):

@@ -1,7 +1,8 @@
 """Revealing a secret. Each event carries all that players need, since they saw nothing before."""
 
+import re
 from collections.abc import Iterator
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 from msgspec.structs import replace
 
@@ -10,7 +11,7 @@ from .clocks import ClockAdded, find_clock, with_clock
 from .commands import Command, Turn
 from .errors import BadInput, Refusal
 from .events import Event
-from .kinds import Kind, Scope, Who
+from .kinds import LAST, Kind, Scope, Who
 from .names import fold, match, matches, sentence, slug, unknown
 from .notes import NoteWritten
 from .rolls import DiceRolled
@@ -104,20 +105,21 @@ class _SecretKind(Kind):
         sort, _, name = text.partition(":")
         if fold(sort) in ("character", "clock") and name:
             return match(name, {k: v for k, v in every.items() if k[0] == fold(sort)}, fold(sort))
-        named = any(slug(each) == slug(text) for each in hidden.values())
-        if scope.point and (text.lstrip("#").isdigit() or not named):
-            try:
-                return "entry", scope.point(text)
-            except BadInput:
-                if text.lstrip("#").isdigit():
-                    raise
-        found = matches(text, hidden) or matches(text, every)
+        if scope.point and re.fullmatch(r"#?[0-9]+|(scene|session):.*|.*@.*", fold(text)):
+            return "entry", scope.point(text)
+        # One pool, so that a prefix never reveals the wrong secret. A branch's name is not in it.
+        marks = {("mark", name): name for name in (LAST, *scope.marks)}
+        pool: dict[Any, str] = {**hidden, **marks}
+        found = matches(text, pool) or matches(text, every)
         if len(found) > 1:
-            choices = " or ".join(f"{key[0]}:{slug(every[key])}" for key in found)
-            raise BadInput(f'"{text}" could be {choices}.')
-        if not found:
-            raise unknown(text, hidden.values(), "mark, secret character or hidden clock")
-        return found[0]
+            ways = (f"@{k[1]}" if k in marks else f"{k[0]}:{slug(every[k])}" for k in found)
+            raise BadInput(f'"{text}" could be {" or ".join(ways)}.')
+        if found and found[0] not in marks:
+            secret: Secret = found[0]
+            return secret
+        if not (found and scope.point) or (found[0][1] == LAST != fold(text)):
+            raise unknown(text, pool.values(), "mark, secret character or hidden clock")
+        return "entry", scope.point(found[0][1])
 
     def format(self, value: Secret, scope: Scope) -> str:
         if value[0] == "entry":

@@ -65,8 +65,6 @@ def write_sheet(turn: Turn, who: int, typed: dict[str, str]) -> Iterator[Event]:
     items = {number: item.name for number, item in turn.state.character(who).items.items()}
     by_item: dict[int, dict[str, str]] = {}
     for (name, part), text in fields.gear.items():
-        if not items:
-            raise BadInput("There is no gear on this sheet. Use weapon add or armor add first.")
         by_item.setdefault(match(name, items, "item"), {})[part] = text
     for item, parts in by_item.items():
         yield _gear(turn, who, item, parts)

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 from ...domain.core.commands import Command
 from ...domain.core.errors import BadInput, Refusal
-from ...domain.core.kinds import CharacterKind, ListOf, Scope, integer, split
+from ...domain.core.kinds import CharacterKind, ListOf, Remainder, Scope, integer, split
 from ...domain.core.names import Unknown, fold, listed, suggestion, unknown
 from ...domain.core.verbs import Field, Verb, game_of
 from .forms import Form, Slot, form_of
@@ -20,7 +20,8 @@ class Parsed(NamedTuple):
 
 
 class Grammar:
-    def __init__(self, verbs: Iterable[type[Verb]]) -> None:
+    def __init__(self, verbs: Iterable[type[Verb]], limit: str = "") -> None:
+        self._limit = limit  # what sets these verbs apart, where they are not all of them
         self.verbs = list(verbs)
         self.by_word: dict[str, list[type[Verb]]] = {}
         for verb in self.verbs:
@@ -31,7 +32,9 @@ class Grammar:
         if first.bare not in self.by_word:
             typed = f"{first.key}={first.text}" if first.key else first.text
             hint = suggestion(typed, self.by_word) or " To list the verbs: campaign help"
-            raise BadInput(f'There is no verb "{typed[:80]}".{hint}')
+            if first.bare == "campaign":
+                hint = " That word is needed only in a terminal."
+            raise BadInput(f'There is no verb "{typed[:80]}"{self._limit}.{hint}')
         return [form_of(verb) for verb in self.by_word[first.bare]]
 
     def forms(self, phrase: Phrase) -> list[Form]:
@@ -85,8 +88,9 @@ class Grammar:
             if (value := scope.values[field.name]) != field.default:
                 switch = key in form.switches and value
                 words.append(key if switch else f"{key}={quote(field.kind.format(value, scope))}")
-        if form.remainder:
-            words += [f"{k}={quote(v)}" for k, v in scope.values[form.remainder.name].items()]
+        if form.remainder and isinstance(kind := form.remainder.kind, Remainder):
+            fields = scope.values[form.remainder.name]
+            words += [f"{kind.format_key(key, scope)}={quote(fields[key])}" for key in fields]
         if faces:
             words.append("dice=" + ",".join(f"{die}:{face}" for die, face in faces))
         if story := scope.values.get("story"):
@@ -206,6 +210,8 @@ def _place(form: Form, words: list[Word]) -> list[tuple[Slot, list[Word]]]:
         words = words[count:]
     if words:
         hint = suggestion(words[0].text, form.switches)
+        if words[0].text.startswith("#"):
+            hint = " A comment needs a line of its own."
         hint = hint or " Put a name with spaces in quotes, and a story after --."
         raise _misuse(form, f'"{words[0].text[:80]}" is one word too many.{hint}')
     return placed
@@ -230,7 +236,11 @@ def _read_options(form: Form, options: dict[str, str], scope: Scope) -> None:
     others = {key: text for key, text in options.items() if key not in form.options}
     if form.remainder:
         kind = form.remainder.kind
-        scope.values[form.remainder.name] = {k: kind.parse(v, scope) for k, v in others.items()}
+        assert isinstance(kind, Remainder)
+        fields = {
+            kind.parse_key(key, scope): kind.parse(text, scope) for key, text in others.items()
+        }
+        scope.values[form.remainder.name] = fields
     elif others:
         key = next(iter(others))
         raise _misuse(

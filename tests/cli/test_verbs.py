@@ -292,3 +292,19 @@ def test_the_demo_overwrites_nothing_but_its_untouched_self(campaign, touch):
     before = Path("demo.campaign").read_bytes()
     assert campaign("demo").status == 2
     assert Path("demo.campaign").read_bytes() == before
+
+
+def test_an_option_typed_after_the_story_is_pointed_out(out):
+    assert "--secret is part of the story" in out("note -- The duke did it --secret")
+    assert "waive= is part of the story" in out("intermission start 9 -- long waive=ok", status=1)
+    assert "part of the story" not in out("note -- --yes, said nobody")
+
+
+def test_a_campaign_is_found_by_the_name_that_init_was_given(out):
+    assert out("-c harbour get mara.wounds") == "4\n"
+
+
+def test_a_mistyped_view_is_not_the_gms(out):
+    assert (
+        out("--as plyers status", status=2) == 'There is no view "plyers". Did you mean players?\n'
+    )

@@ -69,7 +69,7 @@ def test_a_retired_character_acts_only_by_waiver_and_yields_their_prefix(table):
     table.play("character add Mara\ncharacter add Marek\ncharacter retire marek")
     assert table.refusal("item add marek Rope").rule == "core.retired"
     assert table.do("item add mar Rope").entry.characters == ("Mara",)
-    assert table.do("item add marek Rope waive=gift").entry.text.endswith("core.retired: gift.")
+    assert table.do("item add marek Rope waive=gift").entry.text.endswith("waives 1 rule: gift.")
 
 
 def test_a_sheetless_character_can_take_a_sheet_later(table):
@@ -158,3 +158,15 @@ def test_an_incomplete_member_of_the_rules_is_named(table):
 @given(st.text())
 def test_a_slug_is_its_own_slug(name):
     assert slug(slug(name)) == slug(name)
+
+
+def test_a_prefix_never_reveals_the_wrong_secret(table):
+    table.play(
+        "character add Marrow secret\nclock add Doom 4 secret\nnote secret -- x\nmark doorway"
+    )
+    with pytest.raises(BadInput, match="could be clock:doom or @doorway"):
+        table.do("reveal doo")
+    with pytest.raises(BadInput):
+        table.do("reveal l")
+    assert table.do("reveal ma").entry.text == "Marrow is revealed."
+    assert table.do("reveal @doorway").entry.text == "Revealed from #3: x."

@@ -75,3 +75,13 @@ def test_a_story_goes_on_over_lines_that_start_with_two_hyphens(table):
     table.play("note -- One.\n--\n-- Two.\nnote\n-- Three.")
     with table.ledger.reading() as reader:
         assert [entry.command.story for entry in reader.entries()] == ["One.\n\nTwo.", "Three."]
+
+
+def test_a_named_player_has_only_their_own_characters(tmp_path):
+    with Ledger.create(tmp_path / "it.campaign") as ledger:
+        ledger.run("character add Mara player=Ana\ncharacter add Tull player=Ben")
+    with Ledger.open(tmp_path / "it.campaign", players=True, by="an") as ledger:
+        with pytest.raises(Refusal, match="You cannot act for Tull"):
+            ledger.do("item add tull Rope")
+        assert ledger.do("item add mara Rope").entry.by == "Ana"
+        assert ledger.undo().recorded

@@ -4,6 +4,7 @@ from inline_snapshot import snapshot
 from campaign_ledger.domain.core.meters import ChangeMeter, MeterChanged
 from campaign_ledger.domain.core.rule_data import shipped
 from campaign_ledger.ledger import BadInput
+from campaign_ledger.ledger.access import Access
 from campaign_ledger.ledger.auditing import audit
 from campaign_ledger.ledger.corrections import Conflicts
 from campaign_ledger.ledger.reviewing import show
@@ -191,3 +192,86 @@ def test_a_later_releases_rule_numbers_do_not_reach_back(table, monkeypatch):
     with table.ledger.reading() as reader:
         assert audit(reader).ok
     assert table.refusal("intermission start 7").rule == "progeny.clock-size"
+
+
+@pytest.mark.parametrize(
+    ("script", "numbers"),
+    [
+        ("pick alt\nstrike 2\nundo 2", [1, 2, 3]),
+        ("branch third at=alt\nstrike 2\nswitch main", [1, 2, 3]),
+        ("strike 1\nswitch alt\nstrike 1\nundo\nswitch main", [2, 3]),
+        ("strike 1\nnote -- d\nbranch child", [4, 2, 3]),
+    ],
+)
+def test_only_strikes_behind_this_head_keep_an_entry_from_a_pick(table, script, numbers):
+    table.play(f"note -- a\nbranch alt\nnote -- b\nnote -- c\nswitch main\n{script}\npick alt")
+    with table.ledger.reading() as reader:
+        assert [entry.number for entry in reader.entries()] == numbers
+
+
+def test_a_pick_says_what_it_leaves(table):
+    table.play("note -- a\nnote -- b\nbranch alt\namend 2 to note -- B\nswitch main\nstrike 1")
+    assert table.do("pick alt").warnings == (
+        "Left out, as struck here: #1. entries= can name them.",
+        "Amended on one side, and not picked: #2. Use amend.",
+    )
+
+
+@pytest.mark.parametrize(
+    ("script", "correction", "exposed"),
+    [
+        ("", "amend 1 to character add Vex", [1, 2]),
+        ("", "amend 1 to character add Vexa secret", []),
+        ("", "amend 3 to clock add Doom 4", [3, 4]),
+        ("", "amend 2 to note -- fixed", [2]),
+        ("branch prep\nnote vex -- Soon.\nswitch main\nreveal vex", "pick prep", [5]),
+    ],
+)
+def test_a_preview_lists_what_would_stop_being_secret(table, script, correction, exposed):
+    table.play("character add Vex secret\nnote vex -- He did it.\nclock add Doom 4 veiled")
+    table.play(f"clock tick doom\n{script}")
+    receipt = table.do(correction, dry_run=True)
+    assert [told.number for told in receipt.preview.exposed] == exposed
+    assert ("No longer secret" in str(receipt)) == bool(exposed)
+    assert len(table.play(correction).warnings) >= len(exposed)
+
+
+def test_a_script_says_what_its_corrections_dropped(table):
+    table.play(DOWNTIME)
+    assert table.play("amend 5 conflicts=drop to intermission start 2").warnings[0] == (
+        "script:1: #7: Tull has no segments left; Repair Equipment costs 2. It is dropped."
+    )
+
+
+def test_a_waiver_that_settles_a_conflict_is_the_correctors(table):
+    table.play(DOWNTIME)
+    table.ledger.acting(Access("Gina")).do("amend 5 conflicts=waive to intermission start 2")
+    table.ledger.acting(Access()).do("amend 5 to intermission start 1 conflicts=waive")
+    with table.ledger.reading() as reader:
+        waivers = {it.number: it.by for it in audit(reader).findings if it.kind == "waiver"}
+    assert waivers == {6: "GM", 7: "Gina", 8: "GM", 9: "Gina"}
+
+
+def test_a_set_follows_its_item_through_an_amended_name(table):
+    table.play(DOWNTIME + "set tull gear.sa.broken=yes gear.sab.equipped=no")
+    table.do("amend 4 to weapon add tull Cutlass handling=balanced range=close")
+    assert table.get("tull.gear.cutlass.broken") is True
+    with table.ledger.reading() as reader:
+        assert (
+            show(reader, "last").command
+            == "set Tull gear.cutlass.broken=yes gear.cutlass.equipped=no"
+        )
+    assert table.refusal("strike 4").preview.conflicts[-1].number == 11
+
+
+def test_whole_things_that_come_and_go_are_told_in_words(table):
+    table.play("note -- a\ncharacter add Mara\nitem add mara Rope\nclock add Tide 4")
+    table.play("character add Vex secret\nmark before\nitem remove mara rope\nclock remove tide")
+    table.play("reveal vex\ncharacter add Oke")
+    assert str(table.do("rewind before")) == snapshot("""\
+Rewound to #5, setting aside 4 entries.
+     Mara has Rope.
+     Vex is now a secret.
+     Oke is no longer in the story.
+     The clock Tide is on the table, at 0 of 4.\
+""")

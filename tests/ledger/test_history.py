@@ -100,3 +100,21 @@ def test_marks_and_branches_do_not_share_a_name(table):
     assert [table.refusal(line).rule for line in ("branch HERE", "mark main", "branch Main")] == [
         "history.name-taken"
     ] * 3
+
+
+def test_an_undone_strike_does_not_move_a_mark(table):
+    table.play("mark hit\nstrike hit\nundo 2")
+    with pytest.raises(BadInput, match="which is not on main"):
+        table.get("mara.meter.hp", at="hit")
+
+
+def test_rewind_stays_on_its_branch(table):
+    table.play("branch side\nnote -- x\nswitch main")
+    with pytest.raises(BadInput, match="rewind stays on main"):
+        table.do("rewind side")
+
+
+def test_last_is_the_latest_entry_unless_something_has_that_name(table):
+    table.do("amend last to meter change mara hp -3")
+    assert table.get("mara.meter.hp") == 6
+    table.play("mark last\nmeter change mara hp -1\nexpect mara.meter.hp 6 at=last")

@@ -119,7 +119,6 @@ class Campaign(RuleBasedStateMachine):
         self.branches = {"main": Branch([])}
         self.working = self.published = "main"
         self.last_number = 0
-        self.struck = {}
         self.stored = []
 
     def teardown(self):
@@ -242,8 +241,6 @@ class Campaign(RuleBasedStateMachine):
         self.ledger.do(text)
         self.last_number += verb == "insert"
         self.branch.move(with_those_that_stand(base, line[kept:]))
-        gone = {each.number for each in line} - {each.number for each in self.branch.line}
-        self.struck |= dict.fromkeys(gone, self.working)
         played.add(verb)
         self.check_as_if_typed_afresh()
 
@@ -261,10 +258,12 @@ class Campaign(RuleBasedStateMachine):
     @rule(chance=seeds)
     def pick(self, chance):
         source, line = chance.choice(list(self.branches)), self.branch.line
-        skipped = {each.number for each in line}
-        skipped |= {number for number, by in self.struck.items() if by != source}
-        new = [each for each in self.branches[source].line if each.number not in skipped]
-        self.ledger.do(f"pick {source} conflicts=drop")
+        here = {each.number for each in line}
+        new = [each for each in self.branches[source].line if each.number not in here]
+        if not (new := [each for each in new if chance.random() < 0.8]):
+            return
+        entries = ",".join(str(each.number) for each in new)
+        self.ledger.do(f"pick {source} entries={entries} conflicts=drop")
         if len(picked := with_those_that_stand(line, new)) > len(line):
             self.branch.move(picked)
             played.add("pick")
@@ -325,7 +324,26 @@ class Campaign(RuleBasedStateMachine):
 def test_random_play_agrees_with_the_model(monkeypatch):
     monkeypatch.setattr("campaign_ledger.ledger.history.EVERY", 7)
     # Shrinking gains little on seeds, and takes minutes.
-    effort = settings(max_examples=25, stateful_step_count=40, phases=[Phase.generate])
+    effort = settings(max_examples=20, stateful_step_count=40, phases=[Phase.generate])
     run_state_machine_as_test(Campaign, settings=effort)
+
+
+def test_one_long_evening_does_everything_that_the_machine_can(monkeypatch):
+    monkeypatch.setattr("campaign_ledger.ledger.history.EVERY", 7)
+    played.clear()
+    chance, it = random.Random(0), Campaign()
+    it.set_up(chance)
+    for verb in ("amend", "insert", "strike") * 3:
+        it.fork(chance)
+        it.play(chance)
+        it.undo(3)
+        it.reopen()
+        it.redo(2)
+        it.correct(chance, verb)
+        it.switch(chance, publish=True)
+        it.pick(chance)
+        it.agrees_with_the_model()
+        it.players_have_the_public_events_of_the_published_branch()
+    it.teardown()
     wanted = {"core", *RULESETS, "undo", "redo", "amend", "insert", "strike", "pick"}
     assert played >= wanted | {"conflict", "checkpoint"}

@@ -77,7 +77,7 @@ def test_a_number_outside_the_limits_is_refused(party, fields):
         ("set izzo maneuver.luck=4", "expertise=maneuver"),
         ("set izzo gear.sabre.weight=4", "gear.sabre.range"),
         ("set izzo gear.sabre.handling=heavy", "Balanced"),
-        ("set mara gear.sabre.broken=yes", "weapon add"),
+        ("set mara gear.sabre.broken=yes", "no item"),
         ("breakthrough izzo talent Glint", "domain="),
         ("breakthrough izzo talent Glint domain=glass favor=2", "god="),
     ],

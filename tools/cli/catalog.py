@@ -1,5 +1,6 @@
 """Every verb of the `campaign` command, and carrying out a line of them."""
 
+import re
 from dataclasses import replace
 
 from ...domain.core.errors import LedgerError, Refusal
@@ -52,6 +53,7 @@ TOOLS: list[type[Tool]] = [
 ]
 GRAMMAR = Grammar([*TOOLS, *language.GRAMMAR.verbs])
 _TOOL_WORDS = {tool.usage.split()[0] for tool in TOOLS}
+_STRAY = re.compile(r"(?:^|\s)(--secret|--yes|--dry-run|--json|waive=)(?:(?<==).*)?$")
 FLAGS = {"--json": "json", "--yes": "yes", "-y": "yes", "--dry-run": "dry_run"}
 
 
@@ -78,6 +80,11 @@ def execute(desk: Desk, line: str) -> int:
             if word.bare in FLAGS:
                 setattr(now, FLAGS[word.bare], True)
         words = tuple(word for word in phrase.words if word.bare not in FLAGS)
+        if stray := _STRAY.search(phrase.story):
+            note = (
+                f"Note: {stray[1]} is part of the story. As an option, it goes before the lone --."
+            )
+            now.err.say(note, "warning")
         with watched(BAR if now.shows_progress else None):
             return _dispatch(now, Phrase(words, phrase.story))
     except LedgerError as error:

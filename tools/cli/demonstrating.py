@@ -118,4 +118,4 @@ def _draw_timeline(reader: Reader, screen: Screen) -> None:
             screen.say(f"{scene.heading} ({counted(scene.count, 'entry', 'entries')})", indent=3)
         for step in steps:
             if any(event.highlight for event in step.entry.events):
-                screen.say(f"#{step.entry.number}  {sentences(step)}", "numbers", 5)
+                screen.say(f"#{step.entry.number}  {sentences(step)}", "story", 5)

@@ -10,9 +10,7 @@ from ...domain.core.errors import BadInput, Forbidden, StorageError
 from ...domain.core.names import listed
 from ...domain.core.verbs import Verb
 from ...ledger import Ledger
-from ...ledger.access import Access, seat_of
 from ...ledger.reading import Reader
-from ...ledger.storage import open_store
 from .screen import Screen
 
 
@@ -38,7 +36,8 @@ class Desk:
     @property
     def location(self) -> str:
         if self.named:
-            return self.named
+            full = f"{self.named}.campaign"  # as `init harbour` names its file
+            return full if not os.path.isfile(self.named) and os.path.isfile(full) else self.named  # noqa: PTH113
         found = sorted(path.name for path in Path().glob("*.campaign") if path.is_file())
         if not found:
             raise StorageError(
@@ -56,11 +55,8 @@ class Desk:
     def ledger(self) -> Ledger:
         """The campaign, opened when it is first wanted."""
         if self.opened is None:
-            access = Access(self.by or ("A player" if self.players else "GM"), self.players)
-            self.opened = Ledger.on(open_store(self.location), access, self.branch)
-            if self.players and self.by:
-                with self.opened.reading() as reader:
-                    self.opened.access = access._replace(seat=seat_of(reader.state(), self.by))
+            where, players = self.location, self.players
+            self.opened = Ledger.open(where, by=self.by, players=players, branch=self.branch)
         return self.opened
 
     @property

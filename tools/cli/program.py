@@ -9,6 +9,7 @@ from typing import Any
 
 import click
 
+from ...domain.core.names import suggestion
 from ...ledger.notation.words import joined
 from .catalog import execute
 from .desk import Desk
@@ -35,8 +36,12 @@ def desk_and_words(given: Mapping[str, Any]) -> tuple[Desk, list[str]]:
     """What the global options ask for, and the arguments that are left for the verb."""
     views = given["views"] or ()
     # `--as maneuver` is a verb's own option, spelled like ours.
-    own = [f"as={view}" for view in views if view.lower() not in ("gm", "players", "player")]
-    players = any(view.lower().startswith("player") for view in views)
+    players = any(view.lower() in ("players", "player") for view in views)
+    others = [view for view in views if view.lower() not in ("gm", "players", "player")]
+    for view in others:
+        if hint := suggestion(view, ["players"]):
+            raise click.UsageError(f'There is no view "{view}".{hint}')
+    own = [f"as={view}" for view in others]
     desk = Desk(given["campaign"], given["branch"], players, given["by"], given["request_id"])
     return desk, [*(given["words"] or ()), *own]
 

@@ -18,9 +18,10 @@ def show(desk: Desk, receipt: Receipt) -> None:
 
 
 def record(desk: Desk, line: str) -> int:
-    show(desk, desk.ledger.do(line, request_id=desk.request_id, dry_run=desk.dry_run))
+    receipt = desk.ledger.do(line, request_id=desk.request_id, dry_run=desk.dry_run)
     if desk.dry_run and not desk.json:
-        desk.out.say("A dry run: nothing was recorded.", "notice")
+        desk.out.say("A dry run, so nothing is recorded. The answer would be:", "notice")
+    show(desk, receipt)
     return 0
 
 

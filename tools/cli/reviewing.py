@@ -107,8 +107,12 @@ class Show(Review, frozen=True):
         screen.lines(_in_full(told))
         if not answer.standing:
             screen.say("Not on this line: it was undone or struck, or is on another.", "warning")
+        label, when = "Entered", f"{local_time(told.time)} by {told.by}"
+        if it := answer.corrected:
+            label = "Corrected"
+            when = f"{local_time(it.time)} by {it.by}" + f": {it.reason}" * bool(it.reason)
         rows = [
-            ("Entered", f"{local_time(told.time)} by {told.by}"),
+            (label, when),
             ("During", f"session {told.session}, scene {told.scene}"),
             ("Command", answer.command),
             ("Dice", answer.dice),

@@ -86,7 +86,10 @@ class Screen:
             if 30 < width < len(text):
                 label = re.match(r" *(#[0-9]+  )?", text)
                 hanging = " " * (label.end() if label else 0)
+                if line.role == "numbers":  # break between changes, not inside one
+                    text = re.sub(r"(?<=\S) (?=\S)", "\0", text)
                 text = textwrap.fill(text, width, subsequent_indent=hanging, break_on_hyphens=False)
+                text = text.replace("\0", " ")
             if colour and line.role in _STYLES:
                 text = click.style(text, **_STYLES[line.role])
             self._echo(text, colour)

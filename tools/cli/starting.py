@@ -102,13 +102,17 @@ class Run(Tool, frozen=True):
         # What a dry run looked at may hold dice that were never recorded.
         answers = [] if desk.dry_run and ran.operations else list(looks.answers.values())
         if desk.json:
-            desk.out.json(asdict(ran) | {"answers": [answer for _, answer in answers]})
+            desk.out.json(asdict(ran) | {"answers": [answer for _, _, answer in answers]})
             return 0
-        if ran.recorded and not desk.players and ran.operations <= _MOST_ECHOED:
-            with ledger.reading() as reader:
-                for row in range(ran.first_row, ran.first_row + ran.operations):
-                    desk.out.lines(receipt(reader, Done(row)).lines(notice=False))
-        for look, answer in answers:
+        echo = ran.recorded and not desk.players and ran.operations <= _MOST_ECHOED
+        rows = range(ran.first_row, ran.first_row + ran.operations * echo)
+        with ledger.reading() as reader:
+            for row in rows:
+                while answers and answers[0][0] < row:
+                    _, look, answer = answers.pop(0)
+                    look.draw(answer, desk.out)
+                desk.out.lines(receipt(reader, Done(row)).lines(notice=False))
+        for _, look, answer in answers:
             look.draw(answer, desk.out)
         for warning in ran.warnings:
             desk.out.say(f"Note: {warning}", "warning")
@@ -120,7 +124,7 @@ class _Looks:
     """Answers a script's reading verbs, and keeps the answers until the script has committed."""
 
     def __init__(self) -> None:
-        self.answers: dict[int, tuple[Look, Any]] = {}
+        self.answers: dict[int, tuple[int, Look, Any]] = {}  # by line, with the row before
 
     def __call__(self, number: int, phrase: Phrase, reader: Reader) -> bool:
         from .catalog import tool_for
@@ -130,7 +134,7 @@ class _Looks:
             return False
         if not isinstance(tool, Look):
             raise BadInput(f"{phrase.words[0].text} cannot be used in a script.")
-        self.answers[number] = tool, tool.read(reader)
+        self.answers[number] = reader.history.heads.rows, tool, tool.read(reader)
         return True
 
 
