@@ -1,30 +1,43 @@
-"""Real processes for the fault tests. Run as a program, it is the child's side."""
+"""Real processes for the fault tests."""
 
-import json
+import multiprocessing
 import subprocess
 import sys
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 
 from campaign_ledger.ledger import Ledger, LedgerError
 
+if "forkserver" in multiprocessing.get_all_start_methods():  # importing once is much quicker
+    CONTEXT = multiprocessing.get_context("forkserver")
+    CONTEXT.set_forkserver_preload(["pytest", "campaign_ledger.ledger", "eventsourcing.postgres"])
+else:
+    CONTEXT = multiprocessing.get_context("spawn")
+
 
 class Child:
-    def __init__(self, process):
-        self.process = process
+    def __init__(self, location):
+        self._pipe, theirs = CONTEXT.Pipe()
+        self.process = CONTEXT.Process(target=_serve, args=(str(location), theirs))
+        self.process.start()
+        theirs.close()
 
     def send(self, *requests):
-        """Each request is the text of a script, or that and its request id."""
-        self.process.stdin.write(json.dumps(requests) + "\n")
-        self.process.stdin.flush()
+        """Each is a line or a script, or that and its request id. Sending none ends the child."""
+        self._pipe.send(requests)
 
     def answer(self):
-        return json.loads(self.process.stdout.readline())
+        assert self._pipe.poll(120), "the child does not answer"
+        return self._pipe.recv()
 
     def finish(self):
         """Let it exit, and give the answers that were not yet read."""
-        self.process.stdin.close()
-        answers = [json.loads(line) for line in self.process.stdout if line.endswith("\n")]
-        self.process.wait(60)
+        answers = []
+        with suppress(ConnectionError):
+            self.send()
+        with suppress(EOFError, ConnectionError):
+            while True:
+                answers.append(self.answer())
+        self.process.join(60)
         return answers
 
 
@@ -34,11 +47,9 @@ def children(location, many=1):
     with ExitStack() as stack:
         started = []
         for _ in range(many):
-            pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
-            process = subprocess.Popen([sys.executable, __file__, str(location)], **pipes)
-            stack.enter_context(process)
-            stack.callback(process.kill)
-            started.append(Child(process))
+            started.append(child := Child(location))
+            stack.callback(child.process.join)
+            stack.callback(child.process.kill)
         assert [child.answer() for child in started] == ["ready"] * many
         yield started
 
@@ -71,13 +82,9 @@ def _answer(ledger, request):
     return "repeated" if done.repeated else "recorded"
 
 
-def _serve(location):
+def _serve(location, pipe):
     with Ledger.open(location) as ledger:
-        print('"ready"', flush=True)
-        for line in sys.stdin:
-            for request in json.loads(line):
-                print(json.dumps(_answer(ledger, request)), flush=True)
-
-
-if __name__ == "__main__":
-    _serve(sys.argv[1])
+        pipe.send("ready")
+        while requests := pipe.recv():
+            for request in requests:
+                pipe.send(_answer(ledger, request))

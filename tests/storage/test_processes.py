@@ -11,7 +11,7 @@ from campaign_ledger.ledger.copying import copy
 from tests.storage.children import children
 from tests.storage.conftest import STEP, count, files, sound, started, stories
 
-KILLS = int(os.environ.get("KILLS", "3"))  # `make faults` raises it
+KILLS = int(os.environ.get("KILLS", "6"))  # `make faults` raises it
 SCRIPT = 40  # lines
 
 
@@ -29,8 +29,8 @@ def test_eight_writers_lose_and_double_nothing(location, tmp_path):
             child.send(*(f"{STEP} -- {story}" for story in own))
         assert [[child.answer() for _ in range(70)] for child in writers] == [["recorded"] * 70] * 8
         for child in writers:  # so that they all close at once
-            child.process.stdin.close()
-        assert [child.process.wait(60) for child in writers] == [0] * 8
+            child.send()
+        assert [(child.finish(), child.process.exitcode) for child in writers] == [([], 0)] * 8
     assert files(tmp_path) in ([], ["game.campaign"])
     with Ledger.open(location) as ledger:
         found = stories(ledger)
@@ -81,22 +81,23 @@ def plan(kind):
 def test_a_killed_writer_loses_nothing_that_it_acknowledged(location, tmp_path, turn):
     kind = ("entry", "script", "correction")[turn % 3]
     requests, gain = plan(kind)
-    started(location, 100).close()
+    started(location, 30).close()
     with children(location) as (writer,):
         writer.send(*requests)
         answers = [writer.answer()]
-        time.sleep(random.Random(turn).uniform(0, 0.15))
+        time.sleep(random.Random(turn).uniform(0, 0.1))
         writer.process.kill()
         answers += writer.finish()
+        assert writer.process.exitcode != 0
     done = len(answers)
     assert answers == ["recorded"] * done
     assert done < len(requests), "it had finished before it was killed"
     with Ledger.open(location) as ledger:
-        assert count(ledger) - 100 in (done * gain, (done + 1) * gain)
+        assert count(ledger) - 30 in (done * gain, (done + 1) * gain)
         # The request that got no answer is sent again, and counts once whatever became of it.
         again = [ledger.run(text, request_id=it) for text, it in requests[done - 1 : done + 1]]
         assert again[0].repeated
-        assert count(ledger) - 100 == (done + 1) * gain
+        assert count(ledger) - 30 == (done + 1) * gain
         sound(ledger)
     assert files(tmp_path) in ([], ["game.campaign"])
 
