@@ -33,6 +33,7 @@ def copy_rows(source: Store, target: Location) -> None:
             yield row.data
         if row is None:
             raise Damaged(source.name, 1, "is missing")
+        source.check_whole()
 
     create_store(target, rows(), like=source.path)
 

@@ -1,5 +1,6 @@
 """A house-rule file, read into the settings that its `rules load` entry stores."""
 
+import os
 import re
 from pathlib import Path
 
@@ -20,7 +21,8 @@ def with_settings(command: LoadRules, folder: Path | None) -> LoadRules:
         return command
     if folder is None:
         raise BadInput("Files cannot be read from here. Give the rules as KEY=VALUE words.")
-    settings = _read(folder / Path(command.file).expanduser())
+    # Path.expanduser would raise for a name like ~rules.toml.
+    settings = _read(folder / os.path.expanduser(command.file))  # noqa: PTH111
     return replace(command, file="", fields=settings | command.fields)
 
 

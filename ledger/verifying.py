@@ -50,6 +50,7 @@ def verify(store: Store, seal: str = "") -> Verdict:
                     problems.append(f"The checkpoint at row {number} disagrees with the journal.")
         if not history.heads.rows:
             raise Damaged(store.name, 1, "is missing")
+        store.check_whole()
     except Damaged as damage:
         bad_row = damage.row
         problems.insert(0, f"Row {damage.row} {damage.problem}.")

@@ -199,6 +199,12 @@ class SqliteStore(Store):
             return os.path.samestat(self._opened, self.path.stat())
         return False
 
+    def check_whole(self) -> None:
+        with self.guarded(), self.datastore.transaction(commit=False) as cursor:
+            cursor.execute("PRAGMA quick_check(journal)")
+            if cursor.fetchall()[0][0] != "ok":
+                raise Corrupt(self.name)
+
     def drop_checkpoints(self, keep: str = "") -> None:
         with self.guarded(), self.datastore.transaction(commit=True) as cursor:
             cursor.execute("DELETE FROM checkpoints WHERE originator_id <> ?", [keep])

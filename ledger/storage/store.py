@@ -42,6 +42,9 @@ class Store:
         """Whether this is still the campaign that was read, up to that row with that hash."""
         return True
 
+    def check_whole(self) -> None:
+        """Look for damage that the rows cannot show, such as the last of them gone. It is slow."""
+
     def drop_checkpoints(self, keep: str = "") -> None:
         """Delete this campaign's checkpoints, but for those in the stream `keep`.
 

@@ -81,6 +81,15 @@ def test_all_is_saved_when_only_the_way_to_the_rows_is_lost(tmp_path, original, 
     assert salvaged(path, seals) == len(seals)
 
 
+def test_a_last_row_that_drops_out_of_its_page_is_missed_and_found(campaign, path):
+    seal, data = campaign("seal").out.strip(), bytearray(path.read_bytes())
+    data[4096 + 4] -= 1  # the journal's only page now counts one row fewer
+    path.write_bytes(data)
+    for line in ("verify", "backup kept"):
+        assert "campaign salvage" in campaign(line).err
+    assert campaign("salvage saved --json").json["seal"] == seal
+
+
 def test_salvage_says_what_it_saved(campaign, path):
     sql(path, "UPDATE journal SET state = 'x' WHERE originator_version = 6")
     assert campaign("salvage rescued").out == snapshot("""\

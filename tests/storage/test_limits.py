@@ -156,10 +156,11 @@ def test_the_dice_parsers_give_only_our_errors(played, text):
         "roll " + "1+" * 99_000,
         "x" * 199_000,
         "undo 999999999",
+        "rules load ~nobody-here.toml",
     ],
     ids=lambda line: line[:20],
 )
-def test_a_line_built_to_be_slow_or_deep_is_refused(table, line):
+def test_an_outlandish_line_is_refused(table, line):
     table.do("session start")
     with pytest.raises(LedgerError):
         table.do(line)
