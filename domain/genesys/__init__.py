@@ -1,26 +1,9 @@
 """Genesys and its Star Wars kin, with house rules that can each be switched off."""
 
-from . import (
-    checks,
-    criticals,
-    destiny,
-    encumbrance,
-    falls,
-    gear,
-    harm,
-    healing,
-    pools,
-    sheets,
-    sooth,
-    spells,
-    turns,
-)
+from . import encumbrance, falls, spells
 from .ruleset import Genesys
 
-# Importing a module declares its commands and events.
-_DECLARED = (
-    *(checks, criticals, destiny, encumbrance, falls, gear, harm),
-    *(healing, pools, sheets, sooth, spells, turns),
-)
+# A command is declared by importing it, and the ruleset imports all but these.
+__all__ = ["RULESET", "encumbrance", "falls", "spells"]
 
 RULESET = Genesys()

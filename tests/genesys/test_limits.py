@@ -85,3 +85,44 @@ def test_an_attack_is_refused_once_its_weapon_is_amended_into_a_mere_item(table)
         attack rook club guard difficulty=1 result=1s
     """)
     assert "Club is not a weapon" in str(table.refusal("amend club to item add rook Club"))
+
+
+@pytest.mark.parametrize(
+    ("spells", "dice"),
+    [("attack barrier conjure heal utility", "p"), ("augment curse", "pp"), ("dispel", "ppp")],
+)
+def test_every_base_spell_has_its_difficulty(table, spells, dice):
+    for spell in spells.split():
+        table.do(f"cast rook {spell} result=1s")
+        assert table.get("table.check.pool") == "yg" + dice
+
+
+def test_a_spell_is_refused_once_its_house_rule_is_struck(table):
+    table.play("rules set genesys.spells.difficulty.scry 2\nmark scry\ncast rook scry result=1s")
+    assert "no Scry spell" in str(table.refusal("strike scry"))
+
+
+@pytest.mark.parametrize(("advantages", "warned"), [(1, True), (2, False)])
+def test_a_second_maneuver_takes_two_advantages(table, advantages, warned):
+    table.play(f"initiative rook\ncheck rook cool difficulty=1 result={advantages}a\nmaneuver rook")
+    receipt = table.do("maneuver rook pay=advantage")
+    assert "a second maneuver" in str(receipt)
+    assert bool(receipt.warnings) == warned
+
+
+def test_the_ninth_card_can_be_defined_and_drawn(table):
+    table.play("""
+        define card 9 Tower -- It falls.
+        destiny set light=1
+        sooth draw rook card=9
+        expect table.sooth.9 Tower as=players
+    """)
+
+
+def test_a_sheet_may_be_set_to_its_limits(table):
+    table.play("set rook brawn=10 wounds=28\nexpect rook.brawn 10\nexpect rook.wounds 28")
+    assert table.refusal("set rook brawn=101 waive=Colossal").rule == "core.out-of-range"
+
+
+def test_a_wound_never_lowers_wounds_that_a_waiver_put_past_the_cap(table):
+    table.play("set rook wounds=30 waive=Cursed\nwound rook 1\nexpect rook.wounds 30")

@@ -2,6 +2,8 @@
 
 import pytest
 
+from campaign_ledger.domain.progeny.cutscenes import DeepenBond, HealWounds
+
 
 def test_a_cutscene_outside_an_intermission_is_refused_for_that_reason(scene):
     assert scene.refusal("cutscene mara heal success").rule == "progeny.intermission-only"
@@ -101,3 +103,9 @@ def test_a_cutscene_talent_never_overfills_a_cycle(intermission):
         expect izzo.cycle.talents 2
     """)
     assert not intermission.do("claim izzo Sunfire").warnings
+
+
+def test_a_cutscene_is_offered_while_the_segments_just_cover_it(party):
+    party.do("intermission start 1")
+    assert HealWounds.offered(party.state)
+    assert not DeepenBond.offered(party.state)
