@@ -14,6 +14,7 @@ _WORD = re.compile(f'\\s*+((?:[^\\s"“”„]++|{_GROUP.pattern})++)')
 _KEY = re.compile(r'(?:--)?([^\s="“”„/\\-][^\s="“”„/\\]*)=')
 _NEEDS_QUOTES = re.compile(r'[\s="“”„]|^-(?![0-9])|^[–—]$|^$')
 _STORY_MARKS = ("--", "–", "—")  # word processors turn the two hyphens into a dash
+_LEAD = re.compile("^[\\s\ufeff]+")
 _SURROGATE = re.compile("[\ud800-\udfff]")
 
 
@@ -44,7 +45,7 @@ def cut(line: str) -> Phrase:
     """A line as words. A comment or a blank line has none."""
     if len(line) > limits.LINE:
         raise BadInput(f"That line is too long: {limits.LINE:,} characters at most.")
-    line = checked(line).lstrip("\ufeff").strip()
+    line = _LEAD.sub("", checked(line), 1).rstrip()
     if line.startswith("#"):
         return Phrase()
     words: list[Word] = []

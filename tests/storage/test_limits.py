@@ -5,7 +5,7 @@ from contextlib import suppress
 from pathlib import Path
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from campaign_ledger.domain.core import limits
@@ -127,6 +127,7 @@ def test_a_mangled_line_gives_only_our_errors(played, line):
 
 @settings(max_examples=FUZZ)
 @given(st.text(' \t\n"“”„=-–#\\ab\ufeff') | st.text())
+@example(" \ufeff– =")
 def test_any_text_is_cut_into_words_or_refused(text):
     with suppress(BadInput):
         cut(joined(text.split(" ")))
