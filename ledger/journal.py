@@ -13,7 +13,7 @@ from .storage import Store
 
 PAGE = 1000
 _NEAR = 250  # rows fetched around one that is asked for
-_REMEMBERED = 1200  # more would slow a long replay, by outgrowing the processor's cache
+_REMEMBERED = 2400  # enough for the rows between checkpoints; more slows a long replay
 
 
 class Conflict(Exception):
