@@ -13,7 +13,18 @@ from ...ledger.notation.grammar import Grammar
 from ...ledger.notation.words import Phrase, cut, uncut
 from ...ledger.progress import watched
 from ...ledger.storage.addresses import without_passwords
-from . import keeping, looking, odds, playing, recording, reviewing, sharing, starting, trusting
+from . import (
+    keeping,
+    looking,
+    odds,
+    playing,
+    recording,
+    reviewing,
+    serving,
+    sharing,
+    starting,
+    trusting,
+)
 from .bar import BAR
 from .demonstrating import Demo
 from .desk import Desk, Tool
@@ -24,6 +35,7 @@ TOOLS: list[type[Tool]] = [
     starting.Init,
     Demo,
     starting.Run,
+    serving.Serve,
     Import,
     playing.Play,
     playing.Completion,

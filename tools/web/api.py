@@ -1,0 +1,122 @@
+"""The JSON API, for bots."""
+
+from collections.abc import Callable
+from itertools import islice
+from typing import Annotated, NamedTuple, TypeVar
+
+import msgspec
+from msgspec import Meta, Struct
+from starlette.concurrency import run_in_threadpool
+from starlette.requests import Request
+from starlette.responses import Response
+
+from ...domain.core.errors import BadInput
+from ...ledger import Receipt
+from ...projections.narration import Told, tell
+from ...projections.values import Plain
+from .visits import Visit, head_of
+
+T = TypeVar("T")
+RequestId = Annotated[str, Meta(min_length=1, max_length=200)]
+
+
+class StateQuery(Struct, frozen=True, forbid_unknown_fields=True):
+    at: Annotated[str, Meta(description="A point. The default is now.")] = ""
+
+
+class EntriesQuery(Struct, frozen=True, forbid_unknown_fields=True):
+    after: Annotated[str, Meta(description="A point. The default is the start.")] = "0"
+    limit: Annotated[int, Meta(ge=1, le=1000)] = 100
+
+
+class Entries(Struct, frozen=True):
+    """Entries in order. `next` is the `after` of the next page, or null on the last."""
+
+    entries: list[Told]
+    next: int | None
+    head: str
+
+
+class Order(Struct, frozen=True, forbid_unknown_fields=True):
+    """One line of notation."""
+
+    line: str
+    request_id: Annotated[RequestId, Meta(description="A repeat counts once.")] | None = None
+    seen: Annotated[str, Meta(description="The head that an undo or a correction saw.")] = ""
+    dry_run: bool = False
+
+
+def state(visit: Visit, query: StateQuery) -> dict[str, Plain]:
+    """Every value by its path."""
+    return (visit.archive if query.at else visit.ledger).values(at=query.at)
+
+
+def entries(visit: Visit, query: EntriesQuery) -> Entries:
+    """A page of entries, oldest first."""
+    with visit.archive.reading() as reader:
+        branch, start = reader.locate(query.after or "0")
+        reader = reader.on(branch)
+        steps = list(islice(reader.steps(start=start.length), query.limit + 1))
+        told = [tell(step) for step in steps[: query.limit]]
+        return Entries(told, told[-1].number if steps[query.limit :] else None, head_of(reader))
+
+
+def commands(visit: Visit, order: Order) -> Receipt:
+    """Carry out one line of notation. When this answers, it is durable."""
+    return visit.do(order.line, request_id=order.request_id, seen=order.seen, dry_run=order.dry_run)
+
+
+def decode(body: bytes, shape: type[T]) -> T:
+    try:
+        return msgspec.json.decode(body.removeprefix(b"\xef\xbb\xbf"), type=shape)
+    except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
+        raise BadInput(f"That request cannot be read: {error}.") from None
+
+
+def query_of(request: Request, shape: type[T]) -> T:
+    try:
+        return msgspec.convert(dict(request.query_params), shape, strict=False)
+    except msgspec.ValidationError as error:
+        raise BadInput(f"That address cannot be read: {error}.") from None
+
+
+async def admit(request: Request) -> Visit:
+    """The visit of a bearer token. A cookie never counts here."""
+    scheme, _, token = request.headers.get("authorization", "").partition(" ")
+    token = token.strip() if scheme.lower() == "bearer" else ""
+    return await run_in_threadpool(request.app.state.venue.admit, token)
+
+
+class Call(NamedTuple):
+    """A route. Its function's annotations give what it takes and what it answers."""
+
+    method: str
+    work: Callable[..., object]
+
+    @property
+    def path(self) -> str:
+        return f"/api/{self.work.__name__}"
+
+    @property
+    def takes(self) -> type[Struct]:
+        shape: type[Struct] = list(self.work.__annotations__.values())[1]
+        return shape
+
+    async def answer(self, request: Request) -> Response:
+        visit = await admit(request)
+        if self.method == "GET":
+            answer = await run_in_threadpool(self.work, visit, query_of(request, self.takes))
+        else:
+            asked = decode(await request.body(), self.takes)
+            answer = await run_in_threadpool(self.work, visit, asked)
+            request.app.state.pulse.poke()
+        return Response(msgspec.json.encode(answer), media_type="application/json")
+
+
+CALLS = (Call("GET", state), Call("GET", entries), Call("POST", commands))
+
+
+async def events(request: Request) -> Response:
+    """Server-sent events: `head` at once and after each change, and `ping` now and then."""
+    stream: Response = request.app.state.pulse.stream(await admit(request))
+    return stream

@@ -1,0 +1,137 @@
+"""The routes, letting a browser in, and errors as answers."""
+
+import asyncio
+from collections.abc import AsyncIterator, Callable
+from contextlib import asynccontextmanager
+from pathlib import Path
+from typing import Any
+
+import msgspec
+from starlette.applications import Starlette
+from starlette.concurrency import run_in_threadpool
+from starlette.exceptions import HTTPException
+from starlette.middleware import Middleware
+from starlette.requests import ClientDisconnect, Request
+from starlette.responses import HTMLResponse, JSONResponse, RedirectResponse, Response
+from starlette.routing import Mount, Route
+from starlette.staticfiles import StaticFiles
+
+from ...domain.core.errors import LedgerError
+from . import api, entering, forms, pages, sharing
+from .drawing import draw
+from .guards import Guard
+from .openapi import document
+from .pulse import Pulse
+from .visits import NoLink, Venue, Visit
+
+_COOKIE = "campaign"
+_COOKIE_SECONDS = 400 * 24 * 3600  # the longest that browsers allow
+_STATUS = {"no-token": 401, "forbidden": 403, "refused": 409, "storage": 503}
+
+
+def _admit(request: Request) -> Visit:
+    visit: Visit = request.app.state.venue.admit(request.cookies.get(_COOKIE, ""))
+    if visit.link.id != request.path_params["link"]:
+        raise NoLink
+    return visit
+
+
+def _join(request: Request) -> Response:
+    """Trade a link for a cookie, so that the token leaves the address bar.
+
+    Each link has a path of its own: the GM's tab and one on the wall can share a browser.
+    """
+    venue: Venue = request.app.state.venue
+    link = venue.admit(request.query_params.get("token", "")).link
+    path, secure = f"/at/{link.id}/", request.url.scheme == "https"
+    if venue.address.url == f"https://{request.url.netloc}":
+        secure = True
+    response = RedirectResponse(path, 303)
+    response.set_cookie(
+        _COOKIE, link.token, _COOKIE_SECONDS, path=path, secure=secure, httponly=True
+    )
+    return response
+
+
+def _page(name: str, work: Callable[..., str | Response], method: str = "GET") -> Route:
+    """A route for a function of a visit and, if it has a second argument, of what was asked."""
+    shapes = list(work.__annotations__.values())[1:-1]
+
+    def answer(request: Request, body: bytes) -> str | Response:
+        visit = _admit(request)
+        if method == "GET":
+            return work(visit, *(api.query_of(request, shape) for shape in shapes))
+        return work(visit, *(api.decode(body, shape) for shape in shapes))
+
+    async def endpoint(request: Request) -> Response:
+        result = await run_in_threadpool(answer, request, await request.body())
+        if method == "POST":
+            request.app.state.pulse.poke()
+        return HTMLResponse(result) if isinstance(result, str) else result
+
+    return Route(f"/at/{{link}}/{name}", endpoint, methods=[method])
+
+
+async def _events(request: Request) -> Response:
+    stream: Response = request.app.state.pulse.stream(await run_in_threadpool(_admit, request))
+    return stream
+
+
+def _failed(request: Request, error: Exception) -> Response:
+    headers: dict[str, str] = {}
+    data: dict[str, Any]
+    if isinstance(error, LedgerError):
+        status, data = _STATUS.get(error.kind, 422), error.as_data()
+    elif isinstance(error, HTTPException):
+        status, data = error.status_code, {"kind": "bad-input", "message": error.detail}
+        headers |= error.headers or {}
+    else:
+        return Response(status_code=400)  # nobody is left to read it
+    if status == 401:
+        headers["WWW-Authenticate"] = "Bearer"
+    if status == 503:  # its own words name files, so they go to the GM's terminal
+        request.app.state.report(str(error))
+        data["message"] = "The campaign could not be read or written. The GM's terminal says why."
+    if request.url.path.startswith("/api/"):
+        return Response(msgspec.json.encode({"error": data}), status, headers, "application/json")
+    template = "problem.html" if "x-fragment" in request.headers else "turned_away.html"
+    return HTMLResponse(draw(template, error=data, status=status), status, headers)
+
+
+@asynccontextmanager
+async def _beating(app: Starlette) -> AsyncIterator[None]:
+    beating = asyncio.create_task(app.state.pulse.run())
+    yield
+    app.state.pulse.close()
+    await beating
+
+
+def application(venue: Venue, report: Callable[[str], None]) -> Starlette:
+    app = Starlette(
+        routes=[
+            Route("/", _join),
+            *(Route(call.path, call.answer, methods=[call.method]) for call in api.CALLS),
+            Route("/api/events", api.events),
+            Route("/api/openapi.json", lambda _: JSONResponse(document())),
+            Route("/at/{link}/events", _events),
+            _page("", pages.table),
+            _page("history", pages.history),
+            _page("branches", pages.branches),
+            _page("audit", pages.audit),
+            _page("entry", pages.entry),
+            _page("why", pages.why),
+            _page("share", sharing.share),
+            _page("export", sharing.export),
+            _page("links", sharing.change_link, "POST"),
+            _page("commands", forms.commands),
+            _page("form", forms.form, "POST"),
+            _page("complete", entering.completions, "POST"),
+            _page("enter", entering.enter, "POST"),
+            Mount("/static", StaticFiles(directory=Path(__file__).with_name("static"))),
+        ],
+        middleware=[Middleware(Guard, venue.address)],
+        exception_handlers=dict.fromkeys((LedgerError, HTTPException, ClientDisconnect), _failed),
+        lifespan=_beating,
+    )
+    app.state.venue, app.state.pulse, app.state.report = venue, Pulse(venue), report
+    return app

@@ -1,0 +1,67 @@
+"""Templates, and the little geometry that they need."""
+
+import math
+from pathlib import Path
+from typing import Any
+
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
+
+from ...domain.core.names import counted
+from ...ledger.notation.words import quote
+from ...ledger.reading import Reader
+from ...projections.values import shown
+from .visits import Visit, head_of, stamp_of
+
+_MOST_WEDGES = 24
+
+
+def _wedge(start: float, stop: float) -> str:
+    """The part of a dial between two fractions of a turn, as an SVG path."""
+
+    def rim(turn: float) -> str:
+        return f"{46 * math.sin(turn * math.tau):.2f} {-46 * math.cos(turn * math.tau):.2f}"
+
+    arcs = f"A46 46 0 0 1 {rim((start + stop) / 2)}A46 46 0 0 1 {rim(stop)}"
+    return f"M0 0L{rim(start)}{arcs}Z"
+
+
+def wedges(filled: int | None, size: int) -> list[tuple[str, bool]]:
+    """A clock's segments, and whether each is filled. Too many to count are drawn as two."""
+    filled = filled or 0
+    if size > _MOST_WEDGES:
+        return [(_wedge(0, filled / size), True), (_wedge(filled / size, 1), False)]
+    return [(_wedge(n / size, (n + 1) / size), n < filled) for n in range(size)]
+
+
+_TEMPLATES = Environment(
+    loader=FileSystemLoader(Path(__file__).with_name("templates")),
+    autoescape=True,
+    undefined=StrictUndefined,
+    trim_blocks=True,
+    lstrip_blocks=True,
+    auto_reload=False,
+)
+_TEMPLATES.globals["wedges"] = wedges
+_TEMPLATES.filters |= {"shown": shown, "counted": counted}
+_TEMPLATES.filters["word"] = lambda text: quote(text, always=True)
+
+
+def draw(template: str, **context: Any) -> str:
+    return _TEMPLATES.get_template(template).render(context)
+
+
+def draw_page(template: str, visit: Visit, reader: Reader, **context: Any) -> str:
+    """A whole page. It holds nothing of the link, so all who share a view can share it."""
+    return draw(
+        template,
+        page=template.removesuffix(".html"),
+        gm=visit.gm,
+        watching=visit.watching,
+        me=visit.access.by,
+        title=reader.title,
+        branch=reader.branch,
+        notice=reader.notice,
+        head=head_of(reader),
+        stamp=stamp_of(reader),
+        **context,
+    )

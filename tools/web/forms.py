@@ -1,0 +1,258 @@
+"""A form for every verb, read off its declaration, and the list of those that are legal now."""
+
+from collections.abc import Iterator
+from itertools import groupby, islice, product
+from typing import NamedTuple
+
+from msgspec import Struct
+
+from ...domain.core.commands import Command
+from ...domain.core.errors import BadInput, Forbidden, LedgerError, Refusal
+from ...domain.core.house_rules import LoadRules
+from ...domain.core.kinds import CharacterKind, ListOf, Named, Number, Scope, Switch
+from ...domain.core.names import match
+from ...domain.core.state import Character
+from ...domain.core.verbs import Field, Verb, game_of, help_of, tag_of
+from ...domain.games import COMMANDS, RULESETS
+from ...ledger.language import HISTORY
+from ...ledger.notation.forms import Form, form_of
+from ...ledger.notation.words import quote
+from ..cli.helping import group_of
+from .drawing import draw
+from .offers import Trials
+from .sheet_fields import FIELD, sheet_fields
+from .visits import Visit
+
+Values = dict[str, str]  # by field key
+_MOST_TRIED = 40
+
+
+def _id(verb: type[Verb]) -> str:
+    return tag_of(verb) if issubclass(verb, Command) else form_of(verb).name
+
+
+_VERBS = {_id(verb): verb for verb in [*COMMANDS, *HISTORY] if verb is not LoadRules}
+
+
+class Filled(Struct, frozen=True):
+    verb: str
+    values: Values = {}
+
+    @property
+    def form(self) -> Form:
+        if self.verb not in _VERBS:
+            raise BadInput(f'There is no form for "{self.verb[:80]}".')
+        return form_of(_VERBS[self.verb])
+
+
+def compose(form: Form, values: Values) -> str:
+    """The line that a filled form stands for."""
+    given = {key: text.strip() for key, text in values.items() if text.strip()}
+    literal = form.switches | {s.word for v in _VERBS.values() for s in form_of(v).slots[1:]}
+    words = []
+    for slot in form.slots:
+        if not slot.field:
+            words.append(slot.word)
+        elif text := given.get(slot.field.key):
+            words.append(quote(text, always=text.lower() in literal))
+        elif not slot.optional:
+            raise BadInput(f"Fill in: {slot.field.key}.")
+    for key in form.options:
+        if text := given.get(key):
+            switched = key in form.switches and text == "yes"
+            words.append(key if switched else f"{key}={quote(text)}")
+    if form.remainder:
+        fields = {key.removeprefix(FIELD): v for key, v in given.items() if key.startswith(FIELD)}
+        words += [f"{key}={quote(text)}" for key, text in fields.items()]
+        words.append(given.get(form.remainder.key, ""))
+    if form.inner:
+        words += [form.keyword, given.get(form.inner.key, "")]
+    elif story := given.get("story"):
+        words += ["--", story]
+    return " ".join(filter(None, words))
+
+
+def _fields(form: Form) -> Iterator[tuple[Field, bool]]:
+    """Each field, and whether it must be given."""
+    yield from ((slot.field, not slot.optional) for slot in form.slots if slot.field)
+    yield from ((field, field.required) for key, field in form.options.items() if key != "waive")
+
+
+def _is_who(field: Field) -> bool:
+    return isinstance(getattr(field.kind, "member", field.kind), CharacterKind)
+
+
+def _actor(form: Form) -> Field | None:
+    return next((field for field, _ in _fields(form) if _is_who(field)), None)
+
+
+def _fits(form: Form, character: Character) -> bool:
+    """Whether the form is the one that its words mean for this character."""
+    game = game_of(form.verb)
+    own = (form_of(verb).name for verb in COMMANDS if game_of(verb) == character.game)
+    return game == character.game or (game == "core" and form.name not in own)
+
+
+def _choices(form: Form, field: Field, scope: Scope, trials: Trials) -> list[str]:
+    choices = field.kind.choices(scope)
+    if field != _actor(form):
+        return choices
+    cast = {each.name: each for each in trials.state.active()}
+    return [
+        name
+        for name in choices
+        if (name not in cast and not trials.access.players)
+        or (name in cast and trials.plays(cast[name]) and _fits(form, cast[name]))
+    ]
+
+
+class Input(NamedTuple):
+    key: str
+    type: str  # select, switch, number, list or text
+    value: str
+    required: bool
+    advanced: bool
+    choices: list[str]
+    hint: str
+
+
+def _inputs(form: Form, values: Values, trials: Trials) -> list[Input]:
+    """A field's choices can depend on the fields before it, as an item does on its owner."""
+    scope, inputs = trials.reader.scope(), []
+    many = len(form.options) > 7
+    for field, required in _fields(form):
+        if field.key == "secret" and trials.access.players:
+            continue
+        kind, value = field.kind, values.get(field.key, "")
+        choices = _choices(form, field, scope, trials)
+        sorts = {Named: "select", Switch: "switch", Number: "number", ListOf: "list"}
+        sort = next((name for base, name in sorts.items() if isinstance(kind, base)), "text")
+        if sort == "switch" and field.default is None:
+            sort = "select"  # yes, no, or leave it as it is
+        if sort == "select" and value not in choices:
+            value = choices[0] if required and choices else ""
+        try:
+            scope.values[field.name] = kind.parse(value, scope)
+        except LedgerError:
+            scope.values.pop(field.name, None)
+        hint = str(field.default) if type(field.default) is int and field.default else ""
+        advanced = many and not required and field.key in form.options and not field.default
+        advanced = advanced and field.key not in ("difficulty", "result")
+        inputs.append(Input(field.key, sort, value, required, advanced, choices, hint))
+    return inputs
+
+
+def _sampled(form: Form, inputs: list[Input], chosen: Values) -> str:
+    """The line, with a stand-in for each thing that is needed and not yet typed."""
+    values = {"story": "x"} if getattr(form.verb, "needs_story", False) else {}
+    for each in inputs:
+        stand_in = "1" if each.type == "number" else next(iter(each.choices), "x")
+        values[each.key] = each.value or stand_in * each.required
+    return compose(form, values | chosen)
+
+
+def _refusal(form: Form, inputs: list[Input], chosen: Values, trials: Trials) -> Refusal | None:
+    """Why the rules refuse these choices, whatever the form's other lists are set to."""
+    free = [it for it in inputs if it.type == "select" and it.required and it.key not in chosen]
+    first = None
+    for picks in islice(product(*(it.choices for it in free)), _MOST_TRIED):
+        others = {it.key: pick for it, pick in zip(free, picks, strict=True)}
+        problem = trials.problem(_sampled(form, inputs, chosen | others))
+        if not isinstance(problem, Refusal):
+            return None
+        first = first or problem
+    return first
+
+
+class Whose(Struct, frozen=True):
+    who: str = ""
+
+
+def commands(visit: Visit, whose: Whose) -> str:
+    """The forms for one character or for anyone: those legal now, and the rest with the reason."""
+    visit.check_seated()
+    with visit.ledger.reading() as reader:
+        trials, state = Trials(reader, visit.access), reader.state()
+        cast = {each.name: each.name for each in state.active()}
+        who = whose.who and match(whose.who, cast, "character")
+        legal, refused = [], []
+        for name, verb in _VERBS.items():
+            form, actor = form_of(verb), _actor(form_of(verb))
+            allowed = visit.gm or getattr(verb, "by_players", False)
+            if not allowed or game_of(verb) not in ("core", *state.rules) or (who and not actor):
+                continue
+            chosen = {actor.key: who} if actor and who else {}
+            inputs = _inputs(form, chosen, trials)
+            if any(it.key in chosen and who not in it.choices for it in inputs):
+                continue
+            empty = any(it.required and it.type == "select" and not it.choices for it in inputs)
+            if empty and (who or not actor or not actor.kind.choices(reader.scope())):
+                continue
+            offer = {"id": name, "name": _title(form), "group": group_of(verb), "values": chosen}
+            offer["help"] = help_of(verb).partition("\n\n")[0]
+            if issubclass(verb, Command):
+                if refusal := None if empty else _refusal(form, inputs, chosen, trials):
+                    refused.append(offer | {"help": str(refusal)})
+                if refusal or not verb.offered(state):
+                    continue
+            legal.append(offer)
+    legal.sort(key=lambda offer: offer["group"] not in [it.game.title for it in RULESETS.values()])
+    groups = [(group, list(offers)) for group, offers in groupby(legal, lambda it: it["group"])]
+    return draw("commands.html", who=who, groups=groups, refused=refused)
+
+
+def _title(form: Form) -> str:
+    return form.name.capitalize()
+
+
+def form(visit: Visit, filled: Filled) -> str:
+    """A form as it is filled so far, with what entering it would do."""
+    visit.check_seated()
+    it = filled.form
+    if not visit.gm and not getattr(it.verb, "by_players", False):
+        raise Forbidden(f'Only the GM can enter "{it.name}".')
+    with visit.ledger.reading() as reader:
+        trials = Trials(reader, visit.access)
+        inputs = _inputs(it, filled.values, trials)
+        barred: dict[str, list[str]] = {}
+        chosen: Values = {}
+        for index, each in enumerate(inputs):
+            if each.type == "select" and each.required and issubclass(it.verb, Command):
+                barred[each.key] = [
+                    choice
+                    for choice in each.choices[:_MOST_TRIED]
+                    if _refusal(it, _inputs(it, chosen | {each.key: choice}, trials),
+                                chosen | {each.key: choice}, trials)
+                ]  # fmt: skip
+                open_to = [choice for choice in each.choices if choice not in barred[each.key]]
+                if open_to and each.key not in filled.values:
+                    inputs = _inputs(it, filled.values | chosen | {each.key: open_to[0]}, trials)
+                chosen[each.key] = inputs[index].value
+        values = filled.values | {each.key: each.value for each in inputs}
+        line, verdict = _verdict(it, values, trials)
+        return draw(
+            "form.html",
+            verb=filled.verb,
+            title=_title(it),
+            help=help_of(it.verb),
+            form=it,
+            inputs=inputs,
+            barred=barred,
+            values=values,
+            sections=sheet_fields(values, trials) if it.remainder else [],
+            story="story" in it.verb.__struct_fields__,
+            needs_story=getattr(it.verb, "needs_story", False),
+            line=line,
+            verdict=verdict,
+            gm=visit.gm,
+        )
+
+
+def _verdict(form: Form, values: Values, trials: Trials) -> tuple[str, str]:
+    """The form's line, and the rules' objection to it. Neither, while it is half filled."""
+    try:
+        line = compose(form, values)
+    except BadInput:
+        return "", ""
+    problem = trials.problem(line)
+    return line, str(problem) if isinstance(problem, Refusal) else ""

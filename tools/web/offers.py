@@ -1,0 +1,102 @@
+"""What to offer a visitor. The rules are asked, on the state that the visitor can see."""
+
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from ...domain.core.commands import Command
+from ...domain.core.dice import Dice, NeedsDice
+from ...domain.core.errors import BadInput, LedgerError, Refusal
+from ...domain.core.state import Character, State
+from ...domain.core.values import Shortcut
+from ...domain.engine import decide
+from ...domain.games import RULESETS
+from ...ledger.access import Access, check_player
+from ...ledger.language import GRAMMAR
+from ...ledger.notation.words import cut, quote
+from ...ledger.reading import Reader
+
+_DICE = ("d20", "2d6", "d4", "d6", "d8", "d10", "d12", "d100")
+
+
+class Trials:
+    """Tries lines without recording them, and without rolling."""
+
+    def __init__(self, reader: Reader, access: Access) -> None:
+        self.reader = reader
+        self.access = access
+        self.state = reader.state()
+
+    def command(self, line: str) -> Command | None:
+        """The game command that a line is, if the visitor may enter it. Raises if they may not."""
+        verb = GRAMMAR.parse(cut(line), self.reader.scope()).verb
+        if not isinstance(verb, Command):
+            return None
+        if self.access.players:
+            check_player(self.access, verb, self.state)
+        return verb
+
+    def outcome(self, line: str) -> State:
+        command = self.command(line)
+        if command is None:
+            return self.state
+        number = self.reader.history.heads.last_number + 1
+        recall = self.reader.recall(self.reader.head)
+        return decide(self.state, command, Dice(), number, recall).state
+
+    def problem(self, line: str) -> LedgerError | None:
+        try:
+            self.outcome(line)
+        except NeedsDice:
+            return None
+        except (BadInput, Refusal) as error:
+            return error
+        return None
+
+    def permits(self, line: str) -> bool:
+        try:
+            return not self.access.players or bool(self.command(line))
+        except (BadInput, Refusal):
+            return False
+
+    def plays(self, character: Character) -> bool:
+        return not self.access.players or character.seat == self.access.seat
+
+
+class Menu(NamedTuple):
+    name: str  # empty for the buttons that stand alone
+    buttons: list[Shortcut]
+
+
+def _menus(shortcuts: Iterable[Shortcut], trials: Trials, who: str = "") -> list[Menu]:
+    menus: dict[str, list[Shortcut]] = {"": []}
+    for each in shortcuts:
+        line = each.line.replace("{who}", who, 1)
+        if trials.permits(line):
+            menus.setdefault(each.menu, []).append(each._replace(line=line))
+    return [Menu(name, buttons) for name, buttons in menus.items()]
+
+
+def _own_shortcuts(state: State, character: Character) -> Iterator[Shortcut]:
+    if character.game:
+        yield from RULESETS[character.game].shortcuts(state, character)
+    for meter in character.meters.values():
+        for step in (-1, 1):
+            line = f"meter change {{who}} {quote(meter.name, always=True)} {step:+}"
+            yield Shortcut(f"{meter.name} {step:+}", line, "Meters" * bool(character.game))
+    for dice in _DICE:
+        yield Shortcut(dice, f"roll {{who}} {dice}", "Roll")
+
+
+def character_menus(trials: Trials, character: Character) -> list[Menu]:
+    if not trials.plays(character):
+        return []
+    who = quote(character.name, always=True)
+    return _menus(_own_shortcuts(trials.state, character), trials, who)
+
+
+def table_menus(trials: Trials) -> list[Menu]:
+    state = trials.state
+    shortcuts = [each for game in state.rules for each in RULESETS[game].shortcuts(state, None)]
+    if not trials.access.players:
+        shortcuts += [Shortcut(dice, f"roll {dice}", "Roll") for dice in _DICE]
+    return _menus(shortcuts, trials)

@@ -1,0 +1,80 @@
+"""The OpenAPI document, generated from the API's own types."""
+
+from functools import cache
+from typing import Any
+
+import msgspec
+
+from ...projections.previews import Preview
+from .api import CALLS, events
+from .pulse import Head
+
+_ERRORS = {
+    "401": "The token is missing or revoked.",
+    "403": "This token may not do that.",
+    "409": "A rule refuses it, or the campaign has moved on from `seen`.",
+    "413": "The request is too large.",
+    "422": "The request cannot be understood.",
+    "503": "The campaign could not be read or written.",
+}
+_OF_READING = ("401", "422", "503")
+
+
+class Problem(msgspec.Struct):
+    """A refusal has `rule` and `waivable`, and a correction's conflicts have `preview`."""
+
+    kind: str
+    message: str
+    rule: str = ""
+    waivable: bool = False
+    preview: Preview | None = None
+
+
+class Failure(msgspec.Struct):
+    error: Problem
+
+
+def _json(description: str, schema: object) -> dict[str, Any]:
+    return {"description": description, "content": {"application/json": {"schema": schema}}}
+
+
+@cache
+def document() -> dict[str, Any]:
+    answers = [call.work.__annotations__["return"] for call in CALLS]
+    (failure, _, *schemas), components = msgspec.json.schema_components(
+        [Failure, Head, *answers, *(call.takes for call in CALLS)],
+        ref_template="#/components/schemas/{name}",
+    )
+    paths: dict[str, Any] = {}
+    for call, answer, asked in zip(CALLS, schemas, schemas[len(CALLS) :], strict=False):
+        operation: dict[str, Any] = {"operationId": call.work.__name__}
+        operation["summary"] = call.work.__doc__
+        if call.method == "GET":
+            fields = components.pop(call.takes.__name__)["properties"]
+            operation["parameters"] = [
+                {"name": name, "in": "query", "schema": schema} for name, schema in fields.items()
+            ]
+        else:
+            operation["requestBody"] = _json("What to do.", asked) | {"required": True}
+        codes = _OF_READING if call.method == "GET" else _ERRORS
+        operation["responses"] = {"200": _json("Done.", answer)}
+        operation["responses"] |= {code: _json(_ERRORS[code], failure) for code in codes}
+        paths[call.path] = {call.method.lower(): operation}
+    stream = {
+        "description": "The data of each `head` event is a Head.",
+        "content": {"text/event-stream": {"schema": {"type": "string"}}},
+    }
+    responses = {"200": stream, "401": _json(_ERRORS["401"], failure)}
+    paths["/api/events"] = {
+        "get": {"operationId": "events", "summary": events.__doc__, "responses": responses}
+    }
+    return {
+        "openapi": "3.1.0",
+        "info": {"title": "campaign-ledger", "version": "1"},
+        "security": [{"token": []}],
+        "paths": paths,
+        "components": {
+            "schemas": components,
+            "securitySchemes": {"token": {"type": "http", "scheme": "bearer"}},
+        },
+    }

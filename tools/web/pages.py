@@ -1,0 +1,143 @@
+"""The pages that show the campaign. Each reads through the visitor's own `Reader`."""
+
+from collections import deque
+from itertools import islice
+from typing import Annotated, Any
+from weakref import WeakKeyDictionary
+
+from msgspec import Meta, Struct
+
+from ...domain.core.state import State
+from ...domain.games import RULESETS
+from ...ledger import auditing, operations, reviewing
+from ...ledger.access import Access
+from ...ledger.reading import Reader
+from ...projections.cycles import cycles
+from ...projections.narration import tell
+from ...projections.selection import Selection
+from ...projections.sheets import status
+from . import offers
+from .drawing import draw, draw_page
+from .visits import LATEST, Venue, Visit
+
+_AHEAD = 5  # entries listed after the point that is looked at
+MOST = 200  # rows in any one list
+
+# Every screen asks for the table at the same moment, so each view of it is drawn once.
+_drawn: WeakKeyDictionary[Venue, dict[Access, tuple[str, str]]] = WeakKeyDictionary()
+
+
+def _board(state: State, title: str) -> dict[str, Any]:
+    return {"status": status(state, title), "cycles": {it.name: it for it in cycles(state)}}
+
+
+def table(visit: Visit) -> str:
+    with visit.ledger.reading() as reader:
+        drawn = _drawn.setdefault(visit.venue, {})
+        if drawn.get(visit.access, [""])[0] != reader.seal:
+            drawn[visit.access] = reader.seal, _table(visit, reader)
+        return drawn[visit.access][1]
+
+
+def _table(visit: Visit, reader: Reader) -> str:
+    state, trials = reader.state(), offers.Trials(reader, visit.access)
+    entries = [tell(step) for step in reversed(reader.latest(LATEST))]
+    return draw_page(
+        "table.html",
+        visit,
+        reader,
+        **_board(state, reader.title),
+        entries=entries,
+        menus={it.name: offers.character_menus(trials, it) for it in state.active()},
+        table_menus=[] if visit.watching else offers.table_menus(trials),
+        games={name: (it.game.title, name in state.rules) for name, it in RULESETS.items()},
+        may_undo=visit.gm or (bool(entries) and entries[0].by == visit.access.by),
+        may_redo=visit.gm and bool(reader.history.heads.redo.get(reader.branch)),
+    )
+
+
+class Moment(Struct, frozen=True):
+    at: str = ""  # a point
+    step: Annotated[int, Meta(ge=0)] | None = None  # or else the slider's place
+    find: str = ""
+
+
+def history(visit: Visit, moment: Moment) -> str:
+    with visit.archive.reading() as reader:
+        branch, end = reader.locate(moment.at)
+        line = reader.on(branch)
+        last = next((position.length for position, _ in line.backwards()), 0)
+        if moment.step is not None:
+            end = reader.history.lines.shortened(line.head, min(moment.step, last))
+        before = line.latest(LATEST, end)
+        length = before[-1].length if before else 0
+        ahead = list(islice(line.steps(start=length), _AHEAD))
+        listed = [*before, *ahead]
+        if moment.find:
+            listed = list(deque(Selection(text=moment.find).of(line.steps()), MOST))
+        return draw_page(
+            "history.html",
+            visit,
+            reader,
+            **_board(line.state(end), reader.title),
+            line=branch,
+            prefix=f"{branch}@" * (branch != reader.branch),
+            steps=[(step.length, tell(step)) for step in reversed(listed)],
+            length=length,
+            last=last,
+            number=before[-1].entry.number if before else 0,
+            earlier=before[-2].entry.number if before[1:] else 0,
+            later=ahead[0].entry.number if ahead else None,
+            find=moment.find,
+        )
+
+
+class Pair(Struct, frozen=True):
+    first: str = ""
+    second: str = ""
+
+
+def branches(visit: Visit, pair: Pair) -> str:
+    visit.check_gm()
+    with visit.archive.reading() as reader:
+        sides, ends = zip(*map(reader.locate, (pair.first, pair.second)), strict=True)
+        comparison = reviewing.compare(reader, *ends) if pair.first and pair.second else None
+        return draw_page(
+            "branches.html",
+            visit,
+            reader,
+            branches=reviewing.branches(reader),
+            marks=reader.marks,
+            pair=pair,
+            sides=sides,
+            comparison=comparison,
+            operations=operations.operations(reader, LATEST)[::-1],
+            most=MOST,
+        )
+
+
+def audit(visit: Visit) -> str:
+    # Not for players: its count of rows, and its seal, move with every secret.
+    visit.check_gm()
+    with visit.archive.reading() as reader:
+        return draw_page("audit.html", visit, reader, audit=auditing.audit(reader), most=MOST)
+
+
+class Subject(Struct, frozen=True):
+    at: str = ""
+    path: str = ""
+
+
+def entry(visit: Visit, subject: Subject) -> str:
+    with visit.archive.reading() as reader:
+        shown = reviewing.show(reader, subject.at)
+        here = shown.standing and reader.locate(subject.at)[0] == reader.branch
+        return draw("entry.html", shown=shown, at=subject.at, corrects=visit.gm and here)
+
+
+def why(visit: Visit, subject: Subject) -> str:
+    with visit.archive.reading() as reader:
+        branch, end = reader.locate(subject.at)
+        found = reviewing.explain(reader, subject.path, end)
+        prefix = f"{branch}@" * (branch != reader.branch)
+        return draw("why.html", why=found, prefix=prefix, most=MOST)

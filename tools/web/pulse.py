@@ -1,0 +1,109 @@
+"""Noticing that the campaign has changed, whoever changed it, and telling each open stream."""
+
+import asyncio
+from collections.abc import AsyncIterator
+from contextlib import suppress
+from typing import NamedTuple
+
+import msgspec
+from starlette.concurrency import run_in_threadpool
+from starlette.responses import StreamingResponse
+
+from ...domain.core.errors import StorageError
+from ...ledger.reading import Reader
+from .visits import Venue, Visit, head_of, stamp_of
+
+_POLL = 0.05  # seconds between looks for what other programs wrote
+_QUIET = 10  # seconds between signs of life on a stream with nothing to tell
+
+
+class Head(msgspec.Struct, frozen=True):
+    """The data of a `head` event."""
+
+    head: str
+    latest: int  # the number of the last entry; 0 if there is none
+
+
+def _event(reader: Reader) -> str:
+    head = Head(head_of(reader), next((entry.number for _, entry in reader.backwards()), 0))
+    return f"event: head\nid: {stamp_of(reader)}\ndata: {msgspec.json.encode(head).decode()}\n\n"
+
+
+class _Beat(NamedTuple):
+    seal: str = ""
+    gm: str = ""
+    players: str = ""
+    tokens: frozenset[str] = frozenset()
+
+
+class Pulse:
+    """One look at the store serves every stream, and none is made while nobody listens."""
+
+    def __init__(self, venue: Venue) -> None:
+        self._venue = venue
+        self._beat: _Beat | None = None  # None while the campaign cannot be read
+        self._listeners: dict[asyncio.Event, _Beat | None] = {}  # with the beat that each last had
+        self._due = asyncio.Event()
+        self._closed = False
+
+    def poke(self) -> None:
+        self._due.set()
+
+    def close(self) -> None:
+        """End the streams, which a server that is stopping would wait for."""
+        self._closed = True
+        self._due.set()
+
+    async def run(self) -> None:
+        while not self._closed:
+            self._due.clear()
+            # A stream that opens during this look waits for the next, which is no older than it.
+            listeners = list(self._listeners)
+            self._beat = await run_in_threadpool(self._look)
+            for listener in listeners:
+                if self._listeners.get(listener, self._beat) != self._beat or not self._beat:
+                    listener.set()
+            with suppress(TimeoutError):
+                await asyncio.wait_for(self._due.wait(), _POLL if self._listeners else None)
+        for listener in self._listeners:
+            listener.set()
+
+    def _look(self) -> _Beat | None:
+        try:
+            tokens = frozenset(link.token for link in self._venue.links.all().values())
+            with self._venue.ledger.reading() as reader:
+                if self._beat and self._beat.seal == reader.seal:
+                    return self._beat._replace(tokens=tokens)
+                public = Reader(reader.history, players=True)
+                return _Beat(reader.seal, _event(reader), _event(public), tokens)
+        except StorageError:
+            return None
+
+    def stream(self, visit: Visit) -> StreamingResponse:
+        events = self._events(visit)
+        return StreamingResponse(events, 200, {"X-Accel-Buffering": "no"}, "text/event-stream")
+
+    async def _events(self, visit: Visit) -> AsyncIterator[str]:
+        woken, told, clock = asyncio.Event(), "", asyncio.get_running_loop().time
+        self._listeners[woken] = _Beat()
+        self.poke()
+        try:
+            yield "retry: 1000\n\n"
+            sign_due = clock() + _QUIET
+            while not self._closed:
+                try:
+                    await asyncio.wait_for(woken.wait(), sign_due - clock())
+                except TimeoutError:
+                    # On a fixed beat: if a secret entry put this off, that would give it away.
+                    sign_due = clock() + _QUIET
+                    yield "event: ping\ndata: {}\n\n"
+                    continue
+                woken.clear()
+                beat = self._listeners[woken] = self._beat
+                if not beat or visit.link.token not in beat.tokens:
+                    return
+                if (event := beat.gm if visit.gm else beat.players) != told:
+                    told = event
+                    yield event
+        finally:
+            del self._listeners[woken]

@@ -1,0 +1,85 @@
+"""Running the table: announcing its links, and stopping cleanly."""
+
+import io
+import signal
+import socket
+from collections.abc import Callable
+from pathlib import Path
+
+import segno
+import uvicorn
+
+from ...domain.core.errors import BadInput
+from ...domain.core.names import listed
+from ..cli.desk import Desk
+from ..cli.screen import Screen
+from .addresses import Address, address_of, listen
+from .app import application
+from .links import GM, WATCH, Link
+from .visits import Venue
+
+
+class Server(uvicorn.Server):
+    def __init__(self, venue: Venue, report: Callable[[str], None]) -> None:
+        self.app = application(venue, report)
+        super().__init__(
+            uvicorn.Config(
+                self.app,
+                log_level="error",
+                access_log=False,  # it would print tokens
+                server_header=False,
+                ws="none",
+                timeout_graceful_shutdown=3,
+            )
+        )
+
+    async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
+        self.app.state.pulse.close()
+        await super().shutdown(sockets)
+
+
+def serve(desk: Desk, host: str, port: int, url: str) -> int:
+    if desk.branch:
+        raise BadInput("The table follows the working branch, so serve takes no --branch.")
+    ledger = desk.ledger
+    place = ledger.history.store.name if "://" in desk.location else Path(desk.location).resolve()
+    with listen(host, port) as listener:
+        address = address_of(host, listener.getsockname()[1], url)
+        venue = Venue(ledger, str(place), address)
+        server = Server(venue, lambda problem: desk.err.say(problem, "problem"))
+        # Uvicorn raises a signal again once it has stopped, and the campaign is still to be closed.
+        for name in ("SIGINT", "SIGTERM", "SIGHUP", "SIGBREAK"):
+            number = getattr(signal, name, None)
+            if number and signal.getsignal(number) != signal.SIG_IGN:
+                signal.signal(number, server.handle_exit)
+        links = venue.invite()
+        if desk.json:
+            tokens = {link.holder: link.token for _, link in links}
+            desk.out.json(
+                {"url": address.url, "gm_token": tokens[GM], "watch_token": tokens[WATCH]}
+            )
+            for name, link in links[2:]:
+                desk.out.json({"player": name, "token": link.token})
+        else:
+            _announce(desk.out, ledger.last_seen().title, address, links)
+        server.run([listener])
+    return 0
+
+
+def _announce(out: Screen, title: str, address: Address, links: list[tuple[str, Link]]) -> None:
+    out.say(f"{title} is on the table.\n", "head")
+    if not address.local:
+        # The GM's own code is on the Share page, behind a click: this screen gets shown around.
+        for name, link in links[1:]:
+            code = io.StringIO()
+            segno.make_qr(address.link(link.token)).terminal(code, compact=True, border=2)
+            out.say(name, "head")
+            out.plain([*code.getvalue().splitlines(), ""])
+    width = max(len(name) for name, _ in links)
+    out.plain(f"  {name:{width}}  {address.link(link.token)}" for name, link in links)
+    out.say("\nKeep the GM link to yourself. Its Share page has links for later players too.")
+    if address.local:
+        out.say("These work on this computer only. For phones: campaign serve --host 0.0.0.0")
+    if address.others:
+        out.say(f"On another network, use --url with {listed(address.others, 'or')}.")
+    out.say("To stop: Ctrl+C", "notice")

@@ -1,0 +1,77 @@
+"""The Share page: the links, for the GM, and exports to download."""
+
+from typing import Literal
+from urllib.parse import quote
+
+import segno
+from markupsafe import Markup
+from msgspec import Struct
+from starlette.responses import Response
+
+from ...domain.core.errors import BadInput
+from ...domain.core.names import match, slug
+from ...ledger.access import Access
+from ..exports import FORMATS
+from .drawing import draw, draw_page
+from .links import GM, WATCH
+from .visits import Visit
+
+
+def _code(url: str) -> Markup:
+    return Markup(segno.make_qr(url).svg_inline(omitsize=True, light="#fff", title="QR code"))
+
+
+def share(visit: Visit) -> str:
+    venue = visit.venue
+    invited = venue.invite() if visit.gm else []
+    held = {link.holder for _, link in invited}
+    idle = [link for link in venue.links.all().values() if visit.gm and link.holder not in held]
+    with visit.ledger.reading() as reader:
+        return draw_page(
+            "share.html",
+            visit,
+            reader,
+            links=[(name, link, venue.address.link(link.token)) for name, link in invited],
+            idle=idle,
+            local=venue.address.local,
+            code=_code,
+            formats=FORMATS.values(),
+        )
+
+
+class LinkChange(Struct, frozen=True):
+    link: str  # its id
+    seat: str = ""  # to give it to; without one, it is revoked
+
+
+def change_link(visit: Visit, change: LinkChange) -> str:
+    visit.check_gm()
+    venue = visit.venue
+    link = next((it for it in venue.links.all().values() if it.id == change.link), None)
+    if link is None:
+        raise BadInput("That link has been revoked already.")
+    if change.seat:
+        name = venue.seats().get(change.seat)
+        if not name or link.holder in (GM, WATCH, change.seat):
+            raise BadInput("Only a player's link can be given, and only to another player.")
+        venue.links.move(link, change.seat, name)
+        return draw("done.html", text=f"That link is now {name}'s.", go="")
+    venue.links.revoke(link)
+    go = f"/?token={venue.links.of(GM, link.name).token}" if link.holder == GM else ""
+    return draw("done.html", text="That link no longer works.", go=go)
+
+
+class Download(Struct, frozen=True):
+    format: str
+    view: Literal["players", "gm"] = "players"
+
+
+def export(visit: Visit, asked: Download) -> Response:
+    if asked.view == "gm":
+        visit.check_gm()
+    wanted = FORMATS[match(asked.format, {name: name for name in FORMATS}, "format")]
+    with visit.venue.archive.acting(Access(players=asked.view != "gm")).reading() as reader:
+        content = b"".join(wanted.render(reader))
+    name = f"{slug(reader.title)}-{wanted.name}{'-gm' * (asked.view == 'gm')}{wanted.suffix}"
+    disposition = f"attachment; filename*=UTF-8''{quote(name, safe='')}"
+    return Response(content, 200, {"Content-Disposition": disposition}, wanted.media_type)

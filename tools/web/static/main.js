@@ -1,0 +1,130 @@
+// What each button and form does. The page says so in `data-` attributes.
+
+import "./bar.js";
+import { live, refresh } from "./live.js";
+import { morph } from "./morph.js";
+import { enter, fragment, note, open, show } from "./talk.js";
+
+const TYPING_PAUSE = 200;
+const filled = (form) => ({ verb: form.dataset.verb, values: Object.fromEntries(new FormData(form)) });
+
+function go(address, replace = false) {
+  history[replace ? "replaceState" : "pushState"](null, "", address);
+  return refresh();
+}
+
+async function copy(text, button) {
+  try {
+    await navigator.clipboard.writeText(text);
+    show(note("The link is copied."));
+  } catch {
+    // Without TLS a browser has no clipboard to offer, so select the link instead.
+    const item = button.closest("li");
+    item.querySelector("details").open = true;
+    getSelection().selectAllChildren(item.querySelector(".copyable"));
+  }
+}
+
+function append(word, button) {
+  const input = button.closest(".field").querySelector("input");
+  input.value = [input.value.trim(), word.replaceAll(",", "")].filter(Boolean).join(",");
+  input.dispatchEvent(new Event("input", { bubbles: true }));
+}
+
+const CLICKS = {
+  line: (line, it) => enter({ line, seen: it.dataset.seen }, it),
+  open: (path, it) => open(path, undefined, it),
+  form: (verb, it) => open("form", { verb, values: JSON.parse(it.dataset.values) }, it),
+  link: (change, it) => open("links", JSON.parse(change), it).then((got) => got?.dataset.then || refresh()),
+  go: (address) => go(address),
+  dismiss: (_, it) => it.closest(".toast").remove(),
+  copy,
+  append,
+};
+
+function closeMenus(except) {
+  for (const menu of document.querySelectorAll(".menu[open]")) menu.open = menu === except;
+}
+
+document.addEventListener("click", (event) => {
+  const button = event.target.closest("button");
+  const menu = event.target.closest(".menu");
+  if (button && menu) menu.firstElementChild.focus();
+  closeMenus(button ? null : menu);
+  const action = button && Object.keys(CLICKS).find((name) => name in button.dataset);
+  if (action && (!button.dataset.confirm || confirm(button.dataset.confirm))) {
+    CLICKS[action](button.dataset[action], button);
+  }
+});
+
+// A menu opens towards the side that has room for it.
+document.addEventListener("toggle", ({ target }) => {
+  if (!target.matches(".menu[open]")) return;
+  const panel = target.lastElementChild;
+  panel.style.translate = "";
+  const over = panel.getBoundingClientRect().right - document.documentElement.clientWidth + 8;
+  if (over > 0) panel.style.translate = `-${over}px`;
+  panel.scrollIntoView({ block: "nearest" });
+}, true);
+
+document.addEventListener("keydown", (event) => {
+  if (event.key !== "Escape") return;
+  event.target.closest(".menu")?.firstElementChild.focus();
+  closeMenus();
+  document.getElementById("answer").replaceChildren();
+});
+
+function settled(form) {
+  const settle = Object.fromEntries([...new FormData(form)].filter(([, how]) => how));
+  return { ...JSON.parse(form.dataset.preview), settle };
+}
+
+document.addEventListener("submit", (event) => {
+  const form = event.target;
+  const { verb, waive, preview, search } = form.dataset;
+  event.preventDefault();
+  if (verb) enter({ form: filled(form) }, form);
+  if (waive) enter({ line: waive, waive: form.elements.waive.value }, form);
+  if (preview) enter({ ...settled(form), confirmed: true }, form, form);
+  if (search) go(`${search}?${new URLSearchParams(new FormData(form))}`);
+});
+
+// A form is drawn again as it is filled, since one choice decides what the next may be.
+let pause;
+async function redraw(form) {
+  const asked = filled(form);
+  const fresh = await fragment("form", asked).catch(() => null);
+  if (!fresh?.matches("form") || JSON.stringify(asked) !== JSON.stringify(filled(form))) return;
+  fresh.hidden = form.hidden;
+  morph(form, fresh);
+}
+
+document.addEventListener("input", ({ target }) => {
+  if (target.form?.dataset.verb) {
+    clearTimeout(pause);
+    pause = setTimeout(redraw, target.matches("select") ? 0 : TYPING_PAUSE, target.form);
+  } else if (target.id === "scrub") {
+    go(`history?${new URLSearchParams({ at: `${target.dataset.lineOf}@`, step: target.value })}`, true);
+  } else if ("filter" in target.dataset) {
+    const wanted = target.value.trim().toLowerCase();
+    for (const item of target.parentNode.querySelectorAll("li")) {
+      item.hidden = !item.textContent.toLowerCase().includes(wanted);
+    }
+  }
+});
+
+document.addEventListener("change", ({ target }) => {
+  if (target.form?.dataset.preview) enter(settled(target.form), target.form, target.form);
+});
+
+live.addEventListener("refreshed", () => {
+  const scrub = document.getElementById("scrub");
+  if (scrub && document.activeElement !== scrub) scrub.value = scrub.defaultValue;
+  const form = document.querySelector("#dialog[open] [data-verb]:not([hidden])");
+  if (form) redraw(form);
+});
+addEventListener("popstate", refresh);
+
+if (matchMedia("(max-width: 40rem)").matches) {
+  for (const sheet of document.querySelectorAll(".card .sheet")) sheet.open = false;
+}

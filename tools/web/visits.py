@@ -1,0 +1,125 @@
+"""One served campaign, and what the holder of a link may see and do in it."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from hashlib import sha256
+from itertools import islice
+
+import msgspec
+from msgspec.structs import replace
+
+from ...domain.core.errors import Forbidden, LedgerError
+from ...ledger import Ledger, Receipt
+from ...ledger.access import Access, seat_names
+from ...ledger.history import History
+from ...ledger.reading import Reader
+from .addresses import Address
+from .links import GM, WATCH, Link, Links
+
+LATEST = 30  # entries on the table
+
+
+class NoLink(LedgerError):
+    kind = "no-token"
+
+    def __init__(self) -> None:
+        super().__init__("This needs a link from the GM. If you had one, it has been revoked.")
+
+
+def head_of(reader: Reader) -> str:
+    """Names what a reader sees. The players' is made of that alone, so no secret moves it."""
+    if not reader.players:
+        return reader.token
+    latest = [entry for _, entry in islice(reader.backwards(), LATEST)]
+    return sha256(msgspec.json.encode([reader.state(), latest])).hexdigest()[:16]
+
+
+def stamp_of(reader: Reader) -> str:
+    """Changes whenever a reader's pages do. For the GM, a mark or a publish counts too."""
+    return head_of(reader) if reader.players else reader.seal[:16]
+
+
+class Venue:
+    def __init__(self, ledger: Ledger, place: str, address: Address) -> None:
+        self.ledger = ledger
+        self.address = address
+        self.links = Links(ledger.history, place)
+        # Reading years of play takes seconds, and under a lock of its own it holds up no entry.
+        self.archive = Ledger(History(ledger.history.store), ledger.access)
+        ledger.folder = self.archive.folder = None
+        with ledger.reading() as reader:
+            reader.history.journal.first_row_of("", reader.history.heads.rows)
+            reader.latest(LATEST)
+
+    def seats(self) -> dict[str, str]:
+        """The name of each seat that players know of."""
+        with self.ledger.acting(Access(players=True)).reading() as reader:
+            return seat_names(reader.state())
+
+    def invite(self) -> list[tuple[str, Link]]:
+        """The name and link of the GM, the watchers and each player, making any that is missing."""
+        names = {GM: "GM", WATCH: "Watch"} | self.seats()
+        return [(name, self.links.of(holder, name)) for holder, name in names.items()]
+
+    def admit(self, token: str) -> "Visit":
+        link = self.links.find(token)
+        if link is None:
+            raise NoLink
+        if link.holder == GM:
+            access = self.ledger.access
+        elif name := self.seats().get(link.holder):
+            access = Access(name, players=True, seat=link.holder)
+        else:
+            access = Access("A watcher", players=True, seat=WATCH)
+        return Visit(self, link, access, self.ledger.acting(access))
+
+
+@dataclass
+class Visit:
+    venue: Venue
+    link: Link
+    access: Access
+    ledger: Ledger
+
+    @property
+    def gm(self) -> bool:
+        return not self.access.players
+
+    @property
+    def watching(self) -> bool:
+        """A player's link watches too, for as long as its seat has no character."""
+        return self.access.seat == WATCH
+
+    @property
+    def archive(self) -> Ledger:
+        return self.venue.archive.acting(self.access)
+
+    def check_gm(self) -> None:
+        if not self.gm:
+            raise Forbidden("Only the GM can do that.")
+
+    def check_seated(self) -> None:
+        if self.watching:
+            why = "is for watching" if self.link.holder == WATCH else "has no character just now"
+            raise Forbidden(f"This link {why}, so it can enter nothing.")
+
+    def do(
+        self,
+        line: str,
+        *,
+        request_id: str | None = None,
+        seen: str | None = None,
+        dry_run: bool = False,
+        settle: Mapping[int, str] | None = None,
+    ) -> Receipt:
+        """`Ledger.do`, where `seen` and the receipt's head are those of `head_of`."""
+        self.check_seated()
+        request = self.link.request(request_id) if request_id else None
+        with self.ledger.reading() as reader:
+            if seen:
+                seen = reader.token if seen == head_of(reader) else "another head"
+            receipt = self.ledger.do(
+                line, request_id=request, seen=seen, dry_run=dry_run, settle=settle
+            )
+            # A dry run's own receipt names a head that was never committed.
+            return replace(receipt, head=head_of(self.ledger.last_seen()))
