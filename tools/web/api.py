@@ -14,7 +14,7 @@ from ...domain.core.errors import BadInput
 from ...ledger import Receipt
 from ...projections.narration import Told, tell
 from ...projections.values import Plain
-from .visits import Visit, head_of
+from .visits import Venue, Visit, head_of
 
 T = TypeVar("T")
 RequestId = Annotated[str, Meta(min_length=1, max_length=200)]
@@ -84,7 +84,8 @@ async def admit(request: Request) -> Visit:
     """The visit of a bearer token. A cookie never counts here."""
     scheme, _, token = request.headers.get("authorization", "").partition(" ")
     token = token.strip() if scheme.lower() == "bearer" else ""
-    return await run_in_threadpool(request.app.state.venue.admit, token)
+    venue: Venue = request.app.state.venue
+    return await run_in_threadpool(venue.admit, token)
 
 
 class Call(NamedTuple):

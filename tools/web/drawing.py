@@ -9,7 +9,7 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from ...domain.core.names import counted
 from ...ledger.notation.words import quote
 from ...ledger.reading import Reader
-from ...projections.values import shown
+from ...projections.values import Plain, shown
 from .visits import Visit, head_of, stamp_of
 
 _MOST_WEDGES = 24
@@ -33,6 +33,10 @@ def wedges(filled: int | None, size: int) -> list[tuple[str, bool]]:
     return [(_wedge(n / size, (n + 1) / size), n < filled) for n in range(size)]
 
 
+def _shown(value: Plain | None) -> str:
+    return shown(", ".join(map(str, value)) if isinstance(value, list) else value)
+
+
 _TEMPLATES = Environment(
     loader=FileSystemLoader(Path(__file__).with_name("templates")),
     autoescape=True,
@@ -42,7 +46,7 @@ _TEMPLATES = Environment(
     auto_reload=False,
 )
 _TEMPLATES.globals["wedges"] = wedges
-_TEMPLATES.filters |= {"shown": shown, "counted": counted}
+_TEMPLATES.filters |= {"shown": _shown, "counted": counted}
 _TEMPLATES.filters["word"] = lambda text: quote(text, always=True)
 
 

@@ -1,0 +1,125 @@
+import html
+import json
+import re
+from pathlib import Path
+
+import pytest
+
+from campaign_ledger.domain.core.verbs import fields_of
+from campaign_ledger.domain.games import COMMANDS, RULESETS
+from campaign_ledger.ledger.language import GRAMMAR
+from campaign_ledger.ledger.notation.forms import form_of
+from campaign_ledger.ledger.notation.words import cut
+from campaign_ledger.tools.web.forms import compose
+from campaign_ledger.tools.web.sheet_fields import FIELD
+
+from .conftest import STAGE
+
+STAGES = Path(__file__).parents[1] / "stages"
+
+
+def attributes(name, text):
+    return [html.unescape(it) for _, it in re.findall(f"{name}=([\"'])(.*?)\\1", text)]
+
+
+def offered(page, **whose):
+    return attributes("data-form", page.get("commands", **whose).text.partition("<details")[0])
+
+
+@pytest.mark.parametrize("game", RULESETS)
+def test_every_page_button_and_form_of_a_game_works(serve, game):
+    served = serve((STAGES / f"{game}.play").read_text(encoding="utf-8"))
+    gm = served.page("GM")
+    for path in ("history", "branches", "audit", "share"):
+        assert gm.get(path).is_success
+    table = gm.get().text
+    for path in set(attributes("data-open", table)):
+        assert gm.get(path).is_success, path
+    for line in set(attributes("data-line", table)):
+        answer = served.do("GM", line, dry_run=True)
+        assert answer.is_success or answer.json()["error"]["rule"] == "core.needs-dice", line
+    commands = gm.get("commands").text
+    verbs = attributes("data-form", commands)
+    assert any(verb.startswith(game) for verb in verbs)
+    for verb, values in zip(verbs, attributes("data-values", commands), strict=True):
+        assert gm.post("form", verb=verb, values=json.loads(values)).is_success, verb
+
+
+@pytest.mark.parametrize("game", RULESETS)
+def test_a_form_can_say_every_command_of_a_game(table, game):
+    table.play((STAGES / f"{game}.play").read_text(encoding="utf-8"))
+    with table.ledger.reading() as reader:
+        for step in reader.steps():
+            command, scope = step.entry.command, reader.scope()
+            form, scope.state = form_of(type(command)), step.before
+            scope.values = {name: getattr(command, name) for name in command.__struct_fields__}
+            values = {}
+            for name, field in fields_of(type(command)).items():
+                value = getattr(command, name)
+                if field == form.remainder:
+                    values |= {FIELD + key: text for key, text in value.items()}
+                elif value != field.default:
+                    values[field.key] = field.kind.format(value, scope)
+            assert GRAMMAR.parse(cut(compose(form, values)), scope).verb == command
+
+
+def test_forms_are_offered_when_they_are_legal_and_to_those_who_may_use_them(served):
+    gm, ana = served.page("GM"), served.page("Ana")
+    assert "progeny.cutscene-heal" not in offered(gm)
+    assert {"core.scene-end", "core.set", "amend"} <= set(offered(gm))
+    served.terminal.run("wound mara 2\nintermission start 3")
+    assert "progeny.cutscene-heal" in offered(ana, who="Mara")
+    assert "core.scene-end" not in offered(gm)
+    assert offered(ana, who="Izzo") == []
+    allowed = {it.__struct_config__.tag for it in COMMANDS if it.by_players}
+    assert set(offered(ana)) <= allowed
+    assert attributes("<option data-key", ana.post("form", verb="progeny.wound").text) == ["Mara"]
+
+
+def test_a_form_starts_on_a_legal_choice_and_marks_the_others(served):
+    served.terminal.do("breakthrough mara life-line")
+    form = served.page("GM").post("form", verb="progeny.breakthrough-life-line").text
+    assert "Mara (not now)" in form
+    assert "<code>breakthrough Izzo life-line</code>" in form
+
+
+def test_only_the_gm_is_offered_a_waiver(served):
+    line = "cutscene mara heal success"
+    refused = {name: served.page(name).enter(line=line) for name in ("GM", "Ana")}
+    assert {answer.status_code for answer in refused.values()} == {409}
+    assert ["Waive" in answer.text for answer in refused.values()] == [True, False]
+    assert served.page("Ana").enter(line=line, waive="").status_code == 403
+
+
+def test_a_correction_applies_only_at_the_head_that_its_preview_saw(served):
+    gm = served.page("GM")
+    preview = json.loads(attributes("data-preview", gm.enter(line="strike 4").text)[0])
+    served.terminal.do("wound mara 1")
+    assert "moved on" in gm.enter(**preview, confirmed=True).text
+    assert served.terminal.get("table.clock.alarm") == 0
+
+
+def test_the_bar_answers_reading_verbs_and_runs_no_other_tool(served, tmp_path):
+    gm, file = served.page("GM"), tmp_path / "out"
+    assert "Alarm" in gm.enter(line="clocks").text
+    for line in (f'backup "{file}"', f'export csv -o "{file}"', f'init "{file}"', "serve"):
+        assert gm.enter(line=line).status_code == 422
+    assert not list(tmp_path.glob("out*"))
+    assert served.page("Ana").enter(line="seal").status_code == 403
+
+
+def test_users_text_stays_text(serve):
+    name = "<i>'{who}&"
+    served = serve(
+        f'{STAGE}character add "{name}" player="{name}"\nclock add "{name}" 4\n'
+        f'meter add "{name}" "{name}" 1\nscene start "{name}" -- {name}\nbranch "{name}"'
+    )
+    gm = served.page("GM")
+    answers = [gm.get(it) for it in ("", "history", "branches", "share", "entry?at=10")]
+    answers += [gm.get("commands", who=name), gm.get("why", path=f"{name}.name")]
+    answers += [gm.post("form", verb="core.set"), gm.enter(line=name), gm.enter(line="strike 7")]
+    for answer in answers:
+        assert "&lt;i&gt;" in answer.text, answer.url
+        assert "<i>'" not in answer.text
+    for line in attributes("data-line", answers[0].text):
+        assert served.do("GM", line, dry_run=True).status_code in (200, 409), line
