@@ -56,7 +56,7 @@ class Page:
         self.headers = {"Cookie": joined.headers["set-cookie"].partition(";")[0]}
         client.cookies.clear()
 
-    def get(self, path="", **query):
+    def get(self, path="", /, **query):
         return self.client.get(self.base + path, params=query or None, headers=self.headers)
 
     def post(self, path, **body):
@@ -176,7 +176,7 @@ def chromium():
     program = shutil.which("chromium")
     if not program:
         (pytest.fail if os.environ.get("CI") else pytest.skip)("needs chromium on PATH")
-    expect.set_options(timeout=20_000)
+    expect.set_options(timeout=15_000)
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=program, args=["--disable-quic"])
 
@@ -188,6 +188,7 @@ def visit(chromium):
 
     def open_link(link, **options):
         page = chromium.new_context(**options).new_page()
+        page.set_default_timeout(15_000)
         page.on("pageerror", lambda error: errors.append(error))
         page.on("console", lambda it: "Content Security" in it.text and errors.append(it.text))
         page.goto(link)

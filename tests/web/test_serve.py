@@ -30,7 +30,7 @@ def test_it_stops_cleanly_with_a_stream_open_and_leaves_one_file(path, tmp_path)
         client, gm = started(running)
         assert client.base_url.host == "127.0.0.1"
         client.post("/api/commands", json={"line": "wound mara 1"}, headers=gm)
-        with client, events(client, gm) as heads:
+        with events(client, gm) as heads:
             assert next(heads)["latest"] == 7
             running.terminate()
             assert list(heads) == []
