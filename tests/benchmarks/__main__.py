@@ -10,7 +10,7 @@ from tempfile import TemporaryDirectory
 
 import click
 
-from . import history, hosting, processes
+from . import history, hosting, processes, web
 from .campaigns import KEPT
 from .measuring import ROOT, job, label
 
@@ -19,6 +19,7 @@ SECTIONS = {
     "start": processes.start,
     "replay": history.replay,
     "growth": history.growth,
+    "web": web.screens,
     "postgresql": hosting.postgresql,
 }
 

@@ -112,7 +112,7 @@ def test_a_new_gm_sets_the_table_without_the_manual(serve, visit):
     expect(ana.locator(".me")).to_have_text("Ana")
     gm.on("dialog", lambda question: question.accept())
     tap(gm.get_by_role("listitem", name="Ana"), "Revoke")
-    expect(ana.get_by_role("heading")).to_have_text("This table is by invitation")
+    expect(ana.get_by_role("heading", name="This table is by invitation")).to_be_visible()
 
 
 def test_the_keyboard_completes_a_line_and_waives_its_refusal(served, visit):
@@ -147,8 +147,10 @@ def test_a_phone_that_slept_overwrites_nothing_and_catches_up(served, visit):
     tap(phone, "Undo")
     expect(phone.get_by_role("alert")).to_contain_text("moved on")
     assert served.terminal.seal() == seal
-    phone.evaluate(set_hidden, False)
     expect(phone.locator(".entries li")).to_have_count(26)
+    served.terminal.do("note -- One more.")
+    phone.evaluate(set_hidden, False)
+    expect(phone.locator("#ticker")).to_contain_text("One more.")
 
 
 def test_a_double_tap_and_a_lost_answer_count_once(served, visit):

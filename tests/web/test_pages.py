@@ -57,7 +57,7 @@ def test_a_form_can_say_every_command_of_a_game(table, game):
             for name, field in fields_of(type(command)).items():
                 value = getattr(command, name)
                 if field == form.remainder:
-                    values |= {FIELD + key: text for key, text in value.items()}
+                    values |= {FIELD + field.kind.format_key(k, scope): v for k, v in value.items()}
                 elif value != field.default:
                     values[field.key] = field.kind.format(value, scope)
             assert GRAMMAR.parse(cut(compose(form, values)), scope).verb == command
@@ -80,6 +80,8 @@ def test_a_form_starts_on_a_legal_choice_and_marks_the_others(served):
     served.terminal.do("breakthrough mara life-line")
     form = served.page("GM").post("form", verb="progeny.breakthrough-life-line").text
     assert "Mara (not now)" in form
+    assert "progeny.breakthrough-talent" not in offered(served.page("GM"), who="Mara")
+    assert "progeny.breakthrough-talent" in offered(served.page("GM"), who="Izzo")
     assert "<code>breakthrough Izzo life-line</code>" in form
 
 

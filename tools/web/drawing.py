@@ -1,6 +1,7 @@
 """Templates, and the little geometry that they need."""
 
 import math
+import re
 from pathlib import Path
 from typing import Any
 
@@ -9,10 +10,12 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from ...domain.core.names import counted
 from ...ledger.notation.words import quote
 from ...ledger.reading import Reader
+from ...projections.prose import Line
 from ...projections.values import Plain, shown
 from .visits import Visit, head_of, stamp_of
 
 _MOST_WEDGES = 24
+_LABEL = re.compile("((#[0-9]+|was|now)  )+")
 
 
 def _wedge(start: float, stop: float) -> str:
@@ -37,6 +40,12 @@ def _shown(value: Plain | None) -> str:
     return shown(", ".join(map(str, value)) if isinstance(value, list) else value)
 
 
+def _labelled(line: Line) -> tuple[str, str]:
+    """A line of prose as its `#12`, `was` or `now`, and the rest."""
+    label = None if line.role == "story" else _LABEL.match(line.text)
+    return (label[0].strip(), line.text[label.end() :]) if label else ("", line.text)
+
+
 _TEMPLATES = Environment(
     loader=FileSystemLoader(Path(__file__).with_name("templates")),
     autoescape=True,
@@ -46,7 +55,7 @@ _TEMPLATES = Environment(
     auto_reload=False,
 )
 _TEMPLATES.globals["wedges"] = wedges
-_TEMPLATES.filters |= {"shown": _shown, "counted": counted}
+_TEMPLATES.filters |= {"shown": _shown, "counted": counted, "labelled": _labelled}
 _TEMPLATES.filters["word"] = lambda text: quote(text, always=True)
 
 

@@ -115,6 +115,10 @@ class Input(NamedTuple):
     choices: list[str]
     hint: str
 
+    @property
+    def stand_in(self) -> str:
+        return "1" if self.type == "number" else next(iter(self.choices), "x")
+
 
 def _inputs(form: Form, values: Values, trials: Trials) -> list[Input]:
     """A field's choices can depend on the fields before it, as an item does on its owner."""
@@ -146,8 +150,7 @@ def _sampled(form: Form, inputs: list[Input], chosen: Values) -> str:
     """The line, with a stand-in for each thing that is needed and not yet typed."""
     values = {"story": "x"} if getattr(form.verb, "needs_story", False) else {}
     for each in inputs:
-        stand_in = "1" if each.type == "number" else next(iter(each.choices), "x")
-        values[each.key] = each.value or stand_in * each.required
+        values[each.key] = each.value or each.stand_in * each.required
     return compose(form, values | chosen)
 
 
@@ -158,6 +161,11 @@ def _refusal(form: Form, inputs: list[Input], chosen: Values, trials: Trials) ->
     for picks in islice(product(*(it.choices for it in free)), _MOST_TRIED):
         others = {it.key: pick for it, pick in zip(free, picks, strict=True)}
         problem = trials.problem(_sampled(form, inputs, chosen | others))
+        # Some verbs need one of their options before the rules will say anything.
+        for option in (it for it in inputs if not it.required and it.key not in chosen):
+            if isinstance(problem, BadInput):
+                tried = chosen | others | {option.key: option.stand_in}
+                problem = trials.problem(_sampled(form, inputs, tried))
         if not isinstance(problem, Refusal):
             return None
         first = first or problem
@@ -240,7 +248,7 @@ def form(visit: Visit, filled: Filled) -> str:
             barred=barred,
             values=values,
             sections=sheet_fields(values, trials) if it.remainder else [],
-            story="story" in it.verb.__struct_fields__,
+            story=issubclass(it.verb, Command),
             needs_story=getattr(it.verb, "needs_story", False),
             line=line,
             verdict=verdict,

@@ -20,7 +20,7 @@ from . import offers
 from .drawing import draw, draw_page
 from .visits import LATEST, Venue, Visit
 
-_AHEAD = 5  # entries listed after the point that is looked at
+_AHEAD = 2  # entries listed after the point that is looked at
 MOST = 200  # rows in any one list
 
 # Every screen asks for the table at the same moment, so each view of it is drawn once.

@@ -99,12 +99,18 @@ async function redraw(form) {
   morph(form, fresh);
 }
 
+const scrub = document.getElementById("scrub");
+function scrubbed() {
+  go(`history?${new URLSearchParams({ at: `${scrub.dataset.lineOf}@`, step: scrub.value })}`, true);
+}
+if (scrub && scrub.value !== scrub.defaultValue) scrubbed(); // it moved while this script loaded
+
 document.addEventListener("input", ({ target }) => {
   if (target.form?.dataset.verb) {
     clearTimeout(pause);
     pause = setTimeout(redraw, target.matches("select") ? 0 : TYPING_PAUSE, target.form);
-  } else if (target.id === "scrub") {
-    go(`history?${new URLSearchParams({ at: `${target.dataset.lineOf}@`, step: target.value })}`, true);
+  } else if (target === scrub) {
+    scrubbed();
   } else if ("filter" in target.dataset) {
     const wanted = target.value.trim().toLowerCase();
     for (const item of target.parentNode.querySelectorAll("li")) {
@@ -118,7 +124,6 @@ document.addEventListener("change", ({ target }) => {
 });
 
 live.addEventListener("refreshed", () => {
-  const scrub = document.getElementById("scrub");
   if (scrub && document.activeElement !== scrub) scrub.value = scrub.defaultValue;
   const form = document.querySelector("#dialog[open] [data-verb]:not([hidden])");
   if (form) redraw(form);

@@ -119,6 +119,8 @@ export async function enter(order, source, replacing) {
     if (done) {
       document.dispatchEvent(new CustomEvent("entered", { detail: order }));
       await refresh();
+    } else if (element.matches(".problem")) {
+      refresh(); // it may have been refused because this page is behind
     }
     return !element.matches(".problem");
   } finally {
