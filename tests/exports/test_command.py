@@ -71,6 +71,7 @@ def test_a_failure_leaves_the_older_file_and_no_other():
 @pytest.mark.parametrize(
     ("line", "status", "says"),
     [
+        ("export", 2, "recap             The last session"),
         ("export pdf", 2, "Choose from: html, recap"),
         ("export obsidian", 2, "export obsidian -o salt"),
         ("export html -o .", 2, "is a folder"),

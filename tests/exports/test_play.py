@@ -1,13 +1,16 @@
+import random
 import re
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 
 import pytest
 
 from campaign_ledger.ledger import Ledger, LedgerError
 from campaign_ledger.projections.narration import sentences
+from campaign_ledger.tools.exports import FORMATS
 from tests.conftest import Table, seeded_roller
+from tests.random_play import random_line
 
-from .conftest import TESTS, text_of
+from .conftest import TESTS, export, text_of
 
 STAGES = sorted(TESTS.glob("stages/*.play"))
 SCRIPTS = sorted(TESTS.glob("scripts/*.play"))
@@ -64,6 +67,21 @@ def test_so_it_does_after_rolled_dice_undo_and_corrections(table, stage, seed):
     table.play("branch other\nroll d100\nswitch main\npick other")
     assert len(story(table)) > 12
     check_rebuild(table)
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_so_it_does_after_random_play(table, seed):
+    chance = random.Random(seed)
+    table.play(STAGES[seed % len(STAGES)].read_text(encoding="utf-8"))
+    length = len(story(table))
+    for _ in range(150):
+        with table.ledger.reading() as reader:
+            line = random_line(chance, reader.scope())
+        with suppress(LedgerError):
+            table.do(line)
+    assert len(story(table)) > length
+    check_rebuild(table)
+    assert all(export(view, name) for view in (table, table.players) for name in FORMATS)
 
 
 def test_a_reveal_finds_its_entry_under_its_new_number(table):

@@ -28,12 +28,12 @@ class Export(Tool, frozen=True):
     add `--as players`.
     """
 
-    usage = "export FORMAT"
+    usage = "export [FORMAT]"
     example = "export html -o timeline.html"
     job = "Share"
     for_players = True
 
-    format: Annotated[str, Later(lambda scope: list(_formats()))]
+    format: Annotated[str, Later(lambda scope: list(_formats()))] = ""
     output: Annotated[str, Later(lambda scope: [])] = ""
     session: str = ""
     scene: str = ""
@@ -43,6 +43,9 @@ class Export(Tool, frozen=True):
         from ..exports import Filters
 
         formats = _formats()
+        if not self.format:
+            rows = (f"  {it.name:18}{it.description}" for it in formats.values())
+            raise BadInput("\n".join(["export needs a format:", *rows]))
         chosen = formats[match(self.format, {name: name for name in formats}, "format")]
         if chosen.every_branch and desk.branch and not desk.players:
             raise BadInput(f"{chosen.name} holds every branch, so it takes no --branch.")

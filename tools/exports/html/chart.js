@@ -102,7 +102,7 @@ class Chart {
   sessionSpans() {
     const sessions = this.campaign.sessions.filter((it) => this.holds(it.start));
     const size = [1, 5, 10, 20, 50, 100, 500].find((n) => (n * this.width) / sessions.length >= (n > 1 ? 52 : 16)) ?? 1000;
-    if (size === 1) return sessions.map((it) => ({ ...it, names: [it.name, it.number || ""] }));
+    if (size === 1) return sessions.map((it) => ({ ...it, names: [it.name, it.name, it.number || ""] }));
     const groups = new Map();
     for (const { number, start, end } of sessions) {
       const key = Math.floor(Math.max(0, number - 1) / size);
@@ -126,7 +126,7 @@ class Chart {
       const share = this.share(end) - this.share(start);
       const room = share * this.width;
       const fits = (name) => name && String(name).length * 6.6 + 7 < room;
-      const name = room > 90 ? (names.slice(0, 2).find(fits) ?? (names[1] || names[0])) : names.find(fits);
+      const name = room > 64 ? (names.slice(0, 2).find(fits) ?? (names[1] || names[0])) : names.find(fits);
       const node = make("span", kind && kind !== "scene" ? "pause" : "", name ?? "");
       node.title = names[0];
       node.style.left = 100 * this.share(start) + "%";
