@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 LAYERS := domain projections ledger tools
 
-.PHONY: install demo test lint docs bench faults parsers
+.PHONY: install demo test lint docs surface bench faults parsers
 
 install: .venv/installed
 
@@ -12,13 +12,17 @@ install: .venv/installed
 	touch $@
 
 demo: install
-	$(BIN)/campaign demo
+	$(BIN)/campaign -c demo.campaign demo
+	$(BIN)/campaign -c demo.campaign export html -o demo.html
 
 test: install
 	$(BIN)/pytest
 
 docs: install
 	$(BIN)/python -m tests.shell.reference
+
+surface: install
+	$(BIN)/python -m tests.surface
 
 # The long run of the storage tests.
 faults: install

@@ -280,3 +280,12 @@ def test_every_answer_is_that_of_a_plain_fold_whatever_the_history(table, seed):
     assert kinds >= {"undo", "branch"} and kinds & {"amend", "strike", "insert"}
     found = verify(store)
     assert (found.problems, found.ignored_checkpoints) == ((), 0)
+
+
+def test_a_failed_script_leaves_no_state_behind_for_the_rows_that_take_its_place(path):
+    with Ledger.open(path) as ledger:
+        with pytest.raises(BadInput):
+            ledger.run("meter change mara coin +100\n" * 15 + "typo")
+        assert not [at for at in ledger.history.states.anchors if at.row > ledger.history.heads.rows]
+        ledger.run("meter change mara coin -1\n" * 15)
+        assert ledger.get("mara.meter.coin", at=45) == 35 - 8

@@ -1,0 +1,154 @@
+"""The public surface as lines of fact, so that whatever is removed or changed loses a line."""
+
+import inspect
+import json
+from collections.abc import Iterator
+from typing import get_type_hints
+
+import msgspec
+from msgspec import inspect as types
+
+from campaign_ledger import ledger
+from campaign_ledger.domain.core.kinds import Scope
+from campaign_ledger.domain.core.state import State
+from campaign_ledger.domain.core.verbs import game_of
+from campaign_ledger.domain.games import RULESETS
+from campaign_ledger.ledger.copying import Copied
+from campaign_ledger.ledger.notation.forms import form_of
+from campaign_ledger.ledger.rows import Operation
+from campaign_ledger.ledger.scripts import Ran
+from campaign_ledger.projections.changes import Change
+from campaign_ledger.projections.narration import Told
+from campaign_ledger.projections.previews import Preview
+from campaign_ledger.tools.cli import program
+from campaign_ledger.tools.cli.catalog import FLAGS, GRAMMAR, TOOLS
+from campaign_ledger.tools.cli.helping import VerbHelp
+from campaign_ledger.tools.exports import FORMATS
+from campaign_ledger.tools.exports.csv import COLUMNS
+from campaign_ledger.tools.imports.importer import Report
+from campaign_ledger.tools.web.api import CALLS
+from campaign_ledger.tools.web.openapi import Failure, document
+from campaign_ledger.tools.web.pulse import Head
+
+METHODS = "create open close do run get values seal undo redo branch switch"
+SHARED = (Told, Change, Preview, ledger.Receipt)  # listed once, not wherever they occur
+UNLISTED = {"look", "settle"}  # arguments that only our own front ends use
+
+
+def python() -> Iterator[str]:
+    for name in ledger.__all__:
+        it = getattr(ledger, name)
+        yield f"name {name}"
+        if issubclass(it, Exception):
+            yield f"error {name} is a {it.__base__.__name__}, with exit status {it.status}"
+    for method in METHODS.split():
+        parameters = inspect.signature(getattr(ledger.Ledger, method)).parameters
+        own = [each for name, each in parameters.items() if name not in {"self", *UNLISTED}]
+        required = [each.name for each in own if each.default is each.empty]
+        yield f"Ledger.{method} requires ({', '.join(required)})"
+        for index, each in enumerate(own):
+            place = "by keyword" if each.kind is each.KEYWORD_ONLY else f"at {index}"
+            default = "" if each.default is each.empty else f", default {each.default!r}"
+            yield f"Ledger.{method} takes {each.name} {place}{default}"
+
+
+def notation() -> Iterator[str]:
+    for option in program.campaign.params:
+        yield from (f"flag {flag}" for flag in option.opts if flag.startswith("-"))
+    yield from (f"flag {flag}" for flag in FLAGS)
+    yield from (f"export format {name}" for name in FORMATS)
+    for verb in GRAMMAR.verbs:
+        form = form_of(verb)
+        name = f"{game_of(verb)}: {verb.usage}"
+        yield f"{name} | requires ({', '.join(k for k, f in form.options.items() if f.required)})"
+        for key, field in form.options.items():
+            if key != "waive":
+                yield f"{name} | {key}{'' if key in form.switches else '='} {_default(field.default)}"
+        for field in [*form.options.values(), *(slot.field for slot in form.slots if slot.field)]:
+            if field.key not in form.switches:
+                for word in _fixed_choices(field.kind):
+                    yield f"{name} | {field.key} may be {word}"
+    for game, ruleset in RULESETS.items():
+        yield from (f"setting {line}" for line in _shape(game, ruleset.game.rules_type))
+
+
+def _fixed_choices(kind):
+    """The words that a field offers whatever the campaign holds."""
+    return kind.choices(Scope(State(), RULESETS))
+
+
+def _default(value):
+    if value is msgspec.NODEFAULT:
+        return "required"
+    return f"default {json.dumps(msgspec.to_builtins(value), ensure_ascii=False)}"
+
+
+def stored() -> Iterator[str]:
+    return _shape("row", Operation, defaults=True)
+
+
+def answers() -> Iterator[str]:
+    yield from _shape("receipt", ledger.Receipt)
+    yield from _shape("Ledger.run", Ran)
+    yield from _shape("import", Report)
+    yield from _shape("backup, copy, salvage", Copied)
+    yield from _shape("help", list[VerbHelp])
+    yield from (f"export csv column {index} is {name}" for index, name in enumerate(COLUMNS))
+    for tool in TOOLS:
+        if hasattr(tool, "read"):
+            yield from _shape(form_of(tool).name, get_type_hints(tool.read)["return"])
+
+
+def _shape(name, annotation, defaults=False):
+    return _walk(name, types.type_info(annotation), defaults)
+
+
+def _walk(path, it, defaults):
+    """A line for each leaf of a type, as JSON holds it. A tagged struct goes under its tag."""
+    if isinstance(it, types.Metadata):
+        yield from _walk(path, it.type, defaults)
+    elif isinstance(it, types.UnionType):
+        for each in it.types:
+            yield from _walk(path, each, defaults)
+    elif isinstance(it, types.StructType | types.NamedTupleType | types.DataclassType):
+        path = getattr(it, "tag", None) or path
+        if it.cls in SHARED and path != it.cls.__name__:
+            yield f"{path} is {it.cls.__name__}"
+            path = it.cls.__name__
+        listed = getattr(it, "array_like", isinstance(it, types.NamedTupleType))
+        if defaults:
+            required = [field.encode_name for field in it.fields if field.required]
+            yield f"{path} requires ({', '.join(required)})"
+        for index, field in enumerate(it.fields):
+            below = f"{path}[{index}]" if listed else f"{path}.{field.encode_name}"
+            yield from _walk(below, field.type, defaults)
+            if defaults and not field.required:
+                made = field.default_factory
+                yield f"{below} {_default(field.default if made is msgspec.NODEFAULT else made())}"
+    elif isinstance(it, types.CollectionType):
+        yield from _walk(f"{path}[]", it.item_type, defaults)
+    elif isinstance(it, types.TupleType):
+        for index, each in enumerate(it.item_types):
+            yield from _walk(f"{path}[{index}]", each, defaults)
+    elif isinstance(it, types.DictType):
+        yield from _walk(f"{path}.*", it.value_type, defaults)
+    elif isinstance(it, types.LiteralType):
+        yield from (f"{path} may be {json.dumps(value)}" for value in it.values)
+    else:
+        bounds = [f", {b} {v}" for b in ("ge", "le") if (v := getattr(it, b, None)) is not None]
+        yield f"{path} is {type(it).__name__.removesuffix('Type').lower()}{''.join(bounds)}"
+
+
+def routes() -> Iterator[str]:
+    for path, methods in document()["paths"].items():
+        for method, it in methods.items():
+            yield from (f"{method.upper()} {path} may answer {code}" for code in it["responses"])
+    for call in CALLS:
+        name = f"{call.method} {call.path}"
+        yield from _shape(f"{name} request", call.takes, defaults=True)
+        yield from _shape(f"{name} answer", get_type_hints(call.work)["return"])
+    yield from _shape("head event", Head)
+    yield from _shape("failure", Failure)
+
+
+PARTS = {part.__name__: part for part in (python, notation, stored, answers, routes)}
