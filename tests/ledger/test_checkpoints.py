@@ -286,6 +286,8 @@ def test_a_failed_script_leaves_no_state_behind_for_the_rows_that_take_its_place
     with Ledger.open(path) as ledger:
         with pytest.raises(BadInput):
             ledger.run("meter change mara coin +100\n" * 15 + "typo")
-        assert not [at for at in ledger.history.states.anchors if at.row > ledger.history.heads.rows]
+        assert not [
+            at for at in ledger.history.states.anchors if at.row > ledger.history.heads.rows
+        ]
         ledger.run("meter change mara coin -1\n" * 15)
         assert ledger.get("mara.meter.coin", at=45) == 35 - 8
