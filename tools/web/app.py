@@ -1,6 +1,7 @@
 """The routes, letting a browser in, and errors as answers."""
 
 import asyncio
+import mimetypes
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
 from pathlib import Path
@@ -24,7 +25,7 @@ from .openapi import document
 from .pulse import Pulse
 from .visits import NoLink, Venue, Visit
 
-_COOKIE = "campaign"
+_COOKIE = "campaign-ledger-link"
 _COOKIE_SECONDS = 400 * 24 * 3600  # the longest that browsers allow
 _STATUS = {"no-token": 401, "forbidden": 403, "refused": 409, "storage": 503}
 
@@ -43,9 +44,8 @@ def _join(request: Request) -> Response:
     """
     venue: Venue = request.app.state.venue
     link = venue.admit(request.query_params.get("token", "")).link
-    path, secure = f"/at/{link.id}/", request.url.scheme == "https"
-    if venue.address.url == f"https://{request.url.netloc}":
-        secure = True
+    path = f"/at/{link.id}/"
+    secure = request.url.scheme == "https" or venue.address.url == f"https://{request.url.netloc}"
     response = RedirectResponse(path, 303)
     response.set_cookie(
         _COOKIE, link.token, _COOKIE_SECONDS, path=path, secure=secure, httponly=True
@@ -107,6 +107,9 @@ async def _beating(app: Starlette) -> AsyncIterator[None]:
 
 
 def application(venue: Venue, report: Callable[[str], None]) -> Starlette:
+    # Windows takes these from its registry, where they are often wrong, and browsers then refuse.
+    for kind, suffix in (("text/javascript", ".js"), ("text/css", ".css")):
+        mimetypes.add_type(kind, suffix)
     app = Starlette(
         routes=[
             Route("/", _join),

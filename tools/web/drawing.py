@@ -5,7 +5,9 @@ import re
 from pathlib import Path
 from typing import Any
 
+import msgspec
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from jinja2.runtime import Macro
 
 from ...domain.core.names import counted
 from ...ledger.notation.words import quote
@@ -15,7 +17,10 @@ from ...projections.values import Plain, shown
 from .visits import Visit, head_of, stamp_of
 
 _MOST_WEDGES = 24
+_MOST_KEPT = 1000
 _LABEL = re.compile("((#[0-9]+|was|now)  )+")
+
+_drawn: dict[tuple[str, bytes], str] = {}
 
 
 def _wedge(start: float, stop: float) -> str:
@@ -46,6 +51,16 @@ def _labelled(line: Line) -> tuple[str, str]:
     return (label[0].strip(), line.text[label.end() :]) if label else ("", line.text)
 
 
+def _once(macro: Macro, *arguments: object) -> str:
+    """A macro's output, kept: from one entry or one visitor to the next, few cards differ."""
+    key = macro.name, msgspec.json.encode(arguments)
+    if (drawn := _drawn.get(key)) is None:
+        if len(_drawn) >= _MOST_KEPT:
+            _drawn.clear()
+        drawn = _drawn[key] = macro(*arguments)
+    return drawn
+
+
 _TEMPLATES = Environment(
     loader=FileSystemLoader(Path(__file__).with_name("templates")),
     autoescape=True,
@@ -54,7 +69,7 @@ _TEMPLATES = Environment(
     lstrip_blocks=True,
     auto_reload=False,
 )
-_TEMPLATES.globals["wedges"] = wedges
+_TEMPLATES.globals.update(wedges=wedges, once=_once)
 _TEMPLATES.filters |= {"shown": _shown, "counted": counted, "labelled": _labelled}
 _TEMPLATES.filters["word"] = lambda text: quote(text, always=True)
 

@@ -16,7 +16,7 @@ from ...domain.core.verbs import Field, Verb, game_of, help_of, tag_of
 from ...domain.games import COMMANDS, RULESETS
 from ...ledger.language import HISTORY
 from ...ledger.notation.forms import Form, form_of
-from ...ledger.notation.words import quote
+from ...ledger.notation.words import cut, quote
 from ..cli.helping import group_of
 from .drawing import draw
 from .offers import Trials
@@ -25,6 +25,7 @@ from .visits import Visit
 
 Values = dict[str, str]  # by field key
 _MOST_TRIED = 40
+_FEW_OPTIONS = 8  # beyond that, those that the example does not use are folded away
 
 
 def _id(verb: type[Verb]) -> str:
@@ -123,7 +124,8 @@ class Input(NamedTuple):
 def _inputs(form: Form, values: Values, trials: Trials) -> list[Input]:
     """A field's choices can depend on the fields before it, as an item does on its owner."""
     scope, inputs = trials.reader.scope(), []
-    many = len(form.options) > 7
+    many = len(form.options) > _FEW_OPTIONS
+    usual = {word.key or word.bare for word in cut(form.verb.example).words}
     for field, required in _fields(form):
         if field.key == "secret" and trials.access.players:
             continue
@@ -140,8 +142,7 @@ def _inputs(form: Form, values: Values, trials: Trials) -> list[Input]:
         except LedgerError:
             scope.values.pop(field.name, None)
         hint = str(field.default) if type(field.default) is int and field.default else ""
-        advanced = many and not required and field.key in form.options and not field.default
-        advanced = advanced and field.key not in ("difficulty", "result")
+        advanced = many and not required and field.key in form.options.keys() - usual
         inputs.append(Input(field.key, sort, value, required, advanced, choices, hint))
     return inputs
 

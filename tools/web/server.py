@@ -3,6 +3,7 @@
 import io
 import signal
 import socket
+import time
 from collections.abc import Callable
 from pathlib import Path
 
@@ -46,7 +47,7 @@ def serve(desk: Desk, host: str, port: int, url: str) -> int:
     with listen(host, port) as listener:
         address = address_of(host, listener.getsockname()[1], url)
         venue = Venue(ledger, str(place), address)
-        server = Server(venue, lambda problem: desk.err.say(problem, "problem"))
+        server = Server(venue, _reporter(desk.err))
         # Uvicorn raises a signal again once it has stopped, and the campaign is still to be closed.
         for name in ("SIGINT", "SIGTERM", "SIGHUP", "SIGBREAK"):
             number = getattr(signal, name, None)
@@ -64,6 +65,18 @@ def serve(desk: Desk, host: str, port: int, url: str) -> int:
             _announce(desk.out, ledger.last_seen().title, address, links)
         server.run([listener])
     return 0
+
+
+def _reporter(err: Screen) -> Callable[[str], None]:
+    """Says each problem once a minute at most: every screen runs into it, and keeps trying."""
+    said: dict[str, float] = {}
+
+    def report(problem: str) -> None:
+        if problem not in said or time.monotonic() - said[problem] > 60:
+            said[problem] = time.monotonic()
+            err.say(problem, "problem")
+
+    return report
 
 
 def _announce(out: Screen, title: str, address: Address, links: list[tuple[str, Link]]) -> None:

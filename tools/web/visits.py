@@ -115,11 +115,10 @@ class Visit:
         """`Ledger.do`, where `seen` and the receipt's head are those of `head_of`."""
         self.check_seated()
         request = self.link.request(request_id) if request_id else None
-        with self.ledger.reading() as reader:
+        ledger = self.archive if dry_run else self.ledger  # a preview may replay years
+        with ledger.reading() as reader:
             if seen:
                 seen = reader.token if seen == head_of(reader) else "another head"
-            receipt = self.ledger.do(
-                line, request_id=request, seen=seen, dry_run=dry_run, settle=settle
-            )
+            receipt = ledger.do(line, request_id=request, seen=seen, dry_run=dry_run, settle=settle)
             # A dry run's own receipt names a head that was never committed.
-            return replace(receipt, head=head_of(self.ledger.last_seen()))
+            return replace(receipt, head=head_of(ledger.last_seen()))

@@ -32,7 +32,7 @@ function append(word, button) {
 }
 
 const CLICKS = {
-  line: (line, it) => enter(it.dataset.seen ? { line, seen: it.dataset.seen } : { line }, it),
+  line: (line, it) => enter({ line }, it),
   open: (path, it) => open(path, undefined, it),
   form: (verb, it) => open("form", { verb, values: JSON.parse(it.dataset.values) }, it),
   link: (change, it) => open("links", JSON.parse(change), it).then((got) => got?.dataset.then || refresh()),

@@ -3,7 +3,7 @@
 import { PATIENCE, live, refresh } from "./live.js";
 import { localTimes, parse } from "./morph.js";
 
-const BRIEF = 6000;
+const BRIEF = 4000;
 const TRIES = 3;
 export const dialog = document.getElementById("dialog");
 const [panes, back, answer, dialogAnswer] = ["panes", "back", "answer", "dialog-answer"].map((id) =>
@@ -47,7 +47,7 @@ function showLastPane() {
   const typing = matchMedia("(pointer: fine)").matches || pane.matches("[data-verb]");
   const empty = [...pane.querySelectorAll("input, textarea")].filter((it) => !it.value);
   pane.tabIndex = -1;
-  const first = pane.querySelector(".notation") ?? empty.find((it) => it.required) ?? empty[0];
+  const first = pane.querySelector(".notation") ?? empty.find((it) => it.required) ?? pane.querySelector("select, input");
   ((typing && first) || pane).focus({ preventScroll: true });
   dialog.scrollTop = 0;
 }
@@ -58,9 +58,12 @@ export function show(element, replacing) {
       panes.replaceChildren();
       dialog.showModal();
     }
+    const place = replacing ? dialog.scrollTop : 0;
     replacing?.remove();
     panes.append(element);
-    return showLastPane();
+    showLastPane();
+    dialog.scrollTop = place;
+    return;
   }
   clearTimeout(fading);
   (dialog.open ? dialogAnswer : answer).replaceChildren(element);
