@@ -8,7 +8,7 @@ from eventsourcing.persistence import EventStore, IntegrityError, StoredEvent
 
 from ..domain.core.errors import StorageError
 from .progress import tracked
-from .rows import TOPIC, Damaged, Operation, Row, RowMapper, new_row
+from .rows import Damaged, Operation, Row, RowMapper, new_row
 from .storage import Store
 
 PAGE = 1000
@@ -119,7 +119,7 @@ class Journal:
         row = new_row(self.store.stream, number, operation)
         if not self._staged:
             self._follows = operation.previous
-        self._staged.append(StoredEvent(self.store.stream, number, TOPIC, row.data))
+        self._staged.append(self._events.mapper.to_stored_event(row))
         return row
 
     def commit(self) -> bool:
