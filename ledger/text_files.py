@@ -21,9 +21,20 @@ _MARKS = (
 _STRAY = re.compile("[\udc80-\udcff]")
 
 
+def _in_use(path: Path) -> bool:
+    """Whether this is a database that is open, or the index beside one.
+
+    Closing any handle on those drops this process's locks. Another program would then take itself
+    for the last one there and remove the log, and entries that either had acknowledged be lost.
+    """
+    return os.path.lexists(os.path.realpath(path).removesuffix("-shm") + "-shm")
+
+
 @contextmanager
 def _opened(path: Path) -> Iterator[BinaryIO]:
     try:
+        if _in_use(path):
+            raise BadInput(f"{path} is a campaign or a database in use, and not a text file.")
         with path.open("rb") as file:
             yield file
     except FileNotFoundError:

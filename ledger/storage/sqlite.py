@@ -17,6 +17,7 @@ from ..rows import WAY_OUT
 from .pages import PAGE, rows_in
 from .store import NoCampaign, Store
 
+MAGIC = b"SQLite format 3\0"  # the start of every database
 APPLICATION_ID = int.from_bytes(b"CLgr")
 LOCK_SECONDS = 10
 _LONGEST_PATH = 490  # SQLite stops at 512 bytes, for side files too

@@ -103,6 +103,8 @@ def test_players_cannot_import_nor_see_the_name_of_a_file(folder):
         ("a.play", "note -- Hi", "campaign run"),
         ("a.ods", "PK\x03\x04", "Save it as .xlsx"),
         ("a.xlsx", "PK\x03\x04", "is damaged"),
+        ("a.backup", "SQLite format 3\0", "campaign copy FILE NEW"),
+        ("a.html", "<p>rank,name,file</p>", "is not recognised"),
         ("a.txt", "Dear diary", "is not recognised"),
         ("a.md", "A\0B and more", "line 1 holds a NUL"),
         ("journal.md party.csv --secret", None, "secret is only for adversaries"),

@@ -11,6 +11,8 @@ from pathlib import Path
 import pytest
 
 from campaign_ledger.ledger import Ledger, LedgerError, StorageError
+from campaign_ledger.ledger.text_files import read_text
+from campaign_ledger.tools.imports.files import gather
 from tests.storage.children import UNPRIVILEGED, children, command
 from tests.storage.conftest import STEP, count, files, sound, sql, started
 
@@ -34,6 +36,18 @@ def test_the_file_alone_is_whole_after_an_exit_while_another_has_it_open(path):
         assert command("-c", path, *STEP.split()).returncode == 0
         copied = shutil.copy(path, path.with_name("copied"))
     assert counted(copied) == 4
+
+
+@pytest.mark.parametrize("side", ["", "-shm"])
+@pytest.mark.parametrize("read", [read_text, lambda path: gather([str(path)])])
+def test_taking_the_open_campaign_for_a_text_file_loses_no_entry(path, read, side):
+    with Ledger.open(path) as ledger:
+        with pytest.raises(LedgerError, match="is a campaign"):
+            read(Path(f"{path}{side}"))
+        for _ in range(2):
+            assert command("-c", path, *STEP.split()).returncode == 0
+            ledger.do(STEP)
+    assert counted(path) == 7
 
 
 def test_looking_does_not_change_the_file(path, campaign):

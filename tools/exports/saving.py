@@ -8,8 +8,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from ...domain.core.errors import BadInput, StorageError
-
-_SQLITE = b"SQLite format 3\0"
+from ...ledger.storage.sqlite import MAGIC
 
 
 @contextmanager
@@ -34,7 +33,7 @@ def _is_campaign(path: Path, source: Path | None) -> bool:
     if source and source.is_file() and path.samefile(source):
         return True
     with path.open("rb") as file:
-        return file.read(len(_SQLITE)) == _SQLITE
+        return file.read(len(MAGIC)) == MAGIC
 
 
 def place(path: Path, source: Path | None) -> Path:

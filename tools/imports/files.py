@@ -9,6 +9,7 @@ from typing import Literal, NamedTuple
 
 from ...domain.core.errors import BadInput
 from ...domain.core.names import counted, fold, listed
+from ...ledger.storage.sqlite import MAGIC
 from ...ledger.text_files import opening, read_bytes
 from .intake import Remark
 
@@ -24,10 +25,11 @@ _BY_SUFFIX: dict[str, Format] = {
     ".xlsx": "party",
     ".xlsm": "party",
 }
+_CAMPAIGN = "is a campaign already. To use it: -c FILE. To restore it: campaign copy FILE NEW"
 _ELSEWHERE = {
     ".play": "is a script. To run it: campaign run FILE",
     ".toml": "holds house rules. To load them: campaign rules load FILE",
-    ".campaign": "is a campaign already. To use it: campaign -c FILE status",
+    ".campaign": _CAMPAIGN,
     **dict.fromkeys(
         (".xls", ".ods", ".numbers"), "is a kind of spreadsheet not read. Save it as .xlsx or CSV."
     ),
@@ -93,10 +95,12 @@ def _natural(path: Path) -> list[list[int | str]]:
 
 def _format_of(path: Path) -> Format:
     suffix = path.suffix.lower()
-    zipped = read_bytes(path, len(ZIP)).startswith(ZIP)
-    if suffix in _ELSEWHERE:
+    if suffix in _ELSEWHERE and os.path.lexists(path):
         raise BadInput(f"{path} {_ELSEWHERE[suffix]}")
-    if zipped:
+    magic = read_bytes(path, len(MAGIC))
+    if magic == MAGIC:  # a backup, under whatever name
+        raise BadInput(f"{path} {_CAMPAIGN}")
+    if magic.startswith(ZIP):
         return "party"
     start = opening(path)
     if re.match(r'\s*\{[^\n]*"campaign-ledger"\s*:', start):
@@ -107,6 +111,7 @@ def _format_of(path: Path) -> Format:
         return "iron-vault"
     if re.match(r"\s*[\[{]", start):
         return "adversaries"
-    if re.search(r'(?im)(^|[,;\t])[" ]*(name|character)[" ]*([,;\t]|$)', start):
+    markup = start.lstrip().startswith("<")
+    if not markup and re.search(r'(?im)(^|[,;\t])[" ]*(name|character)[" ]*([,;\t]|$)', start):
         return "party"
     raise BadInput(f"The format of {path} is not recognised. {_KNOWN}")
