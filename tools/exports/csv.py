@@ -12,7 +12,7 @@ from ...ledger.reviewing import dice_text
 from ...projections.changes import changes
 from ...projections.narration import Step, moment
 from .edition import Edition, Filters
-from .markdown import CONTROL
+from .text import printable
 
 COLUMNS = (
     "entry", "time", "by", "session", "scene", "secret",
@@ -26,7 +26,7 @@ def _cell(value: str | int) -> str | int:
     """A spreadsheet takes text that starts with an apostrophe as text."""
     if isinstance(value, int):
         return value
-    text = CONTROL.sub("\N{REPLACEMENT CHARACTER}", value)
+    text = printable(value)
     return "'" + text if _FORMULA.match(text) else text
 
 

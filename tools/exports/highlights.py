@@ -6,6 +6,7 @@ from typing import NamedTuple, TypeVar
 from ...domain.core.verbs import characters_in
 from ...projections.narration import Step, sentences
 from ...projections.players import public
+from .text import clipped
 
 T = TypeVar("T")
 _LONGEST = 280
@@ -19,14 +20,6 @@ class Moment(NamedTuple):
     about: str  # the character whom a bare story is about
     story: str
     secret: bool
-
-
-def clipped(text: str, most: int) -> str:
-    text = " ".join(text.split())
-    if len(text) <= most:
-        return text
-    whole_words = text[:most].rpartition(" ")[0]
-    return (whole_words if len(whole_words) > most // 2 else text[: most - 1]) + "…"
 
 
 def moments(steps: Iterable[Step]) -> Iterator[Moment]:

@@ -7,8 +7,7 @@ from ...ledger.reading import Reader
 from ...projections.narration import Step, Told, tell
 from ...projections.timeline import Scene
 from .edition import Edition, Filters
-
-CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ufffe\uffff]")
+from .text import arrows, printable
 
 # CommonMark's marks, and Obsidian's: tags, comments, highlights, mathematics and block ids.
 _MARKS = re.compile(r"[\\`*_\[\]<|~$^]|&(?=#?\w+;)|#(?![0-9]+\b(?![-/]))|%(?=%)|=(?==)")
@@ -17,18 +16,13 @@ _OPENERS = re.compile(r"^(?:[0-9]+(?=[.)](?:\s|$))|(?=[-+=>:]))")
 
 def escaped(text: str) -> str:
     """One line of a user's text, which then reads as it was typed."""
-    text = CONTROL.sub("\N{REPLACEMENT CHARACTER}", " ".join(text.split()))
+    text = printable(" ".join(text.split()))
     return _OPENERS.sub(r"\g<0>\\", _MARKS.sub(r"\\\g<0>", text), count=1)
 
 
 def quoted(story: str, indent: str = "") -> str:
     lines = "  \n".join(f"{indent}> {escaped(line)}" for line in story.split("\n"))
     return re.sub(r"(?m)  \n( *>) +$", r"\n\1", lines) + "\n"
-
-
-def arrows(line: str) -> str:
-    """A line of changes, for a page rather than a terminal."""
-    return line.replace(" -> ", " → ").replace("    ", " · ")
 
 
 def item(told: Told) -> str:

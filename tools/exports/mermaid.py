@@ -7,8 +7,8 @@ from ...domain.core.names import counted
 from ...ledger.reading import Reader
 from ...projections.timeline import Session
 from .edition import Edition, Filters
-from .highlights import Moment, best, clipped, moments
-from .markdown import CONTROL
+from .highlights import Moment, best, moments
+from .text import clipped, printable
 
 LIMIT = 50_000  # Mermaid refuses a longer diagram
 BRIEF_WARNING = "GM's copy, holds secrets"
@@ -19,7 +19,7 @@ _SPECIAL = re.compile(r'[#:;%"<>=&`\\${}]')
 
 def escaped(text: str, most: int = 100) -> str:
     """Text with all that Mermaid would read as syntax written as entities."""
-    text = CONTROL.sub("\N{REPLACEMENT CHARACTER}", clipped(text, most))
+    text = printable(clipped(text, most))
     return _SPECIAL.sub(lambda found: f"#{ord(found[0])};", text)
 
 

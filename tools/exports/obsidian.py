@@ -14,7 +14,8 @@ from ...ledger.reading import Reader
 from ...projections.sheets import sheet
 from ...projections.timeline import Session
 from .edition import Edition, Filters
-from .markdown import CONTROL, banner, escaped, scene_text
+from .markdown import banner, escaped, scene_text
+from .text import CONTROL, printable
 
 Note = tuple[str, bytes]  # its path in the folder, with forward slashes, and its contents
 
@@ -49,7 +50,7 @@ def _top(properties: Mapping[str, object], warning: str, title: str) -> str:
         for key, value in properties.items()
         if value not in ("", [])
     )
-    matter = CONTROL.sub("\N{REPLACEMENT CHARACTER}", "".join(lines))
+    matter = printable("".join(lines))
     return f"---\n{matter}---\n{banner(warning)}# {escaped(title)}\n"
 
 

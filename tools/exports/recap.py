@@ -9,7 +9,8 @@ from ...projections.changes import Change, change, differences
 from ...projections.values import TABLE
 from .edition import Edition, Filters
 from .highlights import Moment, best, moments
-from .markdown import arrows, banner, escaped
+from .markdown import banner, escaped
+from .text import arrows
 
 _MOST_MOMENTS = 18
 _MOST_SCENES = 8  # with more, a scene is named only above a moment of its own
@@ -24,7 +25,7 @@ def _last_session(reader: Reader) -> str:
     return str(number) if number else ""
 
 
-def moment_line(moment: Moment) -> str:
+def _moment_line(moment: Moment) -> str:
     story = f"*{escaped(moment.story)}*" if moment.story else ""
     lead = escaped(moment.text) or f"{escaped(moment.about)}:" * bool(moment.about)
     return " ".join(filter(None, ["-", lead, story, "**(secret)**" * moment.secret])) + "\n"
@@ -92,7 +93,7 @@ def write(reader: Reader, filters: Filters) -> Iterator[str]:
     found = [moment for _, own in scenes for moment in own]
     chosen = set(best(found, _MOST_MOMENTS))
     for scene, own in scenes:
-        lines = [moment_line(moment) for moment in own if moment in chosen]
+        lines = [_moment_line(moment) for moment in own if moment in chosen]
         if scene.kind and (lines or len(scenes) <= _MOST_SCENES):
             yield f"\n**{escaped(scene.heading)}**\n"
         elif lines:

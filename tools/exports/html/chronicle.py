@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from ....domain.core.names import counted
 from ....projections.narration import Told, tell
 from ....projections.timeline import Scene, Session, Timeline
-from ..markdown import arrows
+from ..text import arrows
 from .frames import Frames
 from .markup import data, text
 

@@ -4,12 +4,12 @@ from html import escape
 
 import msgspec
 
-from ..markdown import CONTROL
+from ..text import printable
 
 
 def text(value: str) -> str:
     """For between tags, not for an attribute."""
-    return escape(CONTROL.sub("\N{REPLACEMENT CHARACTER}", value), quote=False)
+    return escape(printable(value), quote=False)
 
 
 def data(name: str, value: object) -> str:
