@@ -45,6 +45,8 @@ class SceneStarted(Event, frozen=True, tag="core.scene-started"):
     location: str = ""
     level: int | None = None
 
+    aside = True
+
     def evolve(self, state: State) -> State:
         return state.with_story(
             scene=self.number,
@@ -64,6 +66,8 @@ class SceneStarted(Event, frozen=True, tag="core.scene-started"):
 
 class SceneEnded(Event, frozen=True, tag="core.scene-ended"):
     number: int
+
+    aside = True
 
     def evolve(self, state: State) -> State:
         return state.with_story(phase="between")

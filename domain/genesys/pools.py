@@ -62,6 +62,8 @@ class PoolBuilt(Event, frozen=True, tag="genesys.pool-built"):
     pool: str
     sources: tuple[Source, ...]
 
+    aside = True
+
     def tell(self, names: Names) -> str:
         why = (f"{s.dice} for {s.reason}" if s.dice else s.reason for s in self.sources)
         return f"Pool {spelled(self.pool)}: {'; '.join(why)}."
