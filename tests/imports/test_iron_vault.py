@@ -257,3 +257,19 @@ def test_a_journal_imports_once_however_it_was_mistyped(tmp_path, slips):
     with Ledger.create() as ledger:
         assert reading.into(ledger, dry_run=False).entries > 2
         assert reading.into(ledger, dry_run=False).entries == 0
+
+
+def test_an_actor_named_only_in_a_spoiler_stays_from_players(folder):
+    text = (
+        "> [!spoiler]\n> ```iron-vault-mechanics\n"
+        '> actor name="HIDDEN" {\n> move "Strike" {\n> roll "iron" 1 2 0 3 4\n> }\n'
+        '> meter "health" from=5 to=4\n> asset name="Knife" status="added"\n> }\n> ```\n\n'
+        "`iv-move:Strike|iron|1|2|0|3|4`\n"
+    )
+    folder.take("a.md", text)
+    assert "HIDDEN" not in folder.run("--as players log --all").out
+    assert "Ironsworn rolls" in folder.run("--as players log --all").out
+    assert "HIDDEN loses 1 Health" in folder.run("log --all").out
+    folder.run("undo")
+    folder.take("a.md --who hid")
+    assert "HIDDEN rolls" in folder.run("--as players log --all").out

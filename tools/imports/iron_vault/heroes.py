@@ -1,8 +1,9 @@
 """Whose journal it is. Blocks may name their actor, but inline mechanics never do."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
+from ....domain.core.names import matches, slug
 from ....domain.core.state import State
 from .beats import Advanced, Closed, Opened, Prose
 from .journals import Journal
@@ -10,18 +11,28 @@ from .journals import Journal
 NAMELESS = "Ironsworn"
 
 
+def open_actors(journal: Journal) -> Iterator[str]:
+    """Those who act outside spoilers and comments."""
+    return (beat.actor.name for beat in journal.beats if beat.actor and not beat.secret)
+
+
+def is_known(actor: str, journals: Sequence[Journal], chosen: str) -> bool:
+    """Whether players may know of an actor. `chosen` is the user's word for the hero."""
+    seen = {slug(name) for journal in journals for name in open_actors(journal)}
+    return slug(actor) in seen or bool(chosen and matches(chosen, {actor: actor}))
+
+
 def hero(journal: Journal, others: Sequence[Journal], state: State) -> str:
     """The likeliest name for a journal that names no actor."""
     folder = _folder(journal)
-    players = [each.name for each in state.active() if not each.npc and not each.game]
+    players = [each.name for each in state.active() if not (each.npc or each.game or each.secret)]
     folders = [_folder(other) for other in others]
     one_campaign = len(set(folders) - {""}) <= 1
     actors = {
-        beat.actor.name
+        actor
         for other, its in zip(others, folders, strict=True)
         if one_campaign or (folder and its == folder)
-        for beat in other.beats
-        if beat.actor
+        for actor in open_actors(other)
     }
     if len(actors) == 1:
         return actors.pop()

@@ -31,7 +31,7 @@ from .beats import (
     stem,
 )
 from .growth import growth
-from .heroes import hero
+from .heroes import hero, is_known, open_actors
 from .journals import Journal
 
 _COUNTED = ("scene", "roll", "meter change", "clock change", "secret note")
@@ -61,7 +61,7 @@ class _Session:
         self.counts = Counter(dict.fromkeys(_COUNTED, 0))
         self.cause = ""  # the latest move
         self.told = False  # prose has followed it
-        self.actor = next((beat.actor.name for beat in journal.beats if beat.actor), "")
+        self.actor = next(open_actors(journal), "")
         self.guessed = ""
         headings = [b for b in journal.beats if isinstance(b.what, Heading) and b.what.level == 1]
         first = next((beat for beat in journal.beats if not beat.secret), None)
@@ -95,7 +95,7 @@ class _Session:
         self.intake.remark(str(self.journal.path), beat.line, message)
 
     def _try(self, beat: Beat) -> None:
-        self.actor = beat.actor.name if beat.actor else self.actor
+        self.actor = beat.actor.name if beat.actor and not beat.secret else self.actor
         try:
             self._enter(beat)
         except (BadInput, Refusal) as error:
@@ -137,7 +137,7 @@ class _Session:
     def _who(self, beat: Beat) -> int:
         state, chosen = self.batch.state, self.intake.choices.who
         if beat.actor or not (chosen or self.guessed):
-            called = self.actor
+            called = beat.actor.name if beat.actor else self.actor
         else:
             names = {who: each.name for who, each in state.characters.items()}
             if chosen and matches(chosen, names):
@@ -148,7 +148,10 @@ class _Session:
             guess = f"It names no actor, so its moves are {called}'s. For another's: --who NAME"
             self.intake.remark(str(self.journal.path), 0, guess)
         if (who := self.intake.character(name(called))) is None:
-            self.batch.enter(AddCharacter(name(called), rules=NO_GAME))
+            secret = bool(beat.actor) and not is_known(called, self.journals, chosen)
+            self.batch.enter(AddCharacter(name(called), secret=secret, rules=NO_GAME))
+            if secret:
+                self._remark(beat, f"{called} acts only in hidden text, so is secret until reveal.")
             who = self.batch.entries[-1].number
         return who
 
