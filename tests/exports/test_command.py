@@ -56,6 +56,17 @@ def test_nor_through_a_link_to_its_side_file(campaign):
     assert "never overwrites" in campaign("export markdown -o link.md").err
 
 
+def test_only_a_full_backup_replaces_a_full_backup(campaign):
+    campaign("export jsonl -o kept.jsonl")
+    before = folder()
+    for slip in ("jsonl --as players", "play"):
+        assert "is a full backup" in campaign(f"export {slip} -o kept.jsonl").err
+    assert folder() == before
+    campaign("note -- More.")
+    assert campaign("export jsonl -o kept.jsonl").status == 0
+    assert b"More." in folder()["kept.jsonl"]
+
+
 def test_a_failure_leaves_the_older_file_and_no_other():
     def pieces():
         yield b"Half"
@@ -75,6 +86,8 @@ def test_a_failure_leaves_the_older_file_and_no_other():
         ("export pdf", 2, "Choose from: html, recap"),
         ("export obsidian", 2, "export obsidian -o salt"),
         ("export html -o .", 2, "is a folder"),
+        ("export html -o site/", 2, "is a folder"),
+        ("export csv -o party.XLSX", 2, "Export it as party.csv"),
         ("export html -o no/where.html", 3, "its folder does not exist"),
         ("export html -o x --session 7", 2, "no entries for session 7: main has 2 sessions"),
         ("export jsonl -o x --session 1", 2, "takes no --session"),

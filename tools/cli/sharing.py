@@ -13,6 +13,9 @@ from .desk import Desk, Tool
 if TYPE_CHECKING:
     from ..exports import Filters, Format
 
+# Text under such a name would not open, and might replace the user's own document.
+_NEVER_WRITTEN = (".pdf", ".doc", ".docx", ".odt", ".xls", ".xlsx", ".ods", ".png", ".svg")
+
 
 def _formats() -> dict[str, "Format"]:
     from ..exports import FORMATS
@@ -78,6 +81,13 @@ class Export(Tool, frozen=True):
         path, source, kept = Path(os.path.expanduser(self.output)), Path(desk.location), []  # noqa: PTH111
         if chosen.notes and path.suffix.lower() != chosen.suffix:
             kept = save_folder(path, chosen.notes(reader, filters), reader.title, source)
+        elif self.output.endswith(("/", os.sep)):
+            raise BadInput(f"{self.output} is a folder. Give the name of a file.")
+        elif path.suffix.lower() in _NEVER_WRITTEN:
+            raise BadInput(
+                f"{chosen.name} is no {path.suffix} file. Export it as "
+                f"{path.with_suffix(chosen.suffix)}, then open that and save or print it."
+            )
         else:
             save(path, chosen.render(reader, filters), source)
         view = "the players' view" if reader.players else "the GM's view"

@@ -10,6 +10,7 @@ from ...ledger.rows import FORMAT
 from ...projections.narration import tell
 from .edition import SECRETS, Edition, Filters, refuse_filters
 
+JOURNAL_START = b'{"campaign-ledger":"journal"'
 NO_BACKUP = "This is the players' view. It is no backup, and cannot be imported."
 
 

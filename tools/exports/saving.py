@@ -9,6 +9,7 @@ from pathlib import Path
 
 from ...domain.core.errors import BadInput, StorageError
 from ...ledger.storage.sqlite import MAGIC
+from .jsonl import JOURNAL_START
 
 
 @contextmanager
@@ -51,6 +52,17 @@ def place(path: Path, source: Path | None) -> Path:
     return real
 
 
+def _spare_backup(path: Path, real: Path, start: bytes) -> None:
+    """A whole journal may be the last copy of a campaign, so only another one replaces it."""
+    if real.is_file() and not start.startswith(JOURNAL_START):
+        with real.open("rb") as file:
+            if file.read(len(JOURNAL_START)) == JOURNAL_START:
+                raise BadInput(
+                    f"{path} is a full backup of a campaign, and this export is none. "
+                    "Choose another name."
+                )
+
+
 def save(path: Path, pieces: Iterable[bytes], source: Path | None = None) -> None:
     """Write a file, replacing an older one only once the new one is whole."""
     with writing(path):
@@ -63,11 +75,15 @@ def save(path: Path, pieces: Iterable[bytes], source: Path | None = None) -> Non
         real = place(path, source)
         if real.exists() and not os.access(real, os.W_OK):
             raise StorageError(f"{path} is read-only. It was left untouched.")
+        pieces = iter(pieces)
+        start = next(pieces, b"")
+        _spare_backup(path, real, start)
         draft = draft_in(real.parent)
         try:
             with draft.open("xb") as file:
                 with suppress(OSError):
                     shutil.copymode(real, draft)  # a file kept private stays so
+                file.write(start)
                 file.writelines(pieces)
                 file.flush()
                 os.fsync(file.fileno())
