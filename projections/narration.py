@@ -38,6 +38,10 @@ class Told(Struct, frozen=True):
     partly: bool = False  # it is secret, but players see some of it
     public_story: bool = False  # it has a story, and players see that
 
+    def only_story(self) -> bool:
+        """A note on nobody, whose sentence would say only that it is one."""
+        return self.kind == "note" and bool(self.story) and not self.characters
+
     def numbers(self) -> list[str]:
         """The changes that the sentences do not already tell, as lines."""
         subject = self.characters[0] if self.characters else ""

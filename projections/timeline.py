@@ -69,15 +69,19 @@ class Steps(Protocol):
 
 
 class Timeline:
-    def __init__(self, steps: Steps, selection: Selection) -> None:
+    def __init__(
+        self, steps: Steps, selection: Selection, start: int = 0, seen: State | None = None
+    ) -> None:
+        """With `start`, that many entries are skipped: a session begins next, and `seen` is the
+        players' state there, if it is not the reader's."""
         self._steps = steps
         self.selection = selection
         self.sessions: list[Session] = []
         self.last = State()  # after the last chosen entry
         self.secret_entries = False  # a chosen entry tells something that players have not seen
         self.secret_states = False  # the states around one may do so
-        self._start = 0
-        self._survey()
+        self._start = start
+        self._survey(seen)
 
     @property
     def count(self) -> int:
@@ -101,11 +105,13 @@ class Timeline:
                 for _ in own:
                     pass
 
-    def _survey(self) -> None:
+    def _survey(self, seen: State | None) -> None:
         session: Session | None = None
-        scene, hidden, seen = Scene("", 0), False, State()
-        for step in self._steps(start=0):
+        scene, hidden, wanted = Scene("", 0), seen is not None, self.selection.sessions
+        for step in self._steps(start=self._start):
             story = step.after.story
+            if wanted and story.session > wanted[-1]:
+                break
             if session is None or session.number != story.session:
                 session = Session(
                     story.session, story.session_title, _day(step), step.before, step.after
@@ -115,9 +121,9 @@ class Timeline:
                 scene = _scene(step, continued=False)
             shown = public(step.entry)
             hidden |= shown is not step.entry
-            was = seen
+            was = seen = seen or step.before
             if not self.secret_entries:
-                seen = evolve(seen, shown.events if shown else ()) if hidden else step.after
+                seen = evolve(was, shown.events if shown else ()) if hidden else step.after
             if not any(self.selection.of([step])):
                 continue
             self._count(session, scene, step)

@@ -3,7 +3,7 @@ import pytest
 from campaign_ledger.domain.core.errors import BadInput
 from campaign_ledger.domain.core.verbs import help_of
 from campaign_ledger.tools.cli.sharing import Export
-from campaign_ledger.tools.exports import FORMATS, Filters
+from campaign_ledger.tools.exports import FORMATS, Filters, edition
 
 from .conftest import TESTS, export, unzipped
 
@@ -107,3 +107,12 @@ def test_the_help_and_the_manual_name_every_format():
     manual = (TESTS.parent / "docs" / "exports.md").read_text(encoding="utf-8")
     words = help_of(Export).replace(",", " ").replace(".", " ").split()
     assert all(name in words and f"| `{name}` |" in manual for name in FORMATS)
+
+
+@pytest.mark.parametrize("name", ["html", "markdown"])
+def test_skipping_earlier_sessions_changes_nothing(evening, monkeypatch, name):
+    evening.play("session start\nscene start\n" + SECRETS + "session start\nspotlight mara")
+    views = [(view, number) for view in (evening, evening.players) for number in "1234"]
+    quick = [export(view, name, session=number) for view, number in views]
+    monkeypatch.setattr(edition, "_skipped", lambda *_: (0, None))
+    assert quick == [export(view, name, session=number) for view, number in views]

@@ -6,9 +6,10 @@ from hypothesis import strategies as st
 from inline_snapshot import snapshot
 from markdown_it import MarkdownIt
 
+from campaign_ledger.ledger.reading import Reader
 from campaign_ledger.tools.exports.markdown import escaped, quoted
 
-from .conftest import AWKWARD, text_of
+from .conftest import AWKWARD, TESTS, text_of
 
 render = MarkdownIt("commonmark").enable(["table", "strikethrough"]).render
 marks = st.text("\\`*_[]()<>|~$^&#;%=+-:.!1a ", min_size=1, max_size=12).filter(str.strip)
@@ -124,3 +125,41 @@ def test_a_recap_stays_a_page_and_keeps_its_highlights(evening):
 def test_a_recap_of_one_character_has_only_their_sheet(evening):
     recap = text_of(evening, "recap", character="izzo")
     assert "**Izzo:**" in recap and "Mara" not in recap and "The table" not in recap
+
+
+def test_a_plain_note_is_only_its_story(evening):
+    evening.play("note -- Fog.\n-- - And rain.\nnote secret -- A trap.\nnote mara -- Tired.")
+    page = render(text_of(evening, "markdown"))
+    assert "<blockquote>\n<p><strong>#19</strong> Fog.<br />\n- And rain.</p>" in page
+    assert "<strong>#20</strong> <strong>(secret)</strong> A trap." in page
+    assert "A note." not in page and "A note on Mara." in page
+    assert "A note." not in text_of(evening, "html")
+
+
+def test_a_recap_that_must_choose_takes_the_fuller_stories(evening):
+    evening.play("session start\n" + "note -- The fog lifts at last.\nroll d6 -- Yes.\n" * 18)
+    recap = text_of(evening, "recap")
+    assert recap.count("The fog lifts") == 18 and "Yes." not in recap
+
+
+def test_a_highlight_leaves_out_how_a_pool_was_built(table):
+    table.play((TESTS.parent / "tools/demos/genesys.play").read_text(encoding="utf-8"))
+    assert "Pool " in text_of(table, "markdown")
+    assert "casts Enchant" in (recap := text_of(table, "recap")) and "Pool " not in recap
+
+
+def test_a_recap_does_not_read_the_sessions_before_it(evening, monkeypatch):
+    starts, steps = [], Reader.steps
+
+    def watched(reader, end=None, start=0):
+        starts.append(start)
+        return steps(reader, end, start)
+
+    monkeypatch.setattr(Reader, "steps", watched)
+    assert text_of(evening, "recap") and text_of(evening.players, "recap")
+    assert min(starts) == 12
+
+
+def test_a_highlight_does_not_repeat_the_heading_above_it(table):
+    table.play((TESTS.parent / "tools/demos/rest.play").read_text(encoding="utf-8"))
+    assert "Fenn finishes" in (recap := text_of(table, "recap")) and "begins" not in recap

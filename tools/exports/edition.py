@@ -5,6 +5,8 @@ from typing import NamedTuple
 from ...domain.core.errors import BadInput
 from ...domain.core.kinds import CharacterKind
 from ...domain.core.names import counted
+from ...domain.core.scenes import SessionStarted
+from ...domain.core.state import State
 from ...ledger.reading import Reader
 from ...projections.selection import Selection, number_range
 from ...projections.timeline import Timeline
@@ -28,6 +30,17 @@ def refuse_filters(filters: Filters, because: str) -> None:
         raise BadInput(f"{because}, so it takes no --{given[0]}.")
 
 
+def _skipped(reader: Reader, selection: Selection) -> tuple[int, State | None]:
+    """How many entries lie before the chosen sessions, and the players' state if it differs."""
+    first = selection.sessions[0] if selection.sessions else 0
+    for position, entry in reader.backwards() if first else ():
+        if any(isinstance(it, SessionStarted) and it.number <= first for it in entry.events):
+            before = reader.history.lines.shortened(position, position.length - 1)
+            seen = Reader(reader.history, players=True).state(before)
+            return before.length, None if seen == reader.state(before) else seen
+    return 0, None
+
+
 class Edition:
     def __init__(self, reader: Reader, filters: Filters) -> None:
         self.reader = reader
@@ -37,7 +50,7 @@ class Edition:
             scenes=number_range(filters.scene) if filters.scene else None,
             sessions=number_range(filters.session) if filters.session else None,
         )
-        self.timeline = Timeline(reader.steps, selection)
+        self.timeline = Timeline(reader.steps, selection, *_skipped(reader, selection))
         self.filtered = selection != Selection()
         if self.filtered and not self.timeline.sessions:
             story = reader.state().story

@@ -1,14 +1,15 @@
 """Choosing the few entries that tell a stretch of play, for the formats that cannot hold all."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from typing import NamedTuple, TypeVar
+from itertools import pairwise
+from typing import NamedTuple
 
+from ...domain.core.state import Names
 from ...domain.core.verbs import characters_in
-from ...projections.narration import Step, sentences
+from ...projections.narration import Step
 from ...projections.players import public
 from .text import clipped
 
-T = TypeVar("T")
 _LONGEST = 280
 
 
@@ -22,6 +23,13 @@ class Moment(NamedTuple):
     secret: bool
 
 
+def _gist(step: Step) -> str:
+    first, *rest = step.entry.events
+    told = [first, *(event for event in rest if event.highlight or not event.quiet)]
+    names = Names(step.after, step.before)
+    return " ".join(event.tell(names) for event in told if not event.aside)
+
+
 def moments(steps: Iterable[Step]) -> Iterator[Moment]:
     for step in steps:
         entry = step.entry
@@ -31,22 +39,24 @@ def moments(steps: Iterable[Step]) -> Iterator[Moment]:
         named = characters_in(entry.events[0])
         yield Moment(
             entry.number,
-            clipped(sentences(step), _LONGEST) if highlight else "",
+            clipped(_gist(step), _LONGEST) if highlight else "",
             step.after.characters[named[0]].name if named else "",
             clipped(entry.command.story, _LONGEST),
             public(entry) is not entry,
         )
 
 
-def spread(things: Sequence[T], most: int) -> list[T]:
-    """At most so many, evenly from the whole, ending on the last."""
-    count = min(most, len(things))
-    return [things[(index + 1) * len(things) // count - 1] for index in range(count)]
+def _spread(found: Sequence[Moment], most: int) -> list[Moment]:
+    """One from each of so many even stretches: the one with most story, or else the last."""
+    count = min(most, len(found))
+    ends = [0, *((index + 1) * len(found) // count for index in range(count))]
+    stretches = (reversed(found[start:end]) for start, end in pairwise(ends))
+    return [max(stretch, key=lambda each: len(each.story)) for stretch in stretches]
 
 
 def best(found: Sequence[Moment], most: int) -> list[Moment]:
     """Highlights, then stories while there is room, in their order."""
-    chosen = spread([each for each in found if each.text], most)
-    chosen += spread([each for each in found if not each.text], most - len(chosen))
+    chosen = _spread([each for each in found if each.text], most)
+    chosen += _spread([each for each in found if not each.text], most - len(chosen))
     numbers = {each.number for each in chosen}
     return [each for each in found if each.number in numbers]

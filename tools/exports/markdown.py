@@ -27,7 +27,10 @@ def quoted(story: str, indent: str = "") -> str:
 
 def item(told: Told) -> str:
     """An entry as an item of a list."""
-    lines = [f"- **#{told.number}** {escaped(told.text)}" + " **(secret)**" * told.secret]
+    number, secret = f"**#{told.number}**", " **(secret)**" * told.secret
+    if told.only_story():
+        return f"- > {number}{secret}{quoted(told.story, '  ').removeprefix('  >')}"
+    lines = [f"- {number} {escaped(told.text)}{secret}"]
     lines += [f"  *{escaped(arrows(line))}*" for line in told.numbers()]
     return "  \n".join(lines) + "\n" + (quoted(told.story, "  ") if told.story else "")
 

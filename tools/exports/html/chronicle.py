@@ -15,11 +15,12 @@ _ALL_OPEN = 400  # with more entries than this, only the last session starts ope
 def _entry(told: Told) -> str:
     marks = " ".join(["highlight"] * told.highlight + ["secret"] * told.secret)
     story = f"<blockquote>{text(told.story)}</blockquote>" if told.story else ""
+    said = "" if told.only_story() else text(told.text)
     numbers = "\n".join(map(arrows, told.numbers()))
     return (
         f'<li id="e{told.number}"'
         + f' class="{marks}"' * bool(marks)
-        + f'><a href="#e{told.number}">{told.number}</a><p>{text(told.text)}</p>{story}'
+        + f'><a href="#e{told.number}">{told.number}</a><p>{said}</p>{story}'
         + f"<small>{text(numbers)}</small>" * bool(numbers)
         + "</li>\n"
     )

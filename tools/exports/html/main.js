@@ -15,7 +15,7 @@ function start(campaign) {
     slider.value = chosen = index;
     const entry = entries[index];
     const story = entry.node.querySelector("blockquote")?.textContent ?? "";
-    slider.setAttribute("aria-valuetext", `${numberOf(entry)} ${sentenceOf(entry)}`);
+    slider.setAttribute("aria-valuetext", `${numberOf(entry)} ${sentenceOf(entry) || story}`);
     byId("now").replaceChildren(make("b", "", numberOf(entry)), " ", sentenceOf(entry), " ", make("em", "", story));
     for (const part of parts) part.moveTo(index);
   }

@@ -1,5 +1,6 @@
 // The table and the sheets as they stood just after one entry, with what it changed marked.
 
+const LONGEST_NARROW = 24; // characters of a clock's name, in half a row
 const MOST_PIPS = 20;
 
 class Sheets {
@@ -102,6 +103,8 @@ class Sheets {
     );
     const count = `${filled ?? "?"} of ${size}` + (hidden && filled !== null ? " · hidden" : "");
     const caption = make("span", "", name, make("small", "", count));
-    return make("div", changed ? "clock changed" : "clock", face, caption);
+    const node = make("div", changed ? "clock changed" : "clock", face, caption);
+    node.classList.toggle("wide", name.length > LONGEST_NARROW);
+    return node;
   }
 }
