@@ -8,6 +8,7 @@ from pathlib import Path
 
 import pytest
 
+from campaign_ledger.domain.core.notes import NoteWritten, WriteNote
 from campaign_ledger.domain.games import COMMANDS
 from campaign_ledger.ledger import Forbidden, Ledger, LedgerError
 from campaign_ledger.ledger.access import Access
@@ -214,3 +215,33 @@ def test_a_retried_request_does_not_bring_back_undone_text(table):
     table.do(f"note -- {MARKER}", request_id="one")
     table.do("undo")
     assert_clean(repr(table.players.do("note -- x", request_id="one")), "a retry")
+
+
+def test_a_waiver_on_a_secret_entry_is_secret(table):
+    table.play("character add Vex secret\ncharacter retire vex")
+    table.do(f"item add vex Knife waive={MARKER}")
+    with table.players.ledger.reading() as reader:
+        assert list(reader.entries()) == []
+
+
+def test_players_do_not_learn_where_their_branch_came_from(campaign):
+    campaign("init it")
+    campaign("run -", f"branch {MARKER}\nnote -- x\nbranch open\npublish open")
+    answer = campaign("--as players branches --json")
+    assert [(it["name"], it["parent"]) for it in answer.json] == [("open", "")]
+
+
+@pytest.mark.parametrize("how", ["warn", "refuse"])
+def test_a_rule_that_looks_at_a_secret_says_nothing_of_it_to_a_player(table, monkeypatch, how):
+    def decide(self, turn):
+        for character in turn.state.active():
+            if character.secret:
+                turn.warn(character.name) if how == "warn" else turn.refuse("x", character.name)
+        yield NoteWritten()
+
+    table.do(f"character add {MARKER} secret")
+    monkeypatch.setattr(WriteNote, "decide", decide)
+    assert MARKER in attempt(table.ledger, "note -- x")
+    assert attempt(table.players.ledger, "note -- x").endswith(
+        "A note.\n    x" if how == "warn" else "Ask the GM."
+    )

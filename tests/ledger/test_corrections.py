@@ -3,7 +3,7 @@ from inline_snapshot import snapshot
 
 from campaign_ledger.domain.core.meters import ChangeMeter, MeterChanged
 from campaign_ledger.domain.core.rule_data import shipped
-from campaign_ledger.ledger import BadInput
+from campaign_ledger.ledger import BadInput, Refusal
 from campaign_ledger.ledger.access import Access
 from campaign_ledger.ledger.auditing import audit
 from campaign_ledger.ledger.corrections import Conflicts
@@ -275,3 +275,36 @@ Rewound to #5, setting aside 4 entries.
      Oke is no longer in the story.
      The clock Tide is on the table, at 0 of 4.\
 """)
+
+
+def test_a_correction_is_refused_if_the_branch_has_moved_since_its_preview(table):
+    table.do("note -- a")
+    seen = table.do("strike 1", dry_run=True).head
+    table.ledger.acting(Access("Ana")).do("note -- b")
+    with pytest.raises(Refusal) as caught:
+        table.do("strike 1", seen=seen)
+    assert caught.value.rule == "history.stale"
+
+
+def test_no_die_is_rolled_while_another_conflict_is_unsettled(table):
+    table.play("character add Mara\nroll mara 1d6 faces=2")
+    table.ledger.roller = never
+    refusal = table.refusal("amend 1 conflicts=roll to roll 1d6")
+    assert [each.number for each in refusal.preview.conflicts] == [2]
+
+
+def test_a_mark_on_a_dropped_entry_means_the_one_before(table):
+    table.play("character add Mara\nnote -- stays\nnote mara -- goes\nmark here\nnote -- later")
+    table.do("strike 1 conflicts=drop")
+    with table.ledger.reading() as reader:
+        assert reader.number("here") == 2
+
+
+def test_dice_typed_in_an_amendment_replace_those_of_their_kind(table):
+    table.do("roll d6+d8 dice=d6:2,d8:5")
+    assert table.do("amend 1 to roll d6+d8 dice=d6:6").preview.new.text.endswith("11 (6, 5).")
+
+
+def test_a_die_is_not_reused_for_another_purpose(table):
+    table.play("rules add genesys\ncharacter add Rook wounds.max=9 strain.max=9\nroll d100 faces=1")
+    assert table.refusal("amend 3 to crit rook").preview.conflicts[0].needs == ("d100",)
