@@ -4,8 +4,7 @@ import asyncio
 import json
 from statistics import median, quantiles
 from time import perf_counter
-
-import httpx
+from urllib.parse import urlsplit
 
 from campaign_ledger.ledger import Ledger
 from tests.web.conftest import process
@@ -19,22 +18,41 @@ YEARS = 100_000
 PAUSE = 0.1
 
 
+class Connection:
+    """Bare HTTP: twenty httpx clients in one process take nearly as much CPU as the server."""
+
+    @classmethod
+    async def open(cls, url):
+        self, address = cls(), urlsplit(url)
+        self.reader, self.writer = await asyncio.open_connection(address.hostname, address.port)
+        return self
+
+    async def send(self, request, header="Accept: */*", body=""):
+        lines = f"{request} HTTP/1.1", "Host: localhost", header, f"Content-Length: {len(body)}"
+        self.writer.write("\r\n".join([*lines, "", body]).encode())
+        status, *headers = (await self.reader.readuntil(b"\r\n\r\n")).decode().strip().splitlines()
+        assert int(status.split()[1]) < 400, status
+        return dict(line.split(": ", 1) for line in headers)
+
+    async def ask(self, *request):
+        return await self.reader.readexactly(int((await self.send(*request))["content-length"]))
+
+
 class Screen:
     """Does what the page's script does: on each event, it fetches the table."""
 
     def __init__(self, url, token):
-        self.client = httpx.AsyncClient(base_url=url, trust_env=False, verify=False, timeout=60)
-        self.token = token
+        self.url, self.token = url, token
         self.pages = asyncio.Queue()
 
     async def follow(self):
-        async with self.client as client:
-            home = (await client.get("/", params={"token": self.token})).headers["location"]
-            async with client.stream("GET", f"{home}events") as stream:
-                async for line in stream.aiter_lines():
-                    if line == "event: head":
-                        page = await client.get(home)
-                        self.pages.put_nowait((page.content, perf_counter()))
+        stream, fetching = await Connection.open(self.url), await Connection.open(self.url)
+        joined = await fetching.send(f"GET /?token={self.token}")
+        home, cookie = joined["location"], f"Cookie: {joined['set-cookie'].partition(';')[0]}"
+        await stream.send(f"GET {home}events", cookie)
+        while True:
+            await stream.reader.readuntil(b"event: head")
+            self.pages.put_nowait((await fetching.ask(f"GET {home}", cookie), perf_counter()))
 
     async def shows(self, text):
         """When it first had a page with this text."""
@@ -70,8 +88,9 @@ async def _measure(servers):
             order = {"line": f"roll 2d6 -- {text}", "request_id": str(number)}
             await asyncio.sleep(PAUSE)
             start = perf_counter()
-            headers = {"Authorization": f"Bearer {gm.token}"}
-            (await gm.client.post("/api/commands", json=order, headers=headers)).raise_for_status()
+            posting, bearer = await Connection.open(gm.url), f"Authorization: Bearer {gm.token}"
+            await posting.ask("POST /api/commands", bearer, json.dumps(order))
+            posting.writer.close()
             shown = await asyncio.gather(*(screen.shows(text) for screen in screens))
             waits += [time - start for time in shown]
     for _, tasks, _ in tables:

@@ -190,6 +190,7 @@ def test_the_gm_scrubs_settles_a_conflict_and_works_on_a_branch(serve, visit):
     gm = visit(served.link("GM"))
     wall = gm.context.new_page()
     wall.goto(served.link("Watch"))
+    gm.bring_to_front()
     gm.get_by_role("link", name="History").click()
     gm.get_by_role("slider").fill("6")
     expect(stat(gm, "Mara", "Wounds")).to_have_text("0/6")

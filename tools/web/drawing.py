@@ -80,6 +80,7 @@ def draw(template: str, **context: Any) -> str:
 
 def draw_page(template: str, visit: Visit, reader: Reader, **context: Any) -> str:
     """A whole page. It holds nothing of the link, so all who share a view can share it."""
+    head = head_of(reader)
     return draw(
         template,
         page=template.removesuffix(".html"),
@@ -89,7 +90,7 @@ def draw_page(template: str, visit: Visit, reader: Reader, **context: Any) -> st
         title=reader.title,
         branch=reader.branch,
         notice=reader.notice,
-        head=head_of(reader),
-        stamp=stamp_of(reader),
+        head=head,
+        stamp=stamp_of(reader, head),
         **context,
     )

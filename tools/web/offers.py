@@ -71,7 +71,8 @@ def _menus(shortcuts: Iterable[Shortcut], trials: Trials, who: str = "") -> list
     menus: dict[str, list[Shortcut]] = {"": []}
     for each in shortcuts:
         line = each.line.replace("{who}", who, 1)
-        if trials.permits(line):
+        # A menu's buttons differ only in an amount or an outcome, so the first speaks for them all.
+        if (each.menu and each.menu in menus) or trials.permits(line):
             menus.setdefault(each.menu, []).append(each._replace(line=line))
     return [Menu(name, buttons) for name, buttons in menus.items()]
 

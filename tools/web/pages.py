@@ -3,14 +3,12 @@
 from collections import deque
 from itertools import islice
 from typing import Annotated, Any
-from weakref import WeakKeyDictionary
 
 from msgspec import Meta, Struct
 
 from ...domain.core.state import State
 from ...domain.games import RULESETS
 from ...ledger import auditing, operations, reviewing
-from ...ledger.access import Access
 from ...ledger.reading import Reader
 from ...projections.cycles import cycles
 from ...projections.narration import tell
@@ -18,13 +16,10 @@ from ...projections.selection import Selection
 from ...projections.sheets import status
 from . import offers
 from .drawing import draw, draw_page
-from .visits import LATEST, Venue, Visit
+from .visits import LATEST, Visit
 
 _AHEAD = 2  # entries listed after the point that is looked at
 MOST = 200  # rows in any one list
-
-# Every screen asks for the table at the same moment, so each view of it is drawn once.
-_drawn: WeakKeyDictionary[Venue, dict[Access, tuple[str, str]]] = WeakKeyDictionary()
 
 
 def _board(state: State, title: str) -> dict[str, Any]:
@@ -33,20 +28,19 @@ def _board(state: State, title: str) -> dict[str, Any]:
 
 def table(visit: Visit) -> str:
     with visit.ledger.reading() as reader:
-        drawn = _drawn.setdefault(visit.venue, {})
-        if drawn.get(visit.access, [""])[0] != reader.seal:
-            drawn[visit.access] = reader.seal, _table(visit, reader)
-        return drawn[visit.access][1]
+        # Every screen asks at the same moment, and most share a view.
+        return visit.venue.kept(reader, visit.access, lambda: _table(visit, reader))
 
 
 def _table(visit: Visit, reader: Reader) -> str:
     state, trials = reader.state(), offers.Trials(reader, visit.access)
-    entries = [tell(step) for step in reversed(reader.latest(LATEST))]
+    kept = visit.venue.kept
+    entries = kept(reader, "entries", lambda: [tell(it) for it in reader.latest(LATEST)[::-1]])
     return draw_page(
         "table.html",
         visit,
         reader,
-        **_board(state, reader.title),
+        **kept(reader, "board", lambda: _board(state, reader.title)),
         entries=entries,
         menus={it.name: offers.character_menus(trials, it) for it in state.active()},
         table_menus=[] if visit.watching else offers.table_menus(trials),

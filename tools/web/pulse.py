@@ -26,7 +26,8 @@ class Head(msgspec.Struct, frozen=True):
 
 def _event(reader: Reader) -> str:
     head = Head(head_of(reader), next((entry.number for _, entry in reader.backwards()), 0))
-    return f"event: head\nid: {stamp_of(reader)}\ndata: {msgspec.json.encode(head).decode()}\n\n"
+    data = msgspec.json.encode(head).decode()
+    return f"event: head\nid: {stamp_of(reader, head.head)}\ndata: {data}\n\n"
 
 
 class _Beat(NamedTuple):

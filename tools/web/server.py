@@ -1,5 +1,6 @@
 """Running the table: announcing its links, and stopping cleanly."""
 
+import gc
 import io
 import signal
 import socket
@@ -30,6 +31,7 @@ class Server(uvicorn.Server):
                 access_log=False,  # it would print tokens
                 server_header=False,
                 ws="none",
+                timeout_keep_alive=75,  # so that a phone need not connect again for each entry
                 timeout_graceful_shutdown=3,
             )
         )
@@ -63,6 +65,7 @@ def serve(desk: Desk, host: str, port: int, url: str) -> int:
                 desk.out.json({"player": name, "token": link.token})
         else:
             _announce(desk.out, ledger.last_seen().title, address, links)
+        gc.freeze()  # or each full collection would pause the table to walk all that is loaded
         server.run([listener])
     return 0
 

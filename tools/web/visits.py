@@ -1,9 +1,10 @@
 """One served campaign, and what the holder of a link may see and do in it."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from hashlib import sha256
 from itertools import islice
+from typing import Any, TypeVar
 
 import msgspec
 from msgspec.structs import replace
@@ -16,6 +17,7 @@ from ...ledger.reading import Reader
 from .addresses import Address
 from .links import GM, WATCH, Link, Links
 
+T = TypeVar("T")
 LATEST = 30  # entries on the table
 
 
@@ -34,9 +36,9 @@ def head_of(reader: Reader) -> str:
     return sha256(msgspec.json.encode([reader.state(), latest])).hexdigest()[:16]
 
 
-def stamp_of(reader: Reader) -> str:
+def stamp_of(reader: Reader, head: str) -> str:
     """Changes whenever a reader's pages do. For the GM, a mark or a publish counts too."""
-    return head_of(reader) if reader.players else reader.seal[:16]
+    return head if reader.players else reader.seal[:16]
 
 
 class Venue:
@@ -47,13 +49,31 @@ class Venue:
         # Reading years of play takes seconds, and under a lock of its own it holds up no entry.
         self.archive = Ledger(History(ledger.history.store), ledger.access)
         ledger.folder = self.archive.folder = None
+        self._hands: dict[Access, Ledger] = {}
         with ledger.reading() as reader:
             reader.history.journal.first_row_of("", reader.history.heads.rows)
             reader.latest(LATEST)
+        self._kept: tuple[str, dict[object, Any]] = "", {}
+
+    def kept(self, reader: Reader, key: object, make: Callable[[], T]) -> T:
+        """Something made once for each view of the journal as it now is. Hold the reader."""
+        if self._kept[0] != reader.seal:
+            self._kept = reader.seal, {}
+        kept, key = self._kept[1], (reader.players, key)
+        if key not in kept:
+            kept[key] = make()
+        made: T = kept[key]
+        return made
+
+    def _acting(self, access: Access) -> Ledger:
+        """Kept, since making one asks the store what is new, and so does using it."""
+        if access not in self._hands:
+            self._hands[access] = self.ledger.acting(access)
+        return self._hands[access]
 
     def seats(self) -> dict[str, str]:
         """The name of each seat that players know of."""
-        with self.ledger.acting(Access(players=True)).reading() as reader:
+        with self._acting(Access(players=True)).reading() as reader:
             return seat_names(reader.state())
 
     def invite(self) -> list[tuple[str, Link]]:
@@ -67,11 +87,11 @@ class Venue:
             raise NoLink
         if link.holder == GM:
             access = self.ledger.access
-        elif name := self.seats().get(link.holder):
+        elif link.holder != WATCH and (name := self.seats().get(link.holder)):
             access = Access(name, players=True, seat=link.holder)
         else:
             access = Access("A watcher", players=True, seat=WATCH)
-        return Visit(self, link, access, self.ledger.acting(access))
+        return Visit(self, link, access, self._acting(access))
 
 
 @dataclass
