@@ -13,8 +13,29 @@ from eventsourcing.persistence import StoredEvent
 
 PAGE = 4096
 _TABLE_LEAF = 13
+_LOG_HEADER, _FRAME = 32, 24 + PAGE
 _MOST_LOCAL, _LEAST_LOCAL = PAGE - 35, (PAGE - 12) * 32 // 255 - 23
 _RECORD = re.compile(rb"campaign(campaign-ledger/[0-9]{1,9})")
+
+
+def with_log(file: bytes, log: bytes) -> bytes:
+    """The file with the pages of each finished commit in its `-wal` log put in their places.
+
+    After the log's header come frames: a page's number, the file's length in pages if this frame
+    ends a commit, the header's salt unless the frame is stale, a checksum, and the page.
+    """
+    pages, waiting = bytearray(file), dict[int, bytes]()
+    for start in range(_LOG_HEADER, len(log) - _FRAME + 1, _FRAME):
+        frame = log[start : start + _FRAME]
+        number = int.from_bytes(frame[:4])
+        if frame[8:16] != log[16:24] or not 0 < number * PAGE <= len(file) + len(log):
+            break
+        waiting[number] = frame[-PAGE:]
+        while any(frame[4:8]) and waiting:
+            number, page = waiting.popitem()
+            pages += bytes(max(0, number * PAGE - len(pages)))
+            pages[(number - 1) * PAGE : number * PAGE] = page
+    return bytes(pages)
 
 
 def rows_in(file: bytes) -> Iterator[StoredEvent]:

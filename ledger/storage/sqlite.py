@@ -14,7 +14,7 @@ from eventsourcing.sqlite import SQLiteAggregateRecorder, SQLiteDatastore
 
 from ...domain.core.errors import BadInput, StorageError
 from ..rows import WAY_OUT
-from .pages import PAGE, rows_in
+from .pages import PAGE, rows_in, with_log
 from .store import NoCampaign, Store
 
 MAGIC = b"SQLite format 3\0"  # the start of every database
@@ -234,7 +234,9 @@ class SqliteStore(Store):
 def rows_left(path: Path) -> Iterator[StoredEvent]:
     """Whatever looks like a row in a damaged file, which this process must not have open."""
     with _guarded(str(path)):
-        return rows_in(_resolved(path).read_bytes())
+        path = _resolved(path)
+        file, log = path.read_bytes(), _beside(path, "-wal")
+        return rows_in(with_log(file, log.read_bytes()) if log.exists() else file)
 
 
 def _resolved(path: Path) -> Path:
