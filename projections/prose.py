@@ -3,6 +3,8 @@
 from collections.abc import Iterable, Sequence
 from typing import Literal, NamedTuple
 
+from msgspec.structs import replace
+
 from ..domain.core.names import counted
 from .changes import Change, in_brief
 from .narration import Told
@@ -60,13 +62,19 @@ def effect_lines(effect: Effect) -> list[Line]:
         lines += [Line("warning", note, below) for note in notes if note]
         return lines + (entry_lines(effect.after, "now", below) if effect.after else [])
     assert effect.before and effect.after
-    if effect.before.text != effect.after.text:
-        was = entry_lines(effect.before, f"{label}  was", 2)
-        return was + entry_lines(effect.after, "now", below)
-    lines = [Line("text", f"{label}  {effect.after.text}", 2)]
-    for word, told in (("was", effect.before), ("now", effect.after)):
-        lines.append(Line("numbers", f"{word}  {'; '.join(told.numbers()) or 'no change'}", below))
+    was, now = _apart(effect.before, effect.after), _apart(effect.after, effect.before)
+    if was.text != now.text:
+        return entry_lines(was, f"{label}  was", 2) + entry_lines(now, "now", below)
+    lines = [Line("text", f"{label}  {now.text}", 2)]
+    for word, told, whole in (("was", was, effect.before), ("now", now, effect.after)):
+        nothing = "nothing more" if whole.numbers() else "no change"
+        lines.append(Line("numbers", f"{word}  {'; '.join(told.numbers()) or nothing}", below))
     return lines
+
+
+def _apart(told: Told, other: Told) -> Told:
+    """One version of an entry, less the changes that the other has too."""
+    return replace(told, changes=tuple(it for it in told.changes if it not in other.changes))
 
 
 def cautions(preview: Preview) -> list[str]:

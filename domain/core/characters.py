@@ -117,7 +117,7 @@ def _check_free(state: State, name: str, who: int) -> None:
             raise Refusal(
                 "core.name-taken",
                 f"There is already a {'retired ' * other.retired}character called {other.name}. "
-                "Choose another name, or rename that one.",
+                "Choose another name, or change that one with set or character rename.",
             )
 
 

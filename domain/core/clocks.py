@@ -107,12 +107,12 @@ class AddClock(Command, frozen=True, tag="core.clock-add"):
         if self.veiled and self.secret:
             raise BadInput("A clock is veiled or secret, not both.")
         at_least(1, self.size, "A clock's size")
-        for clock in turn.state.clocks.values():
+        for number, clock in turn.state.clocks.items():
             if slug(clock.name) == slug(self.name):
                 raise Refusal(
                     "core.name-taken",
                     f"There is already a clock called {clock.name}. "
-                    "Choose another name, or remove that one.",
+                    f"Choose another name or, to change that one, amend entry {number}.",
                 )
         yield ClockAdded(turn.number, self.name, self.size, self.veiled, secret=self.secret)
         if self.veiled:

@@ -5,12 +5,12 @@ A field's kind is the `Kind` in its `Annotated` type. Plain `int`, `bool`, `str`
 """
 
 import re
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Collection, Mapping, Sequence
 from typing import Annotated, Any
 
 from . import limits
 from .errors import BadInput, Refusal
-from .names import fold, match, matches, slug
+from .names import Unknown, fold, listed, match, matches, slug, suggestion
 from .state import State
 
 LAST = "last"  # the point of the latest entry
@@ -138,6 +138,21 @@ class Named(Kind):
 
     def choices(self, scope: Scope) -> list[str]:
         return list(self.find(scope).values())
+
+
+class OneOf(Named):
+    """One of a few fixed words."""
+
+    def __init__(self, noun: str, words: Sequence[str]) -> None:
+        super().__init__(noun, lambda scope: {word: word for word in words})
+        self.words = words
+
+    def parse(self, text: str, scope: Scope) -> Any:
+        try:
+            return super().parse(text, scope)
+        except Unknown:  # a key such as `when` or `conflicts` does not read as a noun
+            problem = f'"{text[:80]}" is not {listed(self.words, "or")}.'
+            raise Unknown(problem + suggestion(text, self.words)) from None
 
 
 class CharacterKind(Named):

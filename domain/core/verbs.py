@@ -7,7 +7,7 @@ from typing import Annotated, Any, ClassVar, Literal, NamedTuple, Union, get_arg
 
 import msgspec
 
-from .kinds import CharacterKind, Kind, ListOf, Named, Number, Switch
+from .kinds import CharacterKind, Kind, ListOf, Number, OneOf, Switch
 from .state import Record
 
 
@@ -58,7 +58,7 @@ def _kind_of(annotation: Any, key: str) -> Kind:
     if origin is tuple and arguments[1:] == (...,):
         return ListOf(_kind_of(arguments[0], key))
     if origin is Literal:
-        return Named(key, lambda scope: {word: word for word in arguments})
+        return OneOf(key, arguments)
     if annotation is bool:
         return Switch()
     return Number() if annotation is int else Kind()

@@ -68,6 +68,17 @@ _TERM = re.compile(r"([0-9]*)(s|f|a|th|tr|d)")
 WASH = "wash"
 
 
+def face_legend(name: str) -> str:
+    """Each face's number and symbols, since real dice have no numbers; empty for another die."""
+    marks = {field: mark for mark, field in _TYPED.items()} | {"light": "light", "dark": "dark"}
+    faces = next((die.faces for die in DICE.values() if die.name == name), ())
+    shown = (
+        "+".join(marks[field] for field in marks for _ in range(getattr(face, field))) or "blank"
+        for face in faces
+    )
+    return "    ".join(f"{number}={symbols}" for number, symbols in enumerate(shown, 1))
+
+
 def ordered(pool: str) -> str:
     return "".join(letter * pool.count(letter) for letter in DICE)
 

@@ -86,6 +86,9 @@ def write(turn: Turn, who: int, fields: dict[str, str]) -> Iterator[Event]:
     if changes.keys() & {"wounds", "wounds_max", "strain", "kind"}:
         _check_tracks(turn, character.name, sheet)
     if character.sheet is None:
+        for track, most in (("wounds", sheet.wounds_max), ("strain", sheet.strain_max)):
+            if getattr(sheet, track) >= most and f"{track}_max" not in changes:
+                turn.warn(f"{track}= is what is suffered so far. The threshold is {track}.max=.")
         yield SheetOpened(who, sheet)
     elif changes:
         yield written

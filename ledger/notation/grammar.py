@@ -9,6 +9,7 @@ from ...domain.core.kinds import CharacterKind, ListOf, Remainder, Scope, intege
 from ...domain.core.names import Unknown, fold, listed, suggestion, unknown
 from ...domain.core.verbs import Field, Verb, game_of
 from .forms import Form, Slot, form_of
+from .misuse import misuse, too_few, too_many
 from .words import Phrase, Word, quote
 
 Faces = tuple[tuple[str, int], ...]  # pairs of die and face
@@ -32,6 +33,9 @@ class Grammar:
         if first.bare not in self.by_word:
             typed = f"{first.key}={first.text}" if first.key else first.text
             hint = suggestion(typed, self.by_word) or " To list the verbs: campaign help"
+            names = (form_of(verb).name for verb in self.verbs)
+            if longer := dict.fromkeys(it for it in names if first.bare in it.split()):
+                hint = f" Did you mean {listed(longer, 'or')}?"
             if first.bare == "campaign":
                 hint = " That word is needed only in a terminal."
             raise BadInput(f'There is no verb "{typed[:80]}"{self._limit}.{hint}')
@@ -162,7 +166,7 @@ def _split_inner(form: Form, phrase: Phrase) -> tuple[Phrase, Phrase]:
     if form.keyword:
         bare = [word.bare for word in phrase.words]
         if form.keyword not in bare[start:]:
-            raise _misuse(form, f'{form.name} needs "{form.keyword}" before its command.')
+            raise misuse(form, f'{form.name} needs "{form.keyword}" before its command.')
         end = bare.index(form.keyword, start)
         start = end + 1
     outer, inner = list(phrase.words[:end]), []
@@ -176,7 +180,7 @@ def _split_inner(form: Form, phrase: Phrase) -> tuple[Phrase, Phrase]:
         else:
             inner.append(word)
     if not inner:
-        raise _misuse(form, f"{form.name} needs a command.")
+        raise misuse(form, f"{form.name} needs a command.")
     return Phrase(tuple(outer)), Phrase(tuple(inner), phrase.story)
 
 
@@ -200,8 +204,7 @@ def _place(form: Form, words: list[Word]) -> list[tuple[Slot, list[Word]]]:
     required = [slot for slot in form.slots if not slot.optional]
     spare = len(words) - len(required)
     if spare < 0:
-        missing = listed(slot.word for slot in required[len(words) :])
-        raise _misuse(form, f"{form.name} needs {missing}.")
+        raise too_few(form, words)
     placed = []
     for slot in form.slots:
         extra = spare if slot.many else min(spare, slot.optional)
@@ -209,11 +212,7 @@ def _place(form: Form, words: list[Word]) -> list[tuple[Slot, list[Word]]]:
         placed.append((slot, words[:count]))
         words = words[count:]
     if words:
-        hint = suggestion(words[0].text, form.switches)
-        if words[0].text.startswith("#"):
-            hint = " A comment needs a line of its own."
-        hint = hint or " Put a name with spaces in quotes, and a story after --."
-        raise _misuse(form, f'"{words[0].text[:80]}" is one word too many.{hint}')
+        raise too_many(form, placed, words)
     return placed
 
 
@@ -243,11 +242,11 @@ def _read_options(form: Form, options: dict[str, str], scope: Scope) -> None:
         scope.values[form.remainder.name] = fields
     elif others:
         key = next(iter(others))
-        raise _misuse(
+        raise misuse(
             form, f'{form.name} has no option "{key[:80]}".{suggestion(key, form.options)}'
         )
     if missing := [key for key, f in form.options.items() if f.required and key not in options]:
-        raise _misuse(form, f"{form.name} needs {listed(key + '=' for key in missing)}.")
+        raise misuse(form, f"{form.name} needs {listed(key + '=' for key in missing)}.")
     if options.get("waive", "a reason").strip() == "":
         raise BadInput('A waiver needs a reason: waive="the table agreed"')
     for key, field in form.options.items():
@@ -260,11 +259,11 @@ def _read_options(form: Form, options: dict[str, str], scope: Scope) -> None:
 
 def _read_story(form: Form, story: str, values: dict[str, Any]) -> None:
     if story and "story" not in form.verb.__struct_fields__:
-        raise _misuse(form, f"{form.name} takes no story after --.")
+        raise misuse(form, f"{form.name} takes no story after --.")
     if story:
         values["story"] = story
     elif issubclass(form.verb, Command) and form.verb.needs_story:
-        raise _misuse(form, f"{form.name} needs its text, after --.")
+        raise misuse(form, f"{form.name} needs its text, after --.")
 
 
 def read_faces(text: str) -> Faces:
@@ -272,7 +271,3 @@ def read_faces(text: str) -> Faces:
     if not all(die for die, _, _ in pairs):
         raise BadInput("dice= takes each die and its face, as in dice=d6:3,d6:4")
     return tuple((fold(die), integer(face)) for die, _, face in pairs)
-
-
-def _misuse(form: Form, problem: str) -> BadInput:
-    return BadInput(f"{problem}\n  Usage:   {form.synopsis}\n  Example: {form.verb.example}")

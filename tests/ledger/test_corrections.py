@@ -38,8 +38,8 @@ If #5 were amended:
        Tull, Oke: segments 0 -> 4
 Changed:
   #6  Tull reworks a weapon in a cutscene (failure). Tull's Sabre gains Dynamic handling. Tull's Sabre is Broken.
-      was  segments 6 -> 2    Sabre broken no -> yes    Sabre handling balanced -> balanced,dynamic
-      now  segments 4 -> 0    Sabre broken no -> yes    Sabre handling balanced -> balanced,dynamic
+      was  segments 6 -> 2
+      now  segments 4 -> 0
   #8  Oke seeks armor in a cutscene (success). Oke gains Plate.
       was  segments 6 -> 2
       now  segments 4 -> 0

@@ -1,12 +1,15 @@
 """Help, all of it drawn from the verbs' declarations."""
 
-from collections.abc import Sequence
+import re
+from collections.abc import Iterator, Sequence
 from typing import Annotated
 
 from msgspec import Struct
 
 from ...domain.core.commands import Command
 from ...domain.core.kinds import Scope
+from ...domain.core.rule_data import shipped
+from ...domain.core.state import State
 from ...domain.core.verbs import Verb, game_of, help_of
 from ...domain.games import RULESETS
 from ...ledger.language import CHECKS
@@ -26,6 +29,9 @@ OPTIONS = (
     ("--yes", "Apply a correction without asking"),
     ("--request-id ID", "Count a repeated request once"),
 )
+_GIST_WIDTH = 59
+_AFTERTHOUGHT = re.compile(r"[:;] |(?: or)?, (?:with|and|or|unless|in|on|from|so|ending) ")
+_MOST_FIELDS = 24
 
 
 class VerbHelp(Struct, frozen=True):
@@ -89,6 +95,8 @@ class Help(Tool, frozen=True):
             desk.out.json(helps)
         elif self.words:
             _explain(helps, desk)
+            if any(it.name in ("character add", "set") for it in helps):
+                desk.out.table(["", ""], _sheet_fields(), "\nFields")
         else:
             _overview(helps, desk)
         return 0
@@ -106,13 +114,34 @@ def _explain(helps: list[VerbHelp], desk: Desk) -> None:
         desk.out.say('A game command also takes waive="reason", and a story after --.', "notice")
 
 
+def _sheet_fields() -> Iterator[tuple[str, str]]:
+    yield "Any game", "meter.NAME, meter.NAME.min, meter.NAME.max"
+    for ruleset in RULESETS.values():
+        game = ruleset.game
+        fields = list(ruleset.field_names(game.rules(State(rules={game.name: shipped(game.name)}))))
+        more = [f"and {len(fields) - _MOST_FIELDS} more"] * (len(fields) > _MOST_FIELDS)
+        yield ruleset.game.title, ", ".join(fields[:_MOST_FIELDS] + more)
+
+
+def _gist(text: str) -> str:
+    """A help's first sentence, less any afterthought if it would not fit beside the verb."""
+    gist = re.split(r"\.(?: |$)", " ".join(text.replace("`", "").split()))[0]
+    return gist if len(gist) <= _GIST_WIDTH else _AFTERTHOUGHT.split(gist)[0]
+
+
 def _overview(helps: list[VerbHelp], desk: Desk) -> None:
     desk.out.say("Usage: campaign [OPTIONS] VERB ...", "head")
     desk.out.say("A record-keeper for tabletop RPG campaigns. New here? Try: campaign demo\n")
-    groups: dict[str, dict[str, None]] = {}
+    groups: dict[str, list[VerbHelp]] = {}
     for it in helps:
-        groups.setdefault(it.group, {})[it.name.split()[0]] = None
-    desk.out.table(["", ""], [(group, ", ".join(verbs)) for group, verbs in groups.items()])
+        groups.setdefault(it.group, []).append(it)
+    games = [ruleset.game.title for ruleset in RULESETS.values()]
+    for group, members in groups.items():
+        if group not in games:
+            desk.out.table(["", ""], [(it.name, _gist(it.help)) for it in members], group)
+            desk.out.say()
+    verbs = (dict.fromkeys(it.name.split()[0] for it in groups[game]) for game in games)
+    desk.out.table(["", ""], zip(games, map(", ".join, verbs), strict=True), "Games")
     desk.out.say()
     desk.out.table(["", ""], OPTIONS, "Options")
     desk.out.say("\nFor one verb or one game: campaign help cutscene, campaign help progeny")

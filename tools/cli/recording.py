@@ -1,13 +1,12 @@
-"""Entering a line of notation, and settling a correction with the GM."""
+"""Entering a line of notation, and confirming a correction."""
 
-import click
-
-from ...domain.core.errors import BadInput, Refusal
+from ...domain.core.errors import Refusal
 from ...ledger import Receipt
 from ...ledger.corrections import Conflicts, ways_out
-from ...projections.previews import Effect
-from ...projections.prose import effect_lines, preview_lines
+from ...ledger.notation.words import Phrase, cut, uncut
+from ...projections.prose import preview_lines
 from .desk import Desk
+from .settling import agrees, settle, story_to_keep
 
 
 def show(desk: Desk, receipt: Receipt) -> None:
@@ -36,6 +35,9 @@ def correct(desk: Desk, line: str) -> int:
                 desk.out.lines(preview_lines(conflicts.preview))
             raise
     previewed = ledger.do(line, request_id=desk.request_id, dry_run=True)
+    if desk.can_ask and not desk.dry_run and (story := story_to_keep(desk, line, previewed)):
+        line = uncut(Phrase(cut(line).words, story))
+        previewed = ledger.do(line, request_id=desk.request_id, dry_run=True, seen=previewed.head)
     show(desk, previewed)
     if previewed.preview is None:
         return 0
@@ -48,48 +50,14 @@ def correct(desk: Desk, line: str) -> int:
         if previewed.preview.conflicts:
             raise Conflicts(previewed.preview)
         raise Refusal("history.unconfirmed", "Nothing was changed. To apply it, add --yes.")
-    settle: dict[int, str] = {}
-    preview = previewed.preview
-    while preview.conflicts:
-        conflict = preview.conflicts[0]
-        if (how := _ask(desk, conflict)) is None:
-            return _called_off(desk)
-        try:
-            trial = {**settle, conflict.number: how}
-            preview = ledger.do(line, dry_run=True, settle=trial).preview or preview
-            settle = trial
-        except (BadInput, Refusal) as error:
-            desk.err.say(str(error), "problem")
-    if settle:
-        desk.out.say()
-        desk.out.lines(preview_lines(preview))
-    if not click.confirm("Apply it?", default=False):
-        return _called_off(desk)
-    done = ledger.do(line, request_id=desk.request_id, seen=previewed.head, settle=settle)
+    settled = settle(desk, line, previewed.preview)
+    if settled is None or not agrees(desk, "Apply it?"):
+        desk.out.say("Nothing was changed.")
+        return 1
+    ways, preview = settled
+    done = ledger.do(line, request_id=desk.request_id, seen=previewed.head, settle=ways)
     if any(effect.needs for effect in preview.effects):
         show(desk, done)
     else:
         desk.out.say(done.summary, "head")
     return 0
-
-
-def _called_off(desk: Desk) -> int:
-    desk.out.say("Nothing was changed.")
-    return 1
-
-
-def _ask(desk: Desk, conflict: Effect) -> str | None:
-    """How the GM settles one conflict; None to call the correction off."""
-    ways = ["drop"] * bool(conflict.before) + ["waive"] * conflict.waivable
-    ways += ["roll", "type"] * bool(conflict.needs) + ["cancel"]
-    desk.out.say()
-    desk.out.lines(effect_lines(conflict))
-    question = ", ".join(f"[{way[0]}]{way[1:]}" for way in ways)
-    answers = {word: way for way in ways for word in (way, way[0])}
-    choice = click.Choice(list(answers), case_sensitive=False)
-    way = answers[click.prompt(question, type=choice, show_choices=False)]
-    if way == "type":
-        return ",".join(
-            f"{die}:{click.prompt(f'Face of the {die}', type=int)}" for die in conflict.needs
-        )
-    return None if way == "cancel" else way

@@ -111,9 +111,10 @@ class Show(Review, frozen=True):
         if it := answer.corrected:
             label = "Corrected"
             when = f"{local_time(it.time)} by {it.by}" + f": {it.reason}" * bool(it.reason)
+        during = (("session", told.session), ("scene", told.scene))
         rows = [
             (label, when),
-            ("During", f"session {told.session}, scene {told.scene}"),
+            ("During", ", ".join(f"{noun} {count}" for noun, count in during if count)),
             ("Command", answer.command),
             ("Dice", answer.dice),
             ("Events", "\n".join(answer.events)),

@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from rich.text import Text
 
 _CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+_LABEL = re.compile(r" *(#[0-9]+  )?(was  |now  |Note: |Usage: +|Example: )?")
 _STYLES: dict[Role, dict[str, Any]] = {
     "head": {"bold": True},
     "story": {"italic": True},
@@ -44,6 +45,18 @@ def segments(filled: int | None, size: int, most: int = _MOST_SEGMENTS) -> str:
         return "◌" * size
     filled = max(0, min(size, filled))
     return "●" * filled + "○" * (size - filled)
+
+
+def wrapped(text: str, width: int, *, changes: bool = False) -> str:
+    """Text that hangs below its label. A line of `changes` breaks between them where it can."""
+    label = _LABEL.match(text)
+    hanging = label.end() if label else 0
+    if changes:
+        parts = text[hanging:].split("    ")
+        whole = (it.replace(" ", "\0") if hanging + len(it) <= width else it for it in parts)
+        text = text[:hanging] + "    ".join(whole)
+    filled = textwrap.fill(text, width, subsequent_indent=" " * hanging, break_on_hyphens=False)
+    return filled.replace("\0", " ")
 
 
 def local_time(moment: str) -> str:
@@ -84,12 +97,7 @@ class Screen:
         for line in lines:
             text = " " * line.indent + safe(line.text)
             if 30 < width < len(text):
-                label = re.match(r" *(#[0-9]+  )?", text)
-                hanging = " " * (label.end() if label else 0)
-                if line.role == "numbers":  # break between changes, not inside one
-                    text = re.sub(r"(?<=\S) (?=\S)", "\0", text)
-                text = textwrap.fill(text, width, subsequent_indent=hanging, break_on_hyphens=False)
-                text = text.replace("\0", " ")
+                text = wrapped(text, width, changes=line.role == "numbers")
             if colour and line.role in _STYLES:
                 text = click.style(text, **_STYLES[line.role])
             self._echo(text, colour)

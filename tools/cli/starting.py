@@ -64,10 +64,12 @@ class Init(Tool, frozen=True):
         alone = list(Path().glob("*.campaign")) == [Path(name)]
         implied = location == os.environ.get("CAMPAIGN") or (alone and not desk.named)
         command = "campaign" if implied else f"campaign -c {quote(name)}"
-        steps = [
-            f"rules add {'|'.join(RULESETS)}   (or none: clocks, meters and notes need no game)"
+        steps = [f"rules add {'|'.join(RULESETS)}   (or no game)"]
+        steps = steps * (not games) + [
+            "character add NAME FIELD=VALUE...   (the fields: help character add)",
+            "session start",
+            "scene start TITLE",
         ]
-        steps = steps * (not games) + ["character add NAME", "session start", "scene start TITLE"]
         rules = f", with the {listed(game.title() for game in games)} rules" * bool(games)
         text = "\n  ".join([f"Started {name}{rules}. Next:", *(f"{command} {s}" for s in steps)])
         desk.answer({"campaign": name, "title": reader.title, "rules": games}, text)

@@ -1,0 +1,109 @@
+"""The slips of a first evening, and what the terminal says to each."""
+
+import pytest
+
+from campaign_ledger.tools.cli.screen import wrapped
+
+EVENING = """
+character add Mara vigor=2 wit=4 zeal=3
+character add Tull vigor=3 wit=3 zeal=3
+character add Rook rules=genesys
+scene start "The docks"
+wound mara 3 -- A boathook.
+clock add Alarm 4
+check rook stealth difficulty=1 dice=ability:2,ability:2,difficulty:1
+roll d6 secret -- Who is watching?
+intermission start 3
+cutscene tull heal success
+cutscene tull heal success
+"""
+
+
+@pytest.fixture
+def evening(campaign, monkeypatch):
+    campaign("init harbour --rules progeny,genesys")
+    assert campaign("run -", EVENING).status == 0
+    monkeypatch.setattr("campaign_ledger.tools.cli.desk.Desk.can_ask", True)
+    return campaign
+
+
+@pytest.mark.parametrize(
+    ("line", "advice"),
+    [
+        ("tick alarm", "Did you mean clock tick?"),
+        ("session start Low tide", 'in quotes: "Low tide"'),
+        ("initiative rook mara tull", "commas: rook,mara,tull"),
+        ("note The tide turns", "The text goes after a lone --."),
+        ("roll mara 2d6 + 1", "spaces: 2d6+1"),
+        ("check rook stealth 2", "An option needs its key"),
+        ("why mara wounds", "dots: mara.wounds"),
+        ("destiny flip", "needs SIDE (light or dark)."),
+        ("attack rook mara", "needs WHO, WEAPON and TARGET: 1 word more."),
+        ("strike 7 conflicts=x", '"x" is not drop, waive or roll.'),
+        ("clock add Alarm 6", "amend entry 8."),
+    ],
+)
+def test_a_slip_is_answered_with_its_mend(evening, line, advice):
+    answer = evening(line)
+    assert answer.status
+    assert advice in answer.err
+
+
+def test_a_threshold_typed_as_wounds_is_pointed_out(evening):
+    assert "The threshold is wounds.max=" in evening("character add A rules=genesys wounds=14").out
+    for fields in ("B wounds=3", "C wounds=14 wounds.max=13"):
+        assert "Note" not in evening(f"character add {fields} rules=genesys").out
+
+
+@pytest.mark.parametrize(
+    ("line", "answers", "story"),
+    [
+        ("amend 7 to wound tull 3", "\ny\n", "A boathook."),
+        ("amend 7 to wound tull 3", "n\ny\n", ""),
+        ("amend 7 to wound tull 3 -- An oar.", "y\n", "An oar."),
+        ("amend 10 to roll d6", "\ny\n", ""),
+        ("amend 10 to roll d6 secret", "y\ny\n", "Who is watching?"),
+    ],
+)
+def test_an_amendment_offers_to_keep_the_story(evening, line, answers, story):
+    assert evening(line, answers).status == 0
+    stories = {told["number"]: told["story"] for told in evening("log --json").json}
+    assert stories[int(line.split()[1])] == story
+
+
+def test_a_stray_answer_is_told_the_keys_and_enter_applies_nothing(evening):
+    answer = evening("strike 7", "what\n\n")
+    assert (answer.status, answer.err) == (1, "Type y for yes or n for no.\n")
+    assert evening("get mara.wounds").out == "3\n"
+
+
+def test_settling_tells_only_what_is_new(evening):
+    answer = evening("amend 11 to intermission start 1", "x\nd\ny\n")
+    assert answer.status == 0
+    assert answer.err == "Type d for drop, w for waive or c for cancel.\n"
+    assert answer.out.count("#12  ") == answer.out.count("#13  ") == 1
+    assert answer.out.count("  now  Scene 1 ends.") == 1
+    assert "Tull: segments 2 -> 0" in answer.out.split("With that settled:")[1]
+
+
+def test_real_dice_are_typed_from_a_list_of_their_faces(evening):
+    answer = evening("amend 9 to check rook stealth difficulty=2", "t\n\nt\nf\n9\nt\n8\ny\n")
+    assert answer.status == 0
+    assert "3=f+f    4=th" in answer.out
+    assert "Type the face's number" in answer.err
+    assert "faces 1 to 8, not 9" in answer.err
+    assert evening("get table.check.advantage").out == "-1\n"
+
+
+def test_help_says_what_verbs_do_and_what_a_sheet_takes(campaign):
+    lines = [" ".join(line.split()) for line in campaign("--help").out.splitlines()]
+    assert "redo Bring back what was just undone" in lines
+    assert "strike Take an entry out, and decide everything after it again" in lines
+    assert "get Print the bare value at a path" in lines
+    assert "social-energy" in campaign("help character add").out
+
+
+def test_wrapped_text_hangs_below_its_label():
+    assert wrapped("  #4  was  one two three", 19) == "  #4  was  one two\n           three"
+    assert wrapped("  a 1 -> 2    b 3 -> 4", 18, changes=True) == "  a 1 -> 2\n  b 3 -> 4"
+    assert wrapped("  one long change", 15, changes=True) == "  one long\n  change"
