@@ -9,7 +9,7 @@ from ...domain.core.kinds import CharacterKind, ListOf, Remainder, Scope, intege
 from ...domain.core.names import Unknown, fold, listed, suggestion, unknown
 from ...domain.core.verbs import Field, Verb, game_of
 from .forms import Form, Slot, form_of
-from .misuse import misuse, too_few, too_many
+from .misuse import misuse, too_few, too_many, unfinished
 from .words import Phrase, Word, quote
 
 Faces = tuple[tuple[str, int], ...]  # pairs of die and face
@@ -64,6 +64,13 @@ class Grammar:
             phrase, values[form.inner.name] = _split_inner(form, phrase)
         words = keyed(phrase.words, [form])
         positional, options = sort_words(form, words)
+        if len(positional) < sum(not slot.optional for slot in form.slots):
+            # `cutscene mara` fits the custom cutscene, but may be the start of any.
+            if others := [
+                f for f in family if _fits(f, positional) == len(positional) < len(f.slots)
+            ]:
+                raise unfinished([*others, form])
+            raise too_few(form, positional)
         faces = read_faces(options.pop("dice", "")) if issubclass(form.verb, Command) else ()
         for index, (slot, taken) in enumerate(_place(form, positional)):
             if slot.field and taken:
@@ -133,12 +140,10 @@ def _fits(form: Form, words: Sequence[Word]) -> int:
 def _no_form(family: Sequence[Form], words: Sequence[Word]) -> BadInput:
     index = max(_fits(form, words) for form in family)
     near = [form for form in family if _fits(form, words) == index]
-    problem = "That needs more words."
-    if index < len(words):
-        hint = suggestion(words[index].text, (form.slots[index].word for form in near))
-        problem = f'"{words[index].text[:80]}" does not go with {words[0].bare}.{hint}'
-    usages = dict.fromkeys(form.synopsis for form in near)
-    return BadInput("\n  ".join([problem + " Use one of:", *usages]))
+    if index >= len(words):
+        return unfinished(near)
+    hint = suggestion(words[index].text, (form.slots[index].word for form in near))
+    return unfinished(near, f'"{words[index].text[:80]}" does not go with {words[0].bare}.{hint}')
 
 
 def for_sheet(forms: Sequence[Form], words: Sequence[Word], scope: Scope) -> Form:
@@ -201,10 +206,7 @@ def sort_words(form: Form, words: Sequence[Word]) -> tuple[list[Word], dict[str,
 
 def _place(form: Form, words: list[Word]) -> list[tuple[Slot, list[Word]]]:
     """Share out the words: optional slots are filled from the left, with what is to spare."""
-    required = [slot for slot in form.slots if not slot.optional]
-    spare = len(words) - len(required)
-    if spare < 0:
-        raise too_few(form, words)
+    spare = len(words) - sum(not slot.optional for slot in form.slots)
     placed = []
     for slot in form.slots:
         extra = spare if slot.many else min(spare, slot.optional)

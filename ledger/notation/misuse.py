@@ -16,6 +16,11 @@ def misuse(form: Form, problem: str) -> BadInput:
     return BadInput(f"{problem}\n  Usage:   {form.synopsis}\n  Example: {form.verb.example}")
 
 
+def unfinished(forms: Sequence[Form], problem: str = "That needs more words.") -> BadInput:
+    usages = dict.fromkeys(form.synopsis for form in forms)
+    return BadInput("\n  ".join([problem + " Use one of:", *usages]))
+
+
 def too_few(form: Form, words: Sequence[Word]) -> BadInput:
     required = [slot for slot in form.slots if not slot.optional]
     missing = required[len(words) :]

@@ -37,6 +37,7 @@ def evening(campaign, monkeypatch):
         ("roll mara 2d6 + 1", "spaces: 2d6+1"),
         ("check rook stealth 2", "An option needs its key"),
         ("why mara wounds", "dots: mara.wounds"),
+        ("cutscene mara", "cutscene WHO heal OUTCOME"),
         ("destiny flip", "needs SIDE (light or dark)."),
         ("attack rook mara", "needs WHO, WEAPON and TARGET: 1 word more."),
         ("strike 7 conflicts=x", '"x" is not drop, waive or roll.'),
@@ -100,6 +101,8 @@ def test_help_says_what_verbs_do_and_what_a_sheet_takes(campaign):
     assert "redo Bring back what was just undone" in lines
     assert "strike Take an entry out, and decide everything after it again" in lines
     assert "get Print the bare value at a path" in lines
+    assert {it["group"] for it in campaign("help history --json").json} == {"History"}
+    assert len(campaign("help rest --json").json) > 5
     assert "social-energy" in campaign("help character add").out
 
 
@@ -107,3 +110,4 @@ def test_wrapped_text_hangs_below_its_label():
     assert wrapped("  #4  was  one two three", 19) == "  #4  was  one two\n           three"
     assert wrapped("  a 1 -> 2    b 3 -> 4", 18, changes=True) == "  a 1 -> 2\n  b 3 -> 4"
     assert wrapped("  one long change", 15, changes=True) == "  one long\n  change"
+    assert wrapped("Mara: a 1 -> 2    b 3 -> 4", 18, changes=True) == "Mara: a 1 -> 2\n  b 3 -> 4"

@@ -57,12 +57,12 @@ def verb_help(form: Form) -> VerbHelp:
 
 
 def _asked_for(grammar: Grammar, words: Sequence[str]) -> list[Form]:
-    """The forms of a verb, narrowed by any later words that tell them apart, or those of a game."""
+    """The forms of a verb, narrowed by any later words that tell them apart, or of a heading."""
     first = Word(words[0])
     if first.bare not in grammar.by_word or (first.bare in RULESETS and len(words) == 1):
-        in_game = [verb for verb in grammar.verbs if game_of(verb) == first.bare]
-        if in_game and first.bare in RULESETS:
-            return [form_of(verb) for verb in in_game]
+        for verb in grammar.verbs:
+            if first.bare == group_of(verb).lower().split()[0]:
+                return [form_of(it) for it in grammar.verbs if group_of(it) == group_of(verb)]
     forms = grammar.family(first)
     for word in words[1:]:
         forms = [form for form in forms if word.lower() in form.name.split()[1:]] or forms

@@ -53,8 +53,9 @@ def wrapped(text: str, width: int, *, changes: bool = False) -> str:
     hanging = label.end() if label else 0
     if changes:
         parts = text[hanging:].split("    ")
-        whole = (it.replace(" ", "\0") if hanging + len(it) <= width else it for it in parts)
+        whole = (it.replace(" ", "\0") if hanging + 2 + len(it) <= width else it for it in parts)
         text = text[:hanging] + "    ".join(whole)
+        hanging += 2 * (": " in parts[0])  # they stay under their owner's name
     filled = textwrap.fill(text, width, subsequent_indent=" " * hanging, break_on_hyphens=False)
     return filled.replace("\0", " ")
 
