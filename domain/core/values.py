@@ -40,3 +40,6 @@ class Shortcut(NamedTuple):
     label: str
     line: str
     menu: str = ""  # shortcuts with the same menu sit behind one button
+    ready: bool = True  # one that cannot be used just now keeps its place, so that no other moves
+    passing: bool = False  # it comes and goes, so it stands after all that stay
+    form: str = ""  # where a line is too little: the tag of the command whose form it opens

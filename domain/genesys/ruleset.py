@@ -93,13 +93,13 @@ class Genesys(Ruleset[Rules, Table, Sheet]):
     def shortcuts(self, state: State, character: Character | None) -> Iterator[Shortcut]:
         table = GAME.table(state)
         if character is None:
-            if _awaited(state):
-                yield Shortcut("Roll destiny", "destiny roll")
             for side in ("light", "dark"):
-                if getattr(table, side):
-                    yield Shortcut(f"Flip {side}", f"destiny flip {side}")
+                points = getattr(table, side)
+                yield Shortcut(f"Flip {side}", f"destiny flip {side}", ready=points > 0)
+            if _awaited(state):
+                yield Shortcut("Roll destiny", "destiny roll", passing=True)
             if table.round:
-                yield Shortcut("Next turn", "turn next")
+                yield Shortcut("Next turn", "turn next", passing=True)
             return
         sheet = GAME.sheet(state, character.id)
         yield Shortcut("Wound", "wound {who} 1")
@@ -107,21 +107,22 @@ class Genesys(Ruleset[Rules, Table, Sheet]):
         if sheet.has_strain:
             yield Shortcut("Strain +1", "strain {who} +1")
             yield Shortcut("Strain -1", "strain {who} -1")
+        yield Shortcut("Check…", "", form="genesys.check")
         for damage in range(3, 16):
             yield Shortcut(f"{damage} damage", f"hit {{who}} {damage}", "Hit")
         if sheet.crits_due:
-            yield Shortcut("Roll critical", "crit {who}")
+            yield Shortcut("Roll critical", "crit {who}", passing=True)
         if table.up == character.id and table.maneuvers < 2:
-            yield Shortcut("Maneuver", "maneuver {who}")
+            yield Shortcut("Maneuver", "maneuver {who}", passing=True)
         if sheet.strain and may_recover(state, sheet):
-            yield Shortcut("Recover", "recover {who}")
+            yield Shortcut("Recover", "recover {who}", passing=True)
         if any(
             who is not None and state.characters[who].seat == character.seat
             for who in _awaited(state)
         ):
-            yield Shortcut("Roll destiny", "destiny roll {who}")
+            yield Shortcut("Roll destiny", "destiny roll {who}", passing=True)
         if not character.npc and DrawCard.offered(state):
-            yield Shortcut("Draw a card", "sooth draw {who}", "Sooth")
+            yield Shortcut("Draw a card", "sooth draw {who}", "Sooth", passing=True)
 
     def check_rules(self, rules: Rules) -> Iterator[str]:
         for skill in rules.skills:

@@ -95,13 +95,12 @@ class RestRuleset(Ruleset[Rules, Table, Sheet]):
     def shortcuts(self, state: State, character: Character | None) -> Iterator[Shortcut]:
         if character is None:
             able = [each for each, _ in GAME.sheets(state) if not rest_used_by(state, each)]
-            if party := [slug(each.name) for each in able if not (each.npc or each.secret)]:
-                yield Shortcut("Party rests", f'rest "{",".join(party)}"')
+            party = ",".join(slug(each.name) for each in able if not (each.npc or each.secret))
+            yield Shortcut("Party rests", f'rest "{party}"', ready=bool(party))
             return
         for verb in ("wound", "heal"):
             for amount in range(1, 7):
                 yield Shortcut(str(amount), f"{verb} {{who}} {amount}", verb.title())
-        if not rest_used_by(state, character):
-            yield Shortcut("Rest", "rest {who}")
+        yield Shortcut("Rest", "rest {who}", ready=not rest_used_by(state, character))
         for name in GAME.sheet(state, character.id).pending():
-            yield Shortcut(name, f'resolve {{who}} "{slug(name)}"', "Resolve")
+            yield Shortcut(name, f'resolve {{who}} "{slug(name)}"', "Resolve", passing=True)

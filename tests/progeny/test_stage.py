@@ -28,7 +28,7 @@ def test_every_shortcut_on_offer_is_accepted(table):
         for character in [None, *(character for character, _ in GAME.sheets(state))]:
             for shortcut in RULESET.shortcuts(state, character):
                 line = shortcut.line.format(who=character and character.name)
-                if line not in tried:
+                if shortcut.ready and not shortcut.form and line not in tried:
                     tried.add(line)
                     table.do(line)
                     table.do("undo")

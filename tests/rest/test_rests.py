@@ -126,7 +126,7 @@ def test_the_party_button_rests_those_who_still_may(table):
     """)
     (button,) = RULESET.shortcuts(table.state, None)
     assert table.do(button.line).entry.characters == ("Juno", "Dr. Vex, Jr")
-    assert not list(RULESET.shortcuts(table.state, None))
+    assert [it.ready for it in RULESET.shortcuts(table.state, None)] == [False]
 
 
 def test_odd_rests_are_allowed_with_a_warning(table):
