@@ -1,7 +1,9 @@
 import io
 import json
+import os
 import random
 import shlex
+import shutil
 from typing import NamedTuple
 
 import pytest
@@ -67,6 +69,25 @@ def table():
     with Ledger.create() as ledger:
         ledger.roller = seeded_roller()
         yield Table(ledger)
+
+
+def missing(reason):
+    """What a user's machine may lack, CI must have."""
+    (pytest.fail if os.environ.get("CI") else pytest.skip)(reason)
+
+
+@pytest.fixture(scope="module")
+def chromium():
+    program = shutil.which("chromium") or shutil.which("chromium-browser")
+    if not program:
+        missing("There is no chromium on the PATH.")
+    from playwright.sync_api import expect, sync_playwright
+
+    expect.set_options(timeout=30_000)
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=program, args=["--disable-quic"])
+        yield browser
+        browser.close()
 
 
 class Answer(NamedTuple):

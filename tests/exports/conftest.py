@@ -1,6 +1,4 @@
 import io
-import os
-import shutil
 import zipfile
 from pathlib import Path
 
@@ -64,10 +62,6 @@ def unzipped(data):
         return {name: archive.read(name).decode() for name in archive.namelist()}
 
 
-def missing(reason):
-    (pytest.fail if os.environ.get("CI") else pytest.skip)(reason)
-
-
 @pytest.fixture
 def table(table):
     table.ledger.folder = TESTS / "stages"  # which has the rule file that a stage loads
@@ -88,19 +82,6 @@ def awkward(table):
         table.play(f"session start {name}\nscene start {name}\ncharacter add {name}")
         table.play(f"date {name}\nmeter add {name} {name} 1\nnote {name} -- {text}")
     return table
-
-
-@pytest.fixture(scope="module")
-def chromium():
-    found = shutil.which("chromium") or shutil.which("chromium-browser")
-    if not found:
-        missing("There is no chromium on the PATH.")
-    from playwright.sync_api import sync_playwright
-
-    with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=found)
-        yield browser
-        browser.close()
 
 
 @pytest.fixture

@@ -6,8 +6,9 @@ from pathlib import Path
 import pytest
 
 from campaign_ledger.tools.exports.mermaid import LIMIT, size
+from tests.conftest import missing
 
-from .conftest import AWKWARD, missing, quoted, text_of
+from .conftest import AWKWARD, quoted, text_of
 
 PACKAGES = Path(__file__).parent / "parsers" / "node_modules"
 

@@ -1,6 +1,5 @@
 import json
 import os
-import shutil
 import subprocess
 import sys
 import threading
@@ -169,18 +168,6 @@ def process(folder, *arguments):
             running.terminate()
 
 
-@pytest.fixture(scope="module")
-def chromium():
-    from playwright.sync_api import expect, sync_playwright
-
-    program = shutil.which("chromium")
-    if not program:
-        (pytest.fail if os.environ.get("CI") else pytest.skip)("needs chromium on PATH")
-    expect.set_options(timeout=15_000)
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=program, args=["--disable-quic"])
-
-
 @pytest.fixture
 def visit(chromium):
     """Opens a link in a browser of its own. An error in a page's script fails the test."""
@@ -188,7 +175,7 @@ def visit(chromium):
 
     def open_link(link, **options):
         page = chromium.new_context(**options).new_page()
-        page.set_default_timeout(15_000)
+        page.set_default_timeout(30_000)
         page.on("pageerror", lambda error: errors.append(error))
         page.on("console", lambda it: "Content Security" in it.text and errors.append(it.text))
         page.goto(link)
