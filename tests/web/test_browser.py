@@ -2,6 +2,7 @@
 
 import re
 
+import pytest
 from playwright.sync_api import expect
 
 from .conftest import MARKER, STAGE
@@ -15,6 +16,12 @@ def tap(place, *names):
     for menu in menus:
         place.locator("summary", has_text=re.compile(f"^{menu}$")).click()
     place.get_by_role("button", name=name, exact=True).click()
+
+
+def follow(page, link):
+    """A page's buttons do nothing until its script has loaded."""
+    with page.expect_navigation():
+        page.get_by_role("link", name=link).first.click()
 
 
 def card(page, name):
@@ -87,7 +94,7 @@ def test_a_scene_an_intermission_and_a_correction_show_a_player_no_secret(served
     expect(ana.locator(".causes > li")).to_have_count(4)
     tap(ana.get_by_role("dialog"), "Entry 12")
     expect(ana.get_by_role("dialog")).to_contain_text("wound Mara 2")
-    ana.get_by_role("link", name="See the table then").click()
+    follow(ana, "See the table then")
     expect(stat(ana, "Mara", "Wounds")).to_have_text("2/6")
     assert MARKER in gm.content()
     assert any("'eventName': 'head'" in each for each in received)
@@ -107,7 +114,7 @@ def test_a_new_gm_sets_the_table_without_the_manual(serve, visit):
     tap(gm, "Start a scene")
     fill(gm, Title="The docks", Goal="Get out")
     expect(gm.get_by_role("heading", name="The docks")).to_be_visible()
-    gm.get_by_role("link", name="Share").click()
+    follow(gm, "Share")
     ana = visit(gm.get_by_role("listitem", name="Ana").locator("a").get_attribute("href"))
     expect(ana.locator(".me")).to_have_text("Ana")
     gm.on("dialog", lambda question: question.accept())
@@ -158,7 +165,8 @@ def test_a_double_tap_and_a_lost_answer_count_once(served, visit):
     ana.route("**/enter", lambda route: held.append(route), times=1)
     with ana.expect_request("**/enter"):
         card(ana, "Mara").get_by_role("button", name="Wound", exact=True).dblclick()
-    ana.wait_for_function("() => document.querySelector('[aria-busy]')")
+    while not held:
+        expect(ana.locator("[aria-busy]")).to_be_attached()
     held[0].fetch()
     held[0].abort()
     expect(ana.locator("#answer")).to_contain_text("already recorded")
@@ -191,7 +199,7 @@ def test_the_gm_scrubs_settles_a_conflict_and_works_on_a_branch(serve, visit):
     wall = gm.context.new_page()
     wall.goto(served.link("Watch"))
     gm.bring_to_front()
-    gm.get_by_role("link", name="History").click()
+    follow(gm, "History")
     gm.get_by_role("slider").fill("6")
     expect(stat(gm, "Mara", "Wounds")).to_have_text("0/6")
     tap(gm, "Branch from here")
@@ -200,7 +208,7 @@ def test_the_gm_scrubs_settles_a_conflict_and_works_on_a_branch(serve, visit):
     type_line(gm, "wound izzo 1")
     expect(gm.get_by_role("combobox", name="Command")).to_have_value("")
 
-    gm.get_by_role("link", name="Branches").first.click()
+    follow(gm, "Branches")
     tap(gm.get_by_role("group", name="main"), "Compare")
     expect(gm.get_by_role("row", name="Izzo wounds")).to_contain_text(re.compile(r"1\s+0"))
     tap(gm.get_by_role("group", name="main"), "Pick into what-if")
@@ -230,3 +238,36 @@ def test_every_page_fits_a_phone_and_loads_nothing_from_elsewhere(serve, visit):
         phone.goto(home + path)
         assert phone.evaluate("document.documentElement.scrollWidth") == 360, path
     assert asked and all(url.startswith(served.url) for url in asked)
+
+
+@pytest.mark.parametrize("screen", [{}, PHONE], ids=["laptop", "phone"])
+def test_routine_buttons_keep_their_places(served, visit, screen):
+    gm = visit(served.link("GM"), **screen)
+    names = ("Wound", "Heal", "Spotlight", "More…", "Spend a token", "Next scene", "Undo")
+
+    def places():
+        buttons = (gm.get_by_role("button", name=name, exact=True).first for name in names)
+        return [button.bounding_box()["x"] for button in buttons]
+
+    before = places()
+    expect(card(gm, "Mara").get_by_role("button", name="Heal")).to_be_disabled()
+    for line in ("wound mara 6", "spotlight mara", "token gain", "intermission start 3", "undo"):
+        head = served.terminal.do(line).head
+        expect(gm.locator("#live")).to_have_attribute("data-head", head)
+        assert places() == before, line
+
+
+@pytest.mark.parametrize(("game", "label"), [("genesys", "Check…"), ("progeny", "Act…")])
+def test_a_games_own_roll_is_a_tap_away(serve, visit, game, label):
+    served = serve(f"rules add {game}\ncharacter add Pax player=Ana\ncharacter add Rook player=Ana")
+    ana = visit(served.link("Ana"), **PHONE)
+    tap(card(ana, "Rook"), label)
+    expect(ana.get_by_role("dialog").get_by_role("heading")).to_have_text(label[:-1])
+    expect(ana.get_by_label("Who", exact=True)).to_have_value("Rook")
+
+
+def test_on_a_phone_an_answer_leaves_undo_in_view(served, visit):
+    ana = visit(served.link("Ana"), **PHONE)
+    type_line(ana, "wound izzo 1")
+    answer, ticker = ana.get_by_role("alert").bounding_box(), ana.locator("#ticker").bounding_box()
+    assert answer["y"] + answer["height"] <= ticker["y"]

@@ -10,10 +10,12 @@ from campaign_ledger.domain.games import COMMANDS, RULESETS
 from campaign_ledger.ledger.language import GRAMMAR
 from campaign_ledger.ledger.notation.forms import form_of
 from campaign_ledger.ledger.notation.words import cut
+from campaign_ledger.tools.cli.catalog import TOOLS
+from campaign_ledger.tools.cli.desk import Look
 from campaign_ledger.tools.web.forms import compose
 from campaign_ledger.tools.web.sheet_fields import FIELD
 
-from .conftest import STAGE
+from .conftest import MARKER, STAGE
 
 STAGES = Path(__file__).parents[1] / "stages"
 
@@ -35,7 +37,7 @@ def test_every_page_button_and_form_of_a_game_works(serve, game):
     table = gm.get().text
     for path in set(attributes("data-open", table)):
         assert gm.get(path).is_success, path
-    for line in set(attributes("data-line", table)):
+    for line in set(attributes("data-line", re.sub("<button[^>]* disabled>", "", table))):
         answer = served.do("GM", line, dry_run=True)
         assert answer.is_success or answer.json()["error"]["rule"] == "core.needs-dice", line
     commands = gm.get("commands").text
@@ -125,3 +127,79 @@ def test_users_text_stays_text(serve):
         assert "<i>'" not in answer.text
     for line in attributes("data-line", answers[0].text):
         assert served.do("GM", line, dry_run=True).status_code in (200, 409), line
+
+
+@pytest.mark.parametrize("game", RULESETS)
+def test_a_games_routine_buttons_never_come_or_go(table, game):
+    seen = {}
+    table.ledger.folder = STAGES
+    table.play((STAGES / f"{game}.play").read_text(encoding="utf-8"))
+    with table.ledger.reading() as reader:
+        for state in (step.after for step in reader.steps() if game in step.after.rules):
+            for who in (None, *(it for it in state.active() if it.game == game)):
+                found = RULESETS[game].shortcuts(state, who)
+                row = list(dict.fromkeys(it.menu or it.label for it in found if not it.passing))
+                assert seen.setdefault(who and who.id, row) == row
+    assert any(seen.values())
+
+
+def test_a_preview_says_what_would_stop_being_secret_and_what_would_go(serve):
+    gm = serve(STAGE + "clock add Plot 4 secret\nclock tick plot").page("GM")
+    exposed = gm.enter(line="amend 7 to clock add Plot 4").text.partition("No longer secret")[2]
+    assert "#7" in exposed and "#8" in exposed
+    assert "Izzo is no longer in the story." in gm.enter(line="strike 3").text
+
+
+def test_a_corrections_warning_is_in_its_preview_and_its_receipt(served):
+    gm = served.page("GM")
+    preview = gm.enter(line="insert 6 then breakthrough mara life-line").text
+    receipt = gm.enter(**json.loads(attributes("data-preview", preview)[0]), confirmed=True).text
+    assert "Inserted" in receipt and "The present" not in receipt
+    assert preview.count("What brought it on?") == receipt.count("What brought it on?") == 1
+
+
+def test_a_comparison_names_a_whole_character_once(served):
+    served.terminal.run("branch other\ncharacter add Nim\nwound mara 1")
+    page = served.page("GM").get("branches", first="main", second="other").text
+    assert page.count("Nim is now in the story.") == 1
+    assert re.findall('scope="row">(.*?)<', page) == ["Mara wounds"]
+
+
+def test_an_entry_that_players_partly_see_is_not_labelled_secret(serve):
+    served = serve(STAGE + "rules add director\ncharacter add Tam rules=director energy=9")
+    served.terminal.do("exert tam exertion=moderate -- The door gives.")
+    assert "The door gives." in served.page("Ana").get().text
+    for path in ("", "history", "entry?at=9"):
+        page = served.page("GM").get(path).text
+        assert ">partly secret<" in page
+        assert "the story is public" in page
+
+
+def test_no_reading_verb_form_or_completion_gives_a_player_a_secret(served):
+    served.plant_secrets()
+    gm, ana, seal = served.page("GM"), served.page("Ana"), served.terminal.seal()
+    looks = [it for it in TOOLS if issubclass(it, Look)]
+    lines = [it.example for it in looks] + [form_of(it).name for it in looks]
+    lines += [
+        f"{verb} {n}" for verb in ("show", "diff 0", "strike", "rewind") for n in range(6, 12)
+    ]
+    lines += [f"{verb} zan" for verb in ("sheet", "why", "get", "show", "switch", "wound")]
+
+    def answers(page):
+        found = [page.post("complete", line=line) for line in lines if "zan" in line]
+        found += [page.post("form", verb=it.__struct_config__.tag) for it in COMMANDS]
+        found += [page.get("history", find="zan"), page.get("commands")]
+        return "".join(it.text for it in found).lower()
+
+    assert MARKER in answers(gm) and MARKER in gm.enter(line="log").text
+    assert MARKER not in answers(ana)
+    for line in lines:
+        answer = ana.enter(line=line, confirmed=True)
+        assert answer.status_code < 500 and MARKER not in answer.text.lower(), line
+    assert served.terminal.seal() == seal
+
+
+def test_an_entry_that_changes_several_characters_names_each(served):
+    served.terminal.do("intermission start 3")
+    page = served.page("GM").get().text
+    assert "Mara: segments" in page and "Izzo: segments" in page

@@ -8,14 +8,16 @@ from ...domain.core.dice import Dice, NeedsDice
 from ...domain.core.errors import BadInput, LedgerError, Refusal
 from ...domain.core.state import Character, State
 from ...domain.core.values import Shortcut
+from ...domain.core.verbs import tag_of
 from ...domain.engine import decide
-from ...domain.games import RULESETS
+from ...domain.games import COMMANDS, RULESETS
 from ...ledger.access import Access, check_player
 from ...ledger.language import GRAMMAR
 from ...ledger.notation.words import cut, quote
 from ...ledger.reading import Reader
 
 _DICE = ("d20", "2d6", "d4", "d6", "d8", "d10", "d12", "d100")
+_FOR_PLAYERS = {tag_of(verb) for verb in COMMANDS if verb.by_players}
 
 
 class Trials:
@@ -52,7 +54,9 @@ class Trials:
             return error
         return None
 
-    def permits(self, line: str) -> bool:
+    def permits(self, line: str, form: str = "") -> bool:
+        if form:
+            return not self.access.players or form in _FOR_PLAYERS
         try:
             return not self.access.players or bool(self.command(line))
         except (BadInput, Refusal):
@@ -65,16 +69,19 @@ class Trials:
 class Menu(NamedTuple):
     name: str  # empty for the buttons that stand alone
     buttons: list[Shortcut]
+    passing: bool
 
 
 def _menus(shortcuts: Iterable[Shortcut], trials: Trials, who: str = "") -> list[Menu]:
-    menus: dict[str, list[Shortcut]] = {"": []}
+    """Those that stay come first, so that nothing moves them."""
+    menus: dict[tuple[bool, str], list[Shortcut]] = {(False, ""): []}
     for each in shortcuts:
-        line = each.line.replace("{who}", who, 1)
+        line, key = each.line.replace("{who}", who, 1), (each.passing, each.menu)
         # A menu's buttons differ only in an amount or an outcome, so the first speaks for them all.
-        if (each.menu and each.menu in menus) or trials.permits(line):
-            menus.setdefault(each.menu, []).append(each._replace(line=line))
-    return [Menu(name, buttons) for name, buttons in menus.items()]
+        if (each.menu and key in menus) or trials.permits(line, each.form):
+            menus.setdefault(key, []).append(each._replace(line=line))
+    found = (Menu(name, buttons, passing) for (passing, name), buttons in menus.items())
+    return sorted(found, key=lambda menu: menu.passing)
 
 
 def _own_shortcuts(state: State, character: Character) -> Iterator[Shortcut]:

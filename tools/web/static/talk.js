@@ -5,7 +5,7 @@ import { localTimes, parse } from "./morph.js";
 
 const BRIEF = 4000;
 const TRIES = 3;
-export const dialog = document.getElementById("dialog");
+const dialog = document.getElementById("dialog");
 const [panes, back, answer, dialogAnswer] = ["panes", "back", "answer", "dialog-answer"].map((id) =>
   document.getElementById(id),
 );
