@@ -1,6 +1,7 @@
 import json
 import os
 import socket
+from itertools import takewhile
 
 import pytest
 
@@ -42,7 +43,7 @@ def test_it_stops_cleanly_with_a_stream_open_and_leaves_one_file(path, tmp_path)
 def test_a_table_that_others_can_reach_prints_qr_codes(path, tmp_path):
     arguments = "serve", "--port", 0, "--url", "https://table.example"
     with process(tmp_path, "-c", path, *arguments) as running:
-        text = "".join(iter(running.stdout.readline, "To stop: Ctrl+C\n"))
+        text = "".join(takewhile(lambda line: not line.startswith("To stop"), running.stdout))
     links = [line.split()[0] for line in text.splitlines() if "table.example/?token=" in line]
     assert links == ["GM", "Watch", "Ana", "Bo"]
     assert text.count("\nWatch\n█") == text.count("\nAna\n█") == text.count("\nBo\n█") == 1
