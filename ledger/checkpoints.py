@@ -81,9 +81,7 @@ class Checkpoints:
     def save(self, checkpoints: Sequence[Checkpoint]) -> None:
         """Store what can be stored. The entry that prompted this is already safe."""
         stored = [
-            StoredEvent(
-                self.stream, each.heads.rows, "checkpoint", zlib.compress(msgspec.json.encode(each))
-            )
+            StoredEvent(self.stream, each.heads.rows, "checkpoint", packed(each))
             for each in checkpoints
         ]
         with suppress(StorageError), self._store.guarded():
@@ -94,6 +92,10 @@ class Checkpoints:
                 for one in stored:
                     with suppress(IntegrityError):
                         self._store.checkpoints.insert_events([one])
+
+
+def packed(checkpoint: Checkpoint) -> bytes:
+    return zlib.compress(msgspec.json.encode(checkpoint), zlib.Z_BEST_SPEED)
 
 
 def _below(stored: StoredEvent, upto: int | None) -> bool:

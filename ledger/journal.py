@@ -1,5 +1,6 @@
 """The rows of one campaign: read in pages, and appended a batch at a time."""
 
+from collections import OrderedDict
 from collections.abc import Iterator, Sequence
 from typing import cast
 
@@ -13,7 +14,7 @@ from .storage import Store
 
 PAGE = 1000
 _NEAR = 250  # rows fetched around one that is asked for
-_REMEMBERED = 2400  # enough for the rows between checkpoints; more slows a long replay
+_REMEMBERED = 1200  # enough for the rows between checkpoints; more slows a long replay
 
 
 class Conflict(Exception):
@@ -32,7 +33,7 @@ class Journal:
         self._events = EventStore(RowMapper(store.name), store.journal)
         self._staged: list[StoredEvent] = []
         self._follows = ""  # the seal that the staged rows go on from
-        self._recent: dict[int, Operation] = {}
+        self._recent = OrderedDict[int, Operation]()
         self._requests: dict[str, int] = {}
         self._requests_read = 0
 
@@ -99,9 +100,9 @@ class Journal:
         return page[number - start - 1].operation
 
     def remember(self, row: Row) -> None:
-        if len(self._recent) >= _REMEMBERED:
-            self._recent = dict(list(self._recent.items())[_REMEMBERED // 2 :])
         self._recent[row.originator_version] = row.operation
+        if len(self._recent) > _REMEMBERED:
+            self._recent.popitem(last=False)
 
     def first_row_of(self, request: str, upto: int) -> int:
         """Where a request was recorded, or 0. The first call reads the whole journal."""

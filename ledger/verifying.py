@@ -5,9 +5,9 @@ import re
 from msgspec import Struct
 
 from ..domain.core.errors import BadInput
-from .checkpoints import Checkpoint, Checkpoints
+from .checkpoints import Checkpoint, Checkpoints, packed
 from .history import History
-from .rows import Damaged
+from .rows import Damaged, Position
 from .storage import Store
 
 
@@ -42,7 +42,11 @@ def verify(store: Store, seal: str = "") -> Verdict:
             if number in unchecked:
                 unchecked.remove(number)
                 stored = next(cache.stored(number), None)
-                if not (checkpoint := stored and cache.load(stored)):
+                head = history.heads.branches.get(row.operation.branch)
+                # The same bytes settle it, and are quicker to make than a checkpoint is to read.
+                if stored and head and stored.state == packed(_replayed(history, head)):
+                    agreed += 1
+                elif not (checkpoint := stored and cache.load(stored)):
                     ignored += 1
                 elif _agrees(history, checkpoint):
                     agreed += 1
@@ -72,6 +76,8 @@ def verify(store: Store, seal: str = "") -> Verdict:
 
 def _agrees(history: History, checkpoint: Checkpoint) -> bool:
     at = checkpoint.position
-    return at in history.heads.branches.values() and checkpoint == Checkpoint(
-        history.heads, at, history.states.at(at), history.public.at(at)
-    )
+    return at in history.heads.branches.values() and checkpoint == _replayed(history, at)
+
+
+def _replayed(history: History, at: Position) -> Checkpoint:
+    return Checkpoint(history.heads, at, history.states.at(at), history.public.at(at))

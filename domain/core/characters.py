@@ -110,10 +110,11 @@ SheetGame = Annotated[str, Named("enabled game", _games)]
 
 
 def _check_free(state: State, name: str, who: int) -> None:
-    if slug(name) in RESERVED:
+    wanted = slug(name)
+    if wanted in RESERVED:
         raise BadInput(f'"{name}" is a reserved word. Choose another name.')
     for other in state.characters.values():
-        if other.id != who and slug(other.name) == slug(name):
+        if other.id != who and slug(other.name) == wanted:
             raise Refusal(
                 "core.name-taken",
                 f"There is already a {'retired ' * other.retired}character called {other.name}. "

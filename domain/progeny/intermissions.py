@@ -34,9 +34,8 @@ class IntermissionStarted(Event, frozen=True, tag="progeny.intermission-started"
 
 class IntermissionEnded(Event, frozen=True, tag="progeny.intermission-ended"):
     def evolve(self, state: State) -> State:
-        for who, character in state.characters.items():
-            if character.game == GAME.name and character.sheet.segments is not None:
-                state = GAME.with_sheet(state, who, segments=None)
+        for holder in _holders(state):
+            state = GAME.with_sheet(state, holder.id, segments=None)
         return GAME.with_table(state.with_story(phase="between"), clock=0)
 
     def tell(self, names: Names) -> str:
@@ -99,17 +98,17 @@ def _allotment(state: State, character: Character) -> str | int | None:
     return character.seat if by_player or character.npc else character.id
 
 
+def _holders(state: State) -> list[Character]:
+    """The characters with an allotment, even if they have since retired."""
+    game, cast = GAME.name, state.characters.values()
+    return [each for each in cast if each.game == game and each.sheet.segments is not None]
+
+
 def _sharers(state: State, who: int) -> list[Character]:
-    """The others on a character's allotment, even if they have since retired."""
+    """The others on a character's allotment."""
     allotment = _allotment(state, state.character(who))
-    return [
-        other
-        for other in state.characters.values()
-        if other.id != who
-        and other.game == GAME.name
-        and other.sheet.segments is not None
-        and _allotment(state, other) == allotment
-    ]
+    others = (other for other in _holders(state) if other.id != who)
+    return [other for other in others if _allotment(state, other) == allotment]
 
 
 def share_segments(turn: Turn, who: int) -> Iterator[Event]:

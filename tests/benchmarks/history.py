@@ -62,8 +62,9 @@ def growth(sizes, folder):
     measures |= {f"`export {name}`": command("export", name) for name in EXPORTS}
     rows = []
     for name, measure in measures.items():
-        # The median: the best of several would flatter the small sizes against one large run.
-        costs = {n: median_low(measure(n) for _ in range(1 if n > 10_000 else 3)) for n in sizes}
+        # The median: the best of several would flatter the short runs.
+        rounds = [[measure(entries) for entries in sizes] for _ in range(3)]
+        costs = dict(zip(sizes, map(median_low, zip(*rounds, strict=True)), strict=True))
         row = [name, *(f"{duration(time)}, {peak:.0f} MB" for time, peak in costs.values())]
         if (small := costs.get(10_000)) and (large := costs.get(100_000)):
             row.append(against(large.seconds / small.seconds, most=11))

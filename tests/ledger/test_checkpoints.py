@@ -90,6 +90,12 @@ def test_verify_counts_the_checkpoints_that_agree(path):
     assert (found.ok, found.checkpoints, found.ignored_checkpoints) == (True, 3, 0)
 
 
+def test_a_checkpoint_that_another_zlib_packed_agrees_too(path):
+    put(path, 20, zlib.compress(zlib.decompress(kept(path)[20]), zlib.Z_NO_COMPRESSION))
+    found = verdict(path)
+    assert (found.ok, found.checkpoints, found.ignored_checkpoints) == (True, 3, 0)
+
+
 @pytest.mark.parametrize(
     ("old", "new"),
     [

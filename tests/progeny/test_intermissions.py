@@ -71,6 +71,10 @@ def test_a_latecomer_has_what_their_player_has_left(intermission):
     """)
 
 
+def test_a_retired_characters_segments_lapse_with_the_rest(intermission):
+    intermission.play("character retire mara\nintermission end\nexpect mara.segments 0")
+
+
 def test_a_refusal_lists_what_can_be_afforded(party):
     party.do("intermission start 1")
     assert str(party.refusal("cutscene mara bond success god=Hera")).startswith(
