@@ -116,9 +116,7 @@ def preview_lines(preview: Preview, *, applied: bool = False) -> list[Line]:
     waiting = any(not effect.after and effect.settled != "drop" for effect in preview.effects)
     without = "Without those, the" if waiting else "The"
     if not preview.present:
-        return [
-            *lines,
-            Line("head", f"{without} present {'is' if applied else 'would be'} the same."),
-        ]
+        same = f"{without} present values {'are' if applied else 'would be'} the same."
+        return [*lines, Line("head", same)]
     lines.append(Line("head", f"{without} present {'now differs' if applied else 'would differ'}:"))
     return lines + number_lines(preview.present, 2)

@@ -236,6 +236,13 @@ def test_a_preview_lists_what_would_stop_being_secret(table, script, correction,
     assert len(table.play(correction).warnings) >= len(exposed)
 
 
+def test_a_preview_says_when_no_value_changes(table):
+    table.play("note secret -- He did it.")
+    preview = str(table.do("amend 1 to note -- He did it.", dry_run=True))
+    assert "No longer secret" in preview
+    assert "The present values would be the same." in preview
+
+
 def test_a_script_says_what_its_corrections_dropped(table):
     table.play(DOWNTIME)
     assert table.play("amend 5 conflicts=drop to intermission start 2").warnings[0] == (
