@@ -59,3 +59,17 @@ def test_every_link_leads_somewhere(page):
 def test_the_readme_lists_every_page():
     readme = PAGES[0].read_text("utf-8")
     assert [page.name for page in PAGES[1:] if f"(docs/{page.name})" not in readme] == []
+
+
+GUIDE = (ROOT / "docs/first-evening.md").read_text("utf-8")
+MENDS = re.findall(r"`([^`]+)`", "".join(re.findall(r"^\|.*", GUIDE, re.M)))
+
+
+@pytest.mark.parametrize("mend", MENDS)
+def test_the_guides_mends_work_on_its_evening(mend, campaign):
+    for line in re.findall(r"^\$ campaign (.*)", GUIDE, re.M):
+        campaign(line)
+    before = campaign("get").out
+    answer = campaign(f"{mend} --yes")
+    assert answer.status == 0, answer.err
+    assert campaign("get").out != before
