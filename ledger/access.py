@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from ..domain.core.commands import Command
 from ..domain.core.errors import Forbidden
-from ..domain.core.names import listed, match, matches, slug
+from ..domain.core.names import listed, slug
 from ..domain.core.state import State
 from ..projections.narration import kind_of
 
@@ -21,12 +21,11 @@ def seat_names(state: State) -> dict[str, str]:
 
 
 def player_access(state: State, name: str) -> Access:
-    """The rights of the player with this name. A name that is nobody's plays no character."""
-    names = seat_names(state)
-    if not matches(name, names):
-        return Access(name, True, f"player:{slug(name)}")
-    seat = match(name, names, "player")
-    return Access(names[seat], True, seat)
+    """The rights of the player with this whole name. A name that is nobody's plays no character."""
+    for seat, own in seat_names(state).items():
+        if slug(own) == slug(name):
+            return Access(own, True, seat)
+    return Access(name, True, f"player:{slug(name)}")
 
 
 def check_player(access: Access, command: Command, state: State) -> None:

@@ -87,14 +87,10 @@ class Ledger:
         branch: str | None = None,
     ) -> Self:
         """Open a campaign, as the GM or with the players' view and the rights of player `by`."""
-        access = Access(by or ("A player" if players else "GM"), players)
+        access = Access(("A player" if players else "GM") if by is None else by, players)
         ledger = cls.on(open_store(location), access, branch)
         if players and by:
-            try:
-                ledger.access = player_access(ledger.last_seen().state(), ledger.access.by)
-            except BadInput:
-                ledger.close()
-                raise
+            ledger.access = player_access(ledger.last_seen().state(), ledger.access.by)
         return ledger
 
     @classmethod
@@ -175,6 +171,12 @@ class Ledger:
         """
         return self._do(cut(line), request_id, dry_run, seen, settle)
 
+    def recorded(self, request_id: str) -> Receipt | None:
+        """What a retry of a request would be told, if it is in the journal."""
+        with self.reading() as reader:
+            row = self.history.journal.first_row_of(self._own(request_id), self.history.heads.rows)
+            return receipt(reader, Done(row), repeated=True) if row else None
+
     def undo(self, steps: int = 1) -> Receipt:
         return self.do(f"undo {steps:d}")
 
@@ -203,7 +205,8 @@ class Ledger:
         def work(writer: Writer) -> Ran:
             # A script's later lines need dice to go on with; a dry run then shows none of them.
             writer.roller, writer.dry_run = self.roller, False
-            return replace(scripts.run(writer, script, name, look), recorded=not dry_run)
+            ran = scripts.run(writer, script, name, look)
+            return replace(ran, recorded=ran.operations > 0 and not dry_run)
 
         def again(_: Writer, row: int) -> Ran:
             return Ran(0, 0, first_row=row, repeated=True)
@@ -257,9 +260,8 @@ class Ledger:
         seen: str | None,
     ) -> T:
         """Do `work` in a transaction or, if its request is already in a row, answer `again`."""
-        if request_id is not None and not 0 < len(checked(request_id)) <= 200:
-            raise BadInput("A request id has 1 to 200 characters.")
-        history, request = self.history, request_id or _new_request()
+        history = self.history
+        request = _new_request() if request_id is None else self._own(request_id)
 
         def attempt() -> tuple[T, Writer]:
             roller = None if dry_run else self.roller
@@ -279,6 +281,13 @@ class Ledger:
 
             return replace(result, warnings=result.warnings + back_up(history.store))
         return result
+
+    def _own(self, request_id: str) -> str:
+        """The id as it is stored, so that one player's never passes for another's or the GM's."""
+        if not 0 < len(checked(request_id)) <= 200:
+            raise BadInput("A request id has 1 to 200 characters.")
+        owner = self.access.seat or "players"
+        return f"{owner}/{request_id}" if self.access.players else request_id
 
 
 def title_from(location: Location | None) -> str:

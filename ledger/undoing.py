@@ -46,7 +46,9 @@ class Undo(Act, frozen=True):
         entry = last.entries[0] if last.kind == "entry" else None
         own = writer.access.seat and last.seat == writer.access.seat
         if self.steps != 1 or not own or not entry or isinstance(entry, Kept) or not public(entry):
-            raise Forbidden("Players can undo only their own entry, while it is the latest.")
+            raise Forbidden(
+                "Players can undo only their own entry, while it is the latest. Ask the GM."
+            )
 
     def perform(self, writer: Writer) -> Done:
         _check_steps(self.steps)

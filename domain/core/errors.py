@@ -7,6 +7,10 @@ class LedgerError(Exception):
     status = 2
     kind = "bad-input"
 
+    def __reduce__(self) -> tuple[object, ...]:
+        """For pickle, which would call `__init__` with the message alone."""
+        return Exception.__new__, (type(self),), vars(self) | {"args": self.args}
+
     def as_data(self) -> dict[str, object]:
         """The error as `--json` and the web table give it."""
         return {"kind": self.kind, "message": str(self)}

@@ -1,5 +1,7 @@
 """The slips of a first evening, and what the terminal says to each."""
 
+import json
+
 import pytest
 
 from campaign_ledger.tools.cli.screen import wrapped
@@ -111,3 +113,9 @@ def test_wrapped_text_hangs_below_its_label():
     assert wrapped("  a 1 -> 2    b 3 -> 4", 18, changes=True) == "  a 1 -> 2\n  b 3 -> 4"
     assert wrapped("  one long change", 15, changes=True) == "  one long\n  change"
     assert wrapped("Mara: a 1 -> 2    b 3 -> 4", 18, changes=True) == "Mara: a 1 -> 2\n  b 3 -> 4"
+
+
+@pytest.mark.parametrize("line", ["--json --as plyers status", "--json -c"])
+def test_a_misused_flag_is_reported_in_json_too(campaign, line):
+    answer = campaign(line)
+    assert (answer.status, json.loads(answer.err)["error"]["kind"]) == (2, "bad-input")

@@ -5,6 +5,7 @@ import shutil
 from pathlib import Path
 from typing import get_args
 
+import msgspec
 import pytest
 
 from campaign_ledger.domain.entries import Entry
@@ -82,6 +83,12 @@ def test_the_format_pages_reader_finds_the_same_lines(golden):
             name: [entry.number for entry in reader.entries(head)]
             for name, head in reader.branches.items()
         }
+
+
+def test_the_format_pages_entry_is_as_it_would_be_stored():
+    [shown] = blocks(ROOT / "docs/format.md", "json")
+    stored = msgspec.json.encode(msgspec.json.decode(shown, type=Entry))
+    assert msgspec.json.decode(stored) == msgspec.json.decode(shown)
 
 
 def test_between_them_they_hold_every_command_event_and_operation(tmp_path):

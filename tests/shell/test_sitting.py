@@ -36,8 +36,25 @@ def test_lines_from_standard_input_count_one_by_one(gm, campaign):
 
 
 def test_a_program_gets_one_answer_to_each_line(gm, campaign):
-    answer = campaign("--json play", "wound mara 1\nundo\n")
-    assert [json.loads(line)["kind"] for line in answer.out.splitlines()] == ["entry", "undo"]
+    answer = campaign("--json play", 'wound mara 1\nwond\nnote "\nundo\n')
+    answers = [json.loads(line) for line in answer.out.splitlines()]
+    kinds = [each.get("error", each)["kind"] for each in answers]
+    assert kinds == ["entry", "bad-input", "bad-input", "undo"]
+
+
+@pytest.mark.parametrize("look", ["status", "log", "export markdown"])
+def test_a_line_that_reads_may_take_the_players_view_for_itself(gm, campaign, look):
+    for flag in ("--as players", "as=players"):
+        answer = campaign("play", f"{look} {flag}\n")
+        assert (answer.status, "Mara" in answer.out, "Zyzzyva" in answer.out) == (0, True, False)
+    assert "Zyzzyva" in campaign("play", f"{look} --as players\n{look}\n").out
+
+
+def test_a_line_that_reads_may_name_a_branch_but_not_for_a_player(gm, campaign):
+    gm.run("branch prep\nwound mara 2\nswitch main")
+    lines = "get mara.wounds --branch prep\nget mara.wounds\n"
+    assert campaign("play", lines).out == "2\n0\n"
+    assert campaign("--as players play", lines).out == "0\n"
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])

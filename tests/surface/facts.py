@@ -1,8 +1,11 @@
 """The public surface as lines of fact, so that whatever is removed or changed loses a line."""
 
+import ast
 import inspect
 import json
+import re
 from collections.abc import Iterator
+from pathlib import Path
 from typing import get_type_hints
 
 import msgspec
@@ -33,6 +36,12 @@ from campaign_ledger.tools.web.pulse import Head
 METHODS = "create open close do run get values seal undo redo branch switch"
 SHARED = (Told, Change, Preview, ledger.Receipt)  # listed once, not wherever they occur
 UNLISTED = {"look", "settle"}  # arguments that only our own front ends use
+INTERNAL = {  # fields of answers, likewise
+    "checkpoints", "first_row", "gauge", "gist", "glance", "headline", "ignored_checkpoints",
+    "minor", "partly", "public_story",
+}  # fmt: skip
+_REFUSING = re.compile(r"(Refusal|refuse|__init__)$")
+_RULE = re.compile(r"'([a-z]+\.[a-z{}-]+)'")
 
 
 def python() -> Iterator[str]:
@@ -120,6 +129,8 @@ def _walk(path, it, defaults):
             required = [field.encode_name for field in it.fields if field.required]
             yield f"{path} requires ({', '.join(required)})"
         for index, field in enumerate(it.fields):
+            if field.name in INTERNAL and not defaults:
+                continue
             below = f"{path}[{index}]" if listed else f"{path}.{field.encode_name}"
             yield from _walk(below, field.type, defaults)
             if defaults and not field.required:
@@ -151,4 +162,19 @@ def routes() -> Iterator[str]:
     yield from _shape("failure", Failure)
 
 
-PARTS = {part.__name__: part for part in (python, notation, stored, answers, routes)}
+def refusals() -> Iterator[str]:
+    """Each `Refusal.rule` in the source. A part in braces stands for one of a few words."""
+    root = Path(__file__).parents[2]
+    for path in (
+        it for layer in ("domain", "ledger", "tools") for it in (root / layer).rglob("*.py")
+    ):
+        for node in ast.walk(ast.parse(path.read_bytes())):
+            if (
+                isinstance(node, ast.Call)
+                and node.args
+                and _REFUSING.search(ast.unparse(node.func))
+            ):
+                yield from _RULE.findall(re.sub(r"{\w+}", "{}", ast.unparse(node.args[0])))
+
+
+PARTS = {part.__name__: part for part in (python, notation, stored, answers, routes, refusals)}

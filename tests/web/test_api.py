@@ -29,6 +29,13 @@ def test_pages_of_entries_give_each_once(served, name, numbers):
     assert found == [1, 2, 3, 4, 5, 6, *numbers]
 
 
+def test_a_follower_can_tell_that_its_last_entry_has_gone(served):
+    served.terminal.run("note secret -- A door.\nwound mara 1\nundo")
+    for name, after in [("GM", 8), ("Ana", 8), ("Ana", 7), ("Ana", 99)]:
+        answer = served.get(name, "entries", after=after)
+        assert (answer.status_code, answer.json()["error"]["rule"]) == (409, "history.no-entry")
+
+
 def test_each_kind_of_error_has_its_status(served):
     seal = served.terminal.seal()
     for name, line, status, kind in [
@@ -64,7 +71,7 @@ def test_a_request_that_cannot_be_read_is_bad_input(served):
     ]:
         answer = served.client.post("/api/commands", content=body, headers=headers)
         assert answer.status_code == 422, body
-    for query in ({"limit": 0}, {"limit": "many"}, {"after": 99}, {"page": 2}):
+    for query in ({"limit": 0}, {"limit": "many"}, {"after": "nowhere"}, {"page": 2}):
         assert served.get("GM", "entries", **query).status_code == 422
 
 

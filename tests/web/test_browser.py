@@ -173,6 +173,48 @@ def test_a_double_tap_and_a_lost_answer_count_once(served, visit):
     assert served.terminal.get("mara.wounds") == 1
 
 
+def lose_answers(page):
+    """Requests to enter reach the server, and nothing that is said of them comes back."""
+    page.route("**/enter", lambda route: (route.fetch(), route.abort()))
+    page.route("**/outcome?*", lambda route: route.abort())
+
+
+def test_once_a_lost_answer_is_found_the_same_tap_is_a_new_entry(served, visit):
+    gm = visit(served.link("GM"))
+    lose_answers(gm)
+    tap(card(gm, "Mara"), "Wound")
+    expect(gm.locator("#answer")).to_contain_text("No answer came")
+    gm.unroute_all()
+    expect(gm.locator("#answer")).to_contain_text("Mara takes 1 wound")
+    tap(card(gm, "Mara"), "Wound")
+    expect(stat(gm, "Mara", "Wounds")).to_have_text("2/6")
+
+
+def test_a_line_whose_answer_was_lost_counts_once_through_a_reload(served, visit):
+    gm = visit(served.link("GM"))
+    bar = gm.get_by_role("combobox", name="Command")
+    lose_answers(gm)
+    type_line(gm, "wound mara 3")
+    expect(gm.locator("#answer")).to_contain_text("No answer came")
+    gm.unroute("**/enter")
+    gm.reload()
+    expect(bar).to_have_value("wound mara 3")
+    bar.press("Enter")
+    expect(gm.locator("#answer")).to_contain_text("already recorded")
+    assert served.terminal.get("mara.wounds") == 3
+
+
+def test_a_line_that_was_recorded_after_all_leaves_the_bar(served, visit):
+    gm = visit(served.link("GM"))
+    lose_answers(gm)
+    type_line(gm, "wound mara 3")
+    expect(gm.locator("#answer")).to_contain_text("No answer came")
+    gm.reload()
+    gm.unroute_all()
+    expect(gm.locator("#answer")).to_contain_text("Mara takes 3 wounds")
+    expect(gm.get_by_role("combobox", name="Command")).to_have_value("")
+
+
 def test_half_typed_input_and_open_menus_survive_an_update(served, visit):
     gm = visit(served.link("GM"))
     bar = gm.get_by_role("combobox", name="Command")

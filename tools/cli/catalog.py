@@ -123,7 +123,8 @@ def _dispatch(desk: Desk, phrase: Phrase) -> int:
 def report(desk: Desk, error: LedgerError) -> None:
     message = without_passwords(str(error))
     if desk.json:
-        desk.err.json({"error": error.as_data() | {"message": message}})
+        screen = desk.out if desk.conversing else desk.err
+        screen.json({"error": error.as_data() | {"message": message}})
         return
     desk.err.say(message, "problem")
     if isinstance(error, Refusal) and error.waivable and not desk.players:

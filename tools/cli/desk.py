@@ -13,6 +13,8 @@ from ...ledger import Ledger
 from ...ledger.reading import Reader
 from .screen import Screen
 
+PLAYERS = ("players", "player")  # what `--as` takes for their view
+
 
 @dataclass
 class Desk:
@@ -27,6 +29,7 @@ class Desk:
     out: Screen = field(default_factory=Screen)
     err: Screen = field(default_factory=lambda: Screen(errors=True))
     opened: Ledger | None = None
+    conversing: bool = False  # a program waits for an answer to each line, even one that fails
 
     @property
     def named(self) -> str | None:

@@ -9,10 +9,11 @@ from typing import Any
 
 import click
 
+from ...domain.core.errors import BadInput
 from ...domain.core.names import suggestion
 from ...ledger.notation.words import joined
-from .catalog import execute
-from .desk import Desk
+from .catalog import execute, report
+from .desk import PLAYERS, Desk
 
 COMPLETE_VARIABLE = "_CAMPAIGN_COMPLETE"  # click answers a shell's Tab when this is set
 
@@ -36,8 +37,8 @@ def desk_and_words(given: Mapping[str, Any]) -> tuple[Desk, list[str]]:
     """What the global options ask for, and the arguments that are left for the verb."""
     views = given["views"] or ()
     # `--as maneuver` is a verb's own option, spelled like ours.
-    players = any(view.lower() in ("players", "player") for view in views)
-    others = [view for view in views if view.lower() not in ("gm", "players", "player")]
+    players = any(view.lower() in PLAYERS for view in views)
+    others = [view for view in views if view.lower() not in ("gm", *PLAYERS)]
     for view in others:
         if hint := suggestion(view, ["players"]):
             raise click.UsageError(f'There is no view "{view}".{hint}')
@@ -57,8 +58,8 @@ def run(arguments: Sequence[str]) -> int:
             arguments[:story], "campaign", standalone_mode=False, obj=arguments[story:]
         )
     except click.ClickException as error:
-        click.echo(error.format_message(), err=True)
-        return 2
+        report(Desk(json="--json" in arguments[:story]), BadInput(error.format_message()))
+        return BadInput.status
     except click.Abort:
         click.echo("Stopped.", err=True)
         return 130

@@ -118,7 +118,7 @@ class Run(Tool, frozen=True):
             look.draw(answer, desk.out)
         for warning in ran.warnings:
             desk.out.say(f"Note: {warning}", "warning")
-        desk.out.say(_outcome(ran), "head")
+        desk.out.say(_outcome(ran, dry_run=desk.dry_run), "head")
         return 0
 
 
@@ -140,9 +140,9 @@ class _Looks:
         return True
 
 
-def _outcome(ran: Ran) -> str:
+def _outcome(ran: Ran, *, dry_run: bool) -> str:
     if ran.repeated:
         return "This script was already recorded, and counts once."
     held = f"; {counted(ran.checks, 'check')} held" * bool(ran.checks)
-    did = "Recorded" if ran.recorded else "A dry run: it would record"
+    did = "A dry run: it would record" if dry_run else "Recorded"
     return f"{did} {counted(ran.operations, 'operation')}{held}."

@@ -7,13 +7,15 @@ import re
 import sys
 from collections.abc import Iterator
 from contextlib import suppress
+from dataclasses import replace
 
 import click
 
 from ...domain.core.errors import BadInput, LedgerError, StorageError
-from ...ledger.notation.words import Phrase, cut
-from ..cli.catalog import execute, report
-from ..cli.desk import Desk
+from ...ledger.notation.words import Phrase, Word, cut, uncut
+from ..cli.catalog import TOOLS, execute, report
+from ..cli.desk import PLAYERS, Desk, Look
+from ..cli.sharing import Export
 from .feed import Feed
 
 LEAVING = ("quit", "exit")
@@ -22,12 +24,14 @@ NOT_HERE = {
     "demo": "demo could replace the campaign that is open here. Run it outside the prompt.",
     "serve": "serve needs a terminal of its own. What is entered on the web then shows here too.",
 }
+_READING = {tool.usage.split()[0] for tool in TOOLS if issubclass(tool, Look | Export)}
 _HABIT = re.compile(r"^\s*campaign\s+", re.IGNORECASE)  # as in the help's examples
 
 
 class Sitting:
     def __init__(self, desk: Desk) -> None:
         desk.campaign = desk.location  # a backup may soon stand beside the folder's only one
+        desk.conversing = desk.json
         self.desk = desk
         self.feed = Feed(desk.ledger)
         self.over = False
@@ -38,6 +42,7 @@ class Sitting:
         try:
             phrase = cut(line)
             _check_possible(phrase)
+            desk, line = _in_view(self.desk, phrase) or (self.desk, line)
         except LedgerError as error:
             report(self.desk, error)
             return error.status
@@ -45,13 +50,13 @@ class Sitting:
         if self.over or not phrase.words:
             return 0
         if self.desk.json:  # a program expects one answer to each line, and no news
-            return execute(self.desk, line)
+            return execute(desk, line)
         # What arrives only now is printed first, but was not seen when the line was typed.
         seen = self.feed.shown
         self.tell_news()
         self.desk.ledger.saw(seen)
         try:
-            return execute(self.desk, line)
+            return execute(desk, line)
         except (KeyboardInterrupt, click.Abort):
             self.feed.own.clear()  # if it was recorded after all, the news will say so
             raise
@@ -72,6 +77,29 @@ def _check_possible(phrase: Phrase) -> None:
         raise BadInput(NOT_HERE[words[0]])
     if words[:1] == ["run"] and "-" in words:
         raise BadInput("Here, run needs the name of a file: standard input is the prompt's.")
+
+
+def _in_view(desk: Desk, phrase: Phrase) -> tuple[Desk, str] | None:
+    """For a line that only reads and has its own `--as players` or `--branch`: where, and what."""
+    if not phrase.words or phrase.words[0].bare not in _READING:
+        return None
+    players, branch, rest, words = False, None, [], list(phrase.words)
+    while words:
+        word = words.pop(0)
+        if word.bare in ("--as", "--branch") and words:
+            word = Word(words.pop(0).text, key=word.bare[2:])
+        if word.key == "branch":
+            branch = word.text
+        elif word.key == "as" and word.text.lower() in PLAYERS:
+            players = True
+        else:
+            rest.append(word)
+    if not players and branch is None:
+        return None
+    access = desk.ledger.access._replace(players=players or desk.players)
+    ledger = desk.ledger.acting(access, branch)
+    there = replace(desk, players=access.players, branch=branch, opened=ledger)
+    return there, uncut(Phrase(tuple(rest), phrase.story))
 
 
 def play(desk: Desk) -> int:

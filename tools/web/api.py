@@ -10,7 +10,7 @@ from starlette.concurrency import run_in_threadpool
 from starlette.requests import Request
 from starlette.responses import Response
 
-from ...domain.core.errors import BadInput
+from ...domain.core.errors import BadInput, Refusal
 from ...ledger import Receipt
 from ...projections.narration import Told, tell
 from ...projections.values import Plain
@@ -42,7 +42,7 @@ class Order(Struct, frozen=True, forbid_unknown_fields=True):
 
     line: str
     request_id: Annotated[RequestId, Meta(description="A repeat counts once.")] | None = None
-    seen: Annotated[str, Meta(description="The head that an undo or a correction saw.")] = ""
+    seen: Annotated[str, Meta(description="The head that an undo or a correction saw.")] | None = ""
     dry_run: bool = False
 
 
@@ -54,7 +54,13 @@ def state(visit: Visit, query: StateQuery) -> dict[str, Plain]:
 def entries(visit: Visit, query: EntriesQuery) -> Entries:
     """A page of entries, oldest first."""
     with visit.archive.reading() as reader:
-        branch, start = reader.locate(query.after or "0")
+        try:
+            branch, start = reader.locate(query.after or "0")
+        except BadInput as problem:
+            if not query.after.isdecimal():
+                raise
+            # No typo: whoever follows the log must be able to tell that its last entry has gone.
+            raise Refusal("history.no-entry", str(problem)) from None
         reader = reader.on(branch)
         steps = list(islice(reader.steps(start=start.length), query.limit + 1))
         told = [tell(step) for step in steps[: query.limit]]

@@ -130,6 +130,7 @@ def application(venue: Venue, report: Callable[[str], None]) -> Starlette:
             _page("form", forms.form, "POST"),
             _page("complete", entering.completions, "POST"),
             _page("enter", entering.enter, "POST"),
+            _page("outcome", entering.outcome),
             Mount("/static", StaticFiles(directory=Path(__file__).with_name("static"))),
         ],
         middleware=[Middleware(Guard, venue.address)],

@@ -59,6 +59,16 @@ def enter(visit: Visit, sent: Sent) -> str | Response:
     return draw("receipt.html", receipt=receipt)
 
 
+class Inquiry(Struct, frozen=True):
+    request_id: RequestId
+
+
+def outcome(visit: Visit, inquiry: Inquiry) -> str | Response:
+    """The receipt of a request whose answer was lost, if it was recorded."""
+    receipt = visit.ledger.recorded(visit.link.request(inquiry.request_id))
+    return draw("receipt.html", receipt=receipt) if receipt else Response(status_code=204)
+
+
 def _preview(visit: Visit, line: str, settle: dict[int, str]) -> str:
     receipt = visit.do(line, dry_run=True, settle=settle)
     if receipt.preview is None:

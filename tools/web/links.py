@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from hashlib import sha256
 from pathlib import Path
+from threading import Lock
 
 import msgspec
 from platformdirs import user_state_path
@@ -55,6 +56,7 @@ class Links:
         self.folder = user_state_path("campaign-ledger", appauthor=False) / "links" / campaign
         self._links: dict[str, Link] = {}
         self._read_at = 0.0
+        self._lock = Lock()  # Windows cannot delete a file that another thread is reading
         with self._guarded():
             self.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
         for link in self._read().values():
@@ -120,7 +122,8 @@ class Links:
     @contextmanager
     def _guarded(self) -> Iterator[None]:
         try:
-            yield
+            with self._lock:
+                yield
         except OSError as error:
             problem = error.strerror or error
             raise StorageError(f"Links cannot be kept in {self.folder}: {problem}.") from None

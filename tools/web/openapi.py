@@ -6,7 +6,7 @@ from typing import Any
 import msgspec
 
 from ...projections.previews import Preview
-from .api import CALLS, events
+from .api import CALLS, entries, events
 from .pulse import Head
 
 _ERRORS = {
@@ -18,6 +18,7 @@ _ERRORS = {
     "503": "The campaign could not be read or written.",
 }
 _OF_READING = ("401", "422", "503")
+_GONE = "The entry that `after` numbers is not on the line."
 
 
 class Problem(msgspec.Struct):
@@ -56,9 +57,10 @@ def document() -> dict[str, Any]:
             ]
         else:
             operation["requestBody"] = _json("What to do.", asked) | {"required": True}
-        codes = _OF_READING if call.method == "GET" else _ERRORS
+        errors = _ERRORS if call.method == "POST" else {code: _ERRORS[code] for code in _OF_READING}
+        errors = errors | {"409": _GONE} if call.work is entries else errors
         operation["responses"] = {"200": _json("Done.", answer)}
-        operation["responses"] |= {code: _json(_ERRORS[code], failure) for code in codes}
+        operation["responses"] |= {code: _json(text, failure) for code, text in errors.items()}
         paths[call.path] = {call.method.lower(): operation}
     stream = {
         "description": "The data of each `head` event is a Head.",

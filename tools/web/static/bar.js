@@ -110,7 +110,10 @@ if (bar) {
     if (taken && document.querySelector("#dialog[open] pre")) clear();
   });
   // A refused or previewed line stays, until it is waived or applied.
-  document.addEventListener("entered", ({ detail }) => detail.line === sent && clear());
+  document.addEventListener("entered", ({ detail }) => {
+    if (detail.line === line.value) sent = detail.line; // it may have been sent before a reload
+    if (detail.line === sent) clear();
+  });
   document.addEventListener("keydown", (event) => {
     if (event.key !== "/" || event.target.closest("input, textarea, select, dialog")) return;
     event.preventDefault();

@@ -2,6 +2,7 @@
 
 import { PATIENCE, live, refresh } from "./live.js";
 import { localTimes, parse } from "./morph.js";
+import * as unanswered from "./unanswered.js";
 
 const BRIEF = 4000;
 const TRIES = 3;
@@ -9,7 +10,7 @@ const dialog = document.getElementById("dialog");
 const [panes, back, answer, dialogAnswer] = ["panes", "back", "answer", "dialog-answer"].map((id) =>
   document.getElementById(id),
 );
-let fading;
+let fading, inquiring, noAnswer = null;
 
 export function request(path, body) {
   return fetch(path, {
@@ -86,27 +87,54 @@ export async function open(path, body, source) {
   }
 }
 
-// A request keeps its id until it is answered, so sending it again can never count twice.
-const unanswered = new Map();
 const underWay = new Set();
-const newId = () => crypto.getRandomValues(new Uint32Array(4)).join("-");
 
 async function deliver(order) {
   const key = JSON.stringify(order);
-  if (!unanswered.has(key)) unanswered.set(key, { request_id: newId(), seen: live.dataset.head });
+  const sent = { request_id: unanswered.idFor(key), seen: live.dataset.head, ...order };
   for (let tries = 1; ; tries++) {
     try {
-      const element = await fragment("enter", { ...unanswered.get(key), ...order });
-      unanswered.delete(key);
+      const element = await fragment("enter", sent);
+      unanswered.forget(key);
       return element;
     } catch {
       if (tries === TRIES) {
-        return note("No answer came. Try the same again: it will count only once.", true);
+        inquireSoon();
+        noAnswer = note("No answer came. Try the same again: it will count only once.", true);
+        return noAnswer;
       }
       await new Promise((resume) => setTimeout(resume, 400 * tries));
     }
   }
 }
+
+// Finds out whether the unanswered were recorded. Until then, the same tap would pass for a retry.
+async function inquire() {
+  for (const [key, id] of unanswered.all()) {
+    const waiting = () => !underWay.has(key) && unanswered.has(key, id);
+    if (!waiting()) continue;
+    try {
+      const response = await request(`outcome?request_id=${id}`);
+      if (response.status >= 500) return inquireSoon();
+      const toast = response.status === 200 && parse(await response.text()).querySelector(".toast");
+      if (!toast || !waiting()) continue;
+      unanswered.forget(key);
+      if (dialog.contains(noAnswer)) dialog.close(); // its form would invite a repeat
+      show(toast);
+      document.dispatchEvent(new CustomEvent("entered", { detail: JSON.parse(key) }));
+    } catch {
+      return inquireSoon();
+    }
+  }
+}
+
+function inquireSoon() {
+  clearTimeout(inquiring);
+  inquiring = setTimeout(inquire, 1000);
+}
+
+live.addEventListener("refreshed", inquire);
+inquire();
 
 // Enters a line or a form, and says whether it was taken. A second tap meanwhile does nothing.
 export async function enter(order, source, replacing) {
