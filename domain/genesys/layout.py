@@ -19,7 +19,7 @@ def sheet_values(character: Character, sheet: Sheet, rules: Rules) -> Values:
         ("soak",): total_soak(character, rules),
         ("incapacitated",): sheet.incapacitated,
         ("dead",): sheet.dead,
-        ("crits",): sheet.crits,
+        ("crits",): tuple(each.total for each in sheet.crits),
         ("crits", "due"): len(sheet.crits_due),
     }
     if sheet.has_strain:
@@ -65,7 +65,8 @@ def _condition(character: Character, sheet: Sheet, rules: Rules) -> Iterator[Sta
         yield Stat(section, key.title(), f"{now}/{most}", (key,), gauge, glance=True)
     yield Stat(section, "Soak", str(total_soak(character, rules)), ("soak",), glance=True)
     if sheet.crits:
-        crits = (f"{total} ({rules.criticals.severity(total).title()})" for total in sheet.crits)
+        totals = (each.total for each in sheet.crits)
+        crits = (f"{total} ({rules.criticals.severity(total).title()})" for total in totals)
         yield Stat(section, "Criticals", ", ".join(crits), ("crits",), glance=True)
     if sheet.incapacitated:
         word = "dead" if sheet.dead else "incapacitated"

@@ -16,7 +16,7 @@ from .dice import MOST_DICE
 from .gear import rate, with_damage
 from .rules import CHARACTERISTICS, Characteristic, Rules
 from .skills import skill_key, titled
-from .state import GAME, Gear, Rank, Sheet
+from .state import GAME, Critical, Gear, Rank, Sheet
 
 _LEAST = {"wounds": 0, "wounds.max": 1, "strain": 0, "strain.max": 1, "soak": 0}
 FIELDS = (*CHARACTERISTICS, *_LEAST, "kind", "crits", "crits.due", "dead")
@@ -52,7 +52,7 @@ class SheetWritten(Event, frozen=True, tag="genesys.sheet-written"):
     strain: int | None = None
     strain_max: int | None = None
     soak: int | None = None
-    crits: tuple[int, ...] | None = None
+    crits: tuple[Critical, ...] | None = None
     crits_due: tuple[int, ...] | None = None
     dead: bool | None = None
 
@@ -117,7 +117,8 @@ def _read(turn: Turn, who: int, key: str, text: str) -> tuple[str, Any]:
     if key == "dead":
         return key, yes_no(text)
     if key == "crits":
-        return key, tuple(field_number(key, total, 1) for total in members(text))
+        totals = [field_number(key, total, 1) for total in members(text)]
+        return key, tuple(_criticals(turn, who, totals))
     if key == "crits.due":
         if (count := field_number(key, text, 0)) > _MOST_DUE:
             raise BadInput(f"crits.due counts criticals not yet rolled: {_MOST_DUE} at most.")
@@ -131,6 +132,16 @@ def _read(turn: Turn, who: int, key: str, text: str) -> tuple[str, Any]:
         raise BadInput("incapacitated follows from wounds and strain. Set those instead.")
     error = unknown_field(key, [*FIELDS, *rules.skills])
     raise BadInput(f"{error} To add a skill: rules set genesys.skills.NAME CHARACTERISTIC")
+
+
+def _criticals(turn: Turn, who: int, totals: list[int]) -> Iterator[Critical]:
+    """A total that is on the sheet already stays the same injury."""
+    sheet = turn.state.character(who).sheet
+    had: list[Critical] = list(sheet.crits) if sheet else []
+    for place, total in enumerate(totals):
+        same = next((each for each in had if each.total == total), None)
+        had = [each for each in had if each is not same]
+        yield same or Critical((turn.number, place), total)
 
 
 def _rating(turn: Turn, key: str, text: str) -> int:

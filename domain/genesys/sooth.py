@@ -65,6 +65,7 @@ class CardDrawn(_OnCard, frozen=True, tag="genesys.card-drawn"):
 
 class CardRevealed(_OnCard, frozen=True, tag="genesys.card-revealed"):
     quiet = True
+    discloses = True
 
     def evolve(self, state: State) -> State:
         drawn = tuple(sorted({*GAME.table(state).drawn, self.card}))

@@ -22,6 +22,14 @@ class Gear(Record, frozen=True):
     effects: tuple[str, ...] = ()
 
 
+CriticalId = tuple[int, int]  # the entry that made it, and its place among those that it made
+
+
+class Critical(Record, frozen=True):
+    id: CriticalId
+    total: int
+
+
 class Sheet(Record, frozen=True):
     characteristics: dict[str, int]
     wounds_max: int
@@ -32,7 +40,7 @@ class Sheet(Record, frozen=True):
     wounds: int = 0
     strain: int = 0
     soak: int | None = None  # without armor; None follows Brawn
-    crits: tuple[int, ...] = ()
+    crits: tuple[Critical, ...] = ()
     crits_due: tuple[int, ...] = ()  # what each adds to its roll
     dead: bool = False
     gear: dict[int, Gear] = {}

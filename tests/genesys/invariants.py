@@ -27,6 +27,7 @@ def check(state):
         assert 0 <= sheet.wounds <= 2 * sheet.wounds_max
         assert sheet.strain >= 0
         assert sheet.has_strain or not sheet.strain
-        assert all(total >= 1 for total in sheet.crits)
+        assert all(each.total >= 1 for each in sheet.crits)
+        assert len({each.id for each in sheet.crits}) == len(sheet.crits)
         assert set(sheet.gear) <= set(character.items)
         assert sheet.recovered <= state.story.encounter

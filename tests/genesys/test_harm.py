@@ -60,6 +60,26 @@ def test_the_severity_of_a_critical(table, total, severity):
     assert table.get("rook.dead") == (severity == "Fatal")
 
 
+@pytest.mark.parametrize("named", ["2", "100"])
+@pytest.mark.parametrize(
+    ("correction", "left"),
+    [
+        ("strike easy", []),
+        ("insert start then crit rook roll=5", [5, 30]),
+        ("insert hard then set rook crits=100,7", [7]),
+    ],
+)
+def test_a_correction_leaves_a_heal_on_its_own_critical(table, named, correction, left):
+    table.play("mark start\ncrit rook roll=20\nmark easy\ncrit rook roll=90\nmark hard")
+    table.play(f"crit heal rook {named}\n{correction}")
+    assert table.get("rook.crits") == left
+
+
+def test_a_heal_conflicts_with_striking_its_critical(table):
+    table.play("crit rook roll=20\nmark easy\ncrit rook roll=90\ncrit heal rook 1")
+    assert "does not have the critical injury from #" in str(table.refusal("strike easy"))
+
+
 def test_each_unhealed_critical_adds_ten(table):
     table.play("""
         crit rook roll=30
