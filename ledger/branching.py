@@ -3,7 +3,7 @@
 from typing import Annotated
 
 from ..domain.core.errors import BadInput, Refusal
-from ..domain.core.kinds import Read, new_name
+from ..domain.core.kinds import LAST, Read, new_name
 from ..domain.core.names import slug
 from .points import BranchName, Point
 from .writing import Act, Done, Writer
@@ -13,6 +13,8 @@ def _label(text: str) -> str:
     name = new_name(text)
     if slug(name).lstrip("#").isdigit() or "@" in slug(name) or ":" in slug(name):
         raise BadInput(f'"{name}" would read as a point. Use a name with a letter, and no @ or :')
+    if slug(name) == LAST:
+        raise BadInput(f'"{name}" already means the latest entry. Choose another name.')
     return name
 
 

@@ -117,10 +117,10 @@ class Reader:
             return self.branch, self._numbered(int(number[1]))
         if starts := _STARTS.fullmatch(word):
             return self.branch, self._start(starts[1], int(starts[2]))
+        if word == LAST:
+            return self.branch, self._head_of(self.branch)
         names = {(True, name): name for name in self.marks}
         names |= {(False, name): name for name in self.branches}
-        if word == LAST and LAST not in map(fold, names.values()):
-            return self.branch, self._head_of(self.branch)
         if not matches(word, names):
             raise BadInput(
                 f'There is no point "{rest[:80]}".{suggestion(word, names.values())} A point is an '

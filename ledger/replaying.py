@@ -6,7 +6,7 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from ..domain.core.commands import Command, Earlier, Recall
-from ..domain.core.dice import Dice, NeedsDice
+from ..domain.core.dice import Dice, NeedsDice, NoSuchFace
 from ..domain.core.errors import BadInput, Refusal
 from ..domain.core.notes import RulesWaived
 from ..domain.engine import Decision, decide, decide_again
@@ -21,6 +21,7 @@ from .writing import Roller, check_all_used
 
 # Players can read a waiver, so it does not repeat the correction's own reason.
 WAIVER = "It stands as it was played."
+WAYS = ("drop", "waive", "roll")
 
 
 class Edit(NamedTuple):
@@ -51,8 +52,9 @@ def drift(step: Step, recall: Recall) -> str:
 class Replay:
     """Builds a line on `base`.
 
-    A conflict is settled by `settle[number]`, else by `policy`: `drop`, `waive`, `roll` or, for
-    one entry, the faces to use (`d6:3,d6:4`). With no `roller`, dice that are to be rolled wait.
+    A conflict is settled by `settle[number]`, else by `policy`: `drop`, `waive` or `roll`. For
+    one entry there may be faces too, or instead: `d6:3,d6:4,roll`. With no `roller`, dice that are
+    to be rolled wait.
     """
 
     def __init__(
@@ -83,8 +85,9 @@ class Replay:
         return self._since_base.get(number) or self._before_base(number)
 
     def _settling(self, number: int) -> tuple[str, Faces]:
-        how = self._settle.get(number, self._policy)
-        return (how, ()) if how in ("", "drop", "waive", "roll") else ("", read_faces(how))
+        text = self._settle.get(number, self._policy)
+        faces, _, how = text.rpartition(",")
+        return (how, read_faces(faces)) if how in WAYS else ("", read_faces(text))
 
     def _add(self, entry: Entry, decision: Decision) -> Step:
         self._length += 1
@@ -152,7 +155,7 @@ class Replay:
     def _store(self, entry: Entry, old: Entry | None, decision: Decision) -> Step:
         self.pieces.append(entry)
         step = self._add(entry, decision)
-        if old and exposes(old, entry):
+        if exposes(old, entry):
             self.exposed.append(tell(step))
         return step
 
@@ -171,6 +174,8 @@ class Replay:
             except NeedsDice as needs:
                 problem, settled = needs, "roll" if rolls else ""
             except (Refusal, BadInput) as still:
+                if faces and isinstance(still, NoSuchFace):
+                    raise  # a slip in what was typed just now, and no fault of the entry's
                 problem = still
             else:
                 check_all_used(dice)

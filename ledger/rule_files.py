@@ -31,10 +31,10 @@ def _read(path: Path) -> dict[str, str]:
 
     text = unfenced(read_text(path))
     try:
-        tree = tomllib.loads(text)
+        tree = tomllib.loads(text, parse_float=str)
     except (tomllib.TOMLDecodeError, RecursionError) as error:
         try:
-            tree = tomllib.loads(_as_meant(text))
+            tree = tomllib.loads(_as_meant(text), parse_float=str)
         except (tomllib.TOMLDecodeError, RecursionError):
             raise BadInput(f"{path} is not valid TOML: {error}.") from None
     settings = {}
@@ -42,7 +42,7 @@ def _read(path: Path) -> dict[str, str]:
         members = value if isinstance(value, tuple) else (value,)
         if not all(isinstance(member, bool | int | str) for member in members):
             raise BadInput(
-                f"{path}: {key} must be a whole number, true or false, text, or a list of those."
+                f"{path}: {key} must be a number, true or false, text, or a list of those."
             )
         if re.search(r"[=/\\]|^-|^$", name := ".".join(map(slug, key.split(".")))):
             raise BadInput(f'{path}: "{key}" cannot be the name of a rule.')

@@ -1,7 +1,7 @@
 """Undo, redo and rewind. Each moves a head; no row is ever taken back."""
 
 from ..domain.core.errors import BadInput, Forbidden, Refusal
-from ..domain.core.names import counted
+from ..domain.core.names import counted, listed
 from ..projections.players import public
 from .history import History
 from .points import Point
@@ -60,7 +60,16 @@ class Undo(Act, frozen=True):
                 raise _too_many("undo", self.steps, len(left))
             left.append(head)
             head = earlier
-        return Done(writer.append("undo", branch=reader.branch, base=head, left=tuple(left)))
+        row = writer.append("undo", branch=reader.branch, base=head, left=tuple(left))
+        return Done(row, () if writer.access.players else _others_work(writer, left))
+
+
+def _others_work(writer: Writer, undone: list[Position]) -> tuple[str, ...]:
+    """A lone `campaign undo` has seen nothing, and may land on what someone else just entered."""
+    steps = (writer.history.journal.operation(head.row) for head in undone)
+    others = dict.fromkeys(it.by for it in steps if it.by != writer.access.by)
+    whose = f"That took back what {listed(others)} entered. To bring it back: redo"
+    return (whose,) if others else ()
 
 
 class Redo(Act, frozen=True):

@@ -22,10 +22,10 @@ class Verdict(Struct, frozen=True):
     problems: tuple[str, ...]
 
 
-def verify(store: Store, seal: str = "") -> Verdict:
+def verify(store: Store, seal: str | None = None) -> Verdict:
     """Replay every row from the first, trusting nothing."""
-    seal = seal.strip().lower()
-    if seal and not re.fullmatch("[0-9a-f]{16,64}", seal):
+    seal = seal and seal.strip().lower()
+    if seal is not None and not re.fullmatch("[0-9a-f]{16,64}", seal):
         raise BadInput("A seal is 64 hexadecimal digits, as `seal` prints it, or its first 16.")
     history = History(store, checkpoints=False)
     cache = Checkpoints(history.journal)

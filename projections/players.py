@@ -21,8 +21,13 @@ def public(entry: Entry) -> Entry | None:
     return Entry(entry.number, entry.by, entry.time, command, events, waived_by=entry.waived_by)
 
 
-def exposes(old: Entry, new: Entry) -> bool:
-    """Whether players would see in an entry's new version a kind of thing that the old one hid."""
+def exposes(old: Entry | None, new: Entry) -> bool:
+    """Whether an entry, or its new version, would show players something that was hidden."""
+    told = old.events if old else ()
+    if any(event.discloses and not event.secret and event not in told for event in new.events):
+        return True
+    if old is None:
+        return False
     hidden = {type(event) for event in old.events if event.secret}
     hidden -= {type(event) for event in new.events if event.secret}
     unveiled = hidden and type(old.command) is type(new.command) and public(new) is new

@@ -66,6 +66,10 @@ def effect_lines(effect: Effect) -> list[Line]:
     if was.text != now.text:
         return entry_lines(was, f"{label}  was", 2) + entry_lines(now, "now", below)
     lines = [Line("text", f"{label}  {now.text}", 2)]
+    if was.secret != now.secret:
+        lines.append(Line("numbers", f"now  {'secret' if now.secret else 'public'}", below))
+        if was.numbers() == now.numbers():
+            return lines
     for word, told, whole in (("was", was, effect.before), ("now", now, effect.after)):
         nothing = "nothing more" if whole.numbers() else "no change"
         lines.append(Line("numbers", f"{word}  {'; '.join(told.numbers()) or nothing}", below))
@@ -113,8 +117,10 @@ def preview_lines(preview: Preview, *, applied: bool = False) -> list[Line]:
         lines += [line for told in preview.exposed for line in entry_lines(told, indent=2)]
     if preview.kind in ("amend", "insert") and not preview.new:
         return lines  # nothing can be said of the present until its own dice are rolled
-    waiting = any(not effect.after and effect.settled != "drop" for effect in preview.effects)
+    waiting = {effect.settled for effect in preview.effects if not effect.after} - {"drop"}
     without = "Without those, the" if waiting else "The"
+    if waiting == {"roll"}:
+        without = "Leaving out the entries that are still to be rolled, the"
     if not preview.present:
         same = f"{without} present values {'are' if applied else 'would be'} the same."
         return [*lines, Line("head", same)]

@@ -34,6 +34,12 @@ class NeedsDice(Refusal):
         self.missing = tuple(missing)
 
 
+class NoSuchFace(Refusal):
+    def __init__(self, die: Die, face: int) -> None:
+        message = f"The {die.name} die has faces 1 to {die.sides}, not {face}."
+        super().__init__("core.no-face", message)
+
+
 class Dice:
     """The dice of one decision. `used` is what its entry records.
 
@@ -86,5 +92,5 @@ class Dice:
 
 def _typed(purpose: str, die: Die, face: int) -> Roll:
     if not 1 <= face <= die.sides:
-        raise Refusal("core.no-face", f"The {die.name} die has faces 1 to {die.sides}, not {face}.")
+        raise NoSuchFace(die, face)
     return Roll(purpose, die.name, face, typed=True)

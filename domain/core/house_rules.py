@@ -8,7 +8,7 @@ from .commands import Command, Turn
 from .errors import BadInput, Refusal
 from .events import Event
 from .kinds import Fields, Kind, Read, Scope, new_name
-from .names import fold, match, sentence, slug, unknown
+from .names import fold, match, sentence, slug, suggestion, unknown
 from .state import Names, RuleData, RuleValue, State
 
 
@@ -56,6 +56,8 @@ def _change(turn: Turn, settings: dict[str, str]) -> list[Event]:
         except BadInput as error:
             problems.append(str(error))
         else:
+            if hint := _near_miss(key, turn.state.rules[game]):
+                turn.warn(f"{game}.{key} is a new rule, and changes none that is there.{hint}")
             events.append(RuleChanged(game, key, value, data.get(key)))
             data[key] = value
     if problems:
@@ -66,6 +68,16 @@ def _change(turn: Turn, settings: dict[str, str]) -> list[Event]:
     if not changes:
         turn.warn("The rules were already so.")
     return changes or [events[0]]
+
+
+def _near_miss(key: str, data: RuleData) -> str:
+    """A suggestion, if a key adds a member that is spelled much like one that there is."""
+    parts, known = key.split("."), [each.split(".") for each in data]
+    for depth, part in enumerate(parts):
+        siblings = {it[depth] for it in known if len(it) > depth and it[:depth] == parts[:depth]}
+        if part not in siblings:
+            return suggestion(part, sorted(siblings))
+    return ""
 
 
 def _keys(state: State) -> list[str]:

@@ -1,9 +1,13 @@
 """The slips of a first evening, and what the terminal says to each."""
 
 import json
+import sys
+from pathlib import Path
 
 import pytest
 
+from campaign_ledger.ledger import Ledger
+from campaign_ledger.tools.cli import main
 from campaign_ledger.tools.cli.screen import wrapped
 
 EVENING = """
@@ -119,3 +123,90 @@ def test_wrapped_text_hangs_below_its_label():
 def test_a_misused_flag_is_reported_in_json_too(campaign, line):
     answer = campaign(line)
     assert (answer.status, json.loads(answer.err)["error"]["kind"]) == (2, "bad-input")
+
+
+CLANGY = "insert 9 then armor add rook Mail soak=1 clangy=1"
+
+
+@pytest.fixture
+def sneaking(evening):
+    """#14 is a check that a setback die showing a failure would turn into a wash."""
+    evening("check rook stealth difficulty=1 dice=ability:2,ability:1,difficulty:1")
+    return evening
+
+
+def test_faces_typed_for_a_wash_add_to_those_typed_before(sneaking):
+    answer = sneaking(CLANGY, "t\n3\nt\n4\n4\n1\n1\ny\n")
+    assert (answer.status, answer.err) == (0, "")
+    assert "setback:3" in sneaking("show 14").out
+
+
+def test_rolling_the_rest_keeps_the_faces_that_were_typed(sneaking):
+    answer = sneaking(CLANGY, "t\n3\nr\ny\n")
+    assert answer.status == 0
+    assert "still to be rolled" in answer.out
+    with Ledger.open("harbour.campaign") as ledger, ledger.reading() as reader:
+        setback = next(it for it in reader.latest(1)[0].entry.dice if it.die == "setback")
+    assert (setback.face, setback.typed) == (3, True)
+
+
+def test_a_mistyped_face_of_a_later_entry_is_asked_again(sneaking):
+    answer = sneaking(CLANGY, "t\n9\nt\n1\ny\n")
+    assert answer.status == 0
+    assert "faces 1 to 6, not 9" in answer.err
+
+
+def test_an_undo_says_when_it_took_back_someone_elses_entry(evening):
+    evening("--as players --by Rook strain rook +2")
+    assert "what Rook entered" in evening("undo").out
+    assert "entered" not in evening("undo").out
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "mark last",
+        "branch LAST",
+        'verify --seal ""',
+        "copy harbour.campaign harbour.campaign-journal",
+    ],
+)
+def test_what_would_quietly_mean_something_else_is_refused(evening, line):
+    assert evening(line).status == 2
+
+
+def test_a_misspelt_new_member_gets_a_note(evening):
+    assert "Did you mean stealth" in evening("rules set genesys.skills.steath agility").out
+    assert "Note" not in evening("rules set genesys.skills.juggling agility").out
+    assert "Note" not in evening("rules set genesys.skills.stealth cunning").out
+
+
+def test_a_rule_file_may_hold_a_decimal(evening):
+    Path("house.toml").write_text("[director]\nstandard-size = 2.5")
+    assert evening("run -", "rules add director\nrules load house.toml").status == 0
+    assert "2.5" in evening("rules show director.standard-size").out
+
+
+def test_a_preview_says_so_when_only_secrecy_changes(evening):
+    evening("run -", "character add Spy npc secret rules=none\nnote spy -- He waits.")
+    out = evening("amend 14 to character add Spy npc rules=none --dry-run").out
+    assert "now  public" in out
+    assert "no change" not in out
+
+
+@pytest.mark.parametrize("how", ["amend last to", "insert last then"])
+def test_a_preview_warns_of_a_sooth_card_that_it_would_turn_up(evening, how):
+    evening(
+        "run -", "destiny set light=5 dark=0\ndefine card 4 Knife -- Doom.\nsooth draw rook card=3"
+    )
+    assert "No longer secret" in evening(f"{how} sooth draw rook card=4 --dry-run").out
+    assert "No longer secret" not in evening(f"{how} sooth draw rook card=3 --dry-run").out
+
+
+def test_the_command_works_without_streams(evening, monkeypatch):
+    with monkeypatch.context() as patched, pytest.raises(SystemExit) as left:
+        patched.setattr(sys, "argv", ["campaign", "wound", "mara", "1"])
+        for name in ("stdout", "stderr"):
+            patched.setattr(sys, name, None)
+        main()
+    assert (left.value.code, evening("get mara.wounds").out) == (0, "4\n")

@@ -114,7 +114,6 @@ def test_rewind_stays_on_its_branch(table):
         table.do("rewind side")
 
 
-def test_last_is_the_latest_entry_unless_something_has_that_name(table):
+def test_last_is_the_latest_entry(table):
     table.do("amend last to meter change mara hp -3")
     assert table.get("mara.meter.hp") == 6
-    table.play("mark last\nmeter change mara hp -1\nexpect mara.meter.hp 6 at=last")

@@ -67,6 +67,10 @@ def run(arguments: Sequence[str]) -> int:
 
 
 def main() -> None:
+    # A service, or pythonw, may start us with no streams at all.
+    sys.stdout, sys.stderr = (
+        it or io.TextIOWrapper(io.BytesIO()) for it in (sys.stdout, sys.stderr)
+    )
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             # Windows gives a pipe a legacy code page, which cannot hold most names.
@@ -75,6 +79,7 @@ def main() -> None:
         status = run(sys.argv[1:])
     except OSError as error:  # of standard output itself: a full disk, say
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        click.echo(f"The answer could not be written: {error.strerror or error}.", err=True)
+        problem = f"The answer could not be written: {error.strerror or error}."
+        click.echo(f"{problem} An entry may be recorded all the same: see the log.", err=True)
         status = 3
     sys.exit(status)

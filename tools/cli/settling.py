@@ -59,7 +59,9 @@ def settle(desk: Desk, line: str, shown: Preview) -> tuple[dict[int, str], Previ
         if (how := _ask(desk, conflict)) is None:
             return None
         try:
-            trial = {**ways, conflict.number: how}
+            # Typed faces can call for more, as a wash does, and must then still count.
+            faces = [it for it in ways.get(conflict.number, "").split(",") if ":" in it]
+            trial = {**ways, conflict.number: ",".join([*faces, how])}
             preview = desk.ledger.do(line, dry_run=True, settle=trial).preview or preview
             ways = trial
         except (BadInput, Refusal) as error:

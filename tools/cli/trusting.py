@@ -46,7 +46,7 @@ class Verify(Look, frozen=True):
     example = "verify"
     job = "Trust"
 
-    seal: str = ""
+    seal: str | None = None
 
     def read(self, reader: Reader) -> Verdict:
         return verify(reader.history.store, self.seal)
