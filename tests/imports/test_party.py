@@ -152,3 +152,50 @@ a.csv:4: Kit: brawn: "1,200" is not a whole number.
 )
 def test_a_sheet_that_could_be_misread_is_refused(folder, text, cause):
     assert cause in folder.failure("a.csv --rules genesys", text)
+
+
+def test_thresholds_under_bare_headings_are_refused(folder):
+    text = "Name,Player,Brawn,Wounds,Strain\nRook,Sam,3,14,12"
+    assert folder.failure("a.csv", text) == snapshot("""\
+a.csv:2: Rook: With wounds at 14, they would start at or over a threshold that the sheet does not give (the game's default, 13). The column "Wounds" is read as wounds suffered so far. If it is the threshold, head it "Wound Threshold". To give both, write them as in 2/12. With strain at 12, they would start at or over a threshold that the sheet does not give (the game's default, 12). The column "Strain" is read as strain suffered so far. If it is the threshold, head it "Strain Threshold". To give both, write them as in 2/12.
+1 error; nothing was imported.
+""")
+    folder.take("a.csv", text.replace("Wounds,Strain", "Wound Threshold,Strain Threshold"))
+    paths = ("wounds", "wounds.max", "strain", "strain.max")
+    assert [folder.values()[f"rook.{path}"] for path in paths] == [0, 14, 0, 12]
+
+
+@pytest.mark.parametrize(
+    ("game", "text", "column"),
+    [
+        ("genesys", "Strain\nIvo,12", "Strain Threshold"),
+        ("genesys", "Wounds\nIvo,40", "Wound Threshold"),
+        ("genesys", "Wounds,Max Wounds\nVex,1,9\nIvo,12,", "Wound Threshold"),
+        ("progeny", "Wounds\nIvo,40", "Wound Threshold"),
+    ],
+)
+def test_harm_that_reaches_a_threshold_nobody_gave_is_refused(folder, game, text, column):
+    assert f'head it "{column}"' in folder.failure(f"a.csv --rules {game}", f"Name,{text}")
+
+
+@pytest.mark.parametrize("game", ["genesys", "progeny"])
+def test_harm_with_no_threshold_is_reported_once(folder, game):
+    ((_, message),) = folder.remarks(f"a.csv --rules {game}", "Name,Wounds\nIvo,1\nVex,0")
+    assert 'read as wounds suffered so far. If it is the threshold, head it "Wound T' in message
+    assert folder.values()["ivo.wounds"] == 1
+
+
+@pytest.mark.parametrize(
+    ("game", "text", "field", "wanted"),
+    [
+        ("genesys", "Wounds\nIvo,15/14", "wounds", (15, 14)),
+        ("genesys", "Strain,Strain Threshold\nIvo,12,12", "strain", (12, 12)),
+        ("progeny", "Wounds,Life Lines\nIvo,1,2", "wounds", (1, 4)),
+        ("progeny", "Vigor\nIvo,4", "vigor", (4, 4)),
+        ("rest", "Health\nIvo,9", "health", (9, 9)),
+        ("director", "Morale\nIvo,7", "morale", (7, 7)),
+    ],
+)
+def test_a_given_threshold_or_a_full_pool_needs_no_remark(folder, game, text, field, wanted):
+    assert folder.remarks(f"a.csv --rules {game}", f"Name,{text}") == []
+    assert (folder.values()[f"ivo.{field}"], folder.values()[f"ivo.{field}.max"]) == wanted

@@ -31,6 +31,8 @@ _BLANK = ("", "-", "–", "—", "n/a", "na", "#n/a", "null")
 _TICKS = {"x": "yes", "y": "yes", "✓": "yes", "✔": "yes", "1": "yes", "n": "no", "0": "no"}
 _PAIR = re.compile(r"(-?[0-9]+) */ *([0-9]+)")
 _WHOLE = re.compile(r"[+-]?[0-9]{1,9}")
+# Harm counts up from 0, yet people write its threshold under the bare word. Pools start full.
+_HARM = {"wounds": "Wound Threshold", "strain": "Strain Threshold"}
 
 
 class Row(NamedTuple):
@@ -238,7 +240,7 @@ def _add(intake: Intake, sheet: Sheet, row: Row, usual: str) -> Iterator[str]:
     if game != NO_GAME:
         intake.enable(game)
     known = _fields_of(game, intake.batch.state)
-    fields, kept = dict[str, str](), list[str]()
+    fields, kept, harm = dict[str, str](), list[str](), dict[str, str]()
     for heading, cell in row.cells.items():
         field = _field(heading, known) or _path(heading, has_game=bool(known))
         if field and isinstance(cell, Dated):
@@ -253,6 +255,8 @@ def _add(intake: Intake, sheet: Sheet, row: Row, usual: str) -> Iterator[str]:
         if not field:
             kept.append(f"{heading}: {cell}")
             continue
+        if field in _HARM:
+            harm[field] = heading
         values = {field: plain(_plain_number(cell))}
         if pair and (field.startswith("meter.") or f"{field}.max" in known.values()):
             values = {field: pair[1], f"{field}.max": pair[2]}
@@ -264,13 +268,42 @@ def _add(intake: Intake, sheet: Sheet, row: Row, usual: str) -> Iterator[str]:
     player = new_name(row.own["player"]) if "player" in row.own else ""
     secret = intake.choices.secret or _ticked(row, "secret")
     notes = story(row.own.get("notes", ""))
-    intake.batch.enter(
-        AddCharacter(new_name(row.name), player, _ticked(row, "npc"), secret, game, fields)
-    )
+    command = AddCharacter(new_name(row.name), player, _ticked(row, "npc"), secret, game, fields)
+    bare = {key: harm[key] for key in harm if not fields.keys() & {f"{key}.max", "life-lines"}}
+    yield from _enter(intake, command, bare)
     who = intake.batch.entries[-1].number
     intake.note(notes, who)
     # Nothing says that players may read a column that we do not understand.
     intake.note("\n".join(kept), who, secret=True)
+
+
+def _enter(intake: Intake, command: AddCharacter, bare: dict[str, str]) -> Iterator[str]:
+    """`bare` has the heading of each kind of harm that the row gives with no threshold."""
+    readings = {
+        field: f'The column "{heading}" is read as {field} suffered so far. If it is the '
+        f'threshold, head it "{_HARM[field]}". To give both, write them as in 2/12.'
+        for field, heading in bare.items()
+    }
+    try:
+        warnings = intake.batch.enter(command).warnings
+    except Refusal as refusal:
+        causes = (text for field, text in readings.items() if field in str(refusal))
+        raise Refusal(refusal.rule, " ".join([str(refusal), *causes])) from None
+    if bare:
+        state, ruleset = intake.batch.state, RULESETS[command.rules]
+        added = state.character(intake.batch.entries[-1].number)
+        values = ruleset.sheet_values(added, added.sheet, ruleset.game.rules(state))
+        if reached := [
+            f"With {field} at {value}, they would start at or over a threshold that the sheet "
+            f"does not give (the game's default, {most}). {text}"
+            for field, text in readings.items()
+            if isinstance(value := values.get((field,)), int)
+            and isinstance(most := values.get((field, "max")), int)
+            and value >= most
+        ]:
+            raise BadInput(" ".join(reached))
+    yield from readings.values()
+    yield from (f"{command.name}: {warning}" for warning in warnings)
 
 
 def _ticked(row: Row, key: str) -> bool:
