@@ -33,6 +33,7 @@ def numbers(change):
 
 
 HEADINGS = ["Character Name", "PLAYER", " Brawn ", "Agility", "Wound Threshold", "Ranged (Light)"]
+SWAPPED = [[row[1], row[0], *row[2:]] for row in ROWS]
 AS_SAVED = {
     "semicolons": saved(numbers(lambda cell: f"{cell},00"), delimiter=";"),
     "tabs": saved(ROWS, delimiter="\t").encode("utf-16"),
@@ -44,6 +45,9 @@ AS_SAVED = {
     "total": saved([*ROWS, ["Total", "", "7"]]),
     "exponents": saved(numbers(lambda cell: f"{int(cell):.3E}")),
     "guarded": saved(numbers(lambda cell: f'="{cell}"')),
+    "sideways": saved(zip(*ROWS, strict=True)),
+    "sideways-name-second": saved([["", *row] for row in zip(*SWAPPED, strict=True)]),
+    "sideways-xlsx": workbook(Party=[["Title"], *zip(*numbers(float), strict=True)]),
     "xlsx": workbook(Cover=[["Our game"]], Party=[["Title"], [], *numbers(float)]),
 }
 
@@ -199,3 +203,41 @@ def test_harm_with_no_threshold_is_reported_once(folder, game):
 def test_a_given_threshold_or_a_full_pool_needs_no_remark(folder, game, text, field, wanted):
     assert folder.remarks(f"a.csv --rules {game}", f"Name,{text}") == []
     assert (folder.values()[f"ivo.{field}"], folder.values()[f"ivo.{field}.max"]) == wanted
+
+
+def test_a_sideways_sheet_is_turned_and_reported(folder):
+    text = "Name,Rook,Vex\nBrawn,3,2\nAgility,2,4\nWounds,1/12,0/14\nLore,1"
+    assert folder.remarks("a.csv", text)[0] == snapshot(
+        (1, "The fields run down the side, so each column is read as a character.")
+    )
+    values = folder.values()
+    assert [value for path, value in values.items() if path.endswith(".name")] == ["Rook", "Vex"]
+    assert (values["rook.lore"], values["vex.agility"], values["vex.wounds.max"]) == (1, 4, 14)
+    assert folder.take("a.csv")["entries"] == 0
+
+
+@pytest.mark.parametrize(
+    ("text", "names"),
+    [
+        ("Name,Rook,Vex\nHP,3,2\nLevel,1,1\nGrit,2,2", ["Rook", "Vex"]),
+        ("Name,Rook,Charm\nBrawn,3,2\nAgility,2,4", ["Rook", "Charm"]),
+        ("Name,Rook\nBrawn,3", ["Rook"]),
+        ("Name,Brawn\nCharm,3\nWit,2", ["Charm", "Wit"]),
+        ("Name,Grit\nCharm,3\nRook,2", ["Charm", "Rook"]),
+    ],
+)
+def test_the_fields_tell_which_way_round_a_sheet_is(folder, text, names):
+    folder.take("a.csv", text)
+    assert [value for path, value in folder.values().items() if path.endswith(".name")] == names
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("Name,Rook,Vex\nBrawn,3,2\nAgility,2,4\nWounds,12,14", "Vex: With wounds at 14"),
+        ("Name,Rook,rook\nBrawn,3,2", "Rook heads two columns"),
+        (",Rook,Vex\nBrawn,3,2", "run across the top"),
+    ],
+)
+def test_a_sideways_sheet_is_refused_with_its_cause(folder, text, cause):
+    assert cause in folder.failure("a.csv", text)

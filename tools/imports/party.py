@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from decimal import Decimal
+from itertools import zip_longest
 from pathlib import Path
 from typing import NamedTuple
 from unicodedata import normalize
@@ -31,6 +32,12 @@ _BLANK = ("", "-", "–", "—", "n/a", "na", "#n/a", "null")
 _TICKS = {"x": "yes", "y": "yes", "✓": "yes", "✔": "yes", "1": "yes", "n": "no", "0": "no"}
 _PAIR = re.compile(r"(-?[0-9]+) */ *([0-9]+)")
 _WHOLE = re.compile(r"[+-]?[0-9]{1,9}")
+# What sheets of other games call their numbers. These only tell which way round a sheet is.
+_COMMON = (
+    *("hp", "hitpoints", "ac", "armorclass", "xp", "level", "class", "career", "species", "race"),
+    *("strength", "dexterity", "constitution", "intelligence", "wisdom", "charisma"),
+    *("str", "dex", "con", "int", "wis", "cha", "stress", "coin", "gold", "credits"),
+)
 # Harm counts up from 0, yet people write its threshold under the bare word. Pools start full.
 _HARM = {"wounds": "Wound Threshold", "strain": "Strain Threshold"}
 
@@ -61,7 +68,8 @@ def read(path: Path) -> Sheet:
     if not headed:
         raise BadInput(
             f'{path} has no column headed "name". A party sheet has a row of headings, as in '
-            "name,player,wounds, and then a row for each character."
+            "name,player,wounds, and then a row for each character. If the characters run across "
+            'the top, write "name" in the cell before the first.'
         )
     grid, start = max(headed, key=lambda each: _fit(*each))
     if grid.open_quote:
@@ -70,7 +78,10 @@ def read(path: Path) -> Sheet:
     if others := [each.title for each in every if each.rows and each.title != grid.title]:
         passed = f"Read the worksheet {grid.title}, and passed over {listed(others)}."
         sheet.remarks.append(Remark(str(path), 0, passed))
-    sheet.rows.extend(_rows(sheet, grid.rows[start:]))
+    rows = grid.rows[start:]
+    if _is_sideways(rows):
+        rows = _turned(sheet, grid, start)
+    sheet.rows.extend(_rows(sheet, rows))
     if not sheet.rows:
         raise BadInput(f"{path} has no characters below its headings.")
     return sheet
@@ -90,6 +101,52 @@ def _fit(grid: Grid, start: int) -> tuple[bool, int]:
 
 def _own(heading: str) -> str:
     return _OWN.get(letters(heading), "")
+
+
+def _corner(headings: list[str]) -> int:
+    return [_own(heading) for heading in headings].index("name")
+
+
+def _is_sideways(rows: list[tuple[int, list[str]]]) -> bool:
+    """Whether the fields run down from the cell "name", and the characters across from it."""
+    (_, top), *body = rows
+    corner = _corner(top)
+    across = [cell for cell in top[corner + 1 :] if cell]
+    down = [
+        cells[corner]
+        for _, cells in body
+        if any(cells[corner + 1 :]) and cells[corner] and cells != top
+    ]
+    if any(map(_own, top[:corner])) or not (across and down):
+        return False
+    fields = {word: word for word in _COMMON}
+    for game in RULESETS:
+        fields |= _fields_of(game, State())
+    headings, labels = (
+        sum(bool(_own(cell) or _field(cell, fields)) for cell in cells) for cells in (across, down)
+    )
+    # One character may well be called Charm, whichever way the names run.
+    return labels > headings and 2 * headings <= len(across) and labels >= min(2, len(down))
+
+
+def _turned(sheet: Sheet, grid: Grid, start: int) -> list[tuple[int, list[str]]]:
+    """A sideways sheet's columns as rows, each with the line of its name."""
+    number, top = grid.rows[start]
+    corner = _corner(top)
+    above = [cells for _, cells in grid.rows[:start] if any(cells[corner + 1 :]) and cells[corner]]
+    below = [cells for _, cells in grid.rows[start + 1 :] if cells != top]
+    columns = [list(each) for each in zip_longest(top, *above, *below, fillvalue="")]
+    names = [slug(cell) for cell in top[corner + 1 :] if letters(cell)]
+    for cell in top[corner + 1 :]:
+        if names.count(slug(cell)) > 1:
+            raise BadInput(f"{sheet.path}:{number}: {cell} heads two columns. Keep one.")
+    told = "The fields run down the side, so each column is read as a character."
+    sheet.remarks.append(Remark(str(sheet.path), number, told))
+    # What stands left of the fields, such as a section's title, is nobody's.
+    if margin := [cell for column in columns[:corner] for cell in column if cell]:
+        passed = f"Passed over, as no character: {line(', '.join(margin), 60)}"
+        sheet.remarks.append(Remark(str(sheet.path), number, passed))
+    return [(number, column) for column in columns[corner:] if any(column)]
 
 
 def _rows(sheet: Sheet, rows: list[tuple[int, list[str]]]) -> Iterator[Row]:
