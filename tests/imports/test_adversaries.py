@@ -116,3 +116,25 @@ def test_slips_in_a_record_are_reported_and_kept(folder):
 )
 def test_other_json_is_refused_with_its_cause(folder, text, cause):
     assert cause in folder.failure("b.json", text)
+
+
+def test_secret_cannot_hide_one_who_is_in_the_open_and_says_so(folder):
+    folder.take("adversaries.json --only mere")
+    assert folder.run("import adversaries.json --only mere --secret").out == snapshot("""\
+adversaries.json: nothing new.
+adversaries.json: Mère Corvin is already in the open, and stays so. To hide them, first undo the import that added them, then import again with --secret. Or amend entry 3.
+There is nothing new, so nothing was recorded.
+""")
+    folder.run("undo")
+    folder.take("adversaries.json --only mere --secret")
+    assert "mere-corvin.name" not in folder.values(players=True)
+    assert folder.remarks("adversaries.json --only mere --secret") == []
+    assert "reveal mere-corvin" in folder.remarks("adversaries.json --only mere")[0][1]
+
+
+def test_secret_speaks_of_one_who_was_numbered_or_renamed(folder):
+    folder.take("adversaries.json --secret")
+    folder.take("b.json", record(folder, type="Rival"))
+    assert "Mère Corvin 2 is already in the open" in folder.remarks("b.json --secret")[0][1]
+    folder.run("character rename dock Lout")
+    assert "renamed" in folder.remarks("adversaries.json --only dock --secret")[0][1]

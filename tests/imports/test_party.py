@@ -241,3 +241,9 @@ def test_the_fields_tell_which_way_round_a_sheet_is(folder, text, names):
 )
 def test_a_sideways_sheet_is_refused_with_its_cause(folder, text, cause):
     assert cause in folder.failure("a.csv", text)
+
+
+def test_secrecy_asked_too_late_is_reported(folder):
+    folder.take("a.csv", "Name,Secret\nIvo,")
+    for words, text in (("a.csv --secret", None), ("a.csv", "Name,Secret\nIvo,x")):
+        assert "Ivo is already in the open" in folder.remarks(words, text)[0][1]

@@ -105,6 +105,8 @@ def _text(value: Any) -> str:
 def enter(intake: Intake, path: Path, adversaries: Sequence[Adversary]) -> None:
     known = intake.known_digests()
     new = {each.digest: each for each in adversaries if each.digest not in known}
+    for title in dict.fromkeys(each.name for each in adversaries if each.digest in known):
+        intake.remark_secrecy(str(path), 0, title, secret=intake.choices.secret)
     intake.note_source(path.name, list(new))
     for adversary in new.values():
         intake.enable(GAME.name)

@@ -66,6 +66,28 @@ class Intake:
         wanted, characters = slug(name), self.batch.state.characters
         return next((who for who, each in characters.items() if slug(each.name) == wanted), None)
 
+    def remark_secrecy(self, file: str, line: int, name: str, *, secret: bool) -> None:
+        """Say so if a character who is here already is not as secret as was asked."""
+        # An adversary whose name was taken came in with a number after it.
+        pattern, everyone = re.escape(slug(name)) + "(-[0-9]+)?", self.batch.state.characters
+        found = [each for each in everyone.values() if re.fullmatch(pattern, slug(each.name))]
+        undo = "first undo the import that added them, then import again with --secret."
+        messages = [
+            f"{each.name} is already in the open, and stays so. To hide them, {undo} "
+            f"Or amend entry {each.id}."
+            if secret
+            else f"{each.name} is already here as a secret. To show them: reveal {slug(each.name)}"
+            for each in found
+            if each.secret != secret and (secret or self.choices.only)
+        ]
+        if secret and not found:
+            messages = [
+                f"{name} was imported before, but nobody has that name now. "
+                f"If they were renamed and are in the open, {undo}"
+            ]
+        for message in messages:
+            self.remark(file, line, message)
+
     def enable(self, game: str) -> None:
         if game not in self.batch.state.rules:
             self.batch.enter(AddRules(game))

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from decimal import Decimal
 from itertools import zip_longest
 from pathlib import Path
@@ -188,6 +189,13 @@ def enter(intake: Intake, sheet: Sheet) -> None:
     file, known = str(sheet.path), intake.known_digests()
     rows = [row for row in sheet.rows if row.digest not in known]
     intake.remarks += sheet.remarks * bool(rows)
+    for row in sheet.rows:
+        if row.digest in known or intake.character(row.name) is not None:
+            with suppress(BadInput):  # nothing is read from this row, so a slip in it is no error
+                secret = intake.choices.secret or _ticked(row, "secret")
+                # A row that says the same as before may have been revealed since, on purpose.
+                if intake.choices.secret or not (secret and row.digest in known):
+                    intake.remark_secrecy(file, row.line, row.name, secret=secret)
     for row in [row for row in rows if intake.character(row.name) is not None]:
         rows.remove(row)
         left = f"{row.name} is in the campaign already, and is left as they are. To change: set"
