@@ -220,7 +220,7 @@ def test_a_sideways_sheet_is_turned_and_reported(folder):
     ("text", "names"),
     [
         ("Name,Rook,Vex\nHP,3,2\nLevel,1,1\nGrit,2,2", ["Rook", "Vex"]),
-        ("Name,Rook,Charm\nBrawn,3,2\nAgility,2,4", ["Rook", "Charm"]),
+        ("Name,Rook,Charm\nBrawn,3,2\nAgility,2,4", ["Charm", "Rook"]),
         ("Name,Rook\nBrawn,3", ["Rook"]),
         ("Name,Brawn\nCharm,3\nWit,2", ["Charm", "Wit"]),
         ("Name,Grit\nCharm,3\nRook,2", ["Charm", "Rook"]),
