@@ -173,7 +173,7 @@ def test_what_obsidian_hides_stays_from_players(folder):
         "`iv-meter:Health|5|4` `iv-burn:5|2`\n%%\n\nHIDDEN\n\n%%\nThe end."
     )
     folder.take("a.md --who Ash", text)
-    assert folder.stories(players=True) == ["Open", "text.", "Burns momentum.", "The end."]
+    assert folder.stories(players=True) == ["Open text.", "Burns momentum.", "The end."]
     seen = folder.run("--as players log --all").out
     assert "HIDDEN" not in seen
     assert "Session 1 begins on 2026-03-14" in seen
@@ -242,7 +242,7 @@ JOURNAL = (FILES / "journal.md").read_text("utf-8")
 SLIPS = st.tuples(
     st.integers(0, len(JOURNAL)),
     st.integers(0, 12),
-    st.sampled_from(["", "|", "`", "\n", '"', "{", "-", "0", "99999999999", "%%", "\x1b", "\n# "]),
+    st.sampled_from([*'|`\n"{-0\x1b', "", "99999999999", "%%", "<!--", "-->", "\n# "]),
 )
 
 
@@ -273,3 +273,73 @@ def test_an_actor_named_only_in_a_spoiler_stays_from_players(folder):
     folder.run("undo")
     folder.take("a.md --who hid")
     assert "HIDDEN rolls" in folder.run("--as players log --all").out
+
+
+@pytest.mark.parametrize(
+    ("text", "seen"),
+    [
+        ("Hello <!-- HIDDEN --> there", "Hello there"),
+        ("Hello<!--HIDDEN-->.", "Hello."),
+        ("Hello <!-- HIDDEN\n\n# HIDDEN\n`iv-oracle:HIDDEN|4|x`\n--> there", "Hello there"),
+        ("<!--\nHIDDEN\n-->\nHello", "Hello"),
+        ("A <!-- 5%% ` HIDDEN --> b %% --> <!-- HIDDEN %% c", "A b c"),
+        ("One. %%HIDDEN%% Two.", "One. Two."),
+        ("One\n%%HIDDEN%%two", "One\ntwo"),
+        ("|A|B|\n|-|-|\n|a %%HIDDEN%%|b|\n|c|d|", "|A|B|\n|-|-|\n|a |b|\n|c|d|"),
+        ("A `<!--` b ``%% ` `` c --> d %%HIDDEN%%", "A <!-- b %% ` c --> d"),
+        ("A ` tick <!-- HIDDEN -->", "A ` tick"),
+        ("```\n<!-- shown -->\n```\n<!-- HIDDEN -->", "<!-- shown -->"),
+    ],
+)
+def test_a_comment_is_a_secret_note_and_leaves_its_text_whole(folder, text, seen):
+    assert folder.remarks("a.md", text) == []
+    assert folder.stories(players=True) == [seen]
+    assert "".join(folder.stories()).count("HIDDEN") == text.count("HIDDEN")
+
+
+def test_a_comment_leaves_a_heading_whole(folder):
+    folder.take("a.md", "# The %%HIDDEN%% road\n## At *the* <!-- HIDDEN --> ford\nand on")
+    assert folder.run("--as players log --all").out == snapshot("""\
+#1  Session 1 begins: The road.
+#4  Scene 1 begins: At the ford.
+#6  A note.
+    and on
+""")
+
+
+def test_a_comment_that_never_ends_is_reported(folder):
+    ((line, message),) = folder.remarks("a.md", "Open.\n\n<!-- HIDDEN\n\nHIDDEN")
+    assert (line, "never closed" in message) == (3, True)
+    assert folder.stories(players=True) == ["Open."]
+
+
+@pytest.mark.parametrize(
+    ("text", "told"),
+    [
+        ("She greets @ Kira, her friend.", ["She greets Kira, her friend.", "@"]),
+        ("She greets her (@) friend.", ["She greets her friend.", "@"]),
+        ("She greets her @ @ friend.", ["She greets her friend.", "@", "@"]),
+        ("She greets her @\nfriend.", ["She greets her\nfriend.", "@"]),
+        ("She greets her\n@ friend.", ["She greets her\nfriend.", "@"]),
+        ('"Go!" @ she says.', ['"Go!" she says.', "@"]),
+        ("She pulls @ @. It gives.", ["She pulls.", "@", "@", "It gives."]),
+        ("She pulls. @ It gives.", ["She pulls.", "@", "It gives."]),
+        ("She pulls: @ It gives.", ["She pulls:", "@", "It gives."]),
+        ("She pulls @\n\nand rests.", ["She pulls", "@", "and rests."]),
+        ("- @\n- **@**\n- @ It gives.", ["@", "@", "@", "- It gives."]),
+        ("`iv-entity-create:NPC|Kira|k.md` waves.", ["New NPC: Kira.", "Kira waves."]),
+        (
+            "| Who | Roll |\n|---|---|\n| Ash. | @ |\n| `iv-entity-create:NPC\\|Bo` | @ Good |",
+            ["| Who | Roll |\n|---|---|\n| Ash. | |\n| Bo | Good |", "@", "New NPC: Bo.", "@"],
+        ),
+    ],
+)
+def test_a_span_cuts_no_sentence_or_table(folder, text, told):
+    assert folder.remarks("a.md", text.replace("@", "`iv-dice:3d6|12`")) == []
+    assert folder.stories() == [each.replace("@", "Rolled 3d6: 12.") for each in told]
+
+
+def test_a_sentence_that_grows_past_a_span_loses_nothing(folder):
+    folder.take("a.md", "She greets `iv-dice:3d6|12`")
+    assert folder.remarks("a.md", "She greets `iv-dice:3d6|12` Kira.") == []
+    assert folder.stories() == ["She greets", "Rolled 3d6: 12.", "Kira."]

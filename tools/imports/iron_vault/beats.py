@@ -9,10 +9,12 @@ TRACK = 40  # ticks: ten boxes of four
 class Heading(NamedTuple):
     text: str
     level: int
+    passage: int = 0
 
 
 class Prose(NamedTuple):
     text: str
+    passage: int = 0  # shared by the pieces of a text that spans or comments interrupt
 
 
 class Noted(NamedTuple):

@@ -17,9 +17,7 @@ def read(span: str, dice: Dice) -> list[Happening]:
     kind, _, text = span[3:].partition(":")
     if kind.lower() == "ooc":
         return [Noted(f"Out of character: {text}")]
-    # A table needs its pipes escaped, and a link in a field has a pipe of its own.
-    text = text.replace("\\/", "/").replace("\\|", "|")
-    parts = [part.strip() for part in re.split(r"\|(?![^\[\]]*\]\])", text)]
+    parts = _parts(text)
     options = {found[1]: found[2] for found in map(_OPTION.fullmatch, parts) if found}
     fields = [part for part in parts if not _OPTION.fullmatch(part)]
     try:
@@ -30,6 +28,12 @@ def read(span: str, dice: Dice) -> list[Happening]:
         return [found, dice.burn(integer(start), integer(end))]
     except BadInput as error:
         return [Unread(span, str(error))]
+
+
+def _parts(text: str) -> list[str]:
+    # A table needs its pipes escaped, and a link in a field has a pipe of its own.
+    text = text.replace("\\/", "/").replace("\\|", "|")
+    return [part.strip() for part in re.split(r"\|(?![^\[\]]*\]\])", text)]
 
 
 def _happening(kind: str, fields: list[str], options: dict[str, str], dice: Dice) -> Happening:
@@ -84,7 +88,7 @@ def _happening(kind: str, fields: list[str], options: dict[str, str], dice: Dice
 def words_of(span: str) -> str:
     """The name that a span shows, where it can stand in a sentence as that name."""
     kind, _, text = span.partition(":")
-    fields = text.split("|")
+    fields = _parts(text)
     if kind.lower() == "iv-entity-create":
         return "".join(fields[1:2])
     return fields[0] if kind.lower() in ("iv-track-create", "iv-clock-create") else ""

@@ -28,11 +28,13 @@ from .beats import (
     Prose,
     Rolled,
     Unread,
+    bare,
     stem,
 )
 from .growth import growth
 from .heroes import hero, is_known, open_actors
 from .journals import Journal
+from .passages import whole
 
 _COUNTED = ("scene", "roll", "meter change", "clock change", "secret note")
 
@@ -47,6 +49,9 @@ def enter(intake: Intake, journal: Journal, journals: Sequence[Journal]) -> None
     if new.doubt:
         intake.remark(file, 0, new.doubt)
     session = _Session(intake, journal, journals)
+    if new.beats and journal.unclosed:
+        hidden = "This comment is never closed, so all that follows it is secret."
+        intake.remark(file, journal.unclosed, hidden)
     if new.beats:
         session.open(new.beats, new.digests, known=new.known)
     counts = [counted(count, noun) for noun, count in session.counts.items() if count]
@@ -63,8 +68,9 @@ class _Session:
         self.told = False  # prose has followed it
         self.actor = next(open_actors(journal), "")
         self.guessed = ""
-        headings = [b for b in journal.beats if isinstance(b.what, Heading) and b.what.level == 1]
-        first = next((beat for beat in journal.beats if not beat.secret), None)
+        beats = whole(journal.beats)
+        headings = [b for b in beats if isinstance(b.what, Heading) and b.what.level == 1]
+        first = next((beat for beat in beats if not beat.secret), None)
         self.heading = first if headings == [first] else None
         self.title = line(_words([self.heading]) if self.heading else journal.path.stem)
 
@@ -76,7 +82,7 @@ class _Session:
                 self.batch.enter(EndScene())
             self.batch.enter(StartSession(more if known else title, self.journal.date))
         self.intake.note_source(self.journal.path.name, digests)
-        beats = [beat for beat in beats if beat is not self.heading]
+        beats = [beat for beat in whole(beats) if beat != self.heading]
         for (kind, secret), run in groupby(beats, lambda beat: (type(beat.what), beat.secret)):
             if kind is Prose:
                 self.intake.note(_words(run, "\n"), secret=secret)
@@ -233,7 +239,8 @@ class _Session:
 
 
 def _words(beats: Iterable[Beat], joiner: str = "") -> str:
-    return joiner.join(beat.what.text for beat in beats if isinstance(beat.what, Heading | Prose))
+    texts = (beat.what for beat in beats if isinstance(beat.what, Heading | Prose))
+    return joiner.join(bare(it.text) if isinstance(it, Heading) else it.text for it in texts)
 
 
 def _title(link: Link) -> str:
