@@ -343,3 +343,39 @@ def test_a_sentence_that_grows_past_a_span_loses_nothing(folder):
     folder.take("a.md", "She greets `iv-dice:3d6|12`")
     assert folder.remarks("a.md", "She greets `iv-dice:3d6|12` Kira.") == []
     assert folder.stories() == ["She greets", "Rolled 3d6: 12.", "Kira."]
+
+
+def test_a_meter_first_named_in_hidden_text_stays_from_players(folder):
+    text = "> [!spoiler]\n> `iv-meter:Doom|0|1` `iv-meter:Doom|1|2`\n\nOpen."
+    assert folder.remarks("a.md --who Ash", text) == snapshot(
+        [
+            (
+                2,
+                "Ash's Doom is first named in hidden text, so its changes there are only secret notes.",
+            )
+        ]
+    )
+    assert "Doom" not in folder.run("--as players log --all").out
+    assert folder.stories()[:2] == ["Doom goes from 0 to 1.", "Doom goes from 1 to 2."]
+    assert folder.remarks("b.md --who Ash", "`iv-meter:Doom|2|3`") == []
+    assert folder.values(players=True)["ash.meter.doom"] == 3
+
+
+def test_a_change_that_is_not_as_hidden_as_its_text_is_reported(folder):
+    text = (
+        "`iv-meter:Health|5|4` `iv-track-create:Vow` %%`iv-track-create:Plot`%%\n"
+        "<!-- `iv-meter:Health|4|3` `iv-track-complete:Vow` -->\n`iv-track-advance:Plot||0|4`"
+    )
+    assert folder.remarks("a.md --who Ash", text) == snapshot(
+        [
+            (2, "Ash's Health is in the open, so players see its hidden changes."),
+            (2, "Vow is in the open, so players see its hidden changes."),
+            (3, "Plot is secret, so players see none of it until reveal."),
+        ]
+    )
+
+
+def test_hidden_text_does_not_name_the_hero(folder):
+    text = "%%Bo `iv-track-create:Vow|Campaign Bo Reed/Progress/Vow.md`%% `iv-meter:Supply|5|4`"
+    folder.take("a.md", text)
+    assert "Bo" not in folder.run("--as players log --all").out

@@ -38,16 +38,18 @@ def hero(journal: Journal, others: Sequence[Journal], state: State) -> str:
         return actors.pop()
     # A vault with several campaigns often names each one's folder for its character.
     if named := re.search(r"(?:^|/)Campaign (([^\W\d]+)[^/]*)$", folder):
-        prose = (beat.what.text for beat in journal.beats if isinstance(beat.what, Prose))
+        seen = (beat.what for beat in journal.beats if not beat.secret)
+        prose = (what.text for what in seen if isinstance(what, Prose))
         if any(named[2] in text for text in prose):
             return named[1]
     return players[0] if len(players) == 1 else NAMELESS
 
 
 def _folder(journal: Journal) -> str:
-    """The folder of its campaign in the vault, as its links show it."""
+    """The folder of its campaign in the vault, as its open links show it."""
     for beat in journal.beats:
         link = beat.what.link if isinstance(beat.what, Opened | Advanced | Closed) else beat.actor
-        if link and (found := re.match("(.+?)/(Characters|Clocks|Progress)/", link.path)):
+        found = link and re.match("(.+?)/(Characters|Clocks|Progress)/", link.path)
+        if found and not beat.secret:
             return found[1]
     return ""

@@ -68,6 +68,7 @@ class _Session:
         self.told = False  # prose has followed it
         self.actor = next(open_actors(journal), "")
         self.guessed = ""
+        self.said: set[str] = set()
         beats = whole(journal.beats)
         headings = [b for b in beats if isinstance(b.what, Heading) and b.what.level == 1]
         first = next((beat for beat in beats if not beat.secret), None)
@@ -99,6 +100,18 @@ class _Session:
 
     def _remark(self, beat: Beat, message: str) -> None:
         self.intake.remark(str(self.journal.path), beat.line, message)
+
+    def _remark_once(self, beat: Beat, message: str) -> None:
+        if message not in self.said:
+            self.said.add(message)
+            self._remark(beat, message)
+
+    def _expose(self, beat: Beat, what: str, *, secret: bool) -> None:
+        """Report a change that cannot be as hidden, or as open, as the text that makes it."""
+        if beat.secret and not secret:
+            self._remark_once(beat, f"{what} is in the open, so players see its hidden changes.")
+        elif secret and not beat.secret:
+            self._remark_once(beat, f"{what} is secret, so players see none of it until reveal.")
 
     def _try(self, beat: Beat) -> None:
         self.actor = beat.actor.name if beat.actor and not beat.secret else self.actor
@@ -134,6 +147,8 @@ class _Session:
                 if (clock := self._clock(link)) is None:
                     self.intake.note(f"{link.name}: {text}", secret=beat.secret)
                 else:
+                    closed = self.batch.state.clocks[clock]
+                    self._expose(beat, closed.name, secret=closed.secret)
                     self.batch.enter(RemoveClock(clock, story=_story(text)))
 
     def _follow(self, beat: Beat, cause: str) -> None:
@@ -172,10 +187,21 @@ class _Session:
         title = name(re.sub(r"[/\\=]", " ", change.name[:1].upper() + change.name[1:]))
         who = self._who(beat)
         character = self.batch.state.character(who)
-        if (meter := character.meters.get(slug(title))) is None:
+        meter, called = character.meters.get(slug(title)), f"{character.name}'s {title}"
+        if beat.secret and not character.secret and meter is None:
+            # A meter is as open as its character, so adding this one would give its name away.
+            told = f"{title} goes from {change.start} to {change.end}. {change.text}"
+            self.intake.note(told, who, secret=True)
+            self.counts["secret note"] += 1
+            kept = "is first named in hidden text, so its changes there are only secret notes."
+            self._remark_once(beat, f"{called} {kept}")
+            return
+        if not character.secret:
+            self._expose(beat, called, secret=False)
+        if meter is None:
             self.batch.enter(AddMeter(who, title, change.start))
         elif meter.value != change.start:
-            why = self._broken(beat, f"{character.name}'s {title}", change.start, meter.value)
+            why = self._broken(beat, called, change.start, meter.value)
             fields = {f"meter.{slug(title)}": str(change.start)}
             self.batch.enter(SetFields(who, fields=fields, story=why))
         text = "" if beat.secret else change.text or self.cause
@@ -221,10 +247,14 @@ class _Session:
 
     def _advance(self, beat: Beat, change: Advanced) -> None:
         number = self._clock(change.link)
-        if number is not None and (old := self.batch.state.clocks[number]).size != change.size:
-            self._remark(beat, f"{old.name} has {change.size} segments here, but had {old.size}.")
-            self.batch.enter(RemoveClock(number, story="It starts again at another size."))
-            number = None
+        if number is not None:
+            old = self.batch.state.clocks[number]
+            self._expose(beat, old.name, secret=old.secret)
+            if old.size != change.size:
+                sizes = f"{change.size} segments here, but had {old.size}"
+                self._remark(beat, f"{old.name} has {sizes}.")
+                self.batch.enter(RemoveClock(number, story="It starts again at another size."))
+                number = None
         if number is None:
             self.batch.enter(AddClock(name(_title(change.link)), change.size, secret=beat.secret))
             number = self.batch.entries[-1].number
