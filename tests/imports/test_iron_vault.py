@@ -379,3 +379,22 @@ def test_hidden_text_does_not_name_the_hero(folder):
     text = "%%Bo `iv-track-create:Vow|Campaign Bo Reed/Progress/Vow.md`%% `iv-meter:Supply|5|4`"
     folder.take("a.md", text)
     assert "Bo" not in folder.run("--as players log --all").out
+
+
+def test_a_track_has_its_title_and_is_found_by_its_note(folder):
+    assert folder.remarks("a.md", "`iv-track-create:Avenge Kira|Tracks/vow-1.md`") == []
+    text = block('progress "[[Tracks/vow-1.md|Forgive Kira]]" from=0 rank="epic"')
+    assert folder.remarks("b.md", text) == [
+        (2, "Avenge Kira is titled Forgive Kira here, but keeps its name.")
+    ]
+    clocks = {k: v for k, v in folder.values().items() if ".clock." in k and k.count(".") == 2}
+    assert clocks == {"table.clock.avenge-kira": 1}
+    assert "vow-1" not in folder.run("--as players log --all").out
+    assert folder.take("a.md b.md")["entries"] == 0
+
+
+def test_tracks_of_one_title_and_two_notes_stay_apart(folder):
+    text = "`iv-track-create:Flee|a.md` `iv-track-create:Flee|b.md`"
+    ((_, message),) = folder.remarks("a.md", text + " `iv-track-advance:Flee|b.md|0|8`")
+    assert message == "Another clock is called Flee, so this one is Flee (b)."
+    assert (folder.values()["table.clock.flee"], folder.values()["table.clock.flee-(b)"]) == (0, 8)

@@ -14,7 +14,8 @@ from ....domain.core.meters import AddMeter, ChangeMeter
 from ....domain.core.names import counted, match, matches, slug
 from ....domain.core.rolls import RollDice
 from ....domain.core.scenes import EndScene, StartScene, StartSession
-from ..intake import Intake, letters, line, name, story
+from ....domain.core.state import Clock
+from ..intake import Intake, digest, letters, line, name, story
 from .beats import (
     Advanced,
     Beat,
@@ -147,8 +148,7 @@ class _Session:
                 if (clock := self._clock(link)) is None:
                     self.intake.note(f"{link.name}: {text}", secret=beat.secret)
                 else:
-                    closed = self.batch.state.clocks[clock]
-                    self._expose(beat, closed.name, secret=closed.secret)
+                    self._changing(beat, link, clock)
                     self.batch.enter(RemoveClock(clock, story=_story(text)))
 
     def _follow(self, beat: Beat, cause: str) -> None:
@@ -226,8 +226,32 @@ class _Session:
             self.batch.enter(AddItem(who, title) if item is None else RemoveItem(who, item))
 
     def _clock(self, link: Link) -> int | None:
+        """The clock that is named as the link's note is, or that was made from that note."""
         clocks = self.batch.state.clocks.items()
-        return next((number for number, each in clocks if letters(each.name) == _key(link)), None)
+        named = [number for number, each in clocks if letters(each.name) == _key(link)]
+        known = self.intake.known_digests() if clocks and not named else ()
+        return next(iter(named or (n for n, it in clocks if _tie(link, it.name) in known)), None)
+
+    def _add_clock(self, beat: Beat, link: Link, size: int, text: str = "") -> int:
+        title, note = name(link.name if letters(link.name) else _note(link)), _note(link)
+        if any(letters(each.name) == letters(title) for each in self.batch.state.clocks.values()):
+            title = name(f"{line(title, limits.NAME // 2)} ({note})")
+            self._remark(beat, f"Another clock is called {link.name}, so this one is {title}.")
+        self.batch.enter(AddClock(title, size, secret=beat.secret, story=text))
+        number = self.batch.entries[-1].number
+        if letters(title) != _key(link) and _tie(link, title) not in self.intake.known_digests():
+            # A later journal, imported another day, may have only the note in common with this.
+            source = f"{self.journal.path.name}, where {note} is {title}"
+            self.intake.note_source(source, [_tie(link, title)])
+        return number
+
+    def _changing(self, beat: Beat, link: Link, number: int) -> Clock:
+        clock = self.batch.state.clocks[number]
+        self._expose(beat, clock.name, secret=clock.secret)
+        # A title that only gains a tag, such as `(Vow)`, is not worth a remark.
+        if letters(clock.name) not in letters(link.name) not in letters(clock.name):
+            self._remark_once(beat, f"{clock.name} is titled {link.name} here, but keeps its name.")
+        return clock
 
     def _size_of(self, link: Link) -> int:
         later = (beat.what for journal in (self.journal, *self.journals) for beat in journal.beats)
@@ -238,7 +262,7 @@ class _Session:
 
     def _open(self, beat: Beat, link: Link, size: int, text: str) -> None:
         if size and self._clock(link) is None:
-            self.batch.enter(AddClock(name(_title(link)), size, secret=beat.secret, story=text))
+            self._add_clock(beat, link, size, text)
         elif size:
             self.intake.note(f"{link.name}: {text or 'A clock.'}", secret=beat.secret)
         else:
@@ -248,16 +272,14 @@ class _Session:
     def _advance(self, beat: Beat, change: Advanced) -> None:
         number = self._clock(change.link)
         if number is not None:
-            old = self.batch.state.clocks[number]
-            self._expose(beat, old.name, secret=old.secret)
+            old = self._changing(beat, change.link, number)
             if old.size != change.size:
                 sizes = f"{change.size} segments here, but had {old.size}"
                 self._remark(beat, f"{old.name} has {sizes}.")
                 self.batch.enter(RemoveClock(number, story="It starts again at another size."))
                 number = None
         if number is None:
-            self.batch.enter(AddClock(name(_title(change.link)), change.size, secret=beat.secret))
-            number = self.batch.entries[-1].number
+            number = self._add_clock(beat, change.link, change.size)
             if change.start:
                 self._warn(beat, TickClock(number, change.start, story="As the journal finds it."))
         elif (last := (clock := self.batch.state.clocks[number]).filled or 0) != change.start:
@@ -273,14 +295,19 @@ def _words(beats: Iterable[Beat], joiner: str = "") -> str:
     return joiner.join(bare(it.text) if isinstance(it, Heading) else it.text for it in texts)
 
 
-def _title(link: Link) -> str:
+def _note(link: Link) -> str:
     """Players retitle a track as it goes, so its note's name is what stays the same."""
     note = stem(link.path)
-    return note if letters(note) not in ("", letters(link.name)) else link.name
+    return note if letters(note) else link.name
 
 
 def _key(link: Link) -> str:
-    return letters(line(_title(link)))
+    return letters(line(_note(link)))
+
+
+def _tie(link: Link, title: str) -> str:
+    """Stands for a clock's having been made from a note of another name."""
+    return digest(["clock", _key(link), letters(title)])
 
 
 def _story(text: str) -> str:
