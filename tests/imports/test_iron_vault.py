@@ -324,6 +324,8 @@ def test_a_comment_that_never_ends_is_reported(folder):
         ('"Go!" @ she says.', ['"Go!" she says.', "@"]),
         ("She pulls @ @. It gives.", ["She pulls.", "@", "@", "It gives."]),
         ("She pulls. @ It gives.", ["She pulls.", "@", "It gives."]),
+        ("she pulls. @ it gives.", ["she pulls.", "@", "it gives."]),
+        ("She pulls. @. It gives.", ["She pulls.", "@", "It gives."]),
         ("She pulls: @ It gives.", ["She pulls:", "@", "It gives."]),
         ("She pulls @\n\nand rests.", ["She pulls", "@", "and rests."]),
         ("- @\n- **@**\n- @ It gives.", ["@", "@", "@", "- It gives."]),

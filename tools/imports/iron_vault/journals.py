@@ -22,6 +22,7 @@ _DATE = re.compile(r"""(?im)^date: *["']?([0-9]{4}-[0-9]{2}-[0-9]{2})""")
 _SLUGLINE = re.compile(r"\*\*(?:INT|EXT|EST)\.[^*`]+\*\*")
 _CALLOUT = re.compile(r"^\[!([\w-]+)\][+-]? *")
 _TABLE_RULE = re.compile(r"(?=.*\|)(?=.*-)[\s|:-]+")
+_FULL_STOP = re.compile(r"(?<!\.)\.\s*$")
 _CLOSERS = {"%%": "%%", "<!--": "-->"}
 _MARK = re.compile(r"\\[\\`<]|(`+)(?!`)(?:.*?(?<!`)\1(?!`))?|%%|<!--")
 _HTML_END = re.compile("-->")
@@ -186,7 +187,10 @@ class _Page:
             joins = isinstance(before, Prose) and not self.level and (row or wrapped)
         else:
             joins = within or self.table or not spanned or isinstance(before, Heading)
-            joins |= goes_on(text) and bool(said.strip(" \t.,;"))
+            if not joins and _FULL_STOP.search(before.text[-40:]):
+                text = re.sub(r"^ *\.(?= )", "", text)  # the span's own full stop
+            else:
+                joins |= goes_on(text) and bool(said.strip(" \t.,;"))
         if joins and place is not None and before is not None:
             # Punctuation belongs to the words before it. After a stop, the span is in its place.
             stop = re.match(r" *[.!?]+(?: +|$)", text) if spanned and not self.table else None
