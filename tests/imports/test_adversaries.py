@@ -122,7 +122,7 @@ def test_secret_cannot_hide_one_who_is_in_the_open_and_says_so(folder):
     folder.take("adversaries.json --only mere")
     assert folder.run("import adversaries.json --only mere --secret").out == snapshot("""\
 adversaries.json: nothing new.
-adversaries.json: Mère Corvin is already in the open, and stays so. To hide them, first undo the import that added them, then import again with --secret. Or amend entry 3.
+adversaries.json: Mère Corvin is already in the open, and stays so. To hide them, first undo the import that added them, then import again with --secret.
 There is nothing new, so nothing was recorded.
 """)
     folder.run("undo")

@@ -73,8 +73,7 @@ class Intake:
         found = [each for each in everyone.values() if re.fullmatch(pattern, slug(each.name))]
         undo = "first undo the import that added them, then import again with --secret."
         messages = [
-            f"{each.name} is already in the open, and stays so. To hide them, {undo} "
-            f"Or amend entry {each.id}."
+            f"{each.name} is already in the open, and stays so. To hide them, {undo}"
             if secret
             else f"{each.name} is already here as a secret. To show them: reveal {slug(each.name)}"
             for each in found
