@@ -236,6 +236,7 @@ def test_the_fields_tell_which_way_round_a_sheet_is(folder, text, names):
     [
         ("Name,Rook,Vex\nBrawn,3,2\nAgility,2,4\nWounds,12,14", "Vex: With wounds at 14"),
         ("Name,Rook,rook\nBrawn,3,2", "Rook heads two columns"),
+        ("Rook,Vex,Name\n3,2,Brawn\n2,4,Agility", "Make that column the first"),
         (",Rook,Vex\nBrawn,3,2", "run across the top"),
     ],
 )

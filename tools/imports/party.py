@@ -112,13 +112,10 @@ def _is_sideways(rows: list[tuple[int, list[str]]]) -> bool:
     """Whether the fields run down from the cell "name", and the characters across from it."""
     (_, top), *body = rows
     corner = _corner(top)
-    across = [cell for cell in top[corner + 1 :] if cell]
-    down = [
-        cells[corner]
-        for _, cells in body
-        if any(cells[corner + 1 :]) and cells[corner] and cells != top
-    ]
-    if any(map(_own, top[:corner])) or not (across and down):
+    across = [cell for place, cell in enumerate(top) if cell and place != corner]
+    filled = (cells for _, cells in body if cells != top and sum(map(bool, cells)) > 1)
+    down = [cell for cells in filled for cell in cells[corner : corner + 1] if cell]
+    if not (across and down):
         return False
     fields = {word: word for word in _COMMON}
     for game in RULESETS:
@@ -134,6 +131,11 @@ def _turned(sheet: Sheet, grid: Grid, start: int) -> list[tuple[int, list[str]]]
     """A sideways sheet's columns as rows, each with the line of its name."""
     number, top = grid.rows[start]
     corner = _corner(top)
+    if any(top[:corner]):
+        raise BadInput(
+            f"{sheet.path}:{number}: The fields seem to run down from {top[corner]}, with a column "
+            "for each character. Make that column the first."
+        )
     above = [cells for _, cells in grid.rows[:start] if any(cells[corner + 1 :]) and cells[corner]]
     below = [cells for _, cells in grid.rows[start + 1 :] if cells != top]
     columns = [list(each) for each in zip_longest(top, *above, *below, fillvalue="")]
