@@ -37,11 +37,7 @@ class Receipt(Struct, frozen=True):
             lines += number_lines(self.changes)
         lines += [Line("warning", f"Note: {warning}") for warning in self.warnings]
         if self.repeated:
-            lines.append(
-                Line(
-                    "warning", "That was already recorded under this request id. Nothing more was."
-                )
-            )
+            lines.append(Line("warning", "That request was already recorded, and counts once."))
         return lines + [Line("notice", self.notice)] * bool(notice and self.notice)
 
     def __str__(self) -> str:
