@@ -1,0 +1,162 @@
+"""Entering a party sheet's rows as characters."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+
+from ....domain.core.characters import NO_GAME, AddCharacter
+from ....domain.core.errors import BadInput, Refusal
+from ....domain.core.kinds import new_name, plain, yes_no
+from ....domain.core.names import counted, fold, match, suggestion
+from ....domain.games import RULESETS
+from ....ledger.scripts import MOST_ERRORS
+from ..intake import Intake, line, story
+from ..spreadsheets import Dated, Uncalculated
+from .columns import PAIR, field_for, fields_of, meter_for, path_for, plain_number
+from .rows import Row, Sheet
+
+_TICKS = {"x": "yes", "y": "yes", "✓": "yes", "✔": "yes", "1": "yes", "n": "no", "0": "no"}
+# Harm counts up from 0, yet people write its threshold under the bare word. Pools start full.
+_HARM = {"wounds": "Wound Threshold", "strain": "Strain Threshold"}
+
+
+def enter(intake: Intake, sheet: Sheet) -> None:
+    file, known = str(sheet.path), intake.known_digests()
+    rows = [row for row in sheet.rows if row.digest not in known]
+    intake.remarks += sheet.remarks * bool(rows)
+    for row in sheet.rows:
+        if row.digest in known or intake.character(row.name) is not None:
+            with suppress(BadInput):  # nothing is read from this row, so a slip in it is no error
+                secret = intake.choices.secret or _ticked(row, "secret")
+                # A row that says the same as before may have been revealed since, on purpose.
+                if intake.choices.secret or not (secret and row.digest in known):
+                    intake.remark_secrecy(file, row.line, row.name, secret=secret)
+    for row in [row for row in rows if intake.character(row.name) is not None]:
+        rows.remove(row)
+        left = f"{row.name} is in the campaign already, and is left as they are. To change: set"
+        intake.remark(file, row.line, left)
+    intake.note_source(sheet.path.name, [row.digest for row in rows])
+    game = _usual_game(intake, file, rows)
+    errors, said = list[str](), set[str]()
+    for row in rows:
+        try:
+            for message in _add(intake, sheet, row, game):
+                if message not in said:
+                    said.add(message)
+                    intake.remark(file, 0, message)
+        except (BadInput, Refusal) as error:
+            errors.append(f"{file}:{row.line}: {line(row.name, 40)}: {error}")
+    if errors:
+        outcome = f"{counted(len(errors), 'error')}; nothing was imported."
+        raise BadInput("\n".join([*errors[:MOST_ERRORS], outcome]))
+    intake.finish(file, "party", counted(len(rows), "character"))
+
+
+def _game(text: str) -> str:
+    return match(text, {game: game for game in (*RULESETS, NO_GAME)}, "game")
+
+
+def _usual_game(intake: Intake, file: str, rows: list[Row]) -> str:
+    """The game of a row that names none: the one asked for, the campaign's, or the columns'."""
+    state = intake.batch.state
+    if intake.choices.rules:
+        return _game(intake.choices.rules)
+    headings = {heading for row in rows if "rules" not in row.own for heading in row.cells}
+    fits = {
+        game: sum(bool(field_for(heading, fields)) for heading in headings)
+        for game in state.rules or RULESETS
+        for fields in [fields_of(game, state)]
+    }
+    best, *others = sorted(fits, key=lambda game: -fits[game])
+    if state.rules:
+        return best
+    if fits[best] <= max(1, len(headings) // 2, fits[others[0]]):
+        return NO_GAME
+    title = RULESETS[best].game.title
+    intake.remark(
+        file, 0, f"The columns are {title}'s, so it is enabled. For another: --rules GAME"
+    )
+    return best
+
+
+def _add(intake: Intake, sheet: Sheet, row: Row, usual: str) -> Iterator[str]:
+    """Enter a row, and say what became of each column that is no field."""
+    for heading, cell in (row.own | row.cells).items():
+        if isinstance(cell, Uncalculated):
+            raise BadInput(f"{heading} is a formula with no value. Open the file and save it.")
+    game = _game(row.own["rules"]) if "rules" in row.own else usual
+    if game != NO_GAME:
+        intake.enable(game)
+    known = fields_of(game, intake.batch.state)
+    fields, kept, harm = dict[str, str](), list[str](), dict[str, str]()
+    for heading, cell in row.cells.items():
+        field = field_for(heading, known) or path_for(heading, has_game=bool(known))
+        if field and isinstance(cell, Dated):
+            raise BadInput(f"{heading} has become a date, {cell}. Format the column as text.")
+        if not field:
+            column = (each.cells[heading] for each in sheet.rows if heading in each.cells)
+            field = meter_for(heading, column)
+            where = "as a meter" if field else "in a secret note on each character"
+            if known or not field:
+                hint = suggestion(heading, known.values())
+                yield f'The column "{heading}" is no field, so it is kept {where}.{hint}'
+        pair = PAIR.fullmatch(cell)
+        if not field:
+            kept.append(f"{heading}: {cell}")
+            continue
+        if field in _HARM:
+            harm[field] = heading
+        values = {field: plain(plain_number(cell))}
+        if pair and (field.startswith("meter.") or f"{field}.max" in known.values()):
+            values = {field: pair[1], f"{field}.max": pair[2]}
+        for key, text in values.items():
+            if fields.setdefault(key, text) != text:
+                raise BadInput(f"Two columns give {key}, as {fields[key]} and as {text}.")
+    for key in [key for key in fields if key.startswith("meter.") and key.endswith(".max")]:
+        fields.setdefault(key.removesuffix(".max"), fields[key])  # alone, it starts full
+    player = new_name(row.own["player"]) if "player" in row.own else ""
+    secret = intake.choices.secret or _ticked(row, "secret")
+    notes = story(row.own.get("notes", ""))
+    command = AddCharacter(new_name(row.name), player, _ticked(row, "npc"), secret, game, fields)
+    bare = {key: harm[key] for key in harm if not fields.keys() & {f"{key}.max", "life-lines"}}
+    yield from _enter(intake, command, bare)
+    who = intake.batch.entries[-1].number
+    intake.note(notes, who)
+    # Nothing says that players may read a column that we do not understand.
+    intake.note("\n".join(kept), who, secret=True)
+
+
+def _enter(intake: Intake, command: AddCharacter, bare: dict[str, str]) -> Iterator[str]:
+    """`bare` has the heading of each kind of harm that the row gives with no threshold."""
+    readings = {
+        field: f'The column "{heading}" is read as {field} suffered so far. If it is the '
+        f'threshold, head it "{_HARM[field]}". To give both, write them as in 2/12.'
+        for field, heading in bare.items()
+    }
+    try:
+        warnings = intake.batch.enter(command).warnings
+    except Refusal as refusal:
+        causes = (text for field, text in readings.items() if field in str(refusal))
+        raise Refusal(refusal.rule, " ".join([str(refusal), *causes])) from None
+    if bare:
+        state, ruleset = intake.batch.state, RULESETS[command.rules]
+        added = state.character(intake.batch.entries[-1].number)
+        values = ruleset.sheet_values(added, added.sheet, ruleset.game.rules(state))
+        if reached := [
+            f"With {field} at {value}, they would start at or over a threshold that the sheet "
+            f"does not give (the game's default, {most}). {text}"
+            for field, text in readings.items()
+            if isinstance(value := values.get((field,)), int)
+            and isinstance(most := values.get((field, "max")), int)
+            and value >= most
+        ]:
+            raise BadInput(" ".join(reached))
+    yield from readings.values()
+    yield from (f"{command.name}: {warning}" for warning in warnings)
+
+
+def _ticked(row: Row, key: str) -> bool:
+    text = plain_number(row.own.get(key, "no"))
+    try:
+        return yes_no(_TICKS.get(fold(text), text))
+    except BadInput as error:
+        raise BadInput(f"{key}: {error}") from None
