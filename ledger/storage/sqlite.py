@@ -22,7 +22,7 @@ APPLICATION_ID = int.from_bytes(b"CLgr")
 LOCK_SECONDS = 10
 _LONGEST_PATH = 490  # SQLite stops at 512 bytes, for side files too
 _WRITABLE = "mode=rw"
-_SIDE_FILES = ("-wal", "-shm", "-journal")
+SIDE_FILES = ("-wal", "-shm", "-journal")
 
 _LAST_KEY = "SELECT originator_id, originator_version FROM journal ORDER BY 2 DESC LIMIT 1"
 
@@ -168,7 +168,7 @@ class SqliteStore(Store):
             path = _resolved(path)
             if not path.parent.is_dir():
                 raise StorageError(f"{name} cannot be made: its folder does not exist.")
-            if path.name.lower().endswith(_SIDE_FILES):
+            if path.name.lower().endswith(SIDE_FILES):
                 raise BadInput(f"{name} is named like a file that SQLite deletes. Choose another.")
             for taken in (path, _beside(path, "-wal")):
                 if taken.exists():
@@ -185,7 +185,7 @@ class SqliteStore(Store):
                     store._pragma("wal_checkpoint(TRUNCATE)")
                 _publish(draft, path)
             finally:
-                for leftover in ("", *_SIDE_FILES):
+                for leftover in ("", *SIDE_FILES):
                     with suppress(OSError):
                         _beside(draft, leftover).unlink()
 

@@ -177,3 +177,11 @@ def test_players_follow_a_newly_published_branch(gm, sit, news):
     sitting = sit(players=True)
     gm.run("branch other at=5\nnote -- second\npublish other")
     assert news(sitting) == "Taken back: #6.\nFrom GM:\n#7  A note.\n    second\n"
+
+
+def test_a_line_that_writes_takes_no_view_of_its_own(gm, campaign):
+    gm.run("branch prep\nswitch main")
+    seal = gm.seal()
+    assert campaign("play", "rules add rest --branch prep\n").status == 2
+    assert campaign("play", "rules show --branch prep\n").status == 0
+    assert gm.seal() == seal

@@ -8,7 +8,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from ...domain.core.errors import BadInput, StorageError
-from ...ledger.storage.sqlite import MAGIC
+from ...ledger.storage.sqlite import MAGIC, SIDE_FILES
 from .jsonl import JOURNAL_START
 
 
@@ -41,7 +41,7 @@ def place(path: Path, source: Path | None) -> Path:
     """Where a path really leads, if an export may go there. `source` is the open campaign."""
     real = Path(os.path.realpath(path))
     for each in (path, real):
-        owner = each.parent / re.sub("(?i)-(wal|shm|journal)$", "", each.name)
+        owner = each.parent / re.sub(f"(?i)({'|'.join(SIDE_FILES)})$", "", each.name)
         if _is_campaign(owner, source) or _is_campaign(each, source):
             raise BadInput(
                 f"{path} is a campaign or a database, or is named like part of one. "

@@ -13,7 +13,7 @@ import click
 
 from ...domain.core.errors import BadInput, LedgerError, StorageError
 from ...ledger.notation.words import Phrase, Word, cut, uncut
-from ..cli.catalog import TOOLS, execute, report
+from ..cli.catalog import GRAMMAR, execute, report
 from ..cli.desk import PLAYERS, Desk, Look
 from ..cli.sharing import Export
 from .feed import Feed
@@ -24,7 +24,6 @@ NOT_HERE = {
     "demo": "demo could replace the campaign that is open here. Run it outside the prompt.",
     "serve": "serve needs a terminal of its own. What is entered on the web then shows here too.",
 }
-_READING = {tool.usage.split()[0] for tool in TOOLS if issubclass(tool, Look | Export)}
 _HABIT = re.compile(r"^\s*campaign\s+", re.IGNORECASE)  # as in the help's examples
 
 
@@ -81,8 +80,6 @@ def _check_possible(phrase: Phrase) -> None:
 
 def _in_view(desk: Desk, phrase: Phrase) -> tuple[Desk, str] | None:
     """For a line that only reads and has its own `--as players` or `--branch`: where, and what."""
-    if not phrase.words or phrase.words[0].bare not in _READING:
-        return None
     players, branch, rest, words = False, None, [], list(phrase.words)
     while words:
         word = words.pop(0)
@@ -94,12 +91,15 @@ def _in_view(desk: Desk, phrase: Phrase) -> tuple[Desk, str] | None:
             players = True
         else:
             rest.append(word)
-    if not players and branch is None:
+    phrase = Phrase(tuple(rest), phrase.story)
+    if not (rest and (players or branch is not None)):
+        return None
+    if not issubclass(GRAMMAR.forms(phrase)[0].verb, Look | Export):
         return None
     access = desk.ledger.access._replace(players=players or desk.players)
     ledger = desk.ledger.acting(access, branch)
     there = replace(desk, players=access.players, branch=branch, opened=ledger)
-    return there, uncut(Phrase(tuple(rest), phrase.story))
+    return there, uncut(phrase)
 
 
 def play(desk: Desk) -> int:

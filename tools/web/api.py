@@ -99,6 +99,7 @@ class Call(NamedTuple):
 
     method: str
     work: Callable[..., object]
+    refused: str = ""  # what a 409 means, if it can give one
 
     @property
     def path(self) -> str:
@@ -120,7 +121,11 @@ class Call(NamedTuple):
         return Response(msgspec.json.encode(answer), media_type="application/json")
 
 
-CALLS = (Call("GET", state), Call("GET", entries), Call("POST", commands))
+CALLS = (
+    Call("GET", state),
+    Call("GET", entries, "The entry that `after` numbers is not on the line."),
+    Call("POST", commands, "A rule refuses it, or the campaign has moved on from `seen`."),
+)
 
 
 async def events(request: Request) -> Response:

@@ -6,19 +6,17 @@ from typing import Any
 import msgspec
 
 from ...projections.previews import Preview
-from .api import CALLS, entries, events
+from .api import CALLS, events
 from .pulse import Head
 
 _ERRORS = {
     "401": "The token is missing or revoked.",
     "403": "This token may not do that.",
-    "409": "A rule refuses it, or the campaign has moved on from `seen`.",
     "413": "The request is too large.",
     "422": "The request cannot be understood.",
     "503": "The campaign could not be read or written.",
 }
 _OF_READING = ("401", "422", "503")
-_GONE = "The entry that `after` numbers is not on the line."
 
 
 class Problem(msgspec.Struct):
@@ -58,7 +56,7 @@ def document() -> dict[str, Any]:
         else:
             operation["requestBody"] = _json("What to do.", asked) | {"required": True}
         errors = _ERRORS if call.method == "POST" else {code: _ERRORS[code] for code in _OF_READING}
-        errors = errors | {"409": _GONE} if call.work is entries else errors
+        errors = errors | {"409": call.refused} if call.refused else errors
         operation["responses"] = {"200": _json("Done.", answer)}
         operation["responses"] |= {code: _json(text, failure) for code, text in errors.items()}
         paths[call.path] = {call.method.lower(): operation}
