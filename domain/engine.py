@@ -28,6 +28,12 @@ class Decision(NamedTuple):
     def entry(self, number: int, by: str, time: int, command: Command) -> Entry:
         return Entry(number, by, time, command, self.events, self.dice, self.secret)
 
+    def revising(self, entry: Entry, command: Command) -> Entry:
+        """A new version of a recorded entry, which keeps its number, author and time."""
+        return replace(
+            entry, command=command, events=self.events, dice=self.dice, secret=self.secret
+        )
+
     def agrees_with(self, entry: Entry) -> bool:
         return (self.events, self.dice, self.secret) == (entry.events, entry.dice, entry.secret)
 

@@ -27,6 +27,8 @@ class Entry(Record, frozen=True, tag="entry"):
     dice: tuple[Roll, ...] = ()
     secret: bool = False  # its story is the GM's, whichever of its events are public
     waived_by: str = ""  # who waived a rule to keep it through a correction
+    amended_by: str = ""  # who last amended it, unless only its own author has
+    utc_offset: int | None = None  # of its author's clock, in minutes, where it dates a session
 
 
 def evolve(state: State, events: Iterable[Event]) -> State:

@@ -13,6 +13,7 @@ from msgspec.structs import replace
 
 from ..domain.core.errors import BadInput, StorageError
 from ..domain.core.kinds import new_name
+from ..domain.entries import Entry
 from ..projections.values import Plain, all_values, value_at
 from . import scripts
 from .access import Access, player_access
@@ -23,6 +24,7 @@ from .language import perform
 from .notation.words import Phrase, Word, checked, cut
 from .reading import Reader
 from .receipts import Receipt, receipt
+from .repeats import first_answer, rows_of
 from .rows import Position
 from .scripts import Look, Ran
 from .storage import Location, MemoryStore, Store, create_store, open_store, short_name
@@ -48,7 +50,7 @@ class Ledger:
         self.folder: Path | None = Path()  # where `rules load` looks; None forbids files
         self.backups = True  # whether `session end` keeps a rolling backup of a file
         self._branch = branch
-        self._seen = ""
+        self._seen: Reader | str = ""  # the head that the author last saw
         with self.reading():
             pass
 
@@ -137,7 +139,7 @@ class Ledger:
         with self.history.lock:
             self.history.catch_up()
             reader = self.last_seen()
-            self._seen = reader.token
+            self._seen = reader
             yield reader
 
     def get(self, path: str, *, at: str | int | None = None) -> Plain | None:
@@ -173,9 +175,10 @@ class Ledger:
 
     def recorded(self, request_id: str) -> Receipt | None:
         """What a retry of a request would be told, if it is in the journal."""
-        with self.reading() as reader:
-            row = self.history.journal.first_row_of(self._own(request_id), self.history.heads.rows)
-            return receipt(reader, Done(row), repeated=True) if row else None
+        with self.reading():
+            writer = self._writer(self._own(request_id))
+            row = self.history.journal.first_row_of(writer.request, self.history.heads.rows)
+            return _first_receipt(writer, row, None) if row else None
 
     def undo(self, steps: int = 1) -> Receipt:
         return self.do(f"undo {steps:d}")
@@ -205,11 +208,15 @@ class Ledger:
         def work(writer: Writer) -> Ran:
             # A script's later lines need dice to go on with; a dry run then shows none of them.
             writer.roller, writer.dry_run = self.roller, False
+            behind = writer.stale
             ran = scripts.run(writer, script, name, look)
+            writer.stale = behind and dry_run
             return replace(ran, recorded=ran.operations > 0 and not dry_run)
 
-        def again(_: Writer, row: int) -> Ran:
-            return Ran(0, 0, first_row=row, repeated=True)
+        def again(writer: Writer, row: int) -> Ran:
+            rows = rows_of(writer.history, row)
+            ran = first_answer(writer, rows, work) or Ran(len(rows), 0, first_row=row)
+            return replace(ran, recorded=True, repeated=True)
 
         return self._request(work, again, request_id, dry_run, None)
 
@@ -243,13 +250,27 @@ class Ledger:
         self, work: Callable[[Writer], Done], request: str | None, dry_run: bool, seen: str | None
     ) -> Receipt:
         def fresh(writer: Writer) -> Receipt:
+            before, behind = writer.reader(), writer.stale
             done = work(writer)
-            return receipt(writer.reader(), done, recorded=not dry_run)
+            answer = receipt(writer.reader(), done, recorded=not dry_run)
+            # A head stands for all that its holder has seen, so it skips no other writer's entry.
+            if dry_run:
+                writer.stale = behind and not done.preview
+                answer = replace(answer, head=before.token)
+            elif done.row is None:
+                writer.stale = False
+            return replace(answer, head=_token(seen or self._seen)) if writer.stale else answer
 
         def again(writer: Writer, row: int) -> Receipt:
-            return receipt(writer.reader(), Done(row), repeated=True)
+            return _first_receipt(writer, row, work)
 
         return self._request(fresh, again, request, dry_run, seen)
+
+    def _writer(self, request: str, dry_run: bool = False) -> Writer:
+        roller = None if dry_run else self.roller
+        writer = Writer(self.history, self.access, request, roller, self._branch)
+        writer.folder, writer.dry_run = self.folder, dry_run
+        return writer
 
     def _request(
         self,
@@ -264,10 +285,8 @@ class Ledger:
         request = _new_request() if request_id is None else self._own(request_id)
 
         def attempt() -> tuple[T, Writer]:
-            roller = None if dry_run else self.roller
-            writer = Writer(history, self.access, request, roller, self._branch)
-            writer.folder, writer.dry_run = self.folder, dry_run
-            writer.stale = writer.reader().token != (seen or self._seen)
+            writer = self._writer(request, dry_run)
+            writer.stale = not writer.reader().is_at(seen or self._seen)
             row = history.journal.first_row_of(request, history.heads.rows) if request_id else 0
             return (again(writer, row) if row else work(writer)), writer
 
@@ -275,7 +294,8 @@ class Ledger:
             result, writer = history.transact(attempt, keep=not dry_run)
             if not dry_run:
                 self._branch = writer.branch
-            self._seen = self.last_seen().token
+            if not writer.stale:
+                self._seen = self.last_seen()
         if writer.ended_session and self.backups and not dry_run:
             from .backups import back_up
 
@@ -288,6 +308,32 @@ class Ledger:
             raise BadInput("A request id has 1 to 200 characters.")
         owner = self.access.seat or "players"
         return f"{owner}/{request_id}" if self.access.players else request_id
+
+
+def _token(seen: Reader | str) -> str:
+    return seen if isinstance(seen, str) else seen.token
+
+
+def _first_receipt(writer: Writer, row: int, work: Callable[[Writer], Done] | None) -> Receipt:
+    """The receipt of the request that made a row. `work` is what its repeat asks for."""
+    operation = writer.history.journal.operation(row)
+
+    def answer(again: Writer) -> Receipt | None:
+        # An entry holds its command, so its repeat may have any line, or none.
+        if operation.kind == "entry" and isinstance(entry := operation.entries[0], Entry):
+            done = again.enter(entry.command, recorded=entry.dice)
+        elif work:
+            done = work(again)
+        else:
+            return None
+        return receipt(again.reader(), done)
+
+    first = first_answer(writer, range(row, row + 1), answer)
+    if first is None:
+        then = writer.history.as_of(row)
+        branch = writer.branch if writer.branch in then.heads.branches else None
+        first = receipt(Reader(then, players=writer.access.players, branch=branch), Done(row))
+    return replace(first, repeated=True)
 
 
 def title_from(location: Location | None) -> str:

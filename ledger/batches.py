@@ -33,7 +33,7 @@ class Batch:
         writer = self._writer
         number = writer.history.heads.last_number + len(self.entries) + 1
         decision = decide(self.state, command, dice, number)
-        self.entries.append(decision.entry(number, writer.access.by, writer.now, command))
+        self.entries.append(writer.new_entry(decision, number, command))
         self.state = decision.state
         return decision
 
@@ -41,6 +41,7 @@ class Batch:
         if not self.entries:
             return Done(summary=f"There is nothing new in {source}.")
         branch, base, entries = self._reader.branch, self._reader.head, tuple(self.entries)
+        self._writer.stale = False
         return Done(
             self._writer.append("import", branch=branch, base=base, entries=entries, name=source)
         )

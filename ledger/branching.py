@@ -80,7 +80,7 @@ class Switch(Act, frozen=True):
 
     def perform(self, writer: Writer) -> Done:
         branch = writer.reader().find_branch(self.branch)
-        writer.branch = None
+        writer.branch, writer.stale = None, False
         if branch == writer.history.heads.working:
             return Done(summary=f"You are already on {branch}.")
         return Done(writer.append("switch", branch=branch))

@@ -75,8 +75,8 @@ class Checkpoints:
         seals = [each.hash for each in self._journal.rows(row - 1, row)]
         return found if found.heads.rows == row and seals == [found.heads.seal] else None
 
-    def latest(self) -> Checkpoint | None:
-        return next(filter(None, map(self.load, self.stored())), None)
+    def latest(self, upto: int | None = None) -> Checkpoint | None:
+        return next(filter(None, map(self.load, self.stored(upto))), None)
 
     def save(self, checkpoints: Sequence[Checkpoint]) -> None:
         """Store what can be stored. The entry that prompted this is already safe."""

@@ -17,7 +17,7 @@ from .points import BranchName, Point
 from .reading import Reader
 from .replaying import Edit, Replay
 from .rows import OperationKind, Position
-from .writing import Act, Done, Roller, Writer
+from .writing import Act, Done, Writer
 
 GAME_COMMANDS = Grammar(COMMANDS, " that makes an entry")
 
@@ -73,13 +73,13 @@ class Correction(Act, frozen=True, kw_only=True):
         plan = self.plan(writer, reader)
         if isinstance(plan, Done):
             return plan
-        replay, preview = self._replay(writer, reader, plan, None)
+        replay, preview = self._replay(writer, reader, plan, rolls=False)
         if writer.dry_run:
             return Done(None, tuple(replay.warnings), preview)
         if preview.conflicts:
             raise Conflicts(preview)
         if any(effect.settled == "roll" and not effect.after for effect in preview.effects):
-            replay, preview = self._replay(writer, reader, plan, writer.roller)
+            replay, preview = self._replay(writer, reader, plan, rolls=True)
             if preview.conflicts:
                 # No preview: it would show faces that were never committed.
                 numbers = _numbers(each.number for each in preview.conflicts)
@@ -90,25 +90,14 @@ class Correction(Act, frozen=True, kw_only=True):
                 )
         if plan.kind == "pick" and not replay.pieces:
             return Done(preview=preview, summary="Nothing was picked.")
-        row = writer.append(
-            plan.kind,
-            branch=reader.branch,
-            base=plan.base,
-            entries=tuple(replay.pieces),
-            was=reader.head,
-            name=plan.source,
-            number=plan.number,
-            removed=() if plan.kind == "pick" else tuple(replay.removed),
-            reason=self.reason or getattr(self, "story", ""),
-        )
+        reason = self.reason or getattr(self, "story", "")
+        row = replay.append(plan.kind, name=plan.source, number=plan.number, reason=reason)
         return Done(row, tuple(replay.warnings), preview)
 
     def _replay(
-        self, writer: Writer, reader: Reader, plan: Plan, roller: Roller | None
+        self, writer: Writer, reader: Reader, plan: Plan, *, rolls: bool
     ) -> tuple[Replay, Preview]:
-        replay = Replay(
-            reader, plan.base, self.conflicts or "", writer.settle, roller, writer.access.by
-        )
+        replay = Replay(writer, reader, plan.base, self.conflicts or "", writer.settle, rolls=rolls)
         picked = plan.build(replay) or ()
         replay.warnings += plan.warnings
         return replay, Preview(
@@ -168,7 +157,7 @@ class Amend(Correction, frozen=True):
         step = reader.step(position)
         old, base = step.entry, reader.history.lines.shortened(position, position.length - 1)
         command, faces = _command(writer, reader, base, self.command)
-        edit = Edit(command, faces, old.number, writer.access.by, old.time, old)
+        edit = Edit(command, faces, old.number, old)
         build = _then_the_rest(reader, edit, position)
         plan = Plan("amend", f"If #{old.number} were amended", base, build, tell(step), old.number)
         if old.command.story and not command.story:
@@ -190,9 +179,7 @@ class Insert(Correction, frozen=True):
     def plan(self, writer: Writer, reader: Reader) -> Plan:
         base = _here(reader, self.point)
         number = writer.history.heads.last_number + 1
-        edit = Edit(
-            *_command(writer, reader, base, self.command), number, writer.access.by, writer.now
-        )
+        edit = Edit(*_command(writer, reader, base, self.command), number)
         after = writer.history.lines.last_number(base)
         headline = f"If this had come {f'after #{after}' if after else 'first'}"
         return Plan("insert", headline, base, _then_the_rest(reader, edit, base), number=number)

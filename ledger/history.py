@@ -22,8 +22,9 @@ _PATIENCE = 60  # seconds of losing to other writers
 
 
 class History:
-    def __init__(self, store: Store, *, checkpoints: bool = True) -> None:
+    def __init__(self, store: Store, *, checkpoints: bool = True, upto: int | None = None) -> None:
         self.store = store
+        self._upto = upto
         self.lock = RLock()  # for whoever shares this between threads
         self.journal = Journal(store)
         self.lines = Lines(self.journal)
@@ -33,15 +34,21 @@ class History:
         self.heads = Heads()
         self.on_commit: Callable[[range], None] = lambda rows: None  # hears of our own rows
         self._due: list[tuple[Heads, Position]] = []
-        if self.checkpoints and (latest := self.checkpoints.latest()):
+        if self.checkpoints and (latest := self.checkpoints.latest(upto)):
             self.heads = latest.heads
             self.states.take(latest)
             self.public.take(latest)
         self._checkpointed = self.heads.rows
 
+    def as_of(self, row: int) -> "History":
+        """The history as it was when `row` was its last. It can stage rows, but commit none."""
+        then = History(self.store, upto=row)
+        then.catch_up()
+        return then
+
     def catch_up(self) -> None:
         """Fold the rows that have been appended since the last look."""
-        for row, seal in self.journal.chained(self.heads.rows, self.heads.seal):
+        for row, seal in self.journal.chained(self.heads.rows, self.heads.seal, self._upto):
             self.fold(row, seal)
 
     def fold(self, row: Row, seal: str) -> None:

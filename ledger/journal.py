@@ -51,9 +51,9 @@ class Journal:
             if after - start < PAGE:
                 return
 
-    def chained(self, after: int, seal: str) -> Iterator[tuple[Row, str]]:
+    def chained(self, after: int, seal: str, upto: int | None = None) -> Iterator[tuple[Row, str]]:
         """The rows after the one whose hash is `seal`, with their hashes, checking each link."""
-        for row in tracked(self.rows(after), "Replaying", lambda: self._last() - after):
+        for row in tracked(self.rows(after, upto), "Replaying", lambda: self._last() - after):
             if row.operation.previous != seal:
                 problem = "does not follow the row before it: one was rewritten, or they were moved"
                 raise Damaged(self.store.name, row.originator_version, problem)

@@ -59,6 +59,19 @@ class Lines:
             return Position(row, stop)
         return Position(1, 0)
 
+    def shared(self, first: Position, second: Position) -> int:
+        """How many entries two lines have in common, from the start up to where they part."""
+        ones, others = self._spans(first, 0), self._spans(second, 0)
+        one, other = next(ones, None), next(others, None)
+        while one and other:
+            if one[0] == other[0]:
+                return min(one[2], other[2])
+            if one[0] > other[0]:
+                one = next(ones, None)
+            else:
+                other = next(others, None)
+        return 0
+
     def read(self, end: Position, start: int = 0) -> Iterator[Placed]:
         """The entries of `line[start:]`, in order."""
         return self.read_spans(list(self.spans(end, start)))

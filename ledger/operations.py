@@ -6,7 +6,7 @@ from ..domain.core.names import counted
 from ..domain.entries import Entry
 from ..projections.narration import Step, moment, sentences
 from .reading import Reader
-from .rows import Kept, Operation, Position
+from .rows import Operation, Position
 
 
 class Described(Struct, frozen=True):
@@ -30,15 +30,14 @@ def _place(reader: Reader, position: Position | None) -> str:
     return f"#{number}" if number else "the start"
 
 
-def added(operation: Operation) -> int:
-    return sum(p.stop - p.start if isinstance(p, Kept) else 1 for p in operation.entries)
-
-
 def step_text(reader: Reader, head: Position) -> str:
     """The step that made a head, as undo and redo name it."""
     operation = reader.history.journal.operation(head.row)
     if operation.kind in ("entry", "branch"):
         return entry_text(reader.step(head))
+    if operation.seat:
+        verb = "undo" if operation.kind == "strike" else "redo"
+        return f"{operation.by}'s {verb} of #{operation.number}"
     return {
         "import": f"the import of {operation.name}",
         "rewind": f"the rewind to {_place(reader, operation.base)}",
@@ -53,7 +52,7 @@ def summary(reader: Reader, row: int) -> str:
     """What a row did. This is for the GM's reader."""
     operation = reader.history.journal.operation(row)
     kind, base = operation.kind, operation.base
-    count = counted(added(operation), "entry", "entries")
+    count = counted(operation.added, "entry", "entries")
     if kind == "entry" and base:
         return entry_text(reader.step(Position(row, base.length + 1)))
     if kind in ("undo", "redo") and base:
@@ -66,6 +65,9 @@ def summary(reader: Reader, row: int) -> str:
         return f"Rewound to {_place(reader, base)}{aside}."
     if kind == "branch":
         return f"Branched {operation.branch} from {operation.name} at {_place(reader, base)}."
+    if kind in ("strike", "pick") and operation.seat:
+        did = "Undid" if kind == "strike" else "Redid"
+        return f"{did} #{operation.number}{_knock_on(operation)}."
     if kind in ("amend", "insert", "strike"):
         did = {"amend": "Amended", "insert": "Inserted", "strike": "Struck"}[kind]
         return f"{did} #{operation.number}{_knock_on(operation)}."

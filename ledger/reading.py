@@ -2,7 +2,11 @@
 
 import re
 from collections.abc import Callable, Iterator
+from functools import cached_property
+from hashlib import sha256
 from itertools import islice
+
+import msgspec
 
 from ..domain.core.commands import Earlier, Recall
 from ..domain.core.errors import BadInput
@@ -18,6 +22,7 @@ from .history import History
 from .lines import Placed
 from .rows import Position
 
+LATEST = 30  # entries that a table shows
 _NUMBER = re.compile(r"#?([0-9]{1,12})")
 _STARTS = re.compile(r"(scene|session):([0-9]{1,12})")
 
@@ -40,10 +45,26 @@ class Reader:
         if branch is not None:
             self.branch = self.find_branch(branch)
         self.head = self.branches[self.branch]
-        self.token = str(self.head)  # what an undo or a correction carries as the head it saw
         self.notice = ""
         if self.branch != heads.published:
             self.notice = f"You are on {self.branch}; players see {heads.published}."
+
+    @cached_property
+    def token(self) -> str:
+        """Names the head, for an undo or a correction to say what its author saw.
+
+        The players' is made only of what they can see, so that no secret changes it.
+        """
+        if not self.players:
+            return f"{self.head}.{self.history.journal.operation(self.head.row).check}"
+        latest = [entry for _, entry in islice(self.backwards(), LATEST)]
+        return sha256(msgspec.json.encode([self.state(), latest])).hexdigest()[:16]
+
+    def is_at(self, seen: "Reader | str") -> bool:
+        """Whether the head looks as it did to an earlier reader, or to the holder of a token."""
+        if isinstance(seen, str):
+            return seen == self.token
+        return seen.head == self.head or seen.token == self.token
 
     def find_branch(self, word: str) -> str:
         return match(word, {name: name for name in self.branches}, "branch")
@@ -73,6 +94,10 @@ class Reader:
         for position, entry in self.history.lines.backwards(end or self.head):
             if seen := public(entry) if self.players else entry:
                 yield position, seen
+
+    def last(self, end: Position | None = None) -> Placed | None:
+        """The line's last entry that this reader can see."""
+        return next(self.backwards(end), None)
 
     def latest(self, count: int, end: Position | None = None) -> list[Step]:
         """The last `count` entries, in order."""

@@ -6,9 +6,10 @@ from ..projections.changes import Change, changes
 from ..projections.narration import Told, tell
 from ..projections.previews import Preview
 from ..projections.prose import Line, entry_lines, number_lines, preview_lines, text_of
-from .operations import added, summary
+from .operations import entry_text, summary
+from .player_undo import verb_of
 from .reading import Reader
-from .rows import CORRECTIONS, Position
+from .rows import CORRECTIONS, Operation, Position
 from .writing import Done
 
 
@@ -44,32 +45,24 @@ class Receipt(Struct, frozen=True):
         return text_of(self.lines())
 
 
-def receipt(
-    reader: Reader, done: Done, *, recorded: bool = True, repeated: bool = False
-) -> Receipt:
-    """The receipt for what a verb did. It is built from the row, so a retry gets the same one."""
+def receipt(reader: Reader, done: Done, *, recorded: bool = True) -> Receipt:
+    """The receipt for what a verb did. All but its warnings and preview come from the row."""
     kind, text, entry, found = "none", done.summary, None, tuple[Change, ...]()
     if done.row is not None:
         operation = reader.history.journal.operation(done.row)
-        kind, base = operation.kind, operation.base
-        # Players get no further than their own branch, whatever request id they hold.
-        if reader.players and (operation.branch != reader.branch or repeated):
-            text, base = "Recorded.", _if_still_shown(reader, done.row)
-        if kind == "entry" and base:
-            steps = list(reader.steps(Position(done.row, base.length + 1), base.length))
+        kind, moved = operation.kind, operation.moved(done.row)
+        if kind == "entry" and moved:
+            steps = list(reader.steps(moved[1], moved[0].length))
             entry = tell(steps[0]) if steps else None
             text, found = (entry.text, entry.changes) if entry else ("Recorded.", ())
         elif reader.players:
-            text = "Undid your entry." if kind == "undo" else "Recorded."
-            kind = kind if kind in ("entry", "undo") else "none"
+            kind, text = _for_a_player(reader, operation, moved)
         else:
             text = summary(reader, done.row)
-            was = operation.left[0] if operation.left else operation.was
-            if was and base:
-                now = base if operation.left else Position(done.row, base.length + added(operation))
-                found = changes(reader.state(was), reader.state(now))
             if kind in CORRECTIONS and recorded:
                 text += " To take it back: undo"
+        if moved and (operation.left or operation.was):
+            found = changes(reader.state(moved[0]), reader.state(moved[1]))
     return Receipt(
         kind,
         recorded and done.row is not None,
@@ -79,15 +72,16 @@ def receipt(
         found,
         done.warnings,
         done.preview,
-        repeated,
-        reader.notice,
+        notice=reader.notice,
     )
 
 
-def _if_still_shown(reader: Reader, row: int) -> Position | None:
-    """The base of a row whose entry is still on the reader's line, as it was written."""
-    for found, _, _ in reader.history.lines.spans(reader.head):
-        if found <= row:
-            operation = reader.history.journal.operation(row)
-            return operation.base if found == row and operation.kind == "entry" else None
-    return None
+def _for_a_player(
+    reader: Reader, operation: Operation, moved: tuple[Position, Position] | None
+) -> tuple[str, str]:
+    """The kind and summary of a player's undo or redo, which are the same however it is stored."""
+    if not (moved and operation.seat):
+        return "none", "Recorded."
+    verb = verb_of(reader.history, operation)
+    did, holder = ("Undid", moved[0]) if verb == "undo" else ("Redid", moved[1])
+    return verb, f"{did} {entry_text(reader.latest(1, holder)[0])}"

@@ -1,12 +1,12 @@
 """Deciding recorded entries again on another past: the one path of every correction."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 from msgspec.structs import replace
 
 from ..domain.core.commands import Command, Earlier, Recall
-from ..domain.core.dice import Dice, NeedsDice, NoSuchFace
+from ..domain.core.dice import Dice, NeedsDice, NoSuchFace, Roll
 from ..domain.core.errors import BadInput, Refusal
 from ..domain.core.notes import RulesWaived
 from ..domain.engine import Decision, decide, decide_again
@@ -16,8 +16,8 @@ from ..projections.players import exposes
 from ..projections.previews import Effect, Result, Settled
 from .notation.grammar import Faces, read_faces
 from .reading import Reader
-from .rows import Kept, Position
-from .writing import Roller, check_all_used
+from .rows import Kept, OperationKind, Position
+from .writing import Writer, check_all_used
 
 # Players can read a waiver, so it does not repeat the correction's own reason.
 WAIVER = "It stands as it was played."
@@ -25,13 +25,11 @@ WAYS = ("drop", "waive", "roll")
 
 
 class Edit(NamedTuple):
-    """A correction's own command, with what its entry will carry."""
+    """A correction's own command, and the entry that it replaces, if any."""
 
     command: Command
     faces: Faces
     number: int
-    by: str
-    time: int
     replaces: Entry | None = None
 
 
@@ -44,7 +42,7 @@ def drift(step: Step, recall: Recall) -> str:
         return f"Today's rules refuse it: {problem}"
     if today.agrees_with(entry):
         return ""
-    entry = today.entry(entry.number, entry.by, entry.time, entry.command)
+    entry = today.revising(entry, entry.command)
     told = tell(Step(entry, step.before, today.state, step.length))
     return " ".join(["Today's rules give:", told.text, *told.numbers()])
 
@@ -53,18 +51,19 @@ class Replay:
     """Builds a line on `base`.
 
     A conflict is settled by `settle[number]`, else by `policy`: `drop`, `waive` or `roll`. For
-    one entry there may be faces too, or instead: `d6:3,d6:4,roll`. With no `roller`, dice that are
+    one entry there may be faces too, or instead: `d6:3,d6:4,roll`. Unless `rolls`, dice that are
     to be rolled wait.
     """
 
     def __init__(
         self,
+        writer: Writer,
         reader: Reader,
         base: Position,
         policy: str,
         settle: Mapping[int, str],
-        roller: Roller | None,
-        by: str,
+        *,
+        rolls: bool,
     ) -> None:
         self.reader = reader
         self.state = reader.state(base)
@@ -76,10 +75,26 @@ class Replay:
         self.last_number = reader.history.lines.last_number(base)
         self.new: Told | None = None
         self.warnings: list[str] = []
-        self._length, self._by = base.length, by
-        self._policy, self._settle, self._roller = policy, settle, roller
+        self._base, self._length, self._writer = base, base.length, writer
+        self._policy, self._settle, self._rolls = policy, settle, rolls
         self._before_base = reader.recall(base)
         self._since_base: dict[int, Earlier] = {}
+
+    def append(
+        self, kind: OperationKind, *, name: str = "", number: int = 0, reason: str = ""
+    ) -> int:
+        """Stage the line that was built as the branch's new head, and give its row."""
+        return self._writer.append(
+            kind,
+            branch=self.reader.branch,
+            base=self._base,
+            entries=tuple(self.pieces),
+            was=self.reader.head,
+            name=name,
+            number=number,
+            removed=() if kind == "pick" else tuple(self.removed),
+            reason=reason,
+        )
 
     def _recall(self, number: int) -> Earlier | None:
         return self._since_base.get(number) or self._before_base(number)
@@ -88,6 +103,13 @@ class Replay:
         text = self._settle.get(number, self._policy)
         faces, _, how = text.rpartition(",")
         return (how, read_faces(faces)) if how in WAYS else ("", read_faces(text))
+
+    def _dice(self, number: int, recorded: Sequence[Roll], faces: Faces, *, roll: bool) -> Dice:
+        roller = self._writer.roller_for(number, recorded) if roll and self._rolls else None
+        return Dice(roller, recorded, faces)
+
+    def _decide(self, entry: Entry, command: Command, dice: Dice) -> Decision:
+        return decide(self.state, command, dice, entry.number, self._recall, entry.events)
 
     def _add(self, entry: Entry, decision: Decision) -> Step:
         self._length += 1
@@ -106,18 +128,25 @@ class Replay:
             for roll in (edit.replaces.dice if edit.replaces else ())
             if roll.die not in retyped
         ]
-        dice = Dice(self._roller if rolls else None, recorded, edit.faces + faces)
+        dice = self._dice(edit.number, recorded, edit.faces + faces, roll=rolls)
         try:
             decision = decide(self.state, edit.command, dice, edit.number, self._recall)
         except NeedsDice as needs:
             self.effects.append(_conflict(edit.number, None, needs, "roll" if rolls else ""))
             return
         check_all_used(dice)
-        entry = decision.entry(edit.number, edit.by, edit.time, edit.command)
-        self.new, self.warnings = (
-            tell(self._store(entry, edit.replaces, decision)),
-            decision.warnings,
-        )
+        entry = self._writer.new_entry(decision, edit.number, edit.command)
+        if old := edit.replaces:
+            entry = replace(
+                entry,
+                by=old.by,
+                time=old.time,
+                utc_offset=entry.utc_offset if old.utc_offset is None else old.utc_offset,
+                amended_by=old.amended_by if entry.by == old.by else entry.by,
+                waived_by=old.waived_by if edit.command.waive == old.command.waive else "",
+            )
+        self.new = tell(self._store(entry, old, decision))
+        self.warnings = decision.warnings
 
     def again(self, steps: Iterable[tuple[Position, Step]]) -> None:
         for position, step in steps:
@@ -127,7 +156,7 @@ class Replay:
         """Decide one recorded entry again, and give it as it now stands, if it does."""
         entry = old.entry
         try:
-            decision = decide_again(self.state, entry, self._recall)
+            decision = self._decide(entry, entry.command, Dice(recorded=entry.dice))
         except (Refusal, BadInput) as problem:
             return self._settle_conflict(position, old, problem)
         if decision.agrees_with(entry):
@@ -148,8 +177,8 @@ class Replay:
         self.same += 1
 
     def _replace(self, old: Entry, command: Command, decision: Decision) -> Step:
-        entry = decision.entry(old.number, old.by, old.time, command)
-        waived_by = old.waived_by if command == old.command else self._by
+        entry = decision.revising(old, command)
+        waived_by = old.waived_by if command == old.command else self._writer.access.by
         return self._store(replace(entry, waived_by=waived_by), old, decision)
 
     def _store(self, entry: Entry, old: Entry | None, decision: Decision) -> Step:
@@ -168,9 +197,9 @@ class Replay:
             command, rolls = entry.command, how in ("waive", "roll")
             if how == "waive" and not command.waive:
                 command = replace(command, waive=WAIVER)
-            dice = Dice(self._roller if rolls else None, entry.dice, faces)
+            dice = self._dice(entry.number, entry.dice, faces, roll=rolls)
             try:
-                decision = decide(self.state, command, dice, entry.number, self._recall)
+                decision = self._decide(entry, command, dice)
             except NeedsDice as needs:
                 problem, settled = needs, "roll" if rolls else ""
             except (Refusal, BadInput) as still:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from ..domain.core.dice import Dice, Roll
 from ..domain.core.errors import BadInput, Refusal
@@ -103,8 +104,12 @@ def show(reader: Reader, point: str) -> Shown:
         elif it.kind in CORRECTIONS:
             corrected = version
     names = Names(step.after, step.before)
+    told = tell(step)
+    if versions and corrected and (first := versions[0].entry).by != told.by:
+        # The first release stored an amended entry under the name of whoever amended it.
+        told = replace(told, by=first.by, amended_by=told.by)
     return Shown(
-        tell(step),
+        told,
         standing,
         command_line(step),
         tuple(event.tell(names) + " [secret]" * event.secret for event in step.entry.events),
@@ -129,11 +134,7 @@ class Comparison(Struct, frozen=True):
 
 
 def compare(reader: Reader, first: Position, second: Position) -> Comparison:
-    lines = reader.history.lines
-    stops = {row: stop for row, _, stop in lines.spans(first)}
-    shared = next(
-        (min(stop, stops[row]) for row, _, stop in lines.spans(second) if row in stops), 0
-    )
+    shared = reader.history.lines.shared(first, second)
 
     def only(these: Position, those: Position) -> tuple[Told, ...]:
         other = {step.entry.number: step.entry for step in reader.steps(those, shared)}

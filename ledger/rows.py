@@ -61,8 +61,21 @@ class Operation(Record, frozen=True):
     number: int = 0  # the entry that is marked or corrected
     removed: tuple[tuple[int, int], ...] = ()  # each entry taken out, with the one before it
     reason: str = ""
-    seat: str = ""  # of the player who made an entry, which is theirs to undo
+    seat: str = ""  # of the player who did this, where a player did
     check: str = ""  # CRC-32 of the bytes before it, so that even the last row shows damage
+
+    def moved(self, row: int) -> tuple[Position, Position] | None:
+        """The branch's head before and after this operation, if it moves one."""
+        if self.base is None:
+            return None
+        if self.left:
+            return self.left[0], self.base
+        return self.was or self.base, Position(row, self.base.length + self.added)
+
+    @property
+    def added(self) -> int:
+        """How many entries follow `base`."""
+        return sum(it.stop - it.start if isinstance(it, Kept) else 1 for it in self.entries)
 
 
 class Row(msgspec.Struct, gc=False):

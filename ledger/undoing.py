@@ -2,10 +2,10 @@
 
 from ..domain.core.errors import BadInput, Forbidden, Refusal
 from ..domain.core.names import counted, listed
-from ..projections.players import public
+from . import player_undo
 from .history import History
 from .points import Point
-from .rows import Kept, Position
+from .rows import Position
 from .writing import Act, Done, Writer
 
 
@@ -40,20 +40,20 @@ class Undo(Act, frozen=True):
     steps: int = 1
 
     def permit(self, writer: Writer) -> None:
-        if not writer.access.players:
-            return
-        last = writer.history.journal.operation(writer.reader().head.row)
-        entry = last.entries[0] if last.kind == "entry" else None
-        own = writer.access.seat and last.seat == writer.access.seat
-        if self.steps != 1 or not own or not entry or isinstance(entry, Kept) or not public(entry):
-            raise Forbidden(
-                "Players can undo only their own entry, while it is the latest. Ask the GM."
-            )
+        """Whether a player may depends on what there is to undo."""
 
     def perform(self, writer: Writer) -> Done:
+        reader = writer.reader()
+        if reader.players:
+            position = player_undo.undoable(reader, writer.access.seat)
+            if self.steps != 1 or not position:
+                raise Forbidden(
+                    "Players can undo only their own entry, while it is the latest. Ask the GM."
+                )
+            writer.check_fresh()
+            return player_undo.undo(writer, position)
         _check_steps(self.steps)
         writer.check_fresh()
-        reader = writer.reader()
         head, left = reader.head, list[Position]()
         while len(left) < self.steps:
             if (earlier := before(writer.history, head)) is None:
@@ -61,7 +61,7 @@ class Undo(Act, frozen=True):
             left.append(head)
             head = earlier
         row = writer.append("undo", branch=reader.branch, base=head, left=tuple(left))
-        return Done(row, () if writer.access.players else _others_work(writer, left))
+        return Done(row, _others_work(writer, left))
 
 
 def _others_work(writer: Writer, undone: list[Position]) -> tuple[str, ...]:
@@ -80,10 +80,21 @@ class Redo(Act, frozen=True):
 
     steps: int = 1
 
+    def permit(self, writer: Writer) -> None:
+        """Whether a player may depends on what there is to redo."""
+
     def perform(self, writer: Writer) -> Done:
+        reader = writer.reader()
+        if reader.players:
+            row = player_undo.redoable(reader, writer.access.seat)
+            if self.steps != 1 or not row:
+                raise Forbidden(
+                    "Players can redo only their own undo, while it is the latest. Ask the GM."
+                )
+            writer.check_fresh()
+            return player_undo.redo(writer, row)
         _check_steps(self.steps)
         writer.check_fresh()
-        reader = writer.reader()
         ahead = writer.history.heads.redo.get(reader.branch, ())
         if len(ahead) < self.steps:
             raise _too_many("redo", self.steps, len(ahead))

@@ -1,19 +1,22 @@
 """One request at work inside a transaction: deciding commands and staging operations."""
 
 import time
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from msgspec.structs import replace
+
 from ..domain.core.commands import Command
-from ..domain.core.dice import Dice, NeedsDice
+from ..domain.core.dice import Dice, NeedsDice, Roll
 from ..domain.core.errors import BadInput, Forbidden, Refusal
 from ..domain.core.house_rules import LoadRules
 from ..domain.core.names import listed
-from ..domain.core.scenes import SessionEnded
+from ..domain.core.scenes import SessionEnded, SessionStarted
 from ..domain.core.verbs import Verb
 from ..domain.engine import Decision, decide
+from ..domain.entries import Entry
 from ..projections.previews import Preview
 from .access import Access, check_player
 from .history import History
@@ -63,7 +66,25 @@ class Writer:
         return Reader(self.history, players=self.access.players, branch=self.branch)
 
     def append(self, kind: OperationKind, **fields: Any) -> int:
-        return self.history.append(kind, self.request, self.access.by, self.now, **fields)
+        access = self.access
+        return self.history.append(
+            kind, self.request, access.by, self.now, seat=access.seat or "", **fields
+        )
+
+    def roller_for(self, number: int, recorded: Sequence[Roll] = ()) -> Roller | None:
+        """What rolls the dice that an entry needs beyond those `recorded`."""
+        return self.roller
+
+    def utc_offset(self, number: int) -> int | None:
+        """How far the author's clock is ahead of UTC, in minutes."""
+        return time.localtime(self.now).tm_gmtoff // 60
+
+    def new_entry(self, decision: Decision, number: int, command: Command) -> Entry:
+        entry = decision.entry(number, self.access.by, self.now, command)
+        # The first entry dates the preparation, as a session's start dates the session.
+        if number == 1 or any(isinstance(event, SessionStarted) for event in entry.events):
+            return replace(entry, utc_offset=self.utc_offset(number))
+        return entry
 
     def check_fresh(self) -> None:
         if self.stale:
@@ -73,14 +94,14 @@ class Writer:
         """The command as it will be stored, with nothing left to look up."""
         return with_settings(command, self.folder) if isinstance(command, LoadRules) else command
 
-    def enter(self, command: Command, faces: Faces = ()) -> Done:
+    def enter(self, command: Command, faces: Faces = (), recorded: Sequence[Roll] = ()) -> Done:
         """Decide a game command at the head, and stage its entry."""
         reader = self.reader()
         if self.access.players:
             check_player(self.access, command, reader.state())
         command = self.complete(command)
         number = self.history.heads.last_number + 1
-        dice = Dice(self.roller, typed=faces)
+        dice = Dice(self.roller_for(number), recorded, faces)
         try:
             if self.access.players:
                 decision = self._decide_for_player(reader, command, dice, number)
@@ -89,12 +110,10 @@ class Writer:
         except NeedsDice as needs:  # only a dry run has no roller
             return Done(summary=f"It would roll {needs.wanted}.")
         check_all_used(dice)
-        entry = decision.entry(number, self.access.by, self.now, command)
+        entry = self.new_entry(decision, number, command)
         self.ended_session |= any(isinstance(event, SessionEnded) for event in entry.events)
-        seat, self.stale = self.access.seat or "", False  # the head is now the author's own
-        row = self.append(
-            "entry", branch=reader.branch, base=reader.head, entries=(entry,), seat=seat
-        )
+        self.stale = False  # the head is now the author's own
+        row = self.append("entry", branch=reader.branch, base=reader.head, entries=(entry,))
         return Done(row, tuple(decision.warnings))
 
     def _decide_for_player(

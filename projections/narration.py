@@ -37,6 +37,7 @@ class Told(Struct, frozen=True):
     highlight: bool
     partly: bool = False  # it is secret, but players see some of it
     public_story: bool = False  # it has a story, and players see that
+    amended_by: str = ""  # unless only its own author has amended it
 
     def only_story(self) -> bool:
         """A note on nobody, whose sentence would say only that it is one."""
@@ -86,4 +87,5 @@ def tell(step: Step) -> Told:
         any(event.highlight for event in entry.events),
         secret and not all(event.secret for event in entry.events),
         bool(entry.command.story) and not entry.secret,
+        entry.amended_by,
     )

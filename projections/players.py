@@ -1,5 +1,7 @@
 """The one filter between the record and the players."""
 
+from msgspec.structs import replace
+
 from ..domain.core.commands import Command
 from ..domain.entries import Entry
 
@@ -18,7 +20,7 @@ def public(entry: Entry) -> Entry | None:
     if len(events) == len(entry.events) and not entry.secret:
         return entry
     command = Withheld(story="" if entry.secret else entry.command.story)
-    return Entry(entry.number, entry.by, entry.time, command, events, waived_by=entry.waived_by)
+    return replace(entry, command=command, events=events, dice=(), secret=False)
 
 
 def exposes(old: Entry | None, new: Entry) -> bool:

@@ -40,7 +40,8 @@ def entry_lines(told: Told, label: str = "", indent: int = 0) -> list[Line]:
     """An entry under its number, or under another label."""
     label = label or f"#{told.number}"
     below = indent + len(label) + 2
-    lines = [Line("text", f"{label}  {told.text}{_secrecy(told)}", indent)]
+    amended = f"  [amended by {told.amended_by}]" if told.amended_by else ""
+    lines = [Line("text", f"{label}  {told.text}{_secrecy(told)}{amended}", indent)]
     lines += [Line("story", text, below) for text in told.story.split("\n") if told.story]
     return lines + [Line("numbers", text, below) for text in told.numbers()]
 

@@ -5,7 +5,7 @@ Only the outline is kept. The entries are read again for each walk, so a long ca
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from datetime import date
+from datetime import datetime, timedelta, timezone
 from itertools import islice
 from typing import Protocol
 
@@ -16,6 +16,10 @@ from .changes import changes
 from .narration import Step, cast, sentences
 from .players import public
 from .selection import Selection
+
+# For an entry that holds no offset. With the day changing at 06:00 UTC, an evening's play keeps
+# its date from California to New Zealand.
+_ASSUMED_UTC_OFFSET = -6 * 60
 
 
 @dataclass(slots=True)
@@ -45,6 +49,7 @@ class Session:
     number: int
     title: str
     day: str  # the real day, as 2026-03-14
+    zone: timezone  # in which it was played
     before: State  # its first chosen entry
     after: State  # its last
     scenes: list[Scene] = field(default_factory=list)
@@ -113,9 +118,7 @@ class Timeline:
             if wanted and story.session > wanted[-1]:
                 break
             if session is None or session.number != story.session:
-                session = Session(
-                    story.session, story.session_title, _day(step), step.before, step.after
-                )
+                session = _session(step)
                 scene = _scene(step, continued=not _opens(step))
             elif _opens(step):
                 scene = _scene(step, continued=False)
@@ -148,9 +151,13 @@ class Timeline:
             session.cast[who] = session.cast.get(who, 0) + 1
 
 
-def _day(step: Step) -> str:
-    given = (event.date for event in step.entry.events if isinstance(event, SessionStarted))
-    return next(given, "") or date.fromtimestamp(step.entry.time).isoformat()
+def _session(first: Step) -> Session:
+    entry, story = first.entry, first.after.story
+    offset = _ASSUMED_UTC_OFFSET if entry.utc_offset is None else entry.utc_offset
+    zone = timezone(timedelta(minutes=offset))
+    given = (event.date for event in entry.events if isinstance(event, SessionStarted))
+    day = next(given, "") or datetime.fromtimestamp(entry.time, zone).date().isoformat()
+    return Session(story.session, story.session_title, day, zone, first.before, first.after)
 
 
 def _opens(step: Step) -> bool:

@@ -1,9 +1,16 @@
+import re
+import shutil
+import time
+from datetime import datetime
+
 import pytest
 
 from campaign_ledger.domain.core.errors import BadInput
 from campaign_ledger.domain.core.verbs import help_of
 from campaign_ledger.tools.cli.sharing import Export
 from campaign_ledger.tools.exports import FORMATS, Filters, edition
+from tests.conftest import missing
+from tests.golden.test_golden import GOLDEN
 
 from .conftest import TESTS, export, unzipped
 
@@ -116,3 +123,46 @@ def test_skipping_earlier_sessions_changes_nothing(evening, monkeypatch, name):
     quick = [export(view, name, session=number) for view, number in views]
     monkeypatch.setattr(edition, "_skipped", lambda *_: (0, None))
     assert quick == [export(view, name, session=number) for view, number in views]
+
+
+@pytest.fixture
+def played_in(monkeypatch):
+    """Puts the clock in a time zone, at a moment."""
+
+    def travel(zone, moment):
+        monkeypatch.setenv("TZ", zone)
+        time.tzset()
+        monkeypatch.setattr("time.time", datetime.fromisoformat(moment).timestamp)
+
+    if not hasattr(time, "tzset"):
+        missing("This system cannot change its time zone.")
+    yield travel
+    monkeypatch.undo()
+    time.tzset()
+
+
+@pytest.mark.parametrize(
+    ("zone", "moment"), [("PST+8", "2026-03-14T23:30-08:00"), ("NZDT-13", "2026-03-14T09:00+13:00")]
+)
+def test_a_session_has_the_same_date_in_every_time_zone(campaign, played_in, zone, moment):
+    played_in(zone, moment)
+    campaign("init it")
+    campaign("run -", "character add Mara\nsession start\nscene start Docks")
+    played_in("CET-1", "2026-06-01T12:00+01:00")
+    campaign("amend 2 --yes to session start Renamed")
+    for name in ("recap", "markdown", "html", "timelinejs"):
+        copies = set()
+        for elsewhere in ("HST+10", "UTC0", "LINT-14"):
+            played_in(elsewhere, "2026-06-02T12:00Z")
+            copies.add(campaign(f"export {name}").out)
+        [text] = copies
+        assert set(re.findall("2026-0.-[0-9]{2}(?!T)", text)) == {"2026-03-14"}
+
+
+def test_a_session_of_the_first_release_has_one_date_too(campaign, played_in, tmp_path):
+    shutil.copy(GOLDEN[0], tmp_path)
+    copies = set()
+    for zone in ("HST+12", "LINT-14"):
+        played_in(zone, "2027-06-02T12:00Z")
+        copies.add(campaign("--branch core-stage export markdown").out)
+    assert len(copies) == 1

@@ -203,3 +203,20 @@ def test_an_entry_that_changes_several_characters_names_each(served):
     served.terminal.do("intermission start 3")
     page = served.page("GM").get().text
     assert "Mara: segments" in page and "Izzo: segments" in page
+
+
+def test_a_players_undo_and_redo_work_whatever_the_gm_does_in_secret(served):
+    page = served.page("Ana")
+
+    def press(name):
+        text = page.get().text
+        [button] = set(re.findall(f'<button[^>]*data-line="{name}"[^>]*>', text))
+        assert "disabled" not in button
+        served.terminal.do("roll 1d20 secret")
+        return page.enter(line=name, seen=re.search('data-head="(.*?)"', text)[1]).text
+
+    page.enter(line="wound mara 1")
+    assert "Undid #7  Mara takes 1 wound." in press("undo")
+    assert served.terminal.get("mara.wounds") == 0
+    assert "Redid #7  Mara takes 1 wound." in press("redo")
+    assert served.terminal.get("mara.wounds") == 1

@@ -35,6 +35,9 @@ def correct(desk: Desk, line: str) -> int:
                 desk.out.lines(preview_lines(conflicts.preview))
             raise
     previewed = ledger.do(line, request_id=desk.request_id, dry_run=True)
+    if previewed.repeated:
+        show(desk, previewed)
+        return 0
     if desk.can_ask and not desk.dry_run and (story := story_to_keep(desk, line, previewed)):
         line = uncut(Phrase(cut(line).words, story))
         previewed = ledger.do(line, request_id=desk.request_id, dry_run=True, seen=previewed.head)

@@ -107,13 +107,13 @@ class Show(Review, frozen=True):
         screen.lines(_in_full(told))
         if not answer.standing:
             screen.say("Not on this line: it was undone or struck, or is on another.", "warning")
-        label, when = "Entered", f"{local_time(told.time)} by {told.by}"
+        corrected = ""
         if it := answer.corrected:
-            label = "Corrected"
-            when = f"{local_time(it.time)} by {it.by}" + f": {it.reason}" * bool(it.reason)
+            corrected = f"{local_time(it.time)} by {it.by}" + f": {it.reason}" * bool(it.reason)
         during = (("session", told.session), ("scene", told.scene))
         rows = [
-            (label, when),
+            ("Entered", f"{local_time(told.time)} by {told.by}"),
+            ("Amended" if it and it.operation == "amend" else "Corrected", corrected),
             ("During", ", ".join(f"{noun} {count}" for noun, count in during if count)),
             ("Command", answer.command),
             ("Dice", answer.dice),

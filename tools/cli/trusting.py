@@ -113,6 +113,9 @@ class Audit(Look, frozen=True):
                     screen.say(label + it.text, indent=1)
                     said = [it.detail] * bool(it.detail) + [f"{local_time(it.time)} by {it.by}"]
                     screen.say(" · ".join(said), "notice", len(label) + 1)
+                    if end := it.undone:
+                        ended = f"{end.how.capitalize()} {local_time(end.time)} by {end.by}"
+                        screen.say(ended, "warning", len(label) + 1)
 
     def failed(self, answer: auditing.Audit) -> bool:
         return not answer.ok

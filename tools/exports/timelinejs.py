@@ -34,8 +34,11 @@ def _slide(when: datetime, shown: str, headline: str, text: str) -> dict[str, ob
 
 def _start(session: Session, scene: Scene, previous: datetime | None) -> datetime:
     """On the session's day, and after the slide before, since slides are sorted by this."""
-    day, entered = date.fromisoformat(session.day), datetime.fromtimestamp(scene.time)
-    began = datetime.fromtimestamp(session.scenes[0].time)
+    day = date.fromisoformat(session.day)
+    began, entered = (
+        datetime.fromtimestamp(each.time, session.zone).replace(tzinfo=None)
+        for each in (session.scenes[0], scene)
+    )
     when = entered if began.date() == day else datetime.combine(day, time(12))
     if previous and when <= previous and (previous.date() - day).days in (0, 1):
         return previous + timedelta(minutes=1)

@@ -14,7 +14,7 @@ from ...domain.core.errors import BadInput, Refusal
 from ...ledger import Receipt
 from ...projections.narration import Told, tell
 from ...projections.values import Plain
-from .visits import Venue, Visit, head_of
+from .visits import Venue, Visit
 
 T = TypeVar("T")
 RequestId = Annotated[str, Meta(min_length=1, max_length=200)]
@@ -64,7 +64,7 @@ def entries(visit: Visit, query: EntriesQuery) -> Entries:
         reader = reader.on(branch)
         steps = list(islice(reader.steps(start=start.length), query.limit + 1))
         told = [tell(step) for step in steps[: query.limit]]
-        return Entries(told, told[-1].number if steps[query.limit :] else None, head_of(reader))
+        return Entries(told, told[-1].number if steps[query.limit :] else None, reader.token)
 
 
 def commands(visit: Visit, order: Order) -> Receipt:

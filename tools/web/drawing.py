@@ -14,7 +14,7 @@ from ...ledger.notation.words import quote
 from ...ledger.reading import Reader
 from ...projections.prose import Line
 from ...projections.values import Plain, shown
-from .visits import Visit, head_of, stamp_of
+from .visits import Visit, stamp_of
 
 _MOST_WEDGES = 24
 _MOST_KEPT = 1000
@@ -80,7 +80,6 @@ def draw(template: str, **context: Any) -> str:
 
 def draw_page(template: str, visit: Visit, reader: Reader, **context: Any) -> str:
     """A whole page. It holds nothing of the link, so all who share a view can share it."""
-    head = head_of(reader)
     return draw(
         template,
         page=template.removesuffix(".html"),
@@ -90,7 +89,7 @@ def draw_page(template: str, visit: Visit, reader: Reader, **context: Any) -> st
         title=reader.title,
         branch=reader.branch,
         notice=reader.notice,
-        head=head,
-        stamp=stamp_of(reader, head),
+        head=reader.token,
+        stamp=stamp_of(reader),
         **context,
     )

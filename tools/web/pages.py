@@ -8,15 +8,15 @@ from msgspec import Meta, Struct
 
 from ...domain.core.state import State
 from ...domain.games import RULESETS
-from ...ledger import auditing, operations, reviewing
-from ...ledger.reading import Reader
+from ...ledger import auditing, operations, player_undo, reviewing
+from ...ledger.reading import LATEST, Reader
 from ...projections.cycles import cycles
 from ...projections.narration import tell
 from ...projections.selection import Selection
 from ...projections.sheets import status
 from . import offers
 from .drawing import draw, draw_page
-from .visits import LATEST, Visit
+from .visits import Visit
 
 _AHEAD = 2  # entries listed after the point that is looked at
 MOST = 200  # rows in any one list
@@ -45,8 +45,12 @@ def _table(visit: Visit, reader: Reader) -> str:
         menus={it.name: offers.character_menus(trials, it) for it in state.active()},
         table_menus=[] if visit.watching else offers.table_menus(trials),
         games={name: (it.game.title, name in state.rules) for name, it in RULESETS.items()},
-        may_undo=visit.gm or (bool(entries) and entries[0].by == visit.access.by),
-        may_redo=visit.gm and bool(reader.history.heads.redo.get(reader.branch)),
+        may_undo=visit.gm or bool(player_undo.undoable(reader, visit.access.seat)),
+        may_redo=bool(
+            reader.history.heads.redo.get(reader.branch)
+            if visit.gm
+            else player_undo.redoable(reader, visit.access.seat)
+        ),
     )
 
 

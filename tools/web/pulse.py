@@ -11,7 +11,7 @@ from starlette.responses import StreamingResponse
 
 from ...domain.core.errors import StorageError
 from ...ledger.reading import Reader
-from .visits import Venue, Visit, head_of, stamp_of
+from .visits import Venue, Visit, stamp_of
 
 _POLL = 0.05  # seconds between looks for what other programs wrote
 _QUIET = 10  # seconds between signs of life on a stream with nothing to tell
@@ -25,9 +25,9 @@ class Head(msgspec.Struct, frozen=True):
 
 
 def _event(reader: Reader) -> str:
-    head = Head(head_of(reader), next((entry.number for _, entry in reader.backwards()), 0))
+    head = Head(reader.token, next((entry.number for _, entry in reader.backwards()), 0))
     data = msgspec.json.encode(head).decode()
-    return f"event: head\nid: {stamp_of(reader, head.head)}\ndata: {data}\n\n"
+    return f"event: head\nid: {stamp_of(reader)}\ndata: {data}\n\n"
 
 
 class _Beat(NamedTuple):

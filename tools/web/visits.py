@@ -2,23 +2,17 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from hashlib import sha256
-from itertools import islice
 from typing import Any, TypeVar
-
-import msgspec
-from msgspec.structs import replace
 
 from ...domain.core.errors import Forbidden, LedgerError
 from ...ledger import Ledger, Receipt
 from ...ledger.access import Access, seat_names
 from ...ledger.history import History
-from ...ledger.reading import Reader
+from ...ledger.reading import LATEST, Reader
 from .addresses import Address
 from .links import GM, WATCH, Link, Links
 
 T = TypeVar("T")
-LATEST = 30  # entries on the table
 
 
 class NoLink(LedgerError):
@@ -28,17 +22,9 @@ class NoLink(LedgerError):
         super().__init__("This needs a link from the GM. If you had one, it has been revoked.")
 
 
-def head_of(reader: Reader) -> str:
-    """Names what a reader sees. The players' is made of that alone, so no secret moves it."""
-    if not reader.players:
-        return reader.token
-    latest = [entry for _, entry in islice(reader.backwards(), LATEST)]
-    return sha256(msgspec.json.encode([reader.state(), latest])).hexdigest()[:16]
-
-
-def stamp_of(reader: Reader, head: str) -> str:
+def stamp_of(reader: Reader) -> str:
     """Changes whenever a reader's pages do. For the GM, a mark or a publish counts too."""
-    return head if reader.players else reader.seal[:16]
+    return reader.token if reader.players else reader.seal[:16]
 
 
 class Venue:
@@ -132,13 +118,9 @@ class Visit:
         dry_run: bool = False,
         settle: Mapping[int, str] | None = None,
     ) -> Receipt:
-        """`Ledger.do`, where `seen` and the receipt's head are those of `head_of`."""
+        """`Ledger.do`. Without `seen`, an undo or a correction applies to whatever is latest."""
         self.check_seated()
         request = self.link.request(request_id) if request_id else None
         ledger = self.archive if dry_run else self.ledger  # a preview may replay years
-        with ledger.reading() as reader:
-            if seen:
-                seen = reader.token if seen == head_of(reader) else "another head"
-            receipt = ledger.do(line, request_id=request, seen=seen, dry_run=dry_run, settle=settle)
-            # A dry run's own receipt names a head that was never committed.
-            return replace(receipt, head=head_of(ledger.last_seen()))
+        with ledger.reading():
+            return ledger.do(line, request_id=request, seen=seen, dry_run=dry_run, settle=settle)
