@@ -7,27 +7,25 @@ import sys
 import textwrap
 from collections.abc import Iterable, Sequence
 from datetime import datetime
-from itertools import zip_longest
-from typing import TYPE_CHECKING, Any, TextIO
+from typing import TYPE_CHECKING, TextIO
 
-import click
 import msgspec
 
 from ...projections.prose import Line, Role
 from .bar import BAR
 
 if TYPE_CHECKING:
-    from rich.text import Text
+    from rich.console import Console
 
 _CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 _LABEL = re.compile(r" *(#[0-9]+  )?(was  |now  |Note: |Usage: +|Example: )?")
-_STYLES: dict[Role, dict[str, Any]] = {
-    "head": {"bold": True},
-    "story": {"italic": True},
-    "numbers": {"fg": "cyan"},
-    "warning": {"fg": "yellow"},
-    "notice": {"dim": True},
-    "problem": {"fg": "red"},
+_STYLES: dict[Role, str] = {
+    "head": "bold",
+    "story": "italic",
+    "numbers": "cyan",
+    "warning": "yellow",
+    "notice": "dim",
+    "problem": "red",
 }
 _MOST_SEGMENTS = 24
 _PIPE_WIDTH = 200
@@ -83,25 +81,42 @@ class Screen:
         wanted = not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
         return wanted and self.is_terminal
 
-    def _echo(self, text: str, colour: bool | None = None) -> None:
+    def _echo(self, text: str) -> None:
         if self.is_terminal:
             BAR.make_way()
-        click.echo(text, self.stream, color=colour)
+        self.stream.write(text + "\n")
+        self.stream.flush()
+
+    def _console(self) -> "Console":
+        """All colour goes through rich, which also knows how to colour Windows' old console."""
+        from rich.console import Console
+
+        terminal = self.is_terminal
+        if terminal:
+            BAR.make_way()
+        return Console(
+            file=self.stream,
+            width=shutil.get_terminal_size().columns if terminal else _PIPE_WIDTH,
+            force_terminal=terminal,
+            color_system="auto" if self._has_colour else None,
+        )
 
     def say(self, text: str = "", role: Role = "text", indent: int = 0) -> None:
         self.lines(Line(role, each, indent) for each in text.split("\n"))
 
     def lines(self, lines: Iterable[Line]) -> None:
         terminal = self.is_terminal
-        colour = self._has_colour
+        console = self._console() if self._has_colour else None
         width = shutil.get_terminal_size().columns if terminal else 0
         for line in lines:
             text = " " * line.indent + safe(line.text)
             if 30 < width < len(text):
                 text = wrapped(text, width, changes=line.role == "numbers")
-            if colour and line.role in _STYLES:
-                text = click.style(text, **_STYLES[line.role])
-            self._echo(text, colour)
+            if console and line.role in _STYLES:
+                BAR.make_way()
+                console.out(text, style=_STYLES[line.role], highlight=False)
+            else:
+                self._echo(text)
 
     def plain(self, lines: Iterable[str]) -> None:
         """Lines that another program may read, so never wrapped or coloured."""
@@ -125,49 +140,22 @@ class Screen:
 
     def table(self, headers: Sequence[str], rows: Iterable[Sequence[str]], title: str = "") -> None:
         """A table, with its first column in bold. Empty `headers` leave out the heading row."""
-        from rich.cells import cell_len
+        from rich import box
+        from rich.segment import Segment, Segments
+        from rich.table import Table
+        from rich.text import Text
 
         if title:
             self.say(title, "head")
-        rows = list(rows)
-        cells = [[safe(cell) for cell in row] for row in [headers] * any(headers) + rows]
-        widths = [max(map(cell_len, column)) for column in zip_longest(*cells, fillvalue="")]
-        width = sum(widths) + 3 * len(widths) - 1
-        room = shutil.get_terminal_size().columns if self.is_terminal else _PIPE_WIDTH
-        if width > room or not all(cell.isprintable() for row in cells for cell in row):
-            self._wrapped_table(headers, rows, room)
-            return
-        # Most tables fit, and importing rich's own would add a fifth to the time of `status`.
-        colour = self._has_colour
-        for index, row in enumerate(cells):
-            heading = any(headers) and not index
-            padded = [c + " " * (w - cell_len(c)) for c, w in zip(row, widths, strict=False)]
-            if colour and not heading:
-                padded[0] = click.style(padded[0], bold=True)
-            line = f" {'   '.join(padded)}".rstrip()
-            self._echo(click.style(line, dim=True) if colour and heading else line, colour)
-            if heading:
-                self._echo("─" * width)
-
-    def _wrapped_table(self, headers: Sequence[str], rows: list[Sequence[str]], room: int) -> None:
-        from rich import box
-        from rich.console import Console
-        from rich.table import Table
-
         table = Table(box=box.SIMPLE_HEAD, show_header=any(headers), show_edge=False)
         for index, header in enumerate(headers):
             style = "" if index else "bold"
-            table.add_column(_text(header), style=style, header_style="dim", overflow="fold")
+            table.add_column(Text(safe(header)), style=style, header_style="dim", overflow="fold")
         for row in rows:
-            table.add_row(*map(_text, row))
-        console = Console(file=self.stream, width=room)
-        with console.capture() as drawn:
-            console.print(table)
-        for line in drawn.get().splitlines():
-            self._echo(line.rstrip(), console.is_terminal)
-
-
-def _text(text: str) -> "Text":
-    from rich.text import Text
-
-    return Text(safe(text))
+            table.add_row(*(Text(safe(cell)) for cell in row))
+        console, drawn = self._console(), []
+        for line in console.render_lines(table, pad=False):
+            # Without the spaces that fill its last cell.
+            length = Segment("".join(part.text for part in line).rstrip()).cell_length
+            drawn += [*Segment.adjust_line_length(line, length), Segment.line()]
+        console.print(Segments(drawn))
