@@ -1,5 +1,6 @@
 """Where the table listens, the address that people are given, and the names that it answers to."""
 
+import re
 import socket
 from ipaddress import ip_address
 from typing import NamedTuple
@@ -8,6 +9,9 @@ from urllib.parse import urlsplit
 import ifaddr
 
 from ...domain.core.errors import BadInput
+
+_ELSEWHERE = "192.0.2.1", 9  # reserved for examples, so only a default route leads to it
+_VIRTUAL = re.compile("^(br-|docker|vbox|virbr|vmnet)|virtualbox|vmware|hyper-v", re.IGNORECASE)
 
 
 class Address(NamedTuple):
@@ -45,11 +49,30 @@ def listen(host: str, port: int) -> socket.socket:
     return listener
 
 
+def _routed_address() -> str | None:
+    """This computer's address on its default route, if it has one."""
+    try:
+        with socket.socket(socket.AF_INET, socket.SOCK_DGRAM) as probe:
+            probe.connect(_ELSEWHERE)  # for UDP this only chooses a route, and sends nothing
+            return str(probe.getsockname()[0])
+    except OSError:
+        return None
+
+
 def _own_addresses() -> list[str]:
-    """Likeliest first: a home network's, and not a container's or a tunnel's."""
-    found = [it.ip for each in ifaddr.get_adapters() for it in each.ips if isinstance(it.ip, str)]
-    usable = [ip for ip in found if not ip.startswith(("127.", "169.254."))]
-    return sorted(usable, key=lambda ip: (not ip.startswith("192.168."), not ip.startswith("10.")))
+    """Likeliest first: the routed one, then a home network's, and a virtual machine's last."""
+    routed = _routed_address()
+    virtual = {
+        it.ip: bool(_VIRTUAL.search(adapter.nice_name))
+        for adapter in ifaddr.get_adapters()
+        for it in adapter.ips
+        if isinstance(it.ip, str) and not it.ip.startswith(("127.", "169.254."))
+    }
+
+    def rank(ip: str) -> tuple[bool, ...]:
+        return ip != routed, virtual[ip], not ip.startswith("192.168."), not ip.startswith("10.")
+
+    return sorted(virtual, key=rank)
 
 
 def address_of(host: str, port: int, url: str = "") -> Address:

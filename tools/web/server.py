@@ -1,14 +1,12 @@
 """Running the table: announcing its links, and stopping cleanly."""
 
 import gc
-import io
 import signal
 import socket
 import time
 from collections.abc import Callable
 from pathlib import Path
 
-import segno
 import uvicorn
 
 from ...domain.core.errors import BadInput
@@ -18,6 +16,7 @@ from ..cli.screen import Screen
 from .addresses import Address, address_of, listen
 from .app import application
 from .links import GM, WATCH, Link
+from .qr_codes import print_code
 from .visits import Venue
 
 
@@ -87,15 +86,15 @@ def _announce(out: Screen, title: str, address: Address, links: list[tuple[str, 
     if not address.local:
         # The GM's own code is on the Share page, behind a click: this screen gets shown around.
         for name, link in links[1:]:
-            code = io.StringIO()
-            segno.make_qr(address.link(link.token)).terminal(code, compact=True, border=2)
             out.say(name, "head")
-            out.plain([*code.getvalue().splitlines(), ""])
+            print_code(out, address.link(link.token))
+            out.say()
     width = max(len(name) for name, _ in links)
     out.plain(f"  {name:{width}}  {address.link(link.token)}" for name, link in links)
     out.say("\nKeep the GM link to yourself. Its Share page has links for later players too.")
     if address.local:
         out.say("These work on this computer only. For phones: campaign serve --host 0.0.0.0")
     if address.others:
-        out.say(f"On another network, use --url with {listed(address.others, 'or')}.")
+        others = listed((f"--url {url}" for url in address.others), "or")
+        out.say(f"If phones cannot open these, they may be on another network. Add {others}")
     out.say("To stop: Ctrl+C", "notice")

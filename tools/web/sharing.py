@@ -34,6 +34,7 @@ def share(visit: Visit) -> str:
             links=[(name, link, venue.address.link(link.token)) for name, link in invited],
             idle=idle,
             local=venue.address.local,
+            others=venue.address.others,
             code=_code,
             formats=FORMATS.values(),
         )
