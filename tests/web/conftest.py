@@ -118,6 +118,7 @@ def serving(location, url=""):
         with client_of(f"http://127.0.0.1:{port}") as client, Ledger.open(location) as terminal:
             served = Served(venue, client, terminal)
             server = Server(venue, served.reported.append)
+            served.pulse = server.app.state.pulse
             thread = threading.Thread(target=server.run, args=([listener],))
             thread.start()
             try:

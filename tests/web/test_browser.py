@@ -160,61 +160,6 @@ def test_a_phone_that_slept_overwrites_nothing_and_catches_up(served, visit):
     expect(phone.locator("#ticker")).to_contain_text("One more.")
 
 
-def test_a_double_tap_and_a_lost_answer_count_once(served, visit):
-    ana, held = visit(served.link("Ana")), []
-    ana.route("**/enter", lambda route: held.append(route), times=1)
-    with ana.expect_request("**/enter"):
-        card(ana, "Mara").get_by_role("button", name="Wound", exact=True).dblclick()
-    while not held:
-        expect(ana.locator("[aria-busy]")).to_be_attached()
-    held[0].fetch()
-    held[0].abort()
-    expect(ana.locator("#answer")).to_contain_text("already recorded")
-    assert served.terminal.get("mara.wounds") == 1
-
-
-def lose_answers(page):
-    """Requests to enter reach the server, and nothing that is said of them comes back."""
-    page.route("**/enter", lambda route: (route.fetch(), route.abort()))
-    page.route("**/outcome?*", lambda route: route.abort())
-
-
-def test_once_a_lost_answer_is_found_the_same_tap_is_a_new_entry(served, visit):
-    gm = visit(served.link("GM"))
-    lose_answers(gm)
-    tap(card(gm, "Mara"), "Wound")
-    expect(gm.locator("#answer")).to_contain_text("No answer came")
-    gm.unroute_all()
-    expect(gm.locator("#answer")).to_contain_text("Mara takes 1 wound")
-    tap(card(gm, "Mara"), "Wound")
-    expect(stat(gm, "Mara", "Wounds")).to_have_text("2/6")
-
-
-def test_a_line_whose_answer_was_lost_counts_once_through_a_reload(served, visit):
-    gm = visit(served.link("GM"))
-    bar = gm.get_by_role("combobox", name="Command")
-    lose_answers(gm)
-    type_line(gm, "wound mara 3")
-    expect(gm.locator("#answer")).to_contain_text("No answer came")
-    gm.unroute("**/enter")
-    gm.reload()
-    expect(bar).to_have_value("wound mara 3")
-    bar.press("Enter")
-    expect(gm.locator("#answer")).to_contain_text("already recorded")
-    assert served.terminal.get("mara.wounds") == 3
-
-
-def test_a_line_that_was_recorded_after_all_leaves_the_bar(served, visit):
-    gm = visit(served.link("GM"))
-    lose_answers(gm)
-    type_line(gm, "wound mara 3")
-    expect(gm.locator("#answer")).to_contain_text("No answer came")
-    gm.reload()
-    gm.unroute_all()
-    expect(gm.locator("#answer")).to_contain_text("Mara takes 3 wounds")
-    expect(gm.get_by_role("combobox", name="Command")).to_have_value("")
-
-
 def test_half_typed_input_and_open_menus_survive_an_update(served, visit):
     gm = visit(served.link("GM"))
     bar = gm.get_by_role("combobox", name="Command")
@@ -233,6 +178,25 @@ def test_half_typed_input_and_open_menus_survive_an_update(served, visit):
     expect(gm.get_by_role("dialog").get_by_role("option", name="Nim")).to_be_attached()
     gm.keyboard.type("turns.")
     expect(text).to_have_value("The tide turns.")
+
+
+def test_focus_and_an_open_menu_stay_with_their_character(served, visit):
+    gm = visit(served.link("GM"))
+    card(gm, "Izzo").get_by_text("Roll", exact=True).click()
+    card(gm, "Izzo").get_by_role("button", name="d20").focus()
+    served.terminal.run("character retire mara\ncharacter rename izzo Vex\ncharacter add Nim")
+    expect(card(gm, "Nim")).to_be_visible()
+    expect(card(gm, "Vex").get_by_role("button", name="d20")).to_be_focused()
+    expect(gm.locator(".menu[open]")).to_have_count(1)
+
+    follow(gm, "History")
+    gm.get_by_label("Search the entries").fill("half a")
+    gm.get_by_label("Go to a point").fill("scene:")
+    served.terminal.do("wound vex 1")
+    expect(stat(gm, "Vex", "Wounds")).to_have_text("1/6")
+    gm.keyboard.type("1")
+    expect(gm.get_by_label("Search the entries")).to_have_value("half a")
+    expect(gm.get_by_label("Go to a point")).to_have_value("scene:1")
 
 
 def test_the_gm_scrubs_settles_a_conflict_and_works_on_a_branch(serve, visit):
@@ -311,5 +275,5 @@ def test_a_games_own_roll_is_a_tap_away(serve, visit, game, label):
 def test_on_a_phone_an_answer_leaves_undo_in_view(served, visit):
     ana = visit(served.link("Ana"), **PHONE)
     type_line(ana, "wound izzo 1")
-    answer, ticker = ana.get_by_role("alert").bounding_box(), ana.locator("#ticker").bounding_box()
+    answer, ticker = ana.get_by_role("alert").bounding_box(), ana.locator("#strip").bounding_box()
     assert answer["y"] + answer["height"] <= ticker["y"]

@@ -130,5 +130,5 @@ CALLS = (
 
 async def events(request: Request) -> Response:
     """Server-sent events: `head` at once and after each change, and `ping` now and then."""
-    stream: Response = request.app.state.pulse.stream(await admit(request))
+    stream: Response = request.app.state.pulse.stream((await admit(request)).link)
     return stream

@@ -21,20 +21,21 @@ from ...domain.core.errors import LedgerError
 from . import api, entering, forms, pages, sharing
 from .drawing import draw
 from .guards import Guard
+from .links import Link
 from .openapi import document
 from .pulse import Pulse
-from .visits import NoLink, Venue, Visit
+from .visits import NoLink, Venue
 
 _COOKIE = "campaign-ledger-link"
 _COOKIE_SECONDS = 400 * 24 * 3600  # the longest that browsers allow
 _STATUS = {"no-token": 401, "forbidden": 403, "refused": 409, "storage": 503}
 
 
-def _admit(request: Request) -> Visit:
-    visit: Visit = request.app.state.venue.admit(request.cookies.get(_COOKIE, ""))
-    if visit.link.id != request.path_params["link"]:
+def _link(request: Request) -> Link:
+    link: Link | None = request.app.state.venue.links.find(request.cookies.get(_COOKIE, ""))
+    if not link or link.id != request.path_params["link"]:
         raise NoLink
-    return visit
+    return link
 
 
 def _join(request: Request) -> Response:
@@ -58,13 +59,15 @@ def _page(name: str, work: Callable[..., str | Response], method: str = "GET") -
     shapes = list(work.__annotations__.values())[1:-1]
 
     def answer(request: Request, body: bytes) -> str | Response:
-        visit = _admit(request)
+        visit = request.app.state.venue.admit(_link(request).token)
         if method == "GET":
             return work(visit, *(api.query_of(request, shape) for shape in shapes))
         return work(visit, *(api.decode(body, shape) for shape in shapes))
 
     async def endpoint(request: Request) -> Response:
-        result = await run_in_threadpool(answer, request, await request.body())
+        body, attempt = await request.body(), request.headers.get("x-attempt", "")[:40]
+        with request.app.state.pulse.working(request.cookies.get(_COOKIE, ""), attempt):
+            result = await run_in_threadpool(answer, request, body)
         if method == "POST":
             request.app.state.pulse.poke()
         return HTMLResponse(result) if isinstance(result, str) else result
@@ -73,7 +76,9 @@ def _page(name: str, work: Callable[..., str | Response], method: str = "GET") -
 
 
 async def _events(request: Request) -> Response:
-    stream: Response = request.app.state.pulse.stream(await run_in_threadpool(_admit, request))
+    """This waits for neither the campaign's lock nor the routes' threads, which may all be busy."""
+    link = await asyncio.to_thread(_link, request)
+    stream: Response = request.app.state.pulse.stream(link, page=True)
     return stream
 
 

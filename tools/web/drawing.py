@@ -80,6 +80,7 @@ def draw(template: str, **context: Any) -> str:
 
 def draw_page(template: str, visit: Visit, reader: Reader, **context: Any) -> str:
     """A whole page. It holds nothing of the link, so all who share a view can share it."""
+    state = reader.state()
     return draw(
         template,
         page=template.removesuffix(".html"),
@@ -89,6 +90,8 @@ def draw_page(template: str, visit: Visit, reader: Reader, **context: Any) -> st
         title=reader.title,
         branch=reader.branch,
         notice=reader.notice,
+        character_ids={it.name: it.id for it in state.active()},
+        clock_ids={it.name: number for number, it in state.clocks.items()},
         head=reader.token,
         stamp=stamp_of(reader),
         **context,

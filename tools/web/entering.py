@@ -1,24 +1,31 @@
 """What a page sends: a button's line, a form, or the command bar's text."""
 
 import io
+from contextlib import suppress
 from typing import TextIO
 
 from msgspec import Struct
 from starlette.responses import HTMLResponse, JSONResponse, Response
 
 from ...domain.core.errors import BadInput, Forbidden, Refusal
+from ...domain.core.state import State
+from ...domain.core.verbs import Verb
 from ...ledger.corrections import Conflicts, Correction
 from ...ledger.notation.completion import complete, forms_meant
 from ...ledger.notation.grammar import Grammar
-from ...ledger.notation.words import Phrase, Word, cut, uncut
+from ...ledger.notation.words import Phrase, Word, cut, quote, uncut
+from ...ledger.reading import Reader
+from ...ledger.undoing import Redo, Undo
 from ...projections.prose import preview_lines
 from ..cli.catalog import GRAMMAR, tool_for
 from ..cli.desk import Look, Tool
 from ..cli.screen import Screen
 from .api import RequestId
 from .drawing import draw
-from .forms import Filled, compose
-from .visits import Visit
+from .forms import Filled, line_of
+from .offers import Trials
+from .refusals import refused_for_good
+from .visits import Visit, stamp_of
 
 _MOST_SHOWN = 100_000  # characters of a reading verb's answer
 _MOST_OFFERED = 60
@@ -26,37 +33,83 @@ _BAR = Grammar(it for it in GRAMMAR.verbs if issubclass(it, Look) or not issubcl
 _OF_THE_JOURNAL = ("seal", "verify", "audit")  # their answers move with every secret
 
 
+class Subject(Struct, frozen=True):
+    """The character or clock that a button was on, with the name that the button's line gives."""
+
+    id: int
+    name: str
+
+
 class Sent(Struct, frozen=True):
     request_id: RequestId
     seen: str
     line: str = ""
+    subject: Subject | None = None
     form: Filled | None = None
     waive: str | None = None
     settle: dict[int, str] = {}
     confirmed: bool = False  # the GM has seen this correction's preview
+    after: RequestId | None = None  # the sender's last request, if their page did not yet show it
+    stamp: str = ""  # of their page
 
 
 def enter(visit: Visit, sent: Sent) -> str | Response:
-    line = compose(sent.form.form, sent.form.values) if sent.form else sent.line
-    phrase = cut(line)
-    if tool := tool_for(phrase):
-        return _look(visit, tool, line)
-    if sent.waive is not None:
-        waiver = Word(sent.waive.strip() or "The GM's call", quoted=True, key="waive")
-        line = uncut(Phrase((*phrase.words, waiver), phrase.story))
     try:
-        if issubclass(GRAMMAR.forms(phrase)[0].verb, Correction) and not sent.confirmed:
-            return _preview(visit, line, sent.settle)
-        receipt = visit.do(
-            line, request_id=sent.request_id, seen=sent.seen or "unknown", settle=sent.settle
-        )
-    except Conflicts:
-        return _preview(visit, line, sent.settle)
+        if not sent.form and (tool := tool_for(cut(sent.line))):
+            return _look(visit, tool, sent.line)
+        visit.check_seated()
+        request = visit.link.request(sent.request_id)
+        with visit.ledger.reading() as reader, refused_for_good(request):
+            # What a repeat names may have gone since, perhaps by its own doing.
+            if (sent.form or sent.subject) and (receipt := visit.ledger.recorded(request)):
+                return draw("receipt.html", receipt=receipt)
+            line = _line(sent, Trials(reader, visit.access))
+            verb = GRAMMAR.forms(cut(line))[0].verb
+            if sent.confirmed or not issubclass(verb, Correction):
+                seen = _seen(visit, reader, sent, verb) or "unknown"
+                with suppress(Conflicts):
+                    done = visit.do(line, request_id=sent.request_id, seen=seen, settle=sent.settle)
+                    return draw("receipt.html", receipt=done)
+        return _preview(visit, line, sent.settle)  # it may take long, so it holds no lock
     except Refusal as refusal:
         if not (refusal.waivable and visit.gm):
             raise
-        return HTMLResponse(draw("problem.html", error=refusal.as_data(), line=line), 409)
-    return draw("receipt.html", receipt=receipt)
+        return HTMLResponse(draw("problem.html", error=refusal.as_data(), waivable=True), 409)
+
+
+def _line(sent: Sent, trials: Trials) -> str:
+    line = line_of(sent.form, trials) if sent.form else sent.line
+    if sent.subject:
+        line = _renamed(line, sent.subject, trials.state)
+    if sent.waive is not None:
+        phrase = cut(line)
+        waiver = Word(sent.waive.strip() or "The GM's call", quoted=True, key="waive")
+        line = uncut(Phrase((*phrase.words, waiver), phrase.story))
+    return line
+
+
+def _renamed(line: str, subject: Subject, state: State) -> str:
+    """A button's line with its subject's name of today. The old one may be another's by now."""
+    now = state.characters.get(subject.id) or state.clocks.get(subject.id)
+    if not now:
+        raise BadInput(f"{subject.name} is no longer on the table.")
+    for prefix in ("", "clock:"):
+        old, new = (quote(prefix + it.name, always=True) for it in (subject, now))
+        if old in line:
+            return line.replace(old, new, 1)
+    return line
+
+
+def _seen(visit: Visit, reader: Reader, sent: Sent, verb: type[Verb]) -> str:
+    """The head that the sender meant, which for an undo may be one that they have not yet seen."""
+    if verb in (Undo, Redo) and sent.after:
+        if not (receipt := visit.ledger.recorded(visit.link.request(sent.after))):
+            raise BadInput("The tap before this one was not recorded, so nothing was changed.")
+        return receipt.head
+    # After another entry and its undo, the head is the same but a redo brings back that entry.
+    if verb is Redo and sent.stamp not in ("", stamp_of(reader)):
+        return "another head"
+    return sent.seen
 
 
 class Inquiry(Struct, frozen=True):

@@ -1,29 +1,28 @@
 """A form for every verb, read off its declaration, and the list of those that are legal now."""
 
-from collections.abc import Iterator
+from collections.abc import Container
 from itertools import groupby, islice, product
 from typing import NamedTuple
 
-from msgspec import Struct
+from msgspec import Struct, to_builtins
 
 from ...domain.core.commands import Command
-from ...domain.core.errors import BadInput, Forbidden, LedgerError, Refusal
+from ...domain.core.errors import BadInput, Forbidden, Refusal
 from ...domain.core.house_rules import LoadRules
-from ...domain.core.kinds import CharacterKind, ListOf, Named, Number, Scope, Switch
+from ...domain.core.kinds import ListOf, Named, Number, Switch
 from ...domain.core.names import match
-from ...domain.core.state import Character
-from ...domain.core.verbs import Field, Verb, game_of, help_of, tag_of
+from ...domain.core.verbs import Verb, game_of, help_of, tag_of
 from ...domain.games import COMMANDS, RULESETS
 from ...ledger.language import HISTORY
 from ...ledger.notation.forms import Form, form_of
 from ...ledger.notation.words import cut, quote
 from ..cli.helping import group_of
+from .choices import Drawn, Values, actor_of, as_drawn, choices_of, choose, follow, form_fields
 from .drawing import draw
 from .offers import Trials
-from .sheet_fields import FIELD, sheet_fields
+from .sheet_fields import FIELD, as_stored, sheet_fields
 from .visits import Visit
 
-Values = dict[str, str]  # by field key
 _MOST_TRIED = 40
 _FEW_OPTIONS = 8  # beyond that, those that the example does not use are folded away
 
@@ -38,6 +37,7 @@ _VERBS = {_id(verb): verb for verb in [*COMMANDS, *HISTORY] if verb is not LoadR
 class Filled(Struct, frozen=True):
     verb: str
     values: Values = {}
+    drawn: dict[str, Drawn] = {}
 
     @property
     def form(self) -> Form:
@@ -73,38 +73,12 @@ def compose(form: Form, values: Values) -> str:
     return " ".join(filter(None, words))
 
 
-def _fields(form: Form) -> Iterator[tuple[Field, bool]]:
-    """Each field, and whether it must be given."""
-    yield from ((slot.field, not slot.optional) for slot in form.slots if slot.field)
-    yield from ((field, field.required) for key, field in form.options.items() if key != "waive")
-
-
-def _is_who(field: Field) -> bool:
-    return isinstance(getattr(field.kind, "member", field.kind), CharacterKind)
-
-
-def _actor(form: Form) -> Field | None:
-    return next((field for field, _ in _fields(form) if _is_who(field)), None)
-
-
-def _fits(form: Form, character: Character) -> bool:
-    """Whether the form is the one that its words mean for this character."""
-    game = game_of(form.verb)
-    own = (form_of(verb).name for verb in COMMANDS if game_of(verb) == character.game)
-    return game == character.game or (game == "core" and form.name not in own)
-
-
-def _choices(form: Form, field: Field, scope: Scope, trials: Trials) -> list[str]:
-    choices = field.kind.choices(scope)
-    if field != _actor(form):
-        return choices
-    cast = {each.name: each for each in trials.state.active()}
-    return [
-        name
-        for name in choices
-        if (name not in cast and not trials.access.players)
-        or (name in cast and trials.plays(cast[name]) and _fits(form, cast[name]))
-    ]
+def line_of(filled: Filled, trials: Trials) -> str:
+    """The line that records what a form shows, in the campaign as it now is."""
+    followed = follow(filled.form, filled.values, filled.drawn, trials, redrawing=False)
+    if followed.problem:
+        raise BadInput(followed.problem)
+    return as_stored(compose(filled.form, followed.values), trials)[0]
 
 
 class Input(NamedTuple):
@@ -121,26 +95,23 @@ class Input(NamedTuple):
         return "1" if self.type == "number" else next(iter(self.choices), "x")
 
 
-def _inputs(form: Form, values: Values, trials: Trials) -> list[Input]:
+def _inputs(form: Form, values: Values, trials: Trials, gone: Container[str] = ()) -> list[Input]:
     """A field's choices can depend on the fields before it, as an item does on its owner."""
     scope, inputs = trials.reader.scope(), []
     many = len(form.options) > _FEW_OPTIONS
     usual = {word.key or word.bare for word in cut(form.verb.example).words}
-    for field, required in _fields(form):
+    for field, required in form_fields(form):
         if field.key == "secret" and trials.access.players:
             continue
         kind, value = field.kind, values.get(field.key, "")
-        choices = _choices(form, field, scope, trials)
+        choices = choices_of(form, field, scope, trials)
         sorts = {Named: "select", Switch: "switch", Number: "number", ListOf: "list"}
         sort = next((name for base, name in sorts.items() if isinstance(kind, base)), "text")
         if sort == "switch" and field.default is None:
             sort = "select"  # yes, no, or leave it as it is
-        if sort == "select" and value not in choices:
+        if sort == "select" and value not in choices and field.key not in gone:
             value = choices[0] if required and choices else ""
-        try:
-            scope.values[field.name] = kind.parse(value, scope)
-        except LedgerError:
-            scope.values.pop(field.name, None)
+        choose(field, value, scope)
         hint = str(field.default) if type(field.default) is int and field.default else ""
         advanced = many and not required and field.key in form.options.keys() - usual
         inputs.append(Input(field.key, sort, value, required, advanced, choices, hint))
@@ -182,11 +153,12 @@ def commands(visit: Visit, whose: Whose) -> str:
     visit.check_seated()
     with visit.ledger.reading() as reader:
         trials, state = Trials(reader, visit.access), reader.state()
-        cast = {each.name: each.name for each in state.active()}
-        who = whose.who and match(whose.who, cast, "character")
+        cast = {each.id: each.name for each in state.active()}
+        number = match(whose.who, cast, "character") if whose.who else 0
+        who = cast.get(number, "")
         legal, refused = [], []
         for name, verb in _VERBS.items():
-            form, actor = form_of(verb), _actor(form_of(verb))
+            form, actor = form_of(verb), actor_of(form_of(verb))
             allowed = visit.gm or getattr(verb, "by_players", False)
             if not allowed or game_of(verb) not in ("core", *state.rules) or (who and not actor):
                 continue
@@ -207,7 +179,7 @@ def commands(visit: Visit, whose: Whose) -> str:
             legal.append(offer)
     legal.sort(key=lambda offer: offer["group"] not in [it.game.title for it in RULESETS.values()])
     groups = [(group, list(offers)) for group, offers in groupby(legal, lambda it: it["group"])]
-    return draw("commands.html", who=who, groups=groups, refused=refused)
+    return draw("commands.html", who=who, number=number, groups=groups, refused=refused)
 
 
 def _title(form: Form) -> str:
@@ -222,7 +194,9 @@ def form(visit: Visit, filled: Filled) -> str:
         raise Forbidden(f'Only the GM can enter "{it.name}".')
     with visit.ledger.reading() as reader:
         trials = Trials(reader, visit.access)
-        inputs = _inputs(it, filled.values, trials)
+        followed = follow(it, filled.values, filled.drawn, trials, redrawing=True)
+        given, gone = followed
+        inputs = _inputs(it, given, trials, gone)
         barred: dict[str, list[str]] = {}
         chosen: Values = {}
         for index, each in enumerate(inputs):
@@ -234,11 +208,11 @@ def form(visit: Visit, filled: Filled) -> str:
                                 chosen | {each.key: choice}, trials)
                 ]  # fmt: skip
                 open_to = [choice for choice in each.choices if choice not in barred[each.key]]
-                if open_to and each.key not in filled.values:
-                    inputs = _inputs(it, filled.values | chosen | {each.key: open_to[0]}, trials)
+                if open_to and each.key not in given:
+                    inputs = _inputs(it, given | chosen | {each.key: open_to[0]}, trials, gone)
                 chosen[each.key] = inputs[index].value
-        values = filled.values | {each.key: each.value for each in inputs}
-        line, verdict = _verdict(it, values, trials)
+        values = given | {each.key: each.value for each in inputs}
+        line, verdict, notes = ("", followed.problem, []) if gone else _verdict(it, values, trials)
         return draw(
             "form.html",
             verb=filled.verb,
@@ -248,20 +222,24 @@ def form(visit: Visit, filled: Filled) -> str:
             inputs=inputs,
             barred=barred,
             values=values,
+            drawn=to_builtins(as_drawn(it, followed._replace(values=values), trials)),
             sections=sheet_fields(values, trials) if it.remainder else [],
             story=issubclass(it.verb, Command),
             needs_story=getattr(it.verb, "needs_story", False),
             line=line,
             verdict=verdict,
+            notes=notes,
             gm=visit.gm,
         )
 
 
-def _verdict(form: Form, values: Values, trials: Trials) -> tuple[str, str]:
-    """The form's line, and the rules' objection to it. Neither, while it is half filled."""
+def _verdict(form: Form, values: Values, trials: Trials) -> tuple[str, str, list[str]]:
+    """The form's line, the rules' objection to it, and notes. None while it is half filled."""
     try:
-        line = compose(form, values)
+        line, notes = as_stored(compose(form, values), trials)
     except BadInput:
-        return "", ""
+        return "", "", []
+    except Refusal as refusal:
+        return "", str(refusal), []
     problem = trials.problem(line)
-    return line, str(problem) if isinstance(problem, Refusal) else ""
+    return line, str(problem) if isinstance(problem, Refusal) else "", notes

@@ -1,8 +1,8 @@
 """Noticing that the campaign has changed, whoever changed it, and telling each open stream."""
 
 import asyncio
-from collections.abc import AsyncIterator
-from contextlib import suppress
+from collections.abc import AsyncIterator, Iterator
+from contextlib import contextmanager, suppress
 from typing import NamedTuple
 
 import msgspec
@@ -11,10 +11,11 @@ from starlette.responses import StreamingResponse
 
 from ...domain.core.errors import StorageError
 from ...ledger.reading import Reader
-from .visits import Venue, Visit, stamp_of
+from .links import GM, Link
+from .visits import Venue, stamp_of
 
 _POLL = 0.05  # seconds between looks for what other programs wrote
-_QUIET = 10  # seconds between signs of life on a stream with nothing to tell
+_API_PING, _PAGE_PING = 10, 1  # seconds between signs of life; a page must soon notice their end
 
 
 class Head(msgspec.Struct, frozen=True):
@@ -46,6 +47,21 @@ class Pulse:
         self._listeners: dict[asyncio.Event, _Beat | None] = {}  # with the beat that each last had
         self._due = asyncio.Event()
         self._closed = False
+        self._working: list[tuple[str, str]] = []  # the token and name of each page's open request
+
+    @contextmanager
+    def working(self, token: str, attempt: str) -> Iterator[None]:
+        """Name a request in its own link's pings, so that the page can tell slow from lost."""
+        self._working.append((token, attempt))
+        try:
+            yield
+        finally:
+            self._working.remove((token, attempt))
+
+    def _ping(self, link: Link, *, page: bool) -> str:
+        own = [attempt for token, attempt in self._working if attempt and token == link.token]
+        data = {"working": own} if page and own else {}
+        return f"event: ping\ndata: {msgspec.json.encode(data).decode()}\n\n"
 
     def poke(self) -> None:
         self._due.set()
@@ -80,30 +96,31 @@ class Pulse:
         except StorageError:
             return None
 
-    def stream(self, visit: Visit) -> StreamingResponse:
-        events = self._events(visit)
+    def stream(self, link: Link, *, page: bool = False) -> StreamingResponse:
+        events = self._events(link, page=page)
         return StreamingResponse(events, 200, {"X-Accel-Buffering": "no"}, "text/event-stream")
 
-    async def _events(self, visit: Visit) -> AsyncIterator[str]:
+    async def _events(self, link: Link, *, page: bool) -> AsyncIterator[str]:
+        quiet = _PAGE_PING if page else _API_PING
         woken, told, clock = asyncio.Event(), "", asyncio.get_running_loop().time
         self._listeners[woken] = _Beat()
         self.poke()
         try:
             yield "retry: 1000\n\n"
-            sign_due = clock() + _QUIET
+            sign_due = clock() + quiet
             while not self._closed:
                 try:
                     await asyncio.wait_for(woken.wait(), sign_due - clock())
                 except TimeoutError:
                     # On a fixed beat: if a secret entry put this off, that would give it away.
-                    sign_due = clock() + _QUIET
-                    yield "event: ping\ndata: {}\n\n"
+                    sign_due = clock() + quiet
+                    yield self._ping(link, page=page)
                     continue
                 woken.clear()
                 beat = self._listeners[woken] = self._beat
-                if not beat or visit.link.token not in beat.tokens:
+                if not beat or link.token not in beat.tokens:
                     return
-                if (event := beat.gm if visit.gm else beat.players) != told:
+                if (event := beat.gm if link.holder == GM else beat.players) != told:
                     told = event
                     yield event
         finally:

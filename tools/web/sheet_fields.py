@@ -1,18 +1,22 @@
 """The boxes of a paper sheet, for `character add` and `set`, in the game's own layout."""
 
+import re
 from typing import NamedTuple
 
-from ...domain.core.errors import LedgerError
+from ...domain.core.characters import AddCharacter, SetFields
+from ...domain.core.errors import LedgerError, Refusal
 from ...domain.core.names import slug
 from ...domain.core.state import Character, State
 from ...domain.games import RULESETS
-from ...ledger.notation.words import quote
+from ...ledger.notation.words import Phrase, Word, cut, quote, uncut
 from ...projections.sheets import sheet
-from ...projections.values import all_values, shown
+from ...projections.values import all_values, shown, value_at
 from .offers import Trials
 
 FIELD = "field:"  # sets a sheet's words apart from a form's own
 _OPEN_SECTIONS = 3
+_MOST_ROUNDS = 3  # one typed number can add to another, as an armor's soak does to its wearer's
+_PLAIN_NUMBER = re.compile("[0-9]{1,9}")  # with a sign, a weapon's damage means something else
 
 
 class Box(NamedTuple):
@@ -57,3 +61,54 @@ def sheet_fields(values: dict[str, str], trials: Trials) -> list[tuple[str, list
                     del left[each]
                     sections.setdefault(line.section, []).append(box(each, label))
     return [*sections.items(), ("", [box(key, key) for key in left])]
+
+
+def as_stored(line: str, trials: Trials) -> tuple[str, list[str]]:
+    """The line that makes a sheet show the numbers typed in `line`, and a note on each difference.
+
+    Some numbers are stored without what the sheet adds to them, as soak is without armor. The
+    notation takes the stored number, but a form's boxes stand for the sheet.
+    """
+    phrase = cut(line)
+    typed = {
+        it.key: int(it.text) for it in phrase.words if it.key and _PLAIN_NUMBER.fullmatch(it.text)
+    }
+    stored, found = typed, _numbers_shown(phrase, typed, trials) if typed else {}
+    if found.items() <= typed.items():
+        return line, []
+    first, meant = found, {key: typed[key] for key in found}
+    for _ in range(_MOST_ROUNDS):
+        stored = {key: max(0, stored[key] + meant[key] - found[key]) for key in meant}
+        words = (it._replace(text=str(stored.get(it.key, it.text))) for it in phrase.words)
+        phrase = Phrase(tuple(words), phrase.story)
+        found = first | _numbers_shown(phrase, meant, trials)
+        if found == meant:
+            return uncut(phrase), [
+                f"The sheet adds {number - stored[key]} to {key}, so {stored[key]} is stored and "
+                f"{number} is shown."
+                for key, number in meant.items()
+                if number != stored[key]
+            ]
+    key = next(key for key in meant if found[key] != meant[key])
+    why = (
+        f"The sheet adds {found[key]} to it, so that is the least."
+        if not stored[key] and found[key] > meant[key]
+        else f"The rules would turn it into {first[key]}."
+    )
+    raise Refusal("core.out-of-range", f"{key} cannot be {meant[key]}. {why}")
+
+
+def _numbers_shown(phrase: Phrase, typed: dict[str, int], trials: Trials) -> dict[str, int]:
+    """What the sheet would show for those keys, if the phrase writes on a sheet and can be done."""
+    waiver = Word("trial", key="waive")  # the GM may yet waive what the rules refuse
+    line = uncut(Phrase((*phrase.words, waiver), phrase.story))
+    try:
+        command = trials.command(line)
+        if not isinstance(command, AddCharacter | SetFields):
+            return {}
+        state = trials.outcome(line)
+        who = command.who if isinstance(command, SetFields) else max(state.characters)
+        found = {key: value_at(state, f"{slug(state.characters[who].name)}.{key}") for key in typed}
+    except LedgerError:
+        return {}
+    return {key: value for key, value in found.items() if type(value) is int}

@@ -1,13 +1,18 @@
 // The command bar: completion, and the lines typed before.
 
-import { enter, request } from "./talk.js";
+import { answered, shortened } from "./entering.js";
+import { enter } from "./outbox.js";
+import { request } from "./requests.js";
+import { dialog } from "./talk.js";
 
 const [bar, line, hints, list, usage] = ["bar", "line", "hints", "completions", "usage"].map((id) =>
   document.getElementById(id),
 );
 const DRAFT = `draft ${location.pathname.split("/")[2]}`;
 const earlier = [];
-let recalled = 0, offered = { words: [], usage: "" }, chosen = -1, sent = null;
+let recalled = 0, offered = { words: [], usage: "" }, chosen = -1;
+let previewed = null;
+let refusal = null; // on screen, of the line that is in the bar
 
 const typed = () => line.value.slice(0, line.selectionStart);
 
@@ -35,14 +40,29 @@ function forget() {
   draw();
 }
 
+// A browser may forbid storage. Then a half-typed line does not survive a reload.
+function draft(use) {
+  try {
+    return use(sessionStorage);
+  } catch {
+    return null;
+  }
+}
+
+function write(text) {
+  if (line.value !== text) line.value = text;
+  draft((storage) => storage.setItem(DRAFT, text));
+  if (!text.trim()) refusal?.remove(); // nothing is left to waive
+}
+
 async function complete() {
-  sessionStorage.setItem(DRAFT, line.value);
+  write(line.value);
   const text = typed();
   if (!text.trim()) return forget();
   try {
     const response = await request("complete", { line: text });
-    const answer = response.ok && (await response.json());
-    if (!answer || text !== typed() || document.activeElement !== line || sent === line.value) return;
+    const answer = response.ok && JSON.parse(response.text);
+    if (!answer || text !== typed() || document.activeElement !== line) return;
     offered = { ...answer, text };
     chosen = -1;
     draw();
@@ -80,39 +100,42 @@ function key(event) {
     draw();
   } else if (step && (!line.value || line.value === earlier[recalled])) {
     recalled = Math.max(0, Math.min(earlier.length, recalled + step));
-    line.value = earlier[recalled] ?? "";
+    write(earlier[recalled] ?? "");
   } else {
     return;
   }
   event.preventDefault();
 }
 
-function clear() {
-  if (sent === null) return;
-  recalled = earlier.push(sent);
-  if (line.value === sent) line.value = "";
-  sent = null;
-  sessionStorage.setItem(DRAFT, line.value);
+// The line goes to the outbox at once. It comes back if it is refused, or needs a preview.
+async function submit(waiver) {
+  const text = line.value;
+  if (!text.trim()) return;
+  forget();
+  write("");
+  recalled = earlier[earlier.length - 1] === text ? earlier.length : earlier.push(text);
+  const present = () => !dialog.open && !line.value;
+  const answer = await enter({ line: text, typed: true, ...waiver }, shortened(text), present);
+  if (answer?.matches(".problem, [data-preview]")) write(text);
+  if (answer?.matches(".problem")) refusal = answer;
+  if (answer?.matches("[data-preview]")) previewed = text;
+  answered(answer, submit);
 }
 
 if (bar) {
-  line.value ||= sessionStorage.getItem(DRAFT) ?? "";
+  line.value ||= draft((storage) => storage.getItem(DRAFT)) ?? "";
   line.addEventListener("input", complete);
   line.addEventListener("keydown", key);
   line.addEventListener("blur", forget);
   hints.addEventListener("mousedown", (event) => event.preventDefault());
-  bar.addEventListener("submit", async (event) => {
+  bar.addEventListener("submit", (event) => {
     event.preventDefault();
-    if (!line.value.trim()) return;
-    forget();
-    sent = line.value;
-    const taken = await enter({ line: sent }, bar);
-    if (taken && document.querySelector("#dialog[open] pre")) clear();
+    submit();
   });
-  // A refused or previewed line stays, until it is waived or applied.
-  document.addEventListener("entered", ({ detail }) => {
-    if (detail.line === line.value) sent = detail.line; // it may have been sent before a reload
-    if (detail.line === sent) clear();
+  document.addEventListener("applied", () => line.value === previewed && write(""));
+  document.addEventListener("edit", ({ detail }) => {
+    write(detail);
+    line.focus();
   });
   document.addEventListener("keydown", (event) => {
     if (event.key !== "/" || event.target.closest("input, textarea, select, dialog")) return;

@@ -1,76 +1,132 @@
-// Keeps the page as the campaign is. The stream says only that something changed; the page is
-// then fetched whole, so one that has slept through anything catches up in a single step.
+// Keeps the page as the campaign is, and says so when it cannot. The stream tells only that
+// something changed; the page is then fetched whole, so it catches up in a single step.
 
 import { localTimes, morph, parse } from "./morph.js";
+import { PATIENCE, longer, pause, request, stillWorking } from "./requests.js";
 
-const SILENCE = 25_000; // the server gives a sign of life every ten seconds
-export const PATIENCE = 60_000;
+const SILENCE = 3500; // the server gives a sign of life every second
+const BEHIND = 3000; // how long old numbers may stand without a warning
+const RETRY = 1000;
 export const live = document.getElementById("live");
-const offline = document.getElementById("offline");
-let stream, watchdog, fetching, queued;
+const [offline, ticker] = ["offline", "ticker"].map((id) => document.getElementById(id));
+let stream, watchdog, warning, fetching;
+let lost = false, behind = false, problem = "";
+let wanted = false; // a fetch must yet begin
+let told = null; // the stamp that this stream last gave
 
-function say(text) {
+export const connected = () => !lost;
+
+function announce() {
+  const text = problem || (lost ? "No connection. Trying again…" : behind ? "Numbers may be old. Updating…" : "");
+  if (text === offline.textContent) return;
   offline.textContent = text;
   offline.hidden = !text;
+  live.dispatchEvent(new Event("connection"));
 }
 
-async function fetchPage() {
+function mayBeBehind() {
+  warning ??= setTimeout(() => {
+    behind = true;
+    announce();
+  }, BEHIND);
+}
+
+function caughtUp() {
+  clearTimeout(warning);
+  [warning, behind, problem] = [null, false, ""];
+  announce();
+}
+
+// Says whether another try could do better.
+async function fetchPage(patience) {
   const address = location.href;
-  try {
-    const response = await fetch(address, { signal: AbortSignal.timeout(PATIENCE) });
-    if (response.status === 401) return location.reload();
-    const page = parse(await response.text());
-    if (address !== location.href) return;
-    if (!response.ok) return say(page.querySelector("p")?.textContent ?? response.statusText);
-    morph(live, localTimes(page.querySelector("#live")));
-    live.dispatchEvent(new Event("refreshed"));
-    if (stream?.readyState === EventSource.OPEN) say("");
-  } catch {
-    lost();
+  const answer = await request(address, undefined, { patience, fragment: false }).catch(() => null);
+  if (address !== location.href) return false;
+  const page = parse(answer?.text ?? "");
+  if (!answer?.ok || !page.querySelector("#live")) {
+    problem = page.querySelector(".door p")?.textContent ?? "";
+    announce();
+    return !problem || answer.status >= 500;
   }
+  morph(live, localTimes(page.querySelector("#live")));
+  morph(ticker, page.querySelector("#ticker"));
+  caughtUp();
+  if (told === null || (wanted && told !== live.dataset.stamp)) mayBeBehind();
+  live.dispatchEvent(new Event("refreshed"));
+  return false;
 }
 
-// One fetch at a time. All who ask meanwhile share the one that follows it.
+async function fetchWhileWanted() {
+  let patience = PATIENCE;
+  while (wanted) {
+    wanted = false;
+    if (await fetchPage(patience)) {
+      wanted = true;
+      patience = lost ? PATIENCE : longer(patience);
+      await pause(RETRY);
+    }
+  }
+  fetching = null;
+}
+
+// One fetch at a time. This resolves once the page shows all that happened before the call.
 export function refresh() {
-  if (!fetching) return (fetching = fetchPage().finally(() => (fetching = null)));
-  return (queued ??= fetching.then(() => {
-    queued = null;
-    return refresh();
-  }));
+  wanted = true;
+  mayBeBehind();
+  return (fetching ??= fetchWhileWanted());
 }
 
-function reconnectIn(delay) {
+function watch(delay, then) {
   clearTimeout(watchdog);
-  watchdog = setTimeout(connect, delay);
+  watchdog = setTimeout(then, delay);
 }
 
-function lost() {
-  say("Out of touch with the table. Trying again…");
+function lose(delay) {
+  stream.close();
+  lost = true;
+  announce();
+  watch(delay, connect);
+}
+
+function heard() {
+  watch(SILENCE, () => lose(0));
+  if (!lost) return;
+  [lost, behind] = [false, true];
+  announce();
+}
+
+function disconnect() {
   stream?.close();
-  reconnectIn(1000);
+  clearTimeout(watchdog);
 }
 
 function connect() {
-  stream?.close();
-  clearTimeout(watchdog);
+  disconnect();
   if (document.hidden) return; // a browser has only six connections for all its tabs
-  reconnectIn(SILENCE);
+  told = null;
+  watch(SILENCE, () => lose(0));
   stream = new EventSource("events");
-  stream.addEventListener("ping", () => reconnectIn(SILENCE));
-  stream.addEventListener("head", (event) => {
-    reconnectIn(SILENCE);
-    say("");
-    if (event.lastEventId !== live.dataset.stamp && !("still" in live.dataset)) refresh();
+  stream.addEventListener("ping", ({ data }) => {
+    heard();
+    if (told === null) mayBeBehind(); // the server is too busy to say where the campaign stands
+    stillWorking(JSON.parse(data).working ?? []);
+  });
+  stream.addEventListener("head", ({ lastEventId }) => {
+    heard();
+    told = lastEventId;
+    const current = told === live.dataset.stamp || "still" in live.dataset;
+    if (current && !fetching && !problem) caughtUp();
+    else refresh();
   });
   stream.addEventListener("error", () => {
-    if (stream.readyState === EventSource.CLOSED) refresh(); // which finds out if it is revoked
-    lost();
+    lose(RETRY);
+    refresh(); // which finds out if the link is revoked, or the campaign cannot be read
   });
 }
 
 document.addEventListener("visibilitychange", connect);
 addEventListener("online", connect);
 addEventListener("pageshow", (event) => event.persisted && connect());
-addEventListener("pagehide", () => stream?.close());
+addEventListener("pagehide", disconnect);
 localTimes(live);
 connect();

@@ -1,12 +1,14 @@
 // What each button and form does. The page says so in `data-` attributes.
 
 import "./bar.js";
+import "./fingers.js";
+import { settleHeld } from "./dock.js";
+import { apply, filled, press, previewAgain, subjectOf, submit, waive } from "./entering.js";
 import { live, refresh } from "./live.js";
-import { morph } from "./morph.js";
-import { enter, fragment, note, open, show } from "./talk.js";
+import { morphForm } from "./morph.js";
+import { fragment, isBusy, note, open, show } from "./talk.js";
 
 const TYPING_PAUSE = 200;
-const filled = (form) => ({ verb: form.dataset.verb, values: Object.fromEntries(new FormData(form)) });
 
 function go(address, replace = false) {
   history[replace ? "replaceState" : "pushState"](null, "", address);
@@ -31,10 +33,19 @@ function append(word, button) {
   input.dispatchEvent(new Event("input", { bubbles: true }));
 }
 
+function openForm(verb, button) {
+  const [values, subject, drawn] = [JSON.parse(button.dataset.values), subjectOf(button), {}];
+  for (const [key, value] of Object.entries(values)) {
+    if (value === subject?.name) drawn[key] = { value, ids: { [value]: `${subject.id}` } };
+  }
+  open("form", { verb, values, drawn }, button);
+}
+
 const CLICKS = {
-  line: (line, it) => enter({ line }, it),
+  line: (_, it) => press(it),
   open: (path, it) => open(path, undefined, it),
-  form: (verb, it) => open("form", { verb, values: JSON.parse(it.dataset.values) }, it),
+  form: openForm,
+  held: settleHeld,
   link: (change, it) => open("links", JSON.parse(change), it).then((got) => got?.dataset.then || refresh()),
   go: (address) => go(address),
   dismiss: (_, it) => it.closest(".toast").remove(),
@@ -49,8 +60,9 @@ function closeMenus(except) {
 document.addEventListener("click", (event) => {
   const button = event.target.closest("button");
   const menu = event.target.closest(".menu");
-  if (button && menu) menu.firstElementChild.focus();
-  closeMenus(button ? null : menu);
+  const chosen = button && !("step" in button.dataset); // a step of one is often tapped again
+  if (chosen && menu) menu.firstElementChild.focus();
+  closeMenus(chosen ? null : menu);
   const action = button && Object.keys(CLICKS).find((name) => name in button.dataset);
   if (action && (!button.dataset.confirm || confirm(button.dataset.confirm))) {
     CLICKS[action](button.dataset[action], button);
@@ -74,18 +86,14 @@ document.addEventListener("keydown", (event) => {
   document.getElementById("answer").replaceChildren();
 });
 
-function settled(form) {
-  const settle = Object.fromEntries([...new FormData(form)].filter(([, how]) => how));
-  return { ...JSON.parse(form.dataset.preview), settle };
-}
-
 document.addEventListener("submit", (event) => {
   const form = event.target;
-  const { verb, waive, preview, search } = form.dataset;
+  const { verb, preview, search } = form.dataset;
   event.preventDefault();
-  if (verb) enter({ form: filled(form) }, form);
-  if (waive) enter({ line: waive, waive: form.elements.waive.value }, form);
-  if (preview) enter({ ...settled(form), confirmed: true }, form, form);
+  if (verb) submit(form);
+  if (preview) apply(form);
+  if (form.matches("#held [data-waive]")) settleHeld("waive", form);
+  else if (form.matches("[data-waive]")) waive(form);
   if (search) go(`${search}?${new URLSearchParams(new FormData(form))}`);
 });
 
@@ -96,7 +104,7 @@ async function redraw(form) {
   const fresh = await fragment("form", asked).catch(() => null);
   if (!fresh?.matches("form") || JSON.stringify(asked) !== JSON.stringify(filled(form))) return;
   fresh.hidden = form.hidden;
-  morph(form, fresh);
+  morphForm(form, fresh);
 }
 
 const scrub = document.getElementById("scrub");
@@ -120,7 +128,12 @@ document.addEventListener("input", ({ target }) => {
 });
 
 document.addEventListener("change", ({ target }) => {
-  if (target.form?.dataset.preview) enter(settled(target.form), target.form, target.form);
+  if (target.form?.dataset.preview) previewAgain(target.form);
+});
+
+// A form that has been sent must go on showing what was sent.
+document.addEventListener("beforeinput", (event) => {
+  if (event.target.form && isBusy(event.target.form)) event.preventDefault();
 });
 
 live.addEventListener("refreshed", () => {

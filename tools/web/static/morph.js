@@ -1,5 +1,9 @@
 // Brings an element up to date in place, so that focus, open menus and typed text all survive.
 
+import { Idiomorph } from "./vendor/idiomorph-0.8.0/idiomorph.esm.js";
+
+const VISITORS_OWN = new Set(["open", "aria-busy"]);
+
 export function parse(html) {
   return new DOMParser().parseFromString(html, "text/html").body;
 }
@@ -12,50 +16,36 @@ export function localTimes(root) {
   return root;
 }
 
-const keyOf = (node) => `${node.nodeName} ${node.getAttribute?.("id") ?? node.dataset?.key ?? ""}`;
-const VISITORS_OWN = new Set(["open", "aria-busy"]);
+// Idiomorph tells elements apart by id. A `data-key` need be unique only within the key above it.
+function giveIds(root) {
+  for (const element of root.querySelectorAll("[data-key]:not([id])")) {
+    const above = element.parentElement.closest("[data-key]")?.id ?? root.id;
+    element.id = `${above}/${encodeURIComponent(element.dataset.key)}`;
+  }
+  return root;
+}
 
+function update(old, fresh, callbacks) {
+  const beforeAttributeUpdated = (name, _, change) =>
+    !VISITORS_OWN.has(name) && !(name === "value" && change === "remove");
+  Idiomorph.morph(giveIds(old), giveIds(fresh), { callbacks: { beforeAttributeUpdated, ...callbacks } });
+}
+
+// For a page, whose server knows nothing of what has been typed in it.
 export function morph(old, fresh) {
-  if (old.nodeType !== Node.ELEMENT_NODE) {
-    if (old.nodeValue !== fresh.nodeValue) old.nodeValue = fresh.nodeValue;
-    return;
-  }
-  if (old.isEqualNode(fresh)) return;
-  for (const name of new Set([...old.getAttributeNames(), ...fresh.getAttributeNames()])) {
-    const value = fresh.getAttribute(name);
-    if (VISITORS_OWN.has(name) || value === old.getAttribute(name)) continue;
-    if (value === null) old.removeAttribute(name);
-    else old.setAttribute(name, value);
-  }
-  const chosen = old.nodeName === "SELECT" ? fresh.value : null;
-  morphChildren(old, fresh);
-  if (chosen !== null) old.value = chosen;
-}
-
-function morphChildren(old, fresh) {
-  const spare = new Map();
-  for (const node of old.childNodes) {
-    const key = keyOf(node);
-    if (spare.has(key)) spare.get(key).push(node);
-    else spare.set(key, [node]);
-  }
-  const wanted = [...fresh.childNodes].map((node) => {
-    const twin = spare.get(keyOf(node))?.shift();
-    if (twin) morph(twin, node);
-    return twin ?? node;
+  update(old, fresh, {
+    beforeNodeMorphed(from, to) {
+      if (from.nodeName === "INPUT" && from.value !== from.defaultValue) to.value = from.value;
+      return !from.isEqualNode(to);
+    },
   });
-  for (const nodes of spare.values()) nodes.forEach((node) => node.remove());
-  // Moving an element would take the focus from it, so the text between them gives way instead.
-  let next = old.firstChild;
-  for (const node of wanted) {
-    while (next && next !== node && node.parentNode === old && isText(next) && !isText(node)) {
-      const passed = next;
-      next = next.nextSibling;
-      passed.remove();
-    }
-    if (node === next) next = next.nextSibling;
-    else old.insertBefore(node, next);
-  }
 }
 
-const isText = (node) => node.nodeType === Node.TEXT_NODE;
+// For a form that the server has drawn from the values that it holds now.
+export function morphForm(old, fresh) {
+  update(old, fresh, {
+    afterNodeMorphed(from, to) {
+      if (from.nodeName === "SELECT") from.value = to.value;
+    },
+  });
+}

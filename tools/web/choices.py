@@ -1,0 +1,159 @@
+"""What a form's fields offer, and keeping each choice on the same thing while names change.
+
+A form goes out with the id behind each name that it offers, and comes back with them.
+"""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from typing import NamedTuple
+
+from msgspec import Struct
+
+from ...domain.core.errors import LedgerError
+from ...domain.core.kinds import CharacterKind, ListOf, Named, Scope, split
+from ...domain.core.names import matches, slug
+from ...domain.core.state import Character
+from ...domain.core.verbs import Field, game_of
+from ...domain.games import COMMANDS
+from ...ledger.notation.forms import Form, form_of
+from .offers import Trials
+
+Values = dict[str, str]  # by field key
+Ids = dict[str, str]  # by name
+GONE = " (not available)"
+
+
+class Drawn(Struct, frozen=True):
+    """A field as it was last drawn."""
+
+    value: str
+    ids: Ids
+
+
+def form_fields(form: Form) -> Iterator[tuple[Field, bool]]:
+    """Each field, and whether it must be given."""
+    yield from ((slot.field, not slot.optional) for slot in form.slots if slot.field)
+    yield from ((field, field.required) for key, field in form.options.items() if key != "waive")
+
+
+def _is_who(field: Field) -> bool:
+    return isinstance(getattr(field.kind, "member", field.kind), CharacterKind)
+
+
+def actor_of(form: Form) -> Field | None:
+    return next((field for field, _ in form_fields(form) if _is_who(field)), None)
+
+
+def _fits(form: Form, character: Character) -> bool:
+    """Whether the form is the one that its words mean for this character."""
+    game = game_of(form.verb)
+    own = (form_of(verb).name for verb in COMMANDS if game_of(verb) == character.game)
+    return game == character.game or (game == "core" and form.name not in own)
+
+
+def choices_of(form: Form, field: Field, scope: Scope, trials: Trials) -> list[str]:
+    choices = field.kind.choices(scope)
+    if field != actor_of(form):
+        return choices
+    cast = {each.name: each for each in trials.state.active()}
+    return [
+        name
+        for name in choices
+        if (name not in cast and not trials.access.players)
+        or (name in cast and trials.plays(cast[name]) and _fits(form, cast[name]))
+    ]
+
+
+def choose(field: Field, value: str, scope: Scope) -> None:
+    """Note a field's value, on which the choices of later fields can depend."""
+    try:
+        scope.values[field.name] = field.kind.parse(value, scope)
+    except LedgerError:
+        scope.values.pop(field.name, None)
+
+
+def _with_ids(form: Form, values: Values, trials: Trials) -> Iterator[tuple[Field, Ids]]:
+    """Each field with the ids of its choices. A change to `values` counts for the later fields."""
+    scope = trials.reader.scope()
+    for field, _ in form_fields(form):
+        kind, ids = getattr(field.kind, "member", field.kind), {}
+        for name in choices_of(form, field, scope, trials):
+            with suppress(LedgerError):  # a name that two things share
+                stored = kind.parse(name, scope)
+                # Where any text may be typed, a suggestion is only text.
+                if isinstance(kind, Named) or not isinstance(stored, str | bool):
+                    ids[name] = str(stored)
+        yield field, ids
+        choose(field, values.get(field.key, ""), scope)
+
+
+class Followed(NamedTuple):
+    values: Values  # with today's names
+    gone: dict[str, Ids]  # by field key: what was chosen, and is no longer offered
+
+    @property
+    def problem(self) -> str:
+        names = (name.removesuffix(GONE) for ids in self.gone.values() for name in ids)
+        name = next(names, "")
+        return f"{name} is not available now. Choose again." if name else ""
+
+
+def follow(
+    form: Form, values: Values, drawn: dict[str, Drawn], trials: Trials, *, redrawing: bool
+) -> Followed:
+    """The values of a form that was drawn earlier, as they must be written now."""
+    found, edited = Followed(dict(values), {}), False
+    for field, ids in _with_ids(form, found.values, trials):
+        value, before = values.get(field.key, ""), drawn.get(field.key)
+        known = before.ids if before else {}
+        if edited and not set(known.values()) & set(ids.values()):
+            # These were the choices for another owner, such as their items.
+            if redrawing or value in ids:
+                continue
+        elif not before and not redrawing:
+            continue
+        edited |= before is not None and value != before.value
+        many = isinstance(field.kind, ListOf)
+        words = split(value) if many else [value]
+        renamed = [_follow_word(word, field, known, ids, found.gone) for word in words]
+        if renamed != words:
+            found.values[field.key] = (
+                ",".join(word.replace(",", "") for word in renamed) if many else renamed[0]
+            )
+    return found
+
+
+def _follow_word(word: str, field: Field, known: Ids, ids: Ids, gone: dict[str, Ids]) -> str:
+    names = _meant(word, field, known)
+    if len(names) == 1:
+        name, wanted = names[0], known[names[0]]
+        if ids.get(name) == wanted and _meant(word, field, ids) == names:
+            return word
+        if now := next((each for each in ids if ids[each] == wanted), ""):
+            return now
+    elif not word or not isinstance(field.kind, Named):
+        return word
+    elif offered := _meant(word, field, ids):
+        return offered[0]
+    else:
+        name, wanted = word, ""
+    label = name.removesuffix(GONE) + GONE
+    gone.setdefault(field.key, {})[label] = wanted
+    return label
+
+
+def _meant(word: str, field: Field, ids: Ids) -> list[str]:
+    """The names that a word stands for. Only in a typed list is the start of one enough."""
+    if word in ids:
+        return [word]
+    found = matches(word, {name: name for name in ids})
+    return [it for it in found if isinstance(field.kind, ListOf) or slug(it) == slug(word)]
+
+
+def as_drawn(form: Form, followed: Followed, trials: Trials) -> dict[str, Drawn]:
+    """What a form must come back with. What is gone stays in it, since a redo may restore it."""
+    found = {}
+    for field, ids in _with_ids(form, followed.values, trials):
+        if ids := ids | followed.gone.get(field.key, {}):
+            found[field.key] = Drawn(followed.values.get(field.key, ""), ids)
+    return found
