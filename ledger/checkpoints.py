@@ -106,7 +106,8 @@ def _below(stored: StoredEvent, upto: int | None) -> bool:
 
 def _typed(state: State) -> State:
     """Give back their types to the parts that belong to a game."""
-    characters = Cast(_with_sheets(state.characters.active), _with_sheets(state.characters.retired))
+    cast = state.characters
+    characters = Cast(cast.ids, _with_sheets(cast.active), _with_sheets(cast.retired))
     tables = {
         game: _as(type(RULESETS[game].game.empty_table), table)
         for game, table in state.tables.items()

@@ -110,16 +110,14 @@ SheetGame = Annotated[str, Named("enabled game", _games)]
 
 
 def _check_free(state: State, name: str, who: int) -> None:
-    wanted = slug(name)
-    if wanted in RESERVED:
+    if slug(name) in RESERVED:
         raise BadInput(f'"{name}" is a reserved word. Choose another name.')
-    for other in state.characters.values():
-        if other.id != who and slug(other.name) == wanted:
-            raise Refusal(
-                "core.name-taken",
-                f"There is already a {'retired ' * other.retired}character called {other.name}. "
-                "Choose another name, or change that one with set or character rename.",
-            )
+    if (other := state.characters.named(name)) and other.id != who:
+        raise Refusal(
+            "core.name-taken",
+            f"There is already a {'retired ' * other.retired}character called {other.name}. "
+            "Choose another name, or change that one with set or character rename.",
+        )
 
 
 def _write(turn: Turn, who: int, fields: dict[str, str]) -> Iterator[Event]:

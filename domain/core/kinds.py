@@ -167,10 +167,8 @@ class CharacterKind(Named):
     def parse(self, text: str, scope: Scope) -> int | None:
         if self.gm and fold(text) in ("gm", "dm"):
             return None
-        wanted = slug(text)
-        for character in scope.state.active():  # the usual case needs no look at the retired
-            if slug(character.name) == wanted:
-                return character.id
+        if (character := scope.state.characters.named(text)) and not character.retired:
+            return character.id
         names = self.find(scope)
         # Years of retired characters should not make a short prefix ambiguous.
         active = [who for who in matches(text, names) if not scope.state.characters[who].retired]

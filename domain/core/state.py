@@ -65,6 +65,7 @@ class Cast(Record, frozen=True):
     compares only the few who are in play.
     """
 
+    ids: dict[str, int] = {}  # by the slug of each one's name
     active: dict[int, Character] = {}
     retired: dict[int, Character] = {}
 
@@ -83,6 +84,11 @@ class Cast(Record, frozen=True):
     def get(self, who: int) -> Character | None:
         return self.active.get(who) or self.retired.get(who)
 
+    def named(self, name: str) -> Character | None:
+        """The one with this whole name, active or retired."""
+        who = self.ids.get(slug(name))
+        return None if who is None else self[who]
+
     def values(self) -> Iterator[Character]:
         return chain(self.active.values(), self.retired.values())
 
@@ -91,10 +97,20 @@ class Cast(Record, frozen=True):
 
     def including(self, character: Character) -> "Cast":
         """With a new character, or with this one as they now are."""
-        who = character.id
+        who, ids = character.id, self._ids_with(character)
         if character.retired:
-            return Cast(_without(who, self.active), {**self.retired, who: character})
-        return Cast({**self.active, who: character}, _without(who, self.retired))
+            return Cast(ids, _without(who, self.active), {**self.retired, who: character})
+        return Cast(ids, {**self.active, who: character}, _without(who, self.retired))
+
+    def _ids_with(self, character: Character) -> dict[str, int]:
+        before = self.get(character.id)
+        if before and before.name == character.name:
+            return self.ids
+        ids = self.ids.copy()
+        if before:
+            ids.pop(slug(before.name), None)
+        ids[slug(character.name)] = character.id
+        return ids
 
     def unshared(self, other: "Cast") -> list[int]:
         """Those who are not the very same object in both, and so may differ."""
