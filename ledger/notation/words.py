@@ -13,7 +13,7 @@ _GROUP = re.compile(f'{_QUOTE}((?:[^"“”„]++|""|““|””|„„)*+){_Q
 _WORD = re.compile(f'\\s*+((?:[^\\s"“”„]++|{_GROUP.pattern})++)')
 _KEY = re.compile(r'(?:--)?([^\s="“”„/\\-][^\s="“”„/\\]*)=')
 _NEEDS_QUOTES = re.compile(r'[\s="“”„]|^-(?![0-9])|^[–—]$|^$')
-_STORY_MARKS = ("--", "–", "—")  # word processors turn the two hyphens into a dash
+STORY_MARKS = ("--", "–", "—")  # word processors turn the two hyphens into a dash
 _LEAD = re.compile("^[\\s\ufeff]+")
 _SURROGATE = re.compile("[\ud800-\udfff]")
 
@@ -41,10 +41,14 @@ def checked(text: str) -> str:
     return text
 
 
+def line_too_long() -> BadInput:
+    return BadInput(f"That line is too long: {limits.LINE:,} characters at most.")
+
+
 def cut(line: str) -> Phrase:
     """A line as words. A comment or a blank line has none."""
     if len(line) > limits.LINE:
-        raise BadInput(f"That line is too long: {limits.LINE:,} characters at most.")
+        raise line_too_long()
     line = _LEAD.sub("", checked(line), 1).rstrip()
     if line.startswith("#"):
         return Phrase()
@@ -52,7 +56,7 @@ def cut(line: str) -> Phrase:
     position = 0
     while found := _WORD.match(line, position):
         position = found.end()
-        if found[1] in _STORY_MARKS:
+        if found[1] in STORY_MARKS:
             return Phrase(tuple(words), _story(line[position:]))
         words.append(_word(found[1]))
     if position < len(line):

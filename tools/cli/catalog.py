@@ -67,6 +67,7 @@ GRAMMAR = Grammar([*TOOLS, *language.GRAMMAR.verbs])
 _TOOL_WORDS = {tool.usage.split()[0] for tool in TOOLS}
 _STRAY = re.compile(r"(?:^|\s)(--secret|--yes|--dry-run|--json|waive=)(?:(?<==).*)?$")
 FLAGS = {"--json": "json", "--yes": "yes", "-y": "yes", "--dry-run": "dry_run"}
+HELP_FLAGS = ("--help", "-h")
 
 
 def tool_for(phrase: Phrase) -> Tool | None:
@@ -109,7 +110,7 @@ def execute(desk: Desk, line: str) -> int:
 
 
 def _dispatch(desk: Desk, phrase: Phrase) -> int:
-    asked = [word.text for word in phrase.words if word.bare not in ("--help", "-h")]
+    asked = [word.text for word in phrase.words if word.bare not in HELP_FLAGS]
     if len(asked) < len(phrase.words) or not asked:
         return Help(tuple(asked)).run(desk)
     if tool := tool_for(phrase):

@@ -11,8 +11,8 @@ import click
 
 from ...domain.core.errors import BadInput
 from ...domain.core.names import suggestion
-from ...ledger.notation.words import joined
-from .catalog import execute, report
+from ...ledger.notation.words import STORY_MARKS, joined
+from .catalog import FLAGS, HELP_FLAGS, execute, report
 from .desk import PLAYERS, Desk
 
 COMPLETE_VARIABLE = "_CAMPAIGN_COMPLETE"  # click answers a shell's Tab when this is set
@@ -30,7 +30,16 @@ COMPLETE_VARIABLE = "_CAMPAIGN_COMPLETE"  # click answers a shell's Tab when thi
 def campaign(story: list[str], /, **given: Any) -> int:
     desk, words = desk_and_words(given)
     with closing(desk):
-        return execute(desk, joined([*words, *story]))
+        return execute(desk, _line([*words, *story]))
+
+
+def _line(arguments: Sequence[str]) -> str:
+    """The arguments as a line. Flags go first, since one argument may be a line with a story."""
+    end = next((n for n, each in enumerate(arguments) if each in STORY_MARKS), len(arguments))
+    flags = [each for each in arguments[:end] if each.lower() in (*FLAGS, *HELP_FLAGS)]
+    words = [each for each in arguments[:end] if each not in flags]
+    line = joined([*words, *arguments[end:]])
+    return line if line.lstrip().startswith("#") else " ".join([*flags, line])
 
 
 def desk_and_words(given: Mapping[str, Any]) -> tuple[Desk, list[str]]:
