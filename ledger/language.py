@@ -20,11 +20,14 @@ GRAMMAR = Grammar([*COMMANDS, *HISTORY, *CHECKS], " that records or checks")
 
 def perform(writer: Writer, phrase: Phrase) -> Done:
     verb, faces = GRAMMAR.parse(phrase, writer.reader().scope())
+    writer.file_notes.clear()
     if isinstance(verb, Command):
-        return writer.enter(verb, faces)
-    assert isinstance(verb, Act)
-    verb.permit(writer)
-    return _refused(writer, verb.command) if isinstance(verb, Refused) else verb.perform(writer)
+        done = writer.enter(verb, faces)
+    else:
+        assert isinstance(verb, Act)
+        verb.permit(writer)
+        done = _refused(writer, verb.command) if isinstance(verb, Refused) else verb.perform(writer)
+    return done._replace(warnings=(*writer.file_notes, *done.warnings))
 
 
 def _refused(writer: Writer, phrase: Phrase) -> Done:

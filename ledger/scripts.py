@@ -4,17 +4,16 @@ from collections.abc import Callable, Iterator
 
 from msgspec import Struct
 
+from ..domain.core import limits
 from ..domain.core.errors import BadInput, LedgerError, Refusal
 from ..domain.core.names import counted
 from ..projections.prose import cautions
 from .language import perform
-from .notation.words import Phrase, cut
+from .notation.words import Phrase, cut, line_too_long
 from .progress import tracked
 from .reading import Reader
-from .text_files import check_size, unfenced
+from .text_files import check_size, long_line, unfenced
 from .writing import Writer
-
-MOST_ERRORS = 20
 
 # Carries out a numbered line that only looks, such as `status`, and says whether the line was one.
 Look = Callable[[int, Phrase, Reader], bool]
@@ -74,7 +73,9 @@ def script_line(line: str) -> str:
 
 def run(writer: Writer, text: str, name: str, look: Look | None = None) -> Ran:
     """Stage every line. If any fail, raise one error that names them, like the first in kind."""
-    check_size(len(text), name)
+    check_size(len(text), limits.SCRIPT_BYTES, name)
+    if number := long_line(text):  # now, and not after all the lines above it have run
+        raise _report(name, [(number, line_too_long())])
     first_row = writer.history.heads.rows + 1
     checks, warnings = 0, list[str]()
     errors: list[tuple[int, LedgerError]] = []
@@ -87,7 +88,7 @@ def run(writer: Writer, text: str, name: str, look: Look | None = None) -> Ran:
             done = perform(writer, phrase)
         except (BadInput, Refusal) as error:
             errors.append((number, error))
-            if len(errors) == MOST_ERRORS:
+            if len(errors) == limits.ERRORS:
                 break
         else:
             checks += phrase.words[0].bare in ("expect", "refused")
@@ -100,7 +101,7 @@ def run(writer: Writer, text: str, name: str, look: Look | None = None) -> Ran:
 
 def _report(name: str, errors: list[tuple[int, LedgerError]]) -> LedgerError:
     lines = [f"{name}:{number}: {error}" for number, error in errors]
-    stopped = "Stopped after " if len(errors) == MOST_ERRORS else ""
+    stopped = "Stopped after " if len(errors) == limits.ERRORS else ""
     later = " A later one may only follow from the first." * (len(errors) > 1)
     lines.append(f"{stopped}{counted(len(errors), 'error')}; nothing was recorded.{later}")
     first = errors[0][1]

@@ -60,6 +60,7 @@ class Writer:
     settle: Mapping[int, str] = field(default_factory=dict)
     dry_run: bool = False
     ended_session: bool = False
+    file_notes: list[str] = field(default_factory=list)  # on the files that this line has read
     now: int = field(default_factory=lambda: int(time.time()))
 
     def reader(self) -> Reader:
@@ -92,7 +93,9 @@ class Writer:
 
     def complete(self, command: Command) -> Command:
         """The command as it will be stored, with nothing left to look up."""
-        return with_settings(command, self.folder) if isinstance(command, LoadRules) else command
+        if isinstance(command, LoadRules):
+            return with_settings(command, self.folder, self.file_notes.append)
+        return command
 
     def enter(self, command: Command, faces: Faces = (), recorded: Sequence[Roll] = ()) -> Done:
         """Decide a game command at the head, and stage its entry."""

@@ -1,5 +1,6 @@
 """A game's typed handle on its own parts of the state: its rules, its table and its sheets."""
 
+from collections.abc import Iterator
 from typing import Any, Generic, TypeVar
 
 import msgspec
@@ -29,15 +30,13 @@ def nested(data: RuleData) -> dict[str, Any]:
     return tree
 
 
-def dotted(tree: dict[str, Any], prefix: str = "") -> dict[str, Any]:
-    """Nested tables as dotted keys."""
-    data: dict[str, Any] = {}
+def dotted(tree: dict[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:
+    """Nested tables as dotted keys, each with its value."""
     for key, value in tree.items():
         if isinstance(value, dict):
-            data |= dotted(value, f"{prefix}{key}.")
+            yield from dotted(value, f"{prefix}{key}.")
         else:
-            data[prefix + key] = tuple(value) if isinstance(value, list) else value
-    return data
+            yield prefix + key, tuple(value) if isinstance(value, list) else value
 
 
 class Game(Generic[R, T, S]):

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Annotated
 
-from . import rule_data
+from . import limits, rule_data
 from .commands import Command, Turn
 from .errors import BadInput, Refusal
 from .events import Event
@@ -51,10 +51,14 @@ def _change(turn: Turn, settings: dict[str, str]) -> list[Event]:
             if (game := slug(game)) not in turn.rulesets or not key:
                 raise unknown(typed, _keys(turn.state), "rule")
             turn.rulesets[game].game.rules(turn.state)
-            data = edited.setdefault(game, dict(turn.state.rules[game]))
+            if game not in edited:
+                edited[game] = dict(turn.state.rules[game])
+            data = edited[game]
             key, value = rule_data.read_rule(turn.rulesets[game], data, key, text)
         except BadInput as error:
             problems.append(str(error))
+            if len(problems) == limits.ERRORS:
+                break
         else:
             if hint := _near_miss(key, turn.state.rules[game]):
                 turn.warn(f"{game}.{key} is a new rule, and changes none that is there.{hint}")
@@ -133,7 +137,8 @@ class SetRule(Command, frozen=True, tag="core.rules-set"):
 class LoadRules(Command, frozen=True, tag="core.rules-load"):
     """Change many rules at once, all or none, from a TOML file or as `KEY=VALUE` words.
 
-    The file's settings are stored in the entry, so the file is not needed again.
+    The file's settings are stored in the entry, so the file is not needed again. For a file that
+    is not Unicode, add its encoding, as in `--encoding cp1251`.
     """
 
     usage = "rules load [FILE]"

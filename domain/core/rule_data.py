@@ -6,7 +6,7 @@ from typing import Any
 import msgspec
 
 from .errors import BadInput, Refusal
-from .game import dotted, nested
+from .game import Game, dotted, nested
 from .kinds import integer, plain, split, yes_no
 from .names import fold, match, slug, unknown
 from .ruleset import AnyRuleset
@@ -20,7 +20,7 @@ def shipped(game: str) -> RuleData:
     from importlib.resources import files
 
     package = f"{__name__.rsplit('.', 2)[0]}.{game}"
-    return dotted(tomllib.loads(files(package).joinpath("rules.toml").read_text("utf-8")))
+    return dict(dotted(tomllib.loads(files(package).joinpath("rules.toml").read_text("utf-8"))))
 
 
 def shown(value: RuleValue) -> str:
@@ -29,12 +29,19 @@ def shown(value: RuleValue) -> str:
     return ",".join(value) if isinstance(value, tuple) else str(value)
 
 
+@cache
+def _rules_info(game: Game[Any, Any, Any]) -> Any:
+    from msgspec import inspect
+
+    return inspect.type_info(game.rules_type)
+
+
 def read_rule(ruleset: AnyRuleset, data: RuleData, key: str, text: str) -> tuple[str, RuleValue]:
     """A typed key (without its game) and value, in their stored form."""
     from msgspec import inspect
 
     name = ruleset.game.name
-    kind: Any = inspect.type_info(ruleset.game.rules_type)
+    kind: Any = _rules_info(ruleset.game)
     parts: list[str] = []
     for part in map(slug, key.split(".")):
         within = ".".join([name, *parts])

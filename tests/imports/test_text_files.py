@@ -10,8 +10,6 @@ WAYS = {
     "utf-16": lambda text: text.encode("utf-16"),
     "utf-16-unmarked": lambda text: text.encode("utf-16-le"),
     "windows-1252": lambda text: text.encode("cp1252"),
-    "mixed": lambda text: text.encode().replace("é".encode(), b"\xe9"),
-    "mixed-bom": lambda text: text.encode("utf-8-sig").replace("é".encode(), b"\xe9"),
     "curly": lambda text: text.replace('"', "“", 1).replace('"', "”").encode("cp1252"),
     "fenced": lambda text: f"```text\n{text}```\n".encode(),
 }

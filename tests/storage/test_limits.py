@@ -52,7 +52,7 @@ def test_a_script_past_its_limit_is_refused(campaign, table, monkeypatch):
 
 
 def test_the_manual_states_every_limit():
-    page = (TESTS.parent / "docs" / "storage.md").read_text("utf-8")
+    page = (TESTS.parent / "docs" / "limits.md").read_text("utf-8")
     stated = [f"| {getattr(limits, name):,}" for name in dir(limits) if name.isupper()]
     assert [text for text in stated if text not in page] == []
 

@@ -12,8 +12,9 @@ from ...domain.games import RULESETS
 from ...ledger.notation.words import quote
 from ...ledger.points import Later
 from ...ledger.storage import NoCampaign, create_store, shown_name
+from ...ledger.text_files import encoding_notes
 from .desk import Desk, Tool
-from .starting import FileName
+from .starting import Encoding, FileName
 
 if TYPE_CHECKING:
     from ..imports.importer import Report
@@ -26,6 +27,7 @@ class Import(Tool, frozen=True):
     `undo` takes it back, and what was imported before is left out. With no campaign yet, it makes
     one. `only` picks adversaries or rows by name, and `secret` hides them from players. `who` is
     the character of a journal that names none, and `rules` is the game of a party sheet.
+    `encoding` is that of text files that are not Unicode, such as cp1251.
     """
 
     usage = "import FILES..."
@@ -38,20 +40,21 @@ class Import(Tool, frozen=True):
     secret: bool = False
     who: str = ""
     rules: Annotated[str, Later(lambda scope: [*RULESETS, NO_GAME])] = ""
+    encoding: Encoding = ""
 
     def run(self, desk: Desk) -> int:
         from ..imports import files, importer, intake
 
-        found, remarks = files.gather(self.files)
+        found, remarks = files.gather(self.files, self.encoding)
         choices = intake.Choices(
-            self.only, self.secret, self.who and intake.name(self.who), self.rules
+            self.only, self.secret, self.who and intake.name(self.who), self.rules, self.encoding
         )
         importer.check_choices(found, choices)
         new = _new_location(desk, self.files[0] if len(self.files) == 1 else "")
         if new and desk.branch not in (None, "main"):
             raise BadInput(f"There is no campaign yet, so there is no branch {desk.branch}.")
         if found[0].format == "jsonl":
-            report = _restore(desk, found[0].path, new)
+            report = _restore(desk, found[0].path, self.encoding, new)
         elif new:
             reading = importer.read(found, choices)
             by = desk.by or "GM"
@@ -86,18 +89,19 @@ def _new_location(desk: Desk, source: str) -> str:
     return f"{(path.name if path.is_dir() else path.stem).lstrip('.') or 'imported'}.campaign"
 
 
-def _restore(desk: Desk, path: Path, new: str) -> "Report":
+def _restore(desk: Desk, path: Path, encoding: str, new: str) -> "Report":
     from ..imports import jsonl
     from ..imports.importer import Report
-    from ..imports.intake import Taken
+    from ..imports.intake import Remark, Taken
 
-    backup = jsonl.read(path)
+    backup = jsonl.read(path, encoding)
     if new:
         if not desk.dry_run:
             create_store(new, backup.rows)
         summary = f"{counted(len(backup.rows), 'operation')}, with the seal {backup.seal}"
+        remarks = tuple(Remark(str(path), 0, note) for note in encoding_notes(encoding))
         taken = Taken(str(path), "jsonl", backup.entries, summary)
-        return Report(shown_name(new), True, not desk.dry_run, backup.entries, (taken,))
+        return Report(shown_name(new), True, not desk.dry_run, backup.entries, (taken,), remarks)
     name = desk.ledger.history.store.name
     if not backup.is_in(desk.ledger):
         raise BadInput(

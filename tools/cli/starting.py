@@ -5,7 +5,7 @@ import sys
 from pathlib import Path
 from typing import Annotated, Any
 
-from msgspec.structs import asdict
+from msgspec.structs import asdict, replace
 
 from ...domain.core import limits
 from ...domain.core.errors import BadInput
@@ -19,11 +19,12 @@ from ...ledger.reading import Reader
 from ...ledger.receipts import receipt
 from ...ledger.scripts import Ran
 from ...ledger.storage import is_address
-from ...ledger.text_files import decode, read_text
+from ...ledger.text_files import Text, check_size, decode, encoding_named, read_text
 from ...ledger.writing import Done
 from .desk import Desk, Look, Tool
 
 FileName = Annotated[str, Read(str)]
+Encoding = Annotated[str, Read(encoding_named)]
 GameName = Annotated[str, Later(lambda scope: list(RULESETS))]
 _MOST_ECHOED = 40
 
@@ -77,7 +78,10 @@ class Init(Tool, frozen=True):
 
 
 class Run(Tool, frozen=True):
-    """Run a script, or standard input for `-`. It is recorded whole or not at all."""
+    """Run a script, or standard input for `-`. It is recorded whole or not at all.
+
+    `encoding` is that of a script that is not Unicode, such as cp1251.
+    """
 
     usage = "run SCRIPT"
     example = "run tonight.play --dry-run"
@@ -86,21 +90,24 @@ class Run(Tool, frozen=True):
     previews = True
 
     script: FileName
+    encoding: Encoding = ""
 
     def run(self, desk: Desk) -> int:
         ledger, name = desk.ledger, "stdin" if self.script == "-" else self.script
-        if self.script == "-":
-            text = decode(sys.stdin.buffer.read(limits.SCRIPT_BYTES + 1), name)
-        else:
-            text = read_text(Path(name))
+        text = _piped(self.encoding) if self.script == "-" else read_text(Path(name), self.encoding)
         looks = _Looks()
         folder, ledger.folder = ledger.folder, Path(name).parent
         try:
             ran = ledger.run(
-                text, name=name, request_id=desk.request_id, dry_run=desk.dry_run, look=looks
+                text.content,
+                name=name,
+                request_id=desk.request_id,
+                dry_run=desk.dry_run,
+                look=looks,
             )
         finally:
             ledger.folder = folder
+        ran = replace(ran, warnings=(*(f"{name}: {note}" for note in text.notes), *ran.warnings))
         # What a dry run looked at may hold dice that were never recorded.
         answers = [] if desk.dry_run and ran.operations else list(looks.answers.values())
         if desk.json:
@@ -120,6 +127,12 @@ class Run(Tool, frozen=True):
             desk.out.say(f"Note: {warning}", "warning")
         desk.out.say(_outcome(ran, dry_run=desk.dry_run), "head")
         return 0
+
+
+def _piped(encoding: str) -> Text:
+    data = sys.stdin.buffer.read(limits.SCRIPT_BYTES + 1) if sys.stdin else b""
+    check_size(len(data), limits.SCRIPT_BYTES, "stdin")
+    return decode(data, "stdin", encoding)
 
 
 class _Looks:

@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from difflib import get_close_matches
 from itertools import count
 from pathlib import Path
@@ -18,6 +18,7 @@ from ...domain.genesys.gear import AddItem, AddWeapon
 from ...domain.genesys.rules import CHARACTERISTICS
 from ...domain.genesys.skills import skill_key, titled
 from ...domain.genesys.state import GAME
+from ...ledger.nesting import check_nesting, too_deep
 from ...ledger.text_files import read_text, unfenced
 from .intake import Intake, digest, letters, line, name
 
@@ -34,29 +35,48 @@ class Adversary(NamedTuple):
     digest: str
 
 
-def read(path: Path) -> list[Adversary]:
-    text = unfenced(read_text(path))
+class Bestiary(NamedTuple):
+    path: Path
+    adversaries: list[Adversary]
+    notes: tuple[str, ...]  # on its encoding
+
+
+def read(path: Path, encoding: str) -> Bestiary:
+    file = read_text(path, encoding, limits.JSON_BYTES)
+    text = unfenced(file.content)
     if not text.strip():
         raise BadInput(f"{path} is empty.")
     try:
         data = json.loads(text, object_pairs_hook=_object, parse_float=_number, strict=False)
     except json.JSONDecodeError as error:
         raise BadInput(f"{path}:{error.lineno}: {_fault(error)}") from None
-    except (ValueError, RecursionError) as error:
-        raise BadInput(f"{path} cannot be read as JSON: {error}.") from None
+    except RecursionError:
+        raise too_deep(str(path)) from None
+    except ValueError:  # of a number with thousands of digits
+        raise BadInput(
+            f"{path} cannot be read as JSON: it has a number that is too large."
+        ) from None
+    records = data if isinstance(data, list) else [data]
+    if len(records) > limits.ROWS:
+        raise BadInput(f"{path} has too many records: {limits.ROWS:,} at most.")
+    check_nesting(data, str(path))
     found = []
-    for number, each in enumerate(data if isinstance(data, list) else [data], 1):
+    for number, each in enumerate(records, 1):
         record = _lowered(each)
         if not (slug(_text(record.get("name"))) and _lowered(record.get("characteristics"))):
             raise BadInput(
                 f"{path}: record {number} is not an adversary, which has a name and "
                 "characteristics. The JSON that import reads is that of swa.stoogoff.com."
             )
+        for key, value in record.items():
+            if isinstance(value, list | dict) and len(value) > limits.DICE:
+                most = f"{limits.DICE:,} members at most"
+                raise BadInput(f"{path}: record {number} has too much in {key[:40]}: {most}.")
         stable = digest([json.dumps(record, sort_keys=True)])
         found.append(Adversary(name(_text(record["name"])), record, stable))
     if not found:
         raise BadInput(f"{path} has no adversaries in it.")
-    return found
+    return Bestiary(path, found, file.notes)
 
 
 def _fault(error: json.JSONDecodeError) -> str:
@@ -102,9 +122,12 @@ def _text(value: Any) -> str:
     return "" if value is None else re.sub(r":([a-z-]+):", r"[\1]", str(value)).strip()
 
 
-def enter(intake: Intake, path: Path, adversaries: Sequence[Adversary]) -> None:
-    known = intake.known_digests()
+def enter(intake: Intake, bestiary: Bestiary) -> None:
+    path, adversaries, notes = bestiary
+    known = intake.imported.digests
     new = {each.digest: each for each in adversaries if each.digest not in known}
+    if new:
+        intake.remark_all(str(path), notes)
     for title in dict.fromkeys(each.name for each in adversaries if each.digest in known):
         intake.remark_secrecy(str(path), 0, title, secret=intake.choices.secret)
     intake.note_source(path.name, list(new))
@@ -154,8 +177,7 @@ class _Sheet:
 
     def _take_free_name(self) -> None:
         if self.intake.character(self.name) is not None or slug(self.name) in RESERVED:
-            others = (f"{line(self.name, limits.NAME - 10)} {n}" for n in count(2))
-            free = next(each for each in others if self.intake.character(each) is None)
+            free = self.intake.numbered(self.name)
             self._remark(f"That name is taken, so this one is called {free}.")
             self.name = free
 
@@ -204,6 +226,8 @@ class _Sheet:
 
     def _skill(self, text: str) -> str:
         """A skill's key, or nothing. `Lightsaber (Willpower)` also pairs the two on the sheet."""
+        if len(text) > limits.NAME:
+            return ""
         paired = re.fullmatch(rf"(?i)(.+?)\W+({'|'.join(CHARACTERISTICS)})\W*", text)
         typed = skill_key(paired[1] if paired else text, self.rules)
         known = {letters(skill): skill for skill in self.rules.skills}

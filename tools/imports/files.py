@@ -3,14 +3,17 @@
 import os
 import re
 from collections.abc import Iterator, Sequence
-from glob import glob
+from glob import iglob
+from itertools import islice
 from pathlib import Path
 from typing import Literal, NamedTuple
 
+from ...domain.core import limits
 from ...domain.core.errors import BadInput
 from ...domain.core.names import counted, fold, listed
+from ...ledger.nesting import too_deep
 from ...ledger.storage.sqlite import MAGIC
-from ...ledger.text_files import opening, read_bytes
+from ...ledger.text_files import check_size, opening, read_bytes
 from .intake import Remark
 
 Format = Literal["jsonl", "iron-vault", "adversaries", "party"]
@@ -38,6 +41,11 @@ _KNOWN = (
     "import reads Iron Vault journals (.md), adversaries (.json), party sheets (.csv, .tsv, "
     ".xlsx) and a campaign's own journal (.jsonl)."
 )
+MOST_BYTES: dict[Format, int] = {  # a campaign's own journal has no limit
+    "iron-vault": limits.MARKDOWN_BYTES,
+    "adversaries": limits.JSON_BYTES,
+    "party": limits.SHEET_BYTES,
+}
 ZIP = b"PK\x03\x04"
 
 
@@ -46,43 +54,74 @@ class File(NamedTuple):
     format: Format
 
 
-def gather(names: Sequence[str]) -> tuple[list[File], list[Remark]]:
+def gather(names: Sequence[str], encoding: str = "") -> tuple[list[File], list[Remark]]:
     """Each file once, in the order given, and a folder's files in natural order."""
-    files: dict[Path, File] = {}
+    paths: dict[str, Path] = {}
     remarks: list[Remark] = []
     for path in _expanded(names):
-        if not os.path.isdir(path):  # noqa: PTH112, since Path.is_dir raises on a long name
-            files.setdefault(Path(os.path.realpath(path)), File(path, _format_of(path)))
-            continue
-        found = sorted(_within(path), key=_natural)
-        others = [each.name for each in found if each.suffix.lower() not in _BY_SUFFIX]
-        if len(others) == len(found):
-            raise BadInput(f"There is nothing to import in {path}. {_KNOWN}")
-        if others:
-            some = listed(others[:3] + ["others"] * (len(others) > 3))
-            passed = f"Passed over {counted(len(others), 'file')} of other kinds: {some}."
-            remarks.append(Remark(str(path), 0, passed))
-        for each in found:
-            if each.suffix.lower() in _BY_SUFFIX:
-                files.setdefault(Path(os.path.realpath(each)), File(each, _format_of(each)))
-    return list(files.values()), remarks
+        # Path.is_dir would raise on a long name.
+        for each in _importable(path, remarks) if os.path.isdir(path) else [path]:  # noqa: PTH112
+            paths.setdefault(os.path.realpath(each), each)
+        _check_count(len(paths), "this import")
+    files = [File(path, _format_of(path, encoding)) for path in paths.values()]
+    _check_sizes(files)
+    return files, remarks
+
+
+def _check_count(count: int, place: str) -> None:
+    if count > limits.FILES:
+        raise BadInput(
+            f"There are too many files and folders in {place}: {limits.FILES:,} at most. "
+            "Import a part at a time."
+        )
+
+
+def _check_sizes(files: Sequence[File]) -> None:
+    """Before any is read, so that the last file of a folder is refused as soon as the first."""
+    total = 0
+    for path, format in files:
+        if format in MOST_BYTES:
+            size = path.stat().st_size
+            check_size(size, MOST_BYTES[format], str(path))
+            total += size
+    check_size(total, limits.IMPORT_BYTES, "This import")
 
 
 def _expanded(names: Sequence[str]) -> Iterator[Path]:
     """Windows and our own shell leave `~` and `*` to the program."""
     for name in map(os.path.expanduser, names):
-        found = [] if os.path.lexists(name) else glob(name)  # noqa: PTH207
+        found = [] if os.path.lexists(name) else list(islice(iglob(name), limits.FILES + 1))  # noqa: PTH207
+        _check_count(len(found), name)
         yield from sorted(map(Path, found or [name]), key=_natural)
+
+
+def _importable(folder: Path, remarks: list[Remark]) -> list[Path]:
+    """A folder's files of the kinds that are read. The others get a remark."""
+    found = sorted(_within(folder), key=_natural)
+    others = [each.name for each in found if each.suffix.lower() not in _BY_SUFFIX]
+    if len(others) == len(found):
+        raise BadInput(f"There is nothing to import in {folder}. {_KNOWN}")
+    if others:
+        some = listed([*others[:3], "others"] if len(others) > 3 else others)
+        passed = f"Passed over {counted(len(others), 'file')} of other kinds: {some}."
+        remarks.append(Remark(str(folder), 0, passed))
+    return [each for each in found if each.suffix.lower() in _BY_SUFFIX]
 
 
 def _within(folder: Path) -> Iterator[Path]:
     def unreadable(error: OSError) -> None:
         raise BadInput(f"{error.filename} cannot be read: {error.strerror}.")
 
+    count = 0
     for parent, folders, names in os.walk(folder, onerror=unreadable):
+        if len(Path(parent).parts) - len(folder.parts) > limits.NESTING:
+            raise too_deep(str(folder))
         folders[:] = [name for name in folders if not name.startswith(".")]
         # `~$` starts the lock file of a workbook that Excel has open.
-        yield from (Path(parent, name) for name in names if not name.startswith((".", "~$")))
+        shown = [name for name in names if not name.startswith((".", "~$"))]
+        count += len(folders) + len(shown)
+        _check_count(count, str(folder))
+        yield from (Path(parent, name) for name in shown)
 
 
 def _natural(path: Path) -> list[list[int | str]]:
@@ -93,7 +132,7 @@ def _natural(path: Path) -> list[list[int | str]]:
     ]
 
 
-def _format_of(path: Path) -> Format:
+def _format_of(path: Path, encoding: str) -> Format:
     suffix = path.suffix.lower()
     if suffix in _ELSEWHERE and os.path.lexists(path):
         raise BadInput(f"{path} {_ELSEWHERE[suffix]}")
@@ -102,8 +141,8 @@ def _format_of(path: Path) -> Format:
         raise BadInput(f"{path} {_CAMPAIGN}")
     if magic.startswith(ZIP):
         return "party"
-    start = opening(path)
-    if re.match(r'\s*\{[^\n]*"campaign-ledger"\s*:', start):
+    start = opening(path, encoding)
+    if re.match(r'\s*+\{[^\n]*"campaign-ledger"\s*:', start):
         return "jsonl"
     if suffix in _BY_SUFFIX:
         return _BY_SUFFIX[suffix]
@@ -112,6 +151,6 @@ def _format_of(path: Path) -> Format:
     if re.match(r"\s*[\[{]", start):
         return "adversaries"
     markup = start.lstrip().startswith("<")
-    if not markup and re.search(r'(?im)(^|[,;\t])[" ]*(name|character)[" ]*([,;\t]|$)', start):
+    if not markup and re.search(r'(?im)(^|[,;\t])[" ]*+(name|character)[" ]*+([,;\t]|$)', start):
         return "party"
     raise BadInput(f"The format of {path} is not recognised. {_KNOWN}")

@@ -1,6 +1,7 @@
 """An import from end to end: into a campaign that exists, or into a new one."""
 
 from collections.abc import Callable, Sequence
+from pathlib import Path
 from typing import NamedTuple
 
 from msgspec import Struct
@@ -16,6 +17,7 @@ from . import adversaries, party
 from .files import File, Format
 from .intake import Choices, Intake, Remark, Taken, line
 from .iron_vault import journals, sessions
+from .iron_vault.vault import Vault
 
 # The formats that each choice means something for.
 _CHOICES: dict[str, tuple[tuple[Format, ...], str]] = {
@@ -79,10 +81,14 @@ class Reading(NamedTuple):
 
 
 def read(files: Sequence[File], choices: Choices) -> Reading:
-    diaries = {f.path: journals.read(f.path) for f in files if f.format == "iron-vault"}
-    bestiaries = {f.path: adversaries.read(f.path) for f in files if f.format == "adversaries"}
-    sheets = {f.path: party.read(f.path) for f in files if f.format == "party"}
-    names = {each.name: each.name for found in bestiaries.values() for each in found}
+    def paths(format: Format) -> list[Path]:
+        return [file.path for file in files if file.format == format]
+
+    diaries = {path: journals.read(path, choices.encoding) for path in paths("iron-vault")}
+    bestiaries = {path: adversaries.read(path, choices.encoding) for path in paths("adversaries")}
+    sheets = {path: party.read(path, choices.encoding) for path in paths("party")}
+    vault = Vault(list(diaries.values()))
+    names = {each.name: each.name for found in bestiaries.values() for each in found.adversaries}
     names |= {row.name: row.name for sheet in sheets.values() for row in sheet.rows}
     noun = "character" if sheets else "adversary"
     chosen = {match(word, names, noun) for word in choices.only} or set(names)
@@ -90,10 +96,10 @@ def read(files: Sequence[File], choices: Choices) -> Reading:
     def enter(intake: Intake) -> None:
         for path, _ in files:
             if path in diaries:
-                sessions.enter(intake, diaries[path], list(diaries.values()))
+                sessions.enter(intake, diaries[path], vault)
             elif path in bestiaries:
-                wanted = [each for each in bestiaries[path] if each.name in chosen]
-                adversaries.enter(intake, path, wanted)
+                wanted = [each for each in bestiaries[path].adversaries if each.name in chosen]
+                adversaries.enter(intake, bestiaries[path]._replace(adversaries=wanted))
             else:
                 rows = [row for row in sheets[path].rows if row.name in chosen]
                 party.enter(intake, sheets[path]._replace(rows=rows))

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from functools import lru_cache
 from hashlib import sha256
 from typing import NamedTuple
 
@@ -14,6 +15,7 @@ from ...domain.core.kinds import new_name
 from ...domain.core.names import fold, slug
 from ...domain.core.notes import WriteNote
 from ...domain.core.sources import NoteSource
+from ...domain.core.state import Cast, Character, Source
 from ...ledger.batches import Batch
 
 _UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]")
@@ -24,6 +26,7 @@ class Choices(NamedTuple):
     secret: bool = False
     who: str = ""  # whose journal it is
     rules: str = ""  # the game of a party sheet
+    encoding: str = ""  # of every text file; if empty, it is detected
 
 
 class Remark(Struct, frozen=True):
@@ -46,16 +49,39 @@ class Taken(Struct, frozen=True):
     summary: str
 
 
+class Imported:
+    """What a campaign has had from files, indexed so that each file of a folder is looked up."""
+
+    def __init__(self, sources: Iterable[Source]) -> None:
+        self.digests: set[str] = set()
+        self.first_digests: set[str] = set()
+        self.by_name: dict[str, list[Source]] = {}
+        for source in sources:
+            self.add(source)
+
+    def add(self, source: Source) -> None:
+        self.digests.update(source.digests)
+        self.first_digests.update(source.digests[:1])
+        self.by_name.setdefault(source.name, []).append(source)
+
+
 class Intake:
     def __init__(self, batch: Batch, choices: Choices) -> None:
         self.batch = batch
         self.choices = choices
         self.taken: list[Taken] = []
         self.remarks: list[Remark] = []
+        self.imported = Imported(batch.state.sources)
         self._counted = 0
+        self._last_number: dict[str, int] = {}  # by name, in `numbered`
+        self._indexed: Cast | None = None
+        self._by_slug: dict[str, list[Character]] = {}
 
     def remark(self, file: str, line: int, message: str) -> None:
         self.remarks.append(Remark(file, line, message))
+
+    def remark_all(self, file: str, messages: Iterable[str]) -> None:
+        self.remarks += (Remark(file, 0, message) for message in messages)
 
     def finish(self, file: str, format: str, summary: str) -> None:
         """Close a file's account: every entry since the last file's is its own."""
@@ -63,14 +89,22 @@ class Intake:
         self.taken.append(Taken(file, format, count, summary if count else "nothing new"))
 
     def character(self, name: str) -> int | None:
-        wanted, characters = slug(name), self.batch.state.characters
-        return next((who for who, each in characters.items() if slug(each.name) == wanted), None)
+        found = self.batch.state.characters.named(name)
+        return found.id if found else None
+
+    def numbered(self, name: str) -> str:
+        """The name with the first number after it that nobody has."""
+        stem = line(name, limits.NAME - 10)
+        number = self._last_number.get(stem, 2)
+        while self.character(f"{stem} {number}") is not None:
+            number += 1
+        self._last_number[stem] = number
+        return f"{stem} {number}"
 
     def remark_secrecy(self, file: str, line: int, name: str, *, secret: bool) -> None:
         """Say so if a character who is here already is not as secret as was asked."""
         # An adversary whose name was taken came in with a number after it.
-        pattern, everyone = re.escape(slug(name)) + "(-[0-9]+)?", self.batch.state.characters
-        found = [each for each in everyone.values() if re.fullmatch(pattern, slug(each.name))]
+        found = self._namesakes().get(slug(name), [])
         undo = "first undo the import that added them, then import again with --secret."
         messages = [
             f"{each.name} is already in the open, and stays so. To hide them, {undo}"
@@ -87,6 +121,16 @@ class Intake:
         for message in messages:
             self.remark(file, line, message)
 
+    def _namesakes(self) -> dict[str, list[Character]]:
+        """The characters by slug, and by slug without its last number."""
+        cast = self.batch.state.characters
+        if self._indexed is not cast:
+            self._indexed, self._by_slug = cast, {}
+            for each in cast.values():
+                for key in {slug(each.name), re.sub("-[0-9]+$", "", slug(each.name))}:
+                    self._by_slug.setdefault(key, []).append(each)
+        return self._by_slug
+
     def enable(self, game: str) -> None:
         if game not in self.batch.state.rules:
             self.batch.enter(AddRules(game))
@@ -98,12 +142,10 @@ class Intake:
             if part := text[start : start + limits.STORY].strip():
                 self.batch.enter(WriteNote(who, secret, story=part))
 
-    def known_digests(self) -> set[str]:
-        return {each for source in self.batch.state.sources for each in source.digests}
-
     def note_source(self, name: str, digests: list[str]) -> None:
         for start in range(0, len(digests), limits.DICE):
             self.batch.enter(NoteSource(line(name), tuple(digests[start : start + limits.DICE])))
+            self.imported.add(self.batch.state.sources[-1])
 
 
 def digest(parts: Iterable[str]) -> str:
@@ -130,6 +172,7 @@ def name(text: str) -> str:
     return new_name(line(text))
 
 
+@lru_cache(maxsize=8192)
 def letters(text: str) -> str:
     """What is left of a name however it is cased, spaced and punctuated."""
     return "".join(filter(str.isalnum, fold(text)))

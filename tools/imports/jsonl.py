@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import msgspec
 
+from ...domain.core import limits
 from ...domain.core.errors import BadInput
 from ...domain.core.names import counted
 from ...domain.entries import Entry
@@ -12,7 +13,7 @@ from ...ledger import Ledger
 from ...ledger.journal import Journal
 from ...ledger.rows import FORMAT, UPGRADE
 from ...ledger.storage import MemoryStore
-from ...ledger.text_files import read_lines
+from ...ledger.text_files import open_text, opening
 from ...ledger.verifying import verify
 
 _AGAIN = "Nothing was imported. Use another copy, or export it again."
@@ -38,26 +39,46 @@ class Backup(NamedTuple):
             return [row.hash for row in found] == [self.seal]
 
 
-def read(path: Path) -> Backup:
+def read(path: Path, encoding: str) -> Backup:
     """The rows, once their count, their chain and the seal are found as the header says."""
-    lines = ((n, text.strip().encode()) for n, text in enumerate(read_lines(path), 1))
-    numbered = [(number, data) for number, data in lines if data]
-    header = _header(path, numbered.pop(0)[1] if numbered else b"")
-    rows = [data for _, data in numbered]
-    if len(rows) != header.rows:
+    header = _header(path, opening(path, encoding).lstrip().partition("\n")[0].encode())
+    if (count := _count_lines(path, encoding, header.rows + 1) - 1) != header.rows:
+        found = counted(count, "row") if count < header.rows else "more rows"
         raise BadInput(
-            f"{path} has {counted(len(rows), 'row')}, and its header says {header.rows}: it was "
-            f"{'cut short' if len(rows) < header.rows else 'added to'}. {_AGAIN}"
+            f"{path} has {found}, and its header says {header.rows}: it was "
+            f"{'cut short' if count < header.rows else 'added to'}. {_AGAIN}"
         )
+    with open_text(path, encoding) as file:
+        numbered = [(n, data.encode()) for n, text in enumerate(file, 1) if (data := text.strip())]
+    del numbered[0]
+    rows = [data for _, data in numbered]
     store = MemoryStore()
     store.name = str(path)
     store.fill(rows)
-    verdict = verify(store)
+    try:
+        verdict = verify(store)
+    except RecursionError:
+        raise BadInput(f"{path} has a row that is nested too deeply. {_AGAIN}") from None
     if verdict.bad_row:
         raise BadInput(f"{path}:{numbered[verdict.bad_row - 1][0]}: {verdict.problems[0]} {_AGAIN}")
     if verdict.seal != header.seal:
         raise BadInput(f"{path}: its rows do not have the seal that its header gives. {_AGAIN}")
     return Backup(rows, verdict.seal, _entries(store))
+
+
+def _count_lines(path: Path, encoding: str, expected: int) -> int:
+    """Count the lines that are not blank, up to one more than expected, keeping none in memory."""
+    count, length, blank = 0, 0, True
+    with open_text(path, encoding) as file:
+        while count <= expected and (piece := file.readline(1_000_000)):
+            if (length := length + len(piece)) > limits.BACKUP_LINE:
+                most = f"{limits.BACKUP_LINE:,} characters at most"
+                raise BadInput(f"{path} has a line that is too long: {most}. {_AGAIN}")
+            if blank and not piece.isspace():
+                count, blank = count + 1, False
+            if piece.endswith("\n"):
+                length, blank = 0, True
+    return count
 
 
 def _entries(store: MemoryStore) -> int:

@@ -1,6 +1,5 @@
 """One sitting at the prompt: each line goes to the same verbs as the command line's."""
 
-import codecs
 import io
 import os
 import re
@@ -11,9 +10,11 @@ from dataclasses import replace
 
 import click
 
+from ...domain.core import limits
 from ...domain.core.errors import BadInput, LedgerError, StorageError
 from ...ledger.notation.words import Phrase, Word, cut, uncut
-from ..cli.catalog import GRAMMAR, execute, report
+from ...ledger.text_files import SAMPLE, check_size, stream_encoding
+from ..cli.catalog import FLAGS, GRAMMAR, HELP_FLAGS, execute, report
 from ..cli.desk import PLAYERS, Desk, Look
 from ..cli.sharing import Export
 from .feed import Feed
@@ -68,11 +69,15 @@ class Sitting:
         self.feed.show(self.desk.out)
 
 
+def _without_flags(phrase: Phrase) -> Phrase:
+    return phrase._replace(words=tuple(word for word in phrase.words if word.bare not in FLAGS))
+
+
 def _check_possible(phrase: Phrase) -> None:
-    words = [word.bare for word in phrase.words]
+    words = [word.bare for word in _without_flags(phrase).words]
     if phrase.story and not words:
         raise BadInput("A story goes on the line of its command. For one alone: note -- TEXT")
-    if words and words[0] in NOT_HERE and not {"--help", "-h"} & set(words):
+    if words and words[0] in NOT_HERE and not set(HELP_FLAGS) & set(words):
         raise BadInput(NOT_HERE[words[0]])
     if words[:1] == ["run"] and "-" in words:
         raise BadInput("Here, run needs the name of a file: standard input is the prompt's.")
@@ -94,7 +99,7 @@ def _in_view(desk: Desk, phrase: Phrase) -> tuple[Desk, str] | None:
     phrase = Phrase(tuple(rest), phrase.story)
     if not (rest and (players or branch is not None)):
         return None
-    if not issubclass(GRAMMAR.forms(phrase)[0].verb, Look | Export):
+    if not issubclass(GRAMMAR.forms(_without_flags(phrase))[0].verb, Look | Export):
         return None
     access = desk.ledger.access._replace(players=players or desk.players)
     ledger = desk.ledger.acting(access, branch)
@@ -121,11 +126,13 @@ def _input_lines() -> Iterator[str]:
     """Standard input's lines, each as soon as it is whole."""
     if not sys.stdin:
         return
-    stream = sys.stdin.buffer
-    start = stream.peek(2)[:2] if isinstance(stream, io.BufferedReader) else b""
     if isinstance(sys.stdin, io.TextIOWrapper) and not sys.stdin.isatty():
-        wide = start in (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
+        stream = sys.stdin.buffer
+        start = stream.peek(SAMPLE) if isinstance(stream, io.BufferedReader) else b""
+        encoding = stream_encoding(start)
         # Bytes that are not text then fail their own line, and no other.
-        errors = "replace" if wide else "surrogateescape"
-        sys.stdin.reconfigure(encoding="utf-16" if wide else "utf-8", errors=errors, newline=None)
-    yield from iter(sys.stdin.readline, "")
+        errors = "surrogateescape" if encoding.startswith("utf-8") else "replace"
+        sys.stdin.reconfigure(encoding=encoding, errors=errors, newline=None)
+    while line := sys.stdin.readline(limits.SCRIPT_BYTES + 1):
+        check_size(len(line), limits.SCRIPT_BYTES, "A line of stdin")  # or it may never end
+        yield line

@@ -1,7 +1,10 @@
 """What a journal says, in terms that no longer depend on which notation said it."""
 
 import re
+from functools import lru_cache
 from typing import NamedTuple
+
+from ..intake import letters, line
 
 TRACK = 40  # ticks: ten boxes of four
 
@@ -107,11 +110,27 @@ def unlinked(text: str) -> str:
     return _RULE_LINK.sub(r"\1", _WIKI.sub(words, text))
 
 
+def without_marks(text: str, marks: str) -> str:
+    """Text without the pairs of marks that a pattern matches."""
+    return re.sub(f"({marks})(.+?)\\1", r"\2", text)
+
+
 def bare(text: str) -> str:
     """A name or title without its links and emphasis."""
-    return " ".join(re.sub(r"(\*+|__|==|`)(.+?)\1", r"\2", unlinked(text)).split())
+    return " ".join(without_marks(unlinked(text), r"\*{1,9}|__|==|`").split())
 
 
 def link(text: str) -> Link:
     found = _WIKI.fullmatch(text.strip())
     return Link(bare(text), found[2] if found else "")
+
+
+def note_name(link: Link) -> str:
+    """Players retitle a track as it goes, so its note's name is what stays the same."""
+    note = stem(link.path)
+    return note if letters(note) else link.name
+
+
+@lru_cache(maxsize=8192)
+def clock_key(link: Link) -> str:
+    return letters(line(note_name(link)))

@@ -8,9 +8,11 @@ from kdl.errors import ParseError
 from kdl.parsefuncs import parse
 from kdl.types import Node
 
+from ....domain.core import limits
 from ....domain.core.errors import BadInput
 from ....domain.core.kinds import integer
 from ....domain.core.names import sentence
+from ....ledger.nesting import check_nesting, too_deep
 from . import moves
 from .beats import (
     TRACK,
@@ -85,15 +87,29 @@ def _text(value: Any) -> str:
     return "" if value is None else str(value)
 
 
-def read(text: str, first_line: int, dice: Dice) -> list[Beat]:
+def read(text: str, file: str, first_line: int, dice: Dice) -> list[Beat]:
+    place = f"{file}:{first_line - 1}: This block"
+    if len(text) > limits.MECHANICS_BLOCK:
+        raise BadInput(
+            f"{place} is too long: {limits.MECHANICS_BLOCK:,} characters at most. "
+            "Is its closing ``` missing?"
+        )
     try:
-        return list(_Block(text, first_line, dice).walk(parse(text).nodes))
+        nodes = parse(text).nodes
+        check_nesting(_shape(nodes), place)
+        return list(_Block(text, first_line, dice).walk(nodes))
     except ParseError as error:
         line = first_line + min(error.line, text.count("\n")) - 1
         problem = str(error).partition("error: ")[2].partition("\n")[0]
-    except (ArithmeticError, ValueError, RecursionError) as error:
+    except (ArithmeticError, ValueError) as error:
         line, problem = first_line, str(error)
+    except RecursionError:
+        raise too_deep(place) from None
     return [Beat(line, text, Unread(text, sentence(f"This block is not valid KDL: {problem}")))]
+
+
+def _shape(nodes: list[Node]) -> list[Any]:
+    return [_shape(node.nodes) for node in nodes if node.nodes]
 
 
 class _Block:
@@ -105,6 +121,7 @@ class _Block:
     def walk(
         self, nodes: list[Node], actor: Link | None = None, move: str = "", group: str = ""
     ) -> Iterator[Beat]:
+        last_roll = max((n for n, node in enumerate(nodes) if node.name == "roll"), default=-1)
         for index, node in enumerate(nodes):
             line, it = self._line_of(node), _Arguments(node)
             words = [node.name, *map(_text, node.args)]
@@ -122,7 +139,7 @@ class _Block:
             elif node.name == "add":
                 why = unlinked(it.text("from"))
                 self.adds.append(it.text("amount") + f" ({why})" * bool(why))
-                if not any(each.name == "roll" for each in nodes[index:]):
+                if index > last_roll:
                     yield Beat(line, said, Noted(f"Adds {self.adds.pop()}.", True), actor)
             else:
                 try:

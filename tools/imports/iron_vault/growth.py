@@ -4,13 +4,13 @@ A journal's source entry holds a digest of all its beats, then one for each of t
 first finds a journal that is the same or has grown, and the rest find the place in an edited one.
 """
 
-from collections.abc import Sequence
+from bisect import bisect_right
+from collections.abc import Collection, Sequence
 from difflib import SequenceMatcher
-from itertools import accumulate
+from itertools import accumulate, groupby
 from typing import NamedTuple
 
-from ....domain.core.state import Source
-from ..intake import digest, line
+from ..intake import Imported, digest, line
 from .beats import Beat
 from .journals import Journal
 
@@ -24,13 +24,13 @@ class Growth(NamedTuple):
     doubt: str = ""
 
 
-def growth(journal: Journal, sources: Sequence[Source]) -> Growth:
-    beats = journal.beats
+def growth(journal: Journal, imported: Imported) -> Growth:
+    beats = journal.flat
     each = [digest([beat.said]) for beat in beats]
     so_far = list(accumulate(each, lambda *pair: digest(pair), initial=""))
     digests = [so_far[-1], *each[-_ENDING:]]
-    namesakes = [source for source in sources if source.name == line(journal.path.name)]
-    own, any_name = ({source.digests[0] for source in some} for some in (namesakes, sources))
+    namesakes = imported.by_name.get(line(journal.path.name), [])
+    own, any_name = {source.digests[0] for source in namesakes}, imported.first_digests
     had = max(
         count
         for count, whole in enumerate(so_far)
@@ -41,12 +41,26 @@ def growth(journal: Journal, sources: Sequence[Source]) -> Growth:
         if source.digests[0] in so_far:
             break
         if (places := _after(source.digests[1:], each)) is not None:
-            new = [beats[place] for place in places]
+            new = _beats_at(journal, set(places))
             taken = f"Only what is new from line {new[0].line} on" if new else "None of it"
             doubt = f"This was edited since its import. {taken} is taken; for the rest, use amend."
             return Growth(new, digests, True, doubt)
     doubt = "Another journal of this name was imported before. This one is taken as a new one."
-    return Growth(beats[had:], digests, bool(had), doubt if namesakes and not had else "")
+    new = _beats_at(journal, range(had, len(beats)))
+    return Growth(new, digests, bool(had), doubt if namesakes and not had else "")
+
+
+def _beats_at(journal: Journal, places: Collection[int]) -> list[Beat]:
+    """The beats that stand where these beats of the flat reading do."""
+    starts = _positions(journal.flat)
+    pairs = zip(journal.beats, _positions(journal.beats), strict=True)
+    return [beat for beat, at in pairs if max(0, bisect_right(starts, at) - 1) in places]
+
+
+def _positions(beats: list[Beat]) -> list[tuple[int, int]]:
+    """Each beat's line, and its place among the beats of that line."""
+    lines = groupby(beat.line for beat in beats)
+    return [(number, place) for number, same in lines for place, _ in enumerate(same)]
 
 
 def _after(ending: Sequence[str], each: list[str]) -> list[int] | None:

@@ -9,7 +9,7 @@ from . import moves
 from .beats import TRACK, Advanced, Closed, Happening, Link, Metered, Noted, Opened, Unread, bare
 from .moves import Action, Dice
 
-SPAN = re.compile(r"(?i)`+ ?(iv-[a-z-]+:[^`]*)`+")
+SPAN = re.compile(r"(?i)(?<!`)`++ ?(iv-[a-z-]+:[^`]*)`+")
 _OPTION = re.compile(r"(burn|adds|cursed|odds)=(.*)")
 
 

@@ -6,6 +6,7 @@ The pieces stay apart as beats, since a journal is known by their digests and ma
 import re
 from collections import Counter
 from collections.abc import Iterable
+from dataclasses import dataclass, field
 
 from .beats import Beat, Heading, Prose
 
@@ -35,22 +36,38 @@ def joined(before: str, after: str) -> str:
     return before + (after.lstrip(" ") if before.endswith(" ") else after)
 
 
+@dataclass
+class _Passage:
+    place: int  # the index of the beat that stands for it
+    first: Heading | Prose
+    end: str  # of its text so far, which is all that joining looks at
+    settled: list[str] = field(default_factory=list)  # the text before that
+
+    def add(self, text: str) -> None:
+        self.end = joined(self.end, text)
+        if len(self.end) > 1000:  # or a long table would be copied for each of its rows
+            self.settled.append(self.end[:-500])
+            self.end = self.end[-500:]
+
+
 def whole(beats: Iterable[Beat]) -> list[Beat]:
     """Each passage as one beat where its words begin, ahead of whatever interrupted it."""
     found: dict[int, Beat] = {}
-    begun: dict[int, tuple[int, Heading | Prose]] = {}
+    passages: dict[int, _Passage] = {}
     for index, beat in enumerate(beats):
-        found[place := index] = beat
         if not (isinstance(what := beat.what, Heading | Prose) and what.passage):
-            continue
-        if what.passage in begun:
-            first, start = begun[what.passage]
-            # A list's bullet must not draw its words above the roll that they follow.
-            place, spare = (place, first) if _MARKUP.fullmatch(start.text) else (first, place)
-            what = start._replace(text=joined(start.text, what.text))
-            found[place] = found[place]._replace(what=what)
-            del found[spare]
-        begun[what.passage] = place, what
+            found[index] = beat
+        elif (passage := passages.get(what.passage)) is None:
+            found[index], passages[what.passage] = beat, _Passage(index, what, what.text)
+        else:
+            if not passage.settled and _MARKUP.fullmatch(passage.end):
+                # A list's bullet must not draw its words above the roll that they follow.
+                del found[passage.place]
+                found[index], passage.place = beat, index
+            passage.add(what.text)
+    for passage in passages.values():
+        what = passage.first._replace(text="".join([*passage.settled, passage.end]))
+        found[passage.place] = found[passage.place]._replace(what=what)
     sharing = Counter(beat.line for beat in found.values())
     return [beat for beat in found.values() if sharing[beat.line] == 1 or not _is_markup(beat)]
 

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from itertools import groupby
 
 from ....domain.core import limits
@@ -30,30 +30,33 @@ from .beats import (
     Rolled,
     Unread,
     bare,
-    stem,
+    clock_key,
+    note_name,
 )
 from .growth import growth
-from .heroes import hero, is_known, open_actors
+from .heroes import hero, is_known
 from .journals import Journal
 from .passages import whole
+from .vault import Vault, clock_sizes, open_actors
 
 _COUNTED = ("scene", "roll", "meter change", "clock change", "secret note")
 
 
-def enter(intake: Intake, journal: Journal, journals: Sequence[Journal]) -> None:
+def enter(intake: Intake, journal: Journal, vault: Vault) -> None:
     file = str(journal.path)
     if not journal.beats:
         why = f"the plugin's {journal.kind} note, not a journal" if journal.kind else "empty"
         intake.remark(file, 0, f"Passed over: it is {why}.")
         return
-    new = growth(journal, intake.batch.state.sources)
+    new = growth(journal, intake.imported)
     if new.doubt:
         intake.remark(file, 0, new.doubt)
-    session = _Session(intake, journal, journals)
+    session = _Session(intake, journal, vault)
     if new.beats and journal.unclosed:
-        hidden = "This comment is never closed, so all that follows it is secret."
+        hidden = "This comment or a later one is never closed, so all that follows is secret."
         intake.remark(file, journal.unclosed, hidden)
     if new.beats:
+        intake.remark_all(file, journal.notes)
         session.open(new.beats, new.digests, known=new.known)
     counts = [counted(count, noun) for noun, count in session.counts.items() if count]
     title = f"{'more of ' * new.known}“{session.title}”"
@@ -61,14 +64,15 @@ def enter(intake: Intake, journal: Journal, journals: Sequence[Journal]) -> None
 
 
 class _Session:
-    def __init__(self, intake: Intake, journal: Journal, journals: Sequence[Journal]) -> None:
+    def __init__(self, intake: Intake, journal: Journal, vault: Vault) -> None:
         self.intake, self.batch = intake, intake.batch
-        self.journal, self.journals = journal, journals
+        self.journal, self.vault = journal, vault
         self.counts = Counter(dict.fromkeys(_COUNTED, 0))
         self.cause = ""  # the latest move
         self.told = False  # prose has followed it
         self.actor = next(open_actors(journal), "")
         self.guessed = ""
+        self.sizes = clock_sizes(journal)
         self.said: set[str] = set()
         beats = whole(journal.beats)
         headings = [b for b in beats if isinstance(b.what, Heading) and b.what.level == 1]
@@ -160,16 +164,18 @@ class _Session:
         if beat.actor or not (chosen or self.guessed):
             called = beat.actor.name if beat.actor else self.actor
         else:
-            names = {who: each.name for who, each in state.characters.items()}
+            if chosen and (exact := state.characters.named(chosen)):
+                return exact.id
+            names = {who: each.name for who, each in state.characters.items()} if chosen else {}
             if chosen and matches(chosen, names):
                 return match(chosen, names, "character")
             called = chosen or self.guessed
         if not called:
-            called = self.guessed = hero(self.journal, self.journals, state)
+            called = self.guessed = hero(self.journal, self.vault, state)
             guess = f"It names no actor, so its moves are {called}'s. For another's: --who NAME"
             self.intake.remark(str(self.journal.path), 0, guess)
         if (who := self.intake.character(name(called))) is None:
-            secret = bool(beat.actor) and not is_known(called, self.journals, chosen)
+            secret = bool(beat.actor) and not is_known(called, self.vault, chosen)
             self.batch.enter(AddCharacter(name(called), secret=secret, rules=NO_GAME))
             if secret:
                 self._remark(beat, f"{called} acts only in hidden text, so is secret until reveal.")
@@ -228,18 +234,21 @@ class _Session:
     def _clock(self, link: Link) -> int | None:
         """The clock that is named as the link's note is, or that was made from that note."""
         clocks = self.batch.state.clocks.items()
-        named = [number for number, each in clocks if letters(each.name) == _key(link)]
-        known = self.intake.known_digests() if clocks and not named else ()
+        key, known = clock_key(link), self.intake.imported.digests
+        named = [number for number, each in clocks if letters(each.name) == key]
         return next(iter(named or (n for n, it in clocks if _tie(link, it.name) in known)), None)
 
     def _add_clock(self, beat: Beat, link: Link, size: int, text: str = "") -> int:
-        title, note = name(link.name if letters(link.name) else _note(link)), _note(link)
+        title, note = name(link.name if letters(link.name) else note_name(link)), note_name(link)
         if any(letters(each.name) == letters(title) for each in self.batch.state.clocks.values()):
             title = name(f"{line(title, limits.NAME // 2)} ({note})")
             self._remark(beat, f"Another clock is called {link.name}, so this one is {title}.")
         self.batch.enter(AddClock(title, size, secret=beat.secret, story=text))
         number = self.batch.entries[-1].number
-        if letters(title) != _key(link) and _tie(link, title) not in self.intake.known_digests():
+        if (
+            letters(title) != clock_key(link)
+            and _tie(link, title) not in self.intake.imported.digests
+        ):
             # A later journal, imported another day, may have only the note in common with this.
             source = f"{self.journal.path.name}, where {note} is {title}"
             self.intake.note_source(source, [_tie(link, title)])
@@ -254,11 +263,7 @@ class _Session:
         return clock
 
     def _size_of(self, link: Link) -> int:
-        later = (beat.what for journal in (self.journal, *self.journals) for beat in journal.beats)
-        sizes = (
-            it.size for it in later if isinstance(it, Advanced) and _key(it.link) == _key(link)
-        )
-        return next(sizes, 0)
+        return self.sizes.get(clock_key(link), self.vault.clock_sizes.get(clock_key(link), 0))
 
     def _open(self, beat: Beat, link: Link, size: int, text: str) -> None:
         if size and self._clock(link) is None:
@@ -295,19 +300,9 @@ def _words(beats: Iterable[Beat], joiner: str = "") -> str:
     return joiner.join(bare(it.text) if isinstance(it, Heading) else it.text for it in texts)
 
 
-def _note(link: Link) -> str:
-    """Players retitle a track as it goes, so its note's name is what stays the same."""
-    note = stem(link.path)
-    return note if letters(note) else link.name
-
-
-def _key(link: Link) -> str:
-    return letters(line(_note(link)))
-
-
 def _tie(link: Link, title: str) -> str:
     """Stands for a clock's having been made from a note of another name."""
-    return digest(["clock", _key(link), letters(title)])
+    return digest(["clock", clock_key(link), letters(title)])
 
 
 def _story(text: str) -> str:

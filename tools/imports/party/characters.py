@@ -1,14 +1,15 @@
 """Entering a party sheet's rows as characters."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
+from functools import cache
 
+from ....domain.core import limits
 from ....domain.core.characters import NO_GAME, AddCharacter
 from ....domain.core.errors import BadInput, Refusal
 from ....domain.core.kinds import new_name, plain, yes_no
 from ....domain.core.names import counted, fold, match, suggestion
 from ....domain.games import RULESETS
-from ....ledger.scripts import MOST_ERRORS
 from ..intake import Intake, line, story
 from ..spreadsheets import Dated, Uncalculated
 from .columns import PAIR, field_for, fields_of, meter_for, path_for, plain_number
@@ -20,9 +21,10 @@ _HARM = {"wounds": "Wound Threshold", "strain": "Strain Threshold"}
 
 
 def enter(intake: Intake, sheet: Sheet) -> None:
-    file, known = str(sheet.path), intake.known_digests()
+    file, known = str(sheet.path), intake.imported.digests
     rows = [row for row in sheet.rows if row.digest not in known]
-    intake.remarks += sheet.remarks * bool(rows)
+    if rows:
+        intake.remarks += sheet.remarks
     for row in sheet.rows:
         if row.digest in known or intake.character(row.name) is not None:
             with suppress(BadInput):  # nothing is read from this row, so a slip in it is no error
@@ -31,15 +33,22 @@ def enter(intake: Intake, sheet: Sheet) -> None:
                 if intake.choices.secret or not (secret and row.digest in known):
                     intake.remark_secrecy(file, row.line, row.name, secret=secret)
     for row in [row for row in rows if intake.character(row.name) is not None]:
-        rows.remove(row)
         left = f"{row.name} is in the campaign already, and is left as they are. To change: set"
         intake.remark(file, row.line, left)
+    rows = [row for row in rows if intake.character(row.name) is None]
     intake.note_source(sheet.path.name, [row.digest for row in rows])
     game = _usual_game(intake, file, rows)
     errors, said = list[str](), set[str]()
+
+    @cache
+    def meter_of(heading: str) -> str:
+        return meter_for(
+            heading, (row.cells[heading] for row in sheet.rows if heading in row.cells)
+        )
+
     for row in rows:
         try:
-            for message in _add(intake, sheet, row, game):
+            for message in _add(intake, row, game, meter_of):
                 if message not in said:
                     said.add(message)
                     intake.remark(file, 0, message)
@@ -47,7 +56,7 @@ def enter(intake: Intake, sheet: Sheet) -> None:
             errors.append(f"{file}:{row.line}: {line(row.name, 40)}: {error}")
     if errors:
         outcome = f"{counted(len(errors), 'error')}; nothing was imported."
-        raise BadInput("\n".join([*errors[:MOST_ERRORS], outcome]))
+        raise BadInput("\n".join([*errors[: limits.ERRORS], outcome]))
     intake.finish(file, "party", counted(len(rows), "character"))
 
 
@@ -78,7 +87,7 @@ def _usual_game(intake: Intake, file: str, rows: list[Row]) -> str:
     return best
 
 
-def _add(intake: Intake, sheet: Sheet, row: Row, usual: str) -> Iterator[str]:
+def _add(intake: Intake, row: Row, usual: str, meter_of: Callable[[str], str]) -> Iterator[str]:
     """Enter a row, and say what became of each column that is no field."""
     for heading, cell in (row.own | row.cells).items():
         if isinstance(cell, Uncalculated):
@@ -93,11 +102,10 @@ def _add(intake: Intake, sheet: Sheet, row: Row, usual: str) -> Iterator[str]:
         if field and isinstance(cell, Dated):
             raise BadInput(f"{heading} has become a date, {cell}. Format the column as text.")
         if not field:
-            column = (each.cells[heading] for each in sheet.rows if heading in each.cells)
-            field = meter_for(heading, column)
+            field = meter_of(heading)
             where = "as a meter" if field else "in a secret note on each character"
             if known or not field:
-                hint = suggestion(heading, known.values())
+                hint = _hint(heading, tuple(known.values()))
                 yield f'The column "{heading}" is no field, so it is kept {where}.{hint}'
         pair = PAIR.fullmatch(cell)
         if not field:
@@ -123,6 +131,11 @@ def _add(intake: Intake, sheet: Sheet, row: Row, usual: str) -> Iterator[str]:
     intake.note(notes, who)
     # Nothing says that players may read a column that we do not understand.
     intake.note("\n".join(kept), who, secret=True)
+
+
+@cache
+def _hint(heading: str, fields: tuple[str, ...]) -> str:
+    return suggestion(heading, fields)
 
 
 def _enter(intake: Intake, command: AddCharacter, bare: dict[str, str]) -> Iterator[str]:

@@ -1,16 +1,21 @@
 """Finding the characters in a spreadsheet, whichever way round it is."""
 
+from collections import Counter
 from collections.abc import Iterator
 from itertools import zip_longest
 from pathlib import Path
 from typing import NamedTuple
 
+from ....domain.core import limits
 from ....domain.core.errors import BadInput
 from ....domain.core.names import fold, listed, slug
 from ....domain.core.state import State
 from ....domain.games import RULESETS
+from ....ledger.text_files import check_size, decode, read_bytes
+from ..files import ZIP
 from ..intake import Remark, digest, letters, line
-from ..spreadsheets import Grid, grids
+from ..spreadsheets import Grid, text_grids
+from ..workbooks import workbook_grids
 from .columns import COMMON, field_for, fields_of, own_column, plain_number
 
 _BLANK = ("", "-", "–", "—", "n/a", "na", "#n/a", "null")
@@ -34,21 +39,21 @@ class Sheet(NamedTuple):
     remarks: list[Remark]
 
 
-def read(path: Path) -> Sheet:
-    every = grids(path)
-    if not any(grid.rows for grid in every):
-        raise BadInput(f"{path} is empty.")
+def read(path: Path, encoding: str) -> Sheet:
+    every, notes = _grids(path, encoding)
     headed = [(grid, start) for grid in every if (start := _header_of(grid)) is not None]
     if not headed:
+        if not any(grid.rows for grid in every):
+            _check_whole(path, *every)
+            raise BadInput(f"{path} is empty.")
         raise BadInput(
             f'{path} has no column headed "name". A party sheet has a row of headings, as in '
             "name,player,wounds, and then a row for each character. If the characters run across "
             'the top, write "name" in the cell before the first.'
         )
     grid, start = max(headed, key=lambda each: _fit(*each))
-    if grid.open_quote:
-        raise BadInput(f"{path}:{grid.open_quote}: A quote is opened and never closed.")
-    sheet = Sheet(path, [], [])
+    _check_whole(path, grid)
+    sheet = Sheet(path, [], [Remark(str(path), 0, note) for note in notes])
     if others := [each.title for each in every if each.rows and each.title != grid.title]:
         passed = f"Read the worksheet {grid.title}, and passed over {listed(others)}."
         sheet.remarks.append(Remark(str(path), 0, passed))
@@ -61,11 +66,34 @@ def read(path: Path) -> Sheet:
     return sheet
 
 
+def _grids(path: Path, encoding: str) -> tuple[list[Grid], tuple[str, ...]]:
+    """The grids that a file may hold its party in, and any notes on its encoding."""
+    data = read_bytes(path, limits.SHEET_BYTES + 1)
+    check_size(len(data), limits.SHEET_BYTES, str(path))
+    if data.startswith(ZIP):
+        return workbook_grids(path, data), ()
+    if data.startswith(b"\xd0\xcf\x11\xe0"):
+        raise BadInput(f"{path} has a password or Excel's old format. Save it as plain .xlsx.")
+    text = decode(data, str(path), encoding)
+    return text_grids(path, text.content), text.notes
+
+
+def _check_whole(path: Path, *grids: Grid) -> None:
+    for grid in grids:
+        if grid.fault:
+            raise BadInput(f"{path}:{grid.fault.line}: {grid.fault}")
+
+
 def _header_of(grid: Grid) -> int | None:
     """The first row that heads a name column. One that holds nothing else may be a title."""
-    found = [n for n, (_, row) in enumerate(grid.rows) if "name" in map(own_column, row)]
-    wide = [n for n in found if sum(map(bool, grid.rows[n][1])) > 1]
-    return next(iter(wide or found), None)
+    alone = None
+    for index, (_, row) in enumerate(grid.rows):
+        # Cut at the wrong separator, each whole line is one cell.
+        if "name" in (own_column(cell) for cell in row if len(cell) <= limits.NAME):
+            if sum(map(bool, row)) > 1:
+                return index
+            alone = index if alone is None else alone
+    return alone
 
 
 def _fit(grid: Grid, start: int) -> tuple[bool, int]:
@@ -108,10 +136,12 @@ def _turned(sheet: Sheet, grid: Grid, start: int) -> list[tuple[int, list[str]]]
         )
     above = [cells for _, cells in grid.rows[:start] if any(cells[corner + 1 :]) and cells[corner]]
     below = [cells for _, cells in grid.rows[start + 1 :] if cells != top]
+    if len(top) * (len(above) + len(below)) > limits.CELLS:
+        raise BadInput(f"{sheet.path}: There are too many cells: {limits.CELLS:,} at most.")
     columns = [list(each) for each in zip_longest(top, *above, *below, fillvalue="")]
-    names = [slug(cell) for cell in top[corner + 1 :] if letters(cell)]
+    names = Counter(slug(cell) for cell in top[corner + 1 :] if letters(cell))
     for cell in top[corner + 1 :]:
-        if names.count(slug(cell)) > 1:
+        if names[slug(cell)] > 1:
             raise BadInput(f"{sheet.path}:{number}: {cell} heads two columns. Keep one.")
     told = "The fields run down the side, so each column is read as a character."
     sheet.remarks.append(Remark(str(sheet.path), number, told))
@@ -126,8 +156,8 @@ def _rows(sheet: Sheet, rows: list[tuple[int, list[str]]]) -> Iterator[Row]:
     (first, headings), *body = rows
     file, seen = str(sheet.path), dict[str, int]()
     keys = [own_column(heading) or letters(heading) for heading in headings]
-    for key in filter(None, keys):
-        if keys.count(key) > 1:
+    for key, count in Counter(filter(None, keys)).items():
+        if count > 1:
             twins = (f'"{each}"' for each, its in zip(headings, keys, strict=True) if its == key)
             raise BadInput(f"{file}:{first}: The columns {listed(twins)} mean the same. Keep one.")
     for number, cells in body:
