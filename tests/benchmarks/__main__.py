@@ -10,7 +10,7 @@ from tempfile import TemporaryDirectory
 
 import click
 
-from . import history, hosting, processes, web
+from . import history, hosting, processes, readers, web
 from .campaigns import KEPT
 from .measuring import ROOT, job, label
 
@@ -19,6 +19,7 @@ SECTIONS = {
     "start": processes.start,
     "replay": history.replay,
     "growth": history.growth,
+    "readers": readers.scaling,
     "web": web.screens,
     "postgresql": hosting.postgresql,
 }
