@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from ...domain.core.errors import StorageError
 from .addresses import is_address, read_address
 from .sqlite import SqliteStore
-from .store import MemoryStore, NoCampaign, Store
+from .store import MemoryStore, NoCampaign, Replaced, Store
 
 if TYPE_CHECKING:
     from .postgres import PostgresStore
@@ -17,6 +17,7 @@ __all__ = [
     "Location",
     "MemoryStore",
     "NoCampaign",
+    "Replaced",
     "Store",
     "create_store",
     "is_address",
@@ -28,11 +29,12 @@ __all__ = [
 Location = str | PathLike[str]
 
 
-def open_store(location: Location) -> Store:
+def open_store(location: Location, *, read_only: bool = False) -> Store:
+    """With `read_only`, a file is not even recovered after a crash."""
     if is_address(location):
         address = read_address(fspath(location))
         return _postgres().open(address)
-    return SqliteStore.open(Path(location))
+    return SqliteStore.open(Path(location), read_only=read_only)
 
 
 def create_store(location: Location, rows: Iterable[bytes], like: Path | None = None) -> None:
@@ -61,8 +63,13 @@ def _postgres() -> type["PostgresStore"]:
     try:
         from .postgres import PostgresStore
     except ImportError as error:
-        raise StorageError(
-            "PostgreSQL needs the `postgres` extra, which is not installed: "
-            'pip install "campaign-ledger[postgres]"'
-        ) from error
+        install = 'pip install --upgrade "campaign-ledger[postgres]"'
+        if isinstance(error, ModuleNotFoundError) and error.name in ("psycopg", "psycopg_pool"):
+            problem = f"PostgreSQL needs the `postgres` extra, which is not installed: {install}"
+        else:
+            problem = (
+                f"The PostgreSQL libraries cannot be loaded: {' '.join(str(error).split())}\n"
+                f"They may be too old, or a part may be missing. Try: {install}"
+            )
+        raise StorageError(problem) from error
     return PostgresStore

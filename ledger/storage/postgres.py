@@ -3,32 +3,46 @@
 import os
 import time
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import closing, contextmanager
-from hashlib import sha256
+from contextlib import closing, contextmanager, suppress
 from threading import RLock
-from typing import Any, cast
+from typing import Any, Self, cast
 
 import psycopg
-from eventsourcing.persistence import IntegrityError, PersistenceError, StoredEvent
+from eventsourcing.persistence import (
+    IntegrityError,
+    InterfaceError,
+    OperationalError,
+    PersistenceError,
+    StoredEvent,
+)
 from eventsourcing.postgres import PostgresAggregateRecorder, PostgresDatastore
+from eventsourcing.utils import retry
 from psycopg.conninfo import conninfo_to_dict
+from psycopg.errors import DuplicateObject
 from psycopg.rows import DictRow, dict_row
 from psycopg.sql import SQL, Identifier
+from psycopg.types.composite import CompositeInfo, register_composite
 
 from ...domain.core.errors import BadInput, StorageError
 from ...domain.core.names import listed
 from .addresses import Address, malformed
-from .store import NoCampaign, Store
+from .store import LastSeen, NoCampaign, Replaced, Store
 
 JOURNAL, CHECKPOINTS = "campaign_journal", "campaign_checkpoints"
 RESTART_SECONDS = 15  # that a server may stay away before a request fails
 _TABLES_LOCK = int.from_bytes(b"CLgr")
 
-_SETTINGS = """
-    SELECT set_config('lock_timeout', '10s', false) WHERE current_setting('lock_timeout') = '0';
-    SELECT set_config('synchronous_commit', 'on', false)
-    WHERE current_setting('synchronous_commit') = 'off'
-"""
+_SETTINGS = SQL("""
+    SELECT
+        CASE current_setting('lock_timeout')
+            WHEN '0' THEN set_config('lock_timeout', '10s', true) END,
+        CASE current_setting('synchronous_commit')
+            WHEN 'off' THEN set_config('synchronous_commit', 'on', true) END;
+""")
+_ROW = SQL("""
+    SELECT octet_length(state) AS size, substring(state FOR %s) AS start FROM {}
+    WHERE originator_id = %s AND originator_version = %s
+""")
 _SCHEMA = """
     SELECT nspname AS schema FROM pg_class JOIN pg_namespace n ON n.oid = relnamespace
     WHERE pg_class.oid = to_regclass(%s)
@@ -43,6 +57,37 @@ _CAUSES = {
 def _reason(error: BaseException) -> str:
     first = str(error).strip().partition("\n")[0]
     return first.rpartition("failed: ")[2].removeprefix("FATAL:").strip().rstrip(".")
+
+
+class _Cursor(psycopg.ClientCursor[DictRow]):
+    """Sends our settings with each statement, for its transaction alone, and prepares nothing.
+
+    A pooler such as PgBouncer may give every transaction another of the server's connections.
+    """
+
+    def execute(self, query: Any, params: Any = None, **_: Any) -> Self:
+        statement = SQL(query) if isinstance(query, str) else query
+        super().execute(_SETTINGS + statement, params or ())
+        self.nextset()
+        return self
+
+
+class _Datastore(PostgresDatastore):
+    """`schema` goes into queries, where a percent sign is doubled. `schema_name` is as it is."""
+
+    schema_name = "public"
+
+    def use_schema(self, name: str) -> None:
+        self.schema_name, self.schema = name, name.replace("%", "%%")
+
+    def register_type_adapters(self) -> None:
+        # The library does not quote the schema here, and so fails on one such as `game-night`.
+        for name in self.db_type_names - self.psycopg_type_adapters.keys():
+            with self.get_connection() as connection:
+                if info := CompositeInfo.fetch(connection, Identifier(self.schema_name, name)):
+                    register_composite(info, connection)
+                    self.psycopg_type_adapters[name] = info
+                    self.psycopg_python_types[name] = info.python_type
 
 
 class _Link:
@@ -71,9 +116,13 @@ class _Link:
             raise StorageError(f"{self._name} cannot be opened: {_reason(error)}.") from None
 
     def _connect(self) -> psycopg.Connection[DictRow]:
-        made = psycopg.connect(autocommit=True, row_factory=dict_row, **self._options)
-        made.execute(_SETTINGS)
-        return made
+        return psycopg.connect(
+            autocommit=True,
+            prepare_threshold=None,
+            row_factory=dict_row,
+            cursor_factory=_Cursor,
+            **self._options,
+        )
 
     def _reconnect(self) -> None:
         self.breaks += 1
@@ -137,10 +186,38 @@ class _Recorder(PostgresAggregateRecorder):
                 raise
 
 
+class _Journal(_Recorder):
+    """After a restore or a failover, the library would read and append across the gap."""
+
+    def __init__(self, datastore: PostgresDatastore, name: str) -> None:
+        super().__init__(datastore, events_table_name=JOURNAL)
+        self._name, self._seen = name, LastSeen()
+        self._row_query = _ROW.format(Identifier(datastore.schema, JOURNAL))
+
+    @retry((InterfaceError, OperationalError), max_attempts=10, wait=0.2)
+    def check_same_campaign(self, stream: object) -> None:
+        if seen := self._seen.row:
+            with self.datastore.cursor() as cursor:
+                cursor.execute(self._row_query, [len(seen.start), stream, seen.number])
+                if cursor.fetchall() != [{"size": seen.size, "start": seen.start}]:
+                    raise Replaced(self._name)
+
+    def insert_events(self, stored_events: Sequence[StoredEvent], **kwargs: Any) -> None:
+        self.check_same_campaign(stored_events[0].originator_id)
+        super().insert_events(stored_events, **kwargs)
+        self._seen.note(stored_events)
+
+    def select_events(self, originator_id: Any, **bounds: Any) -> Sequence[StoredEvent]:
+        found: Sequence[StoredEvent] = super().select_events(originator_id, **bounds)
+        self.check_same_campaign(originator_id)
+        self._seen.note(found)
+        return found
+
+
 class PostgresStore(Store):
     def __init__(self, address: Address, *, make_tables: bool = False) -> None:
         self.name, self.stream = address.shown, address.campaign
-        self.datastore = PostgresDatastore("", "", "", "", "", originator_id_type="text")
+        self.datastore = _Datastore("", "", "", "", "", originator_id_type="text")
         self.datastore.pool = cast("Any", _Link(address))
         try:
             with self.guarded():
@@ -150,21 +227,22 @@ class PostgresStore(Store):
             raise
 
     def _find_tables(self, make: bool) -> None:
-        with self.datastore.cursor() as cursor:
+        with self.datastore.transaction(commit=True) as cursor:
             if make:  # two processes that make the same table both fail
-                cursor.execute("SELECT pg_advisory_lock(%s)", [_TABLES_LOCK])
+                cursor.execute("SELECT pg_advisory_xact_lock(%s)", [_TABLES_LOCK])
             found = cursor.execute(_SCHEMA, [CHECKPOINTS]).fetchone()
             if not (found or make):
                 raise self._missing([])
             place = found or cursor.execute("SELECT current_schema() AS schema").fetchall()[0]
-            self.datastore.schema = place["schema"] or "public"
-            self.journal = journal = _Recorder(self.datastore, events_table_name=JOURNAL)
+            self.datastore.use_schema(place["schema"] or "public")
+            self.journal = journal = _Journal(self.datastore, self.name)
             self.checkpoints = cache = _Recorder(self.datastore, events_table_name=CHECKPOINTS)
             if not found:
-                journal.create_table()
-                cache.create_table()
-            if make:
-                cursor.execute("SELECT pg_advisory_unlock(%s)", [_TABLES_LOCK])
+                for statement in journal.sql_create_statements + cache.sql_create_statements:
+                    # Each recorder makes the same type.
+                    with suppress(DuplicateObject), cursor.connection.transaction():
+                        cursor.execute(statement)
+                self.datastore.register_type_adapters()
 
     @classmethod
     def open(cls, address: Address) -> "PostgresStore":
@@ -205,11 +283,6 @@ class PostgresStore(Store):
         return NoCampaign(
             f"{self.name} does not exist.{known} To start a campaign: campaign init URL"
         )
-
-    def still_holds(self, row: int, seal: str) -> bool:
-        # After a restore or a failover, the recorder would append across the gap.
-        found = self.journal.select_events(self.stream, gt=row - 1, lte=row)
-        return [sha256(each.state).hexdigest() for each in found] == [seal]
 
     def drop_checkpoints(self, keep: str = "") -> None:
         query = SQL("DELETE FROM {} WHERE starts_with(originator_id, %s) AND originator_id <> %s")

@@ -4,7 +4,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from itertools import islice
 from pathlib import Path
-from typing import Any
+from threading import Lock
+from typing import Any, NamedTuple
 
 from eventsourcing.persistence import AggregateRecorder, StoredEvent
 from eventsourcing.popo import POPOAggregateRecorder
@@ -12,9 +13,50 @@ from eventsourcing.popo import POPOAggregateRecorder
 from ...domain.core.errors import StorageError
 from ..rows import TOPIC
 
+_REPLACED = (
+    "was replaced or restored while it was open, and no longer has the latest entry seen here. "
+    "Nothing more can be recorded here. To go on with it as it is now, stop campaign-ledger and "
+    "start it again."
+)
+
 
 class NoCampaign(StorageError):
     """There is nothing at a location, so a campaign could be made there."""
+
+
+class Replaced(StorageError):
+    """The campaign that was opened is no longer at its location."""
+
+    def __init__(self, name: str, problem: str = _REPLACED) -> None:
+        super().__init__(f"{name} {problem}")
+        self.problem = problem  # names no file, so anyone at the table may read it
+
+
+class SeenRow(NamedTuple):
+    """Enough to know a row again. Its start has the hash of the row before, and its request id."""
+
+    number: int
+    size: int
+    start: bytes
+
+
+class LastSeen:
+    """The latest row that a store has read or written.
+
+    Rows are chained, so a journal that has this row has all the others that were seen. It is the
+    same campaign or a later copy of it, and it is safe to go on there.
+    """
+
+    def __init__(self) -> None:
+        self.row: SeenRow | None = None
+        self._lock = Lock()
+
+    def note(self, rows: Sequence[StoredEvent]) -> None:
+        with self._lock:
+            for each in (*rows[:1], *rows[-1:]):  # whichever way they are sorted
+                number, state = each.originator_version, each.state
+                if type(state) is bytes and number > (self.row.number if self.row else 0):
+                    self.row = SeenRow(number, len(state), state[:4000])
 
 
 class Store:

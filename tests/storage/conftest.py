@@ -1,3 +1,4 @@
+import shutil
 import sqlite3
 from contextlib import closing
 
@@ -27,6 +28,17 @@ def sound(ledger):
     return verdict
 
 
+def counted(path):
+    """The `count` of a campaign that is sound."""
+    with Ledger.open(path) as ledger:
+        sound(ledger)
+        return count(ledger)
+
+
+def contents(folder):
+    return {path.name: path.read_bytes() for path in folder.iterdir() if path.is_file()}
+
+
 def sql(path, statement, *values):
     with closing(sqlite3.connect(path, isolation_level=None)) as database:
         return database.execute(statement, values).fetchall()
@@ -41,6 +53,14 @@ def started(location, steps=0):
     ledger = Ledger.create(location)
     ledger.run(COUNTER + f"\n{STEP}" * steps)
     return ledger
+
+
+def played_on(source, target, script):
+    """A plain copy of a campaign file, in which a script was then played."""
+    with Ledger.open(shutil.copy(source, target)) as ledger:
+        ledger.backups = False
+        ledger.run(script)
+    return target
 
 
 def _location(request, tmp_path):

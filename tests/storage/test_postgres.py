@@ -6,8 +6,10 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from campaign_ledger.ledger import BadInput, Ledger, StorageError
+from campaign_ledger.ledger.checkpoints import EVERY
 from campaign_ledger.ledger.storage import create_store
-from tests.storage.conftest import STEP, count, started
+from tests.storage.children import command
+from tests.storage.conftest import STEP, count, counted, sound, started
 from tests.storage.server import PASSWORD
 
 TABLES = "SELECT tablename FROM pg_tables WHERE schemaname = 'public' ORDER BY 1"
@@ -138,6 +140,44 @@ def test_a_missing_extra_is_named(campaign, monkeypatch):
     assert PASSWORD not in answer.err
 
 
+@pytest.mark.parametrize(
+    ("module", "source", "cause"),
+    [
+        # As in psycopg-pool 3.2.
+        ("psycopg_pool/abc.py", "CT = ConnectFailedCB = ConnectionCB = None", "ConninfoParam"),
+        ("psycopg/__init__.py", "raise ImportError('no pq wrapper available')", "no pq wrapper"),
+        ("psycopg/__init__.py", "import left_out", "No module named 'left_out'"),
+    ],
+)
+def test_a_library_that_fails_to_load_is_not_called_missing(
+    postgres_url, tmp_path, module, source, cause
+):
+    (tmp_path / module).parent.mkdir()
+    (tmp_path / module).with_name("__init__.py").touch()
+    (tmp_path / module).write_text(source)
+    first = f"import sys; sys.path.insert(0, {str(tmp_path)!r})"
+    done = command("-c", postgres_url, "status", first=first)
+    assert (done.returncode, "not installed" in done.stderr) == (3, False)
+    assert cause in done.stderr
+    assert "pip install --upgrade" in done.stderr
+
+
+@pytest.mark.parametrize("schema", ["game-night", "Game Night", "a.b", 'it"s', "100%s", " Ærø"])
+def test_a_schema_may_have_any_name(postgres, schema):
+    database, quoted = postgres.new_database(), '"' + schema.replace('"', '""') + '"'
+    postgres.sql(f"CREATE SCHEMA {quoted}", database=database)
+    postgres.sql(f"ALTER DATABASE {database} SET search_path = {quoted}")
+    url = postgres.url(database)
+    started(url, EVERY + 20).close()
+    with Ledger.open(url) as ledger:
+        ledger.do(STEP)
+        assert (count(ledger), sound(ledger).checkpoints) == (EVERY + 21, 1)
+    with pytest.raises(StorageError, match="That database has game"):
+        Ledger.open(f"{url}x")
+    where = "SELECT DISTINCT schemaname FROM pg_tables WHERE tablename LIKE 'campaign%'"
+    assert postgres.sql(where, database=database) == [(schema,)]
+
+
 def test_a_commit_whose_answer_is_lost_counts_once(postgres_url):
     with started(postgres_url) as ledger:
         recorder = ledger.history.store.journal
@@ -160,6 +200,19 @@ def test_nothing_is_appended_across_the_gap_that_a_restore_leaves(postgres, post
             ledger.do(STEP)
     with Ledger.open(postgres_url) as ledger:
         assert count(ledger) == 1
+
+
+@pytest.mark.parametrize("steps", [0, 2, 5])
+def test_a_restored_campaign_is_not_read_on_from_the_old_one(postgres, postgres_url, steps):
+    with started(postgres_url, 3) as ledger:
+        cut = "DELETE FROM campaign_journal WHERE originator_id = %s AND originator_version > 4"
+        postgres.sql(cut, [ledger.history.store.stream])
+        with Ledger.open(postgres_url) as other:
+            other.run(f"{STEP}\n" * steps)
+        for use in (ledger.values, lambda: ledger.do(STEP)):
+            with pytest.raises(StorageError, match="restored while it was open"):
+                use()
+    assert counted(postgres_url) == 1 + steps
 
 
 def test_a_locked_table_is_reported(postgres, postgres_url):
