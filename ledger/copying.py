@@ -46,7 +46,7 @@ def copy(source: Store, target: Location) -> Copied:
 def salvage(source: Location, target: Location) -> Copied:
     """Copy the rows before the first that is lost or damaged."""
     try:
-        with closing(open_store(source)) as store:
+        with closing(open_store(source, read_only=True)) as store:
             return copy(store, target)
     except (Corrupt, Damaged):
         pass

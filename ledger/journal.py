@@ -7,7 +7,6 @@ from typing import cast
 import msgspec
 from eventsourcing.persistence import EventStore, IntegrityError, StoredEvent
 
-from ..domain.core.errors import StorageError
 from .progress import tracked
 from .rows import Damaged, Operation, Row, RowMapper, new_row
 from .storage import Store
@@ -32,7 +31,6 @@ class Journal:
         self.store = store
         self._events = EventStore(RowMapper(store.name), store.journal)
         self._staged: list[StoredEvent] = []
-        self._follows = ""  # the seal that the staged rows go on from
         self._recent = OrderedDict[int, Operation]()
         self._requests: dict[str, int] = {}
         self._requests_read = 0
@@ -118,8 +116,6 @@ class Journal:
 
     def stage(self, number: int, operation: Operation) -> Row:
         row = new_row(self.store.stream, number, operation)
-        if not self._staged:
-            self._follows = operation.previous
         self._staged.append(self._events.mapper.to_stored_event(row))
         return row
 
@@ -129,13 +125,6 @@ class Journal:
             return False
         try:
             with self.store.guarded():
-                if not self.store.still_holds(
-                    self._staged[0].originator_version - 1, self._follows
-                ):
-                    raise StorageError(
-                        f"{self.store.name} was moved, replaced or restored while it was open. "
-                        "Nothing was recorded. Open it again."
-                    )
                 self.store.journal.insert_events(self._staged)
         except IntegrityError:
             raise Conflict from None

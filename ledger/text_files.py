@@ -11,6 +11,7 @@ from typing import BinaryIO, NamedTuple
 
 from ..domain.core import limits
 from ..domain.core.errors import BadInput
+from .storage.files import in_use
 
 SAMPLE = 128  # the bytes that a stream's encoding is told from
 _ADVICE = "Save it as UTF-8, or give its encoding, as in --encoding cp1251."
@@ -35,19 +36,10 @@ def encoding_notes(encoding: str) -> tuple[str, ...]:
     )
 
 
-def _in_use(path: Path) -> bool:
-    """Whether this is a database that is open, or the index beside one.
-
-    Closing any handle on those drops this process's locks. Another program would then take itself
-    for the last one there and remove the log, and entries that either had acknowledged be lost.
-    """
-    return os.path.lexists(os.path.realpath(path).removesuffix("-shm") + "-shm")
-
-
 @contextmanager
 def _opened(path: Path) -> Iterator[BinaryIO]:
     try:
-        if _in_use(path):
+        if in_use(path):  # closing it would drop our locks on it
             raise BadInput(f"{path} is a campaign or a database in use, and not a text file.")
         with path.open("rb") as file:
             yield file

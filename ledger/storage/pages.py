@@ -18,6 +18,18 @@ _MOST_LOCAL, _LEAST_LOCAL = PAGE - 35, (PAGE - 12) * 32 // 255 - 23
 _RECORD = re.compile(rb"campaign(campaign-ledger/[0-9]{1,9})")
 
 
+class Header(bytes):
+    """The first 100 bytes of a database."""
+
+    @property
+    def wal(self) -> bool:
+        return self[18:20] == b"\2\2"
+
+    @property
+    def commits(self) -> int:
+        return int.from_bytes(self[24:28])
+
+
 def with_log(file: bytes, log: bytes) -> bytes:
     """The file with the pages of each finished commit in its `-wal` log put in their places.
 

@@ -80,10 +80,6 @@ class Store:
     def close(self) -> None:
         self.closed = True
 
-    def still_holds(self, row: int, seal: str) -> bool:
-        """Whether this is still the campaign that was read, up to that row with that hash."""
-        return True
-
     def check_whole(self) -> None:
         """Look for damage that the rows cannot show, such as the last of them gone. It is slow."""
 

@@ -1,9 +1,8 @@
 """Files that are cut short or corrupt, `salvage`, and checkpoints that go wrong."""
 
 import random
-import subprocess
-import sys
 import zlib
+from pathlib import Path
 
 import pytest
 from inline_snapshot import snapshot
@@ -12,6 +11,7 @@ from campaign_ledger.ledger import Ledger, StorageError
 from campaign_ledger.ledger.checkpoints import EVERY
 from campaign_ledger.ledger.copying import salvage
 from tests.storage.conftest import STEP, count, files, sound, sql, started
+from tests.storage.old_version import old_version
 
 STEPS = 150
 
@@ -147,16 +147,13 @@ def test_new_checkpoints_drive_out_those_of_other_code(location, monkeypatch):
 
 @pytest.mark.parametrize(("torn", "expected"), [(0, 3 + 1 + 200), (1, 3 + 1)])
 def test_salvage_takes_the_whole_requests_in_the_log_that_a_crash_left(path, torn, expected):
-    wreck, saved = path.with_name("wreck"), path.with_name("saved")
-    with Ledger.open(path) as ledger:
-        ledger.do(STEP)
-        ledger.run(f"{STEP}\n" * 200)
-        # Another process copies, since closing a handle here would drop our locks.
-        copy = "import shutil, sys; shutil.copy(*sys.argv[1:])"
-        subprocess.run([sys.executable, "-c", copy, path, wreck], check=True)
-        log = path.with_name(f"{path.name}-wal").read_bytes()
-    wreck.write_bytes(bytes(100) + wreck.read_bytes()[100:])
-    wreck.with_name("wreck-wal").write_bytes(log[: len(log) - torn])
-    assert not salvage(wreck, saved).whole
+    saved, log = path.with_name("saved"), Path(f"{path}-wal")
+    with old_version(path) as old:
+        old.record(STEP)
+        old.record(f"{STEP}\n" * 200)
+        old.kill()
+    path.write_bytes(bytes(100) + path.read_bytes()[100:])
+    log.write_bytes(log.read_bytes()[: log.stat().st_size - torn])
+    assert not salvage(path, saved).whole
     with Ledger.open(saved) as ledger:
         assert count(ledger) == expected

@@ -14,15 +14,9 @@ from campaign_ledger.ledger import Ledger, LedgerError, StorageError
 from campaign_ledger.ledger.text_files import read_text
 from campaign_ledger.tools.imports.files import gather
 from tests.storage.children import UNPRIVILEGED, children, command
-from tests.storage.conftest import STEP, count, files, sound, sql, started
+from tests.storage.conftest import STEP, count, counted, files, sql, started
 
 linux = pytest.mark.skipif(sys.platform != "linux", reason="sets its fault up in Linux's way")
-
-
-def counted(path):
-    with Ledger.open(path) as ledger:
-        sound(ledger)
-        return count(ledger)
 
 
 @pytest.mark.parametrize("line", [STEP, "status", "verify", "redo", "strike 3"])
@@ -48,6 +42,52 @@ def test_taking_the_open_campaign_for_a_text_file_loses_no_entry(path, read, sid
             assert command("-c", path, *STEP.split()).returncode == 0
             ledger.do(STEP)
     assert counted(path) == 7
+
+
+def test_the_open_campaign_is_known_by_any_name_but_only_while_it_is_open(path):
+    linked = path.with_name("linked.play")
+    linked.hardlink_to(path)
+    with Ledger.open(path) as ledger, pytest.raises(LedgerError, match="is a campaign"):
+        read_text(linked)
+    path.write_text("note -- Now a script.")
+    assert ledger.history.store.closed
+    assert read_text(path).content == "note -- Now a script."
+
+
+@pytest.mark.parametrize("name", ["notes-shm", "notes-wal", "notes-journal", "notes"])
+def test_a_text_file_named_like_a_side_file_is_read(campaign, path, name):
+    for each in {name, "notes-shm"}:
+        path.with_name(each).write_text(STEP)
+    assert campaign(f"run {name}").status == 0
+    assert counted(path) == 4
+
+
+def test_a_commit_waits_for_the_disk_itself_and_leaves_no_wal_mode(path):
+    with Ledger.open(path) as ledger:
+        recorder = ledger.history.store.journal
+        insert, found = recorder._insert_events, {}
+
+        def look(cursor, rows):
+            for name in ("fullfsync", "synchronous", "journal_mode"):
+                found[name] = cursor.execute(f"PRAGMA {name}").fetchone()[0]
+            insert(cursor, rows)
+
+        recorder._insert_events = look
+        ledger.do(STEP)
+    assert found == {"fullfsync": 1, "synchronous": 3, "journal_mode": "delete"}
+
+
+@linux
+def test_on_macos_a_new_files_name_waits_for_the_disk_itself(tmp_path, monkeypatch):
+    import fcntl
+
+    calls = []
+    with monkeypatch.context() as patch:
+        patch.setattr(sys, "platform", "darwin")
+        patch.setattr(fcntl, "F_FULLFSYNC", 51, raising=False)
+        patch.setattr(fcntl, "fcntl", lambda it, what: calls.append((os.fstat(it).st_ino, what)))
+        Ledger.create(tmp_path / "game.campaign").close()
+    assert calls == [(tmp_path.stat().st_ino, 51)]
 
 
 def test_looking_does_not_change_the_file(path, campaign):
@@ -198,7 +238,7 @@ def test_a_file_that_is_moved_while_open_keeps_its_entries_and_takes_no_more(pat
     with Ledger.open(path) as ledger:
         ledger.do(STEP)
         moved = path.rename(path.with_name("moved"))
-        with pytest.raises(StorageError, match="moved, replaced or restored"):
+        with pytest.raises(StorageError, match=r"was moved.*Put the file back"):
             ledger.do(STEP)
     assert counted(moved) == 4
 

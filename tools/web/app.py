@@ -18,6 +18,7 @@ from starlette.routing import Mount, Route
 from starlette.staticfiles import StaticFiles
 
 from ...domain.core.errors import LedgerError
+from ...ledger.storage import Replaced
 from . import api, entering, forms, pages, sharing
 from .drawing import draw
 from .guards import Guard
@@ -97,6 +98,8 @@ def _failed(request: Request, error: Exception) -> Response:
     if status == 503:  # its own words name files, so they go to the GM's terminal
         request.app.state.report(str(error))
         data["message"] = "The campaign could not be read or written. The GM's terminal says why."
+        if isinstance(error, Replaced):
+            data["message"] = f"For the GM: the campaign {error.problem}"
     if request.url.path.startswith("/api/"):
         return Response(msgspec.json.encode({"error": data}), status, headers, "application/json")
     template = "problem.html" if "x-fragment" in request.headers else "turned_away.html"
@@ -142,5 +145,5 @@ def application(venue: Venue, report: Callable[[str], None]) -> Starlette:
         exception_handlers=dict.fromkeys((LedgerError, HTTPException, ClientDisconnect), _failed),
         lifespan=_beating,
     )
-    app.state.venue, app.state.pulse, app.state.report = venue, Pulse(venue), report
+    app.state.venue, app.state.pulse, app.state.report = venue, Pulse(venue, report), report
     return app

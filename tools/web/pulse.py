@@ -1,7 +1,7 @@
 """Noticing that the campaign has changed, whoever changed it, and telling each open stream."""
 
 import asyncio
-from collections.abc import AsyncIterator, Iterator
+from collections.abc import AsyncIterator, Callable, Iterator
 from contextlib import contextmanager, suppress
 from typing import NamedTuple
 
@@ -41,8 +41,8 @@ class _Beat(NamedTuple):
 class Pulse:
     """One look at the store serves every stream, and none is made while nobody listens."""
 
-    def __init__(self, venue: Venue) -> None:
-        self._venue = venue
+    def __init__(self, venue: Venue, report: Callable[[str], None]) -> None:
+        self._venue, self._report = venue, report
         self._beat: _Beat | None = None  # None while the campaign cannot be read
         self._listeners: dict[asyncio.Event, _Beat | None] = {}  # with the beat that each last had
         self._due = asyncio.Event()
@@ -93,7 +93,8 @@ class Pulse:
                     return self._beat._replace(tokens=tokens)
                 public = Reader(reader.history, players=True)
                 return _Beat(reader.seal, _event(reader), _event(public), tokens)
-        except StorageError:
+        except StorageError as error:
+            self._report(str(error))
             return None
 
     def stream(self, link: Link, *, page: bool = False) -> StreamingResponse:
