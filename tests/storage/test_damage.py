@@ -1,7 +1,9 @@
 """Files that are cut short or corrupt, `salvage`, and checkpoints that go wrong."""
 
 import random
+import sqlite3
 import zlib
+from contextlib import closing
 from pathlib import Path
 
 import pytest
@@ -10,6 +12,7 @@ from inline_snapshot import snapshot
 from campaign_ledger.ledger import Ledger, StorageError
 from campaign_ledger.ledger.checkpoints import EVERY
 from campaign_ledger.ledger.copying import salvage
+from campaign_ledger.ledger.storage.sqlite import APPLICATION_ID
 from tests.storage.conftest import STEP, count, files, sound, sql, started
 from tests.storage.old_version import old_version
 
@@ -157,3 +160,44 @@ def test_salvage_takes_the_whole_requests_in_the_log_that_a_crash_left(path, tor
     assert not salvage(path, saved).whole
     with Ledger.open(saved) as ledger:
         assert count(ledger) == expected
+
+
+def relaid(data, path, page, reserved):
+    """The same campaign in a file whose pages have another size, or reserve their last bytes."""
+    source = path.with_name("source")
+    source.write_bytes(data)
+    with closing(sqlite3.connect(path, isolation_level=None)) as database:
+        database.execute(f"PRAGMA page_size = {page}")
+        database.execute(f"PRAGMA application_id = {APPLICATION_ID}")
+    empty = bytearray(path.read_bytes())
+    empty[20], empty[105:107] = reserved, ((page - reserved) % 65536).to_bytes(2)
+    path.write_bytes(empty)
+    with closing(sqlite3.connect(path, isolation_level=None)) as database:
+        for (statement,) in sql(source, "SELECT sql FROM sqlite_master"):
+            database.execute(statement)
+        database.execute("ATTACH ? AS source", [str(source)])
+        database.execute("INSERT INTO journal SELECT * FROM source.journal")
+    source.unlink()
+    return path.read_bytes()
+
+
+@pytest.mark.parametrize(
+    ("page", "reserved"), [(4096, 12), (4096, 8), (4096, 255), (1024, 0), (8192, 32), (65536, 0)]
+)
+def test_salvage_reads_pages_of_any_layout(tmp_path, original, page, reserved):
+    path, seals = tmp_path / "game.campaign", original[1]
+    data = relaid(original[0], path, page, reserved)
+    with Ledger.open(path) as ledger:
+        assert sound(ledger).seal == seals[-1]
+    path.write_bytes(data[:page] + bytes(page) + data[2 * page :])  # the journal's root
+    assert salvaged(path, seals) == len(seals)
+    path.write_bytes(data[: len(data) - page + 1])
+    assert len(seals) > salvaged(path, seals) >= len(seals) * (1 - 4 * page / len(data))
+
+
+@pytest.mark.parametrize("reserved", [0, 12])
+@pytest.mark.parametrize("junk", [b"\0", b"\x10"])
+def test_salvage_knows_the_usual_layouts_without_a_header(tmp_path, original, reserved, junk):
+    path, seals = tmp_path / "game.campaign", original[1]
+    path.write_bytes(junk * 100 + relaid(original[0], path, 4096, reserved)[100:])
+    assert salvaged(path, seals) == len(seals)
