@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from ...domain.core.errors import StorageError
 from .addresses import is_address, read_address
+from .files import campaign_files
 from .sqlite import SqliteStore
 from .store import MemoryStore, NoCampaign, Replaced, Store
 
@@ -19,6 +20,7 @@ __all__ = [
     "NoCampaign",
     "Replaced",
     "Store",
+    "campaign_files",
     "create_store",
     "is_address",
     "open_store",

@@ -26,6 +26,12 @@ class Corrupt(StorageError):
         super().__init__(f"{name} {problem}. It was left untouched. {WAY_OUT}")
 
 
+def campaign_files() -> list[Path]:
+    """The campaigns in the current folder. In `._x`, macOS keeps notes about the file `x`."""
+    found = Path().glob("*.campaign")
+    return sorted(path for path in found if path.is_file() and not path.name.startswith("._"))
+
+
 def resolved(path: Path) -> Path:
     try:
         full = path.expanduser().resolve()

@@ -62,6 +62,22 @@ def test_a_text_file_named_like_a_side_file_is_read(campaign, path, name):
     assert counted(path) == 4
 
 
+def test_the_notes_that_macos_keeps_beside_a_file_are_no_campaign(campaign, tmp_path):
+    for name in ("._demo.campaign", "._game.campaign"):
+        (tmp_path / name).write_bytes(b"\0\5\x16\7" + bytes(4092))
+    (tmp_path / "folder.campaign").mkdir()
+    assert "There is no campaign in this folder" in campaign("status").err
+    Path("party.csv").write_text("name,coin\nIvo,3")
+    assert campaign("import party.csv --json").json["created"]
+    Path("party.campaign").unlink()
+    assert " -c " not in campaign("demo").out
+    Path("demo.campaign").unlink()
+    assert " -c " not in campaign("init game").out
+    assert campaign("status").status == 0
+    assert "now has two campaigns" in campaign("copy game.campaign other").out
+    assert "campaigns: game.campaign and other.campaign." in campaign("status").err
+
+
 def test_a_commit_waits_for_the_disk_itself_and_leaves_no_wal_mode(path):
     with Ledger.open(path) as ledger:
         recorder = ledger.history.store.journal

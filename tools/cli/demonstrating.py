@@ -9,7 +9,7 @@ from ...domain.games import RULESETS
 from ...ledger import Ledger
 from ...ledger.notation.words import quote
 from ...ledger.reading import Reader
-from ...ledger.storage import create_store
+from ...ledger.storage import campaign_files, create_store
 from ...projections.narration import sentences
 from ...projections.selection import Selection
 from ...projections.sheets import Sheet, status
@@ -43,7 +43,7 @@ class Demo(Tool, frozen=True):
             desk.out.say()
             ShowSheet("").draw(table.characters[0], desk.out)
             _draw_timeline(reader, desk.out)
-        alone = list(Path().glob("*.campaign")) == [path] and desk.named in (None, str(path))
+        alone = campaign_files() == [path] and desk.named in (None, str(path))
         command = _own_name() + f" -c {quote(str(path))}" * (not alone)
         desk.out.say(f"\nWrote {path}. Try next:", "head")
         desk.out.plain(f"  {command} {line}" for line in next_steps(game, table.characters[0]))
@@ -92,7 +92,7 @@ def _write(path: Path, game: str) -> None:
                 f"{path} is not an untouched demo, so it was left alone. "
                 "Delete it, or write the demo elsewhere: campaign -c other.campaign demo"
             )
-        if Path(f"{path}-wal").exists():
+        if Path(f"{path}-wal").exists():  # version 1.0 keeps one while it has a file open
             raise StorageError(f"{path} is open in another program. Close that first.")
         try:
             path.unlink()

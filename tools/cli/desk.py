@@ -3,7 +3,6 @@
 import os
 import sys
 from dataclasses import dataclass, field
-from pathlib import Path
 from typing import Any, ClassVar
 
 from ...domain.core.errors import BadInput, Forbidden, StorageError
@@ -11,6 +10,7 @@ from ...domain.core.names import listed
 from ...domain.core.verbs import Verb
 from ...ledger import Ledger
 from ...ledger.reading import Reader
+from ...ledger.storage import campaign_files
 from .screen import Screen
 
 PLAYERS = ("players", "player")  # what `--as` takes for their view
@@ -41,7 +41,7 @@ class Desk:
         if self.named:
             full = f"{self.named}.campaign"  # as `init harbour` names its file
             return full if not os.path.isfile(self.named) and os.path.isfile(full) else self.named  # noqa: PTH113
-        found = sorted(path.name for path in Path().glob("*.campaign") if path.is_file())
+        found = [path.name for path in campaign_files()]
         if not found:
             raise StorageError(
                 "There is no campaign in this folder. Name one with -c FILE, start one with "

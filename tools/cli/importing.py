@@ -11,7 +11,7 @@ from ...domain.core.names import counted
 from ...domain.games import RULESETS
 from ...ledger.notation.words import quote
 from ...ledger.points import Later
-from ...ledger.storage import NoCampaign, create_store, shown_name
+from ...ledger.storage import NoCampaign, campaign_files, create_store, shown_name
 from ...ledger.text_files import encoding_notes
 from .desk import Desk, Tool
 from .starting import Encoding, FileName
@@ -83,7 +83,7 @@ def _new_location(desk: Desk, source: str) -> str:
         except NoCampaign:
             return desk.named
         return ""
-    if any(path.is_file() for path in Path().glob("*.campaign")):
+    if campaign_files():
         return ""
     path = Path(source).resolve() if Path(source).exists() else Path.cwd()
     return f"{(path.name if path.is_dir() else path.stem).lstrip('.') or 'imported'}.campaign"

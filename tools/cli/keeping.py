@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from ...domain.core.names import counted
 from ...ledger.notation.words import quote
-from ...ledger.storage import open_store
+from ...ledger.storage import campaign_files, open_store
 from .desk import Desk, Tool
 from .starting import FileName, new_location
 
@@ -77,7 +77,7 @@ def _copy(desk: Desk, source: str, target: str) -> int:
 
 def _tell(desk: Desk, made: "Copied", text: str) -> int:
     desk.answer(made, text)
-    here = list(Path().glob("*.campaign"))
+    here = campaign_files()
     if len(here) == 2 and Path(made.campaign) in here and not (desk.named or desk.json):
         desk.out.say(
             "This folder now has two campaigns. Move one away, or choose with -c FILE.", "notice"

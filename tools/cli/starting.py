@@ -18,7 +18,7 @@ from ...ledger.points import Later
 from ...ledger.reading import Reader
 from ...ledger.receipts import receipt
 from ...ledger.scripts import Ran
-from ...ledger.storage import is_address
+from ...ledger.storage import campaign_files, is_address
 from ...ledger.text_files import Text, check_size, decode, encoding_named, read_text
 from ...ledger.writing import Done
 from .desk import Desk, Look, Tool
@@ -62,7 +62,7 @@ class Init(Tool, frozen=True):
             ledger.reading() as reader,
         ):
             name, games = reader.history.store.name, list(reader.state().rules)
-        alone = list(Path().glob("*.campaign")) == [Path(name)]
+        alone = campaign_files() == [Path(name)]
         implied = location == os.environ.get("CAMPAIGN") or (alone and not desk.named)
         command = "campaign" if implied else f"campaign -c {quote(name)}"
         steps = [f"rules add {'|'.join(RULESETS)}   (or no game)"]

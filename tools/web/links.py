@@ -108,7 +108,7 @@ class Links:
     def _read(self) -> dict[str, Link]:
         links = {}
         with self._guarded():
-            for path in sorted(self.folder.glob("*.json")):
+            for path in sorted(self.folder.glob("[!.]*.json")):  # macOS may add ._NAME.json
                 try:
                     link = msgspec.json.decode(path.read_bytes(), type=Link)
                 except FileNotFoundError:
