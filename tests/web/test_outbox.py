@@ -4,6 +4,7 @@ The browser's clock stands still unless a test moves it, so a busy machine chang
 """
 
 import json
+import re
 from contextlib import closing
 
 import pytest
@@ -270,8 +271,13 @@ def test_the_gm_can_waive_or_edit_what_was_refused_late(served, network, join):
     gm.clock.run_for(5000)
     network.hanging = False
     settle(gm)
+    bar = gm.get_by_role("combobox", name="Command")
+    bar.fill("note -- Half typed")
     tap(held(gm).last, "Edit")
-    expect(gm.get_by_role("combobox", name="Command")).to_have_value("wond izzo 1")
+    expect(bar).to_have_value("wond izzo 1")
+    bar.fill("")
+    bar.press("ArrowUp")
+    expect(bar).to_have_value("note -- Half typed")
     tap(held(gm), "Waive the rule")
     settle(gm)
     assert served.terminal.get("mara.life-lines") == 5
@@ -452,6 +458,7 @@ def test_a_double_tap_on_undo_takes_one_entry_and_redo_brings_it_back(
         expect(stat(page, "Mara", "Wounds")).to_have_text("2/6")
     page.clock.run_for(300)
     page.mouse.click(*point)
+    expect(page.locator("#answer")).to_contain_text(re.compile(r"Undid #11\s*Mara takes 1 wound"))
     settle(page)
     assert served.terminal.get("mara.wounds") == 2
     expect(page.get_by_role("button", name="Redo")).to_be_in_viewport()
@@ -464,7 +471,7 @@ def test_a_double_tap_on_undo_takes_one_entry_and_redo_brings_it_back(
 
 @pytest.mark.parametrize("name", ["GM", "Ana"])
 def test_an_undo_behind_a_waiting_tap_takes_back_that_tap(served, network, join, name):
-    served.do(name, "wound mara 2")
+    served.do("GM", "wound mara 2")  # so a player's Undo is unlit until they tap
     page = join(name)
     network.hanging = True
     tap(card(page, "Nim"), "Hit points -1")

@@ -134,6 +134,7 @@ if (bar) {
   });
   document.addEventListener("applied", () => line.value === previewed && write(""));
   document.addEventListener("edit", ({ detail }) => {
+    if (line.value.trim()) recalled = earlier.push(line.value); // ↑ in an empty bar brings it back
     write(detail);
     line.focus();
   });

@@ -87,7 +87,14 @@ export function settleHeld(how, control) {
   if (run.length) HELD[how](run, control);
 }
 
+// The server lights Undo for what is recorded. A tap that is waiting can be taken back too.
+function lightUndo() {
+  if (!taps.waiting().length) return;
+  for (const button of document.querySelectorAll("[data-line=undo]")) button.disabled = false;
+}
+
 function draw() {
+  lightUndo();
   drawWaiting();
   drawHeld();
 }
@@ -98,5 +105,6 @@ new ResizeObserver(() => {
 }).observe(dock);
 outbox.addEventListener("change", draw);
 live.addEventListener("connection", drawWaiting);
+live.addEventListener("refreshed", lightUndo);
 dialog.addEventListener("close", drawWaiting);
 draw();
