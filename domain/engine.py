@@ -9,13 +9,10 @@ from .core.commands import Command, Recall, Turn
 from .core.dice import Dice, Roll
 from .core.events import Event
 from .core.notes import RulesWaived
+from .core.ruleset import enabled_rulesets, ruleset_of
 from .core.state import State
-from .core.verbs import characters_in, game_of
+from .core.verbs import CORE, characters_in, game_of
 from .entries import Entry
-from .games import COMMANDS, EVENTS, RULESETS
-
-_GAME_OF = {command: RULESETS.get(game_of(command)) for command in COMMANDS}
-_CORE_EVENTS = frozenset(event for event in EVENTS if game_of(event) == "core")
 
 
 class Decision(NamedTuple):
@@ -47,11 +44,9 @@ def decide(
     recorded: tuple[Event, ...] = (),
 ) -> Decision:
     """What `command` does as entry `number`. Raises `Refusal` or `BadInput` if it cannot."""
-    turn = Turn(
-        state, number, dice, RULESETS, recall, waiving=bool(command.waive), recorded=recorded
-    )
-    if ruleset := _GAME_OF[type(command)]:
-        ruleset.game.rules(state)
+    turn = Turn(state, number, dice, recall, waiving=bool(command.waive), recorded=recorded)
+    if (game := game_of(type(command))) != CORE:
+        ruleset_of(state, game).game.rules(state)  # refuses unless it is enabled
     secret = False
     for who in characters_in(command):
         character = state.character(who)
@@ -84,6 +79,6 @@ def _happen(turn: Turn, events: Iterable[Event], record: list[Event]) -> None:
             if state.characters[who].secret and not event.secret:
                 event = replace(event, secret=True)
         record.append(event)
-        if type(event) in _CORE_EVENTS:
-            for game in state.rules:
-                _happen(turn, RULESETS[game].react(turn, event), record)
+        if game_of(type(event)) == CORE:
+            for ruleset in enabled_rulesets(state):
+                _happen(turn, ruleset.react(turn, event), record)

@@ -1,29 +1,27 @@
 """An entry: one command, its dice and its events, with its author and time."""
 
 from collections.abc import Iterable
-from typing import TYPE_CHECKING, Union
+from typing import Generic
+
+from typing_extensions import TypeVar
 
 from .core.commands import Command
 from .core.dice import Roll
 from .core.events import Event
+from .core.ids import EntryId
 from .core.state import Record, State
-from .games import COMMANDS, EVENTS
 
-if TYPE_CHECKING:
-    AnyCommand = Command
-    AnyEvent = Event
-else:
-    # msgspec decodes by tag only from a union of the concrete types.
-    AnyCommand = Union[tuple(COMMANDS)]  # noqa: UP007
-    AnyEvent = Union[tuple(EVENTS)]  # noqa: UP007
+# A decoder puts in the types that its games declare or, to read only the envelope, `msgspec.Raw`.
+C = TypeVar("C", default=Command)
+E = TypeVar("E", default=Event)
 
 
-class Entry(Record, frozen=True, tag="entry"):
-    number: int
+class Entry(Record, Generic[C, E], frozen=True, tag="entry"):
+    number: EntryId
     by: str
     time: int  # seconds since 1970, UTC
-    command: AnyCommand
-    events: tuple[AnyEvent, ...]
+    command: C
+    events: tuple[E, ...]
     dice: tuple[Roll, ...] = ()
     secret: bool = False  # its story is the GM's, whichever of its events are public
     waived_by: str = ""  # who waived a rule to keep it through a correction

@@ -14,6 +14,7 @@ from msgspec.structs import replace
 from ..domain.core.errors import BadInput, StorageError
 from ..domain.core.kinds import new_name
 from ..domain.entries import Entry
+from ..domain.registry import SHIPPED_GAMES, Registry
 from ..projections.values import Plain, all_values, value_at
 from . import scripts
 from .access import Access, player_access
@@ -62,10 +63,11 @@ class Ledger:
         title: str = "",
         rules: Iterable[str] = (),
         by: str = "GM",
+        games: Registry = SHIPPED_GAMES,
     ) -> Self:
         """Start a campaign in a new file or, with no location, in memory."""
         title = new_name(checked(title or title_from(location)))
-        history = History(MemoryStore())
+        history = History(MemoryStore(), games)
         first = Writer(history, Access(new_name(checked(by))), _new_request(), None)
 
         def begin() -> None:
@@ -77,7 +79,7 @@ class Ledger:
         if location is None:
             return cls(history, Access(by))
         create_store(location, (row.state for row in history.journal.stored()))
-        return cls.open(location, by=by)
+        return cls.open(location, by=by, games=games)
 
     @classmethod
     def open(
@@ -87,18 +89,25 @@ class Ledger:
         by: str | None = None,
         players: bool = False,
         branch: str | None = None,
+        games: Registry = SHIPPED_GAMES,
     ) -> Self:
         """Open a campaign, as the GM or with the players' view and the rights of player `by`."""
         access = Access(("A player" if players else "GM") if by is None else by, players)
-        ledger = cls.on(open_store(location), access, branch)
+        ledger = cls.on(open_store(location), access, branch, games)
         if players and by:
             ledger.access = player_access(ledger.last_seen().state(), ledger.access.by)
         return ledger
 
     @classmethod
-    def on(cls, store: Store, access: Access, branch: str | None = None) -> Self:
+    def on(
+        cls,
+        store: Store,
+        access: Access,
+        branch: str | None = None,
+        games: Registry = SHIPPED_GAMES,
+    ) -> Self:
         try:
-            history = History(store)
+            history = History(store, games)
             history.catch_up()
             if not history.heads.rows:
                 raise StorageError(f"{store.name} is damaged: its journal is empty.")
@@ -106,6 +115,10 @@ class Ledger:
         except BaseException:
             store.close()
             raise
+
+    @property
+    def games(self) -> Registry:
+        return self.history.games
 
     def acting(self, access: Access, branch: str | None = None) -> Self:
         """The same open campaign in other hands. Closing either closes both."""

@@ -47,7 +47,7 @@ class Audit(Struct, frozen=True):
 
 def audit(reader: Reader) -> Audit:
     """Players get the waivers, sets and typed dice among the entries that they can see."""
-    chain = verify(reader.history.store)
+    chain = verify(reader.history.store, games=reader.games)
     if chain.bad_row is not None:
         return Audit(False, chain, 0, ())
     authors = Authorship(reader.history)

@@ -6,8 +6,7 @@ from ..domain.core.errors import Forbidden
 from ..domain.core.kinds import Scope
 from ..domain.engine import Decision, decide
 from ..domain.entries import Entry
-from ..domain.games import RULESETS
-from .corrections import GAME_COMMANDS
+from .notation.grammar import command_grammar
 from .notation.words import cut
 from .writing import Done, Writer
 
@@ -27,7 +26,7 @@ class Batch:
         """Add a command, or a line of notation. One that raises leaves the batch as it was."""
         dice = Dice()  # an import records what was rolled; it never rolls
         if isinstance(command, str):
-            verb, faces = GAME_COMMANDS.parse(cut(command), Scope(self.state, RULESETS))
+            verb, faces = command_grammar(self._reader.games).parse(cut(command), Scope(self.state))
             assert isinstance(verb, Command)
             command, dice = verb, Dice(typed=faces)
         writer = self._writer

@@ -19,7 +19,7 @@ from msgspec.structs import replace
 from .. import domain
 from ..domain.core.errors import StorageError
 from ..domain.core.state import Cast, Character, State
-from ..domain.games import RULESETS
+from ..domain.registry import Registry
 from ..projections import players
 from .heads import Heads
 from .journal import Journal
@@ -39,19 +39,21 @@ class Checkpoint(msgspec.Struct, frozen=True):
 
 
 @cache
-def code_version() -> str:
+def code_version(games: Registry) -> str:
     """A digest of the code that folds, so that nobody has to remember to raise a number."""
     here = Path(__file__).parent
-    sources = sorted(Path(domain.__file__).parent.rglob("*.py"))
+    folders = [Path(domain.__file__).parent, *(each.game.folder for each in games.values())]
+    sources = sorted({path for folder in folders for path in folder.rglob("*.py")})
     sources += [here / f"{name}.py" for name in _FOLDS] + [Path(players.__file__)]
     return sha256(b"".join(path.read_bytes() for path in sources)).hexdigest()[:16]
 
 
 class Checkpoints:
-    def __init__(self, journal: Journal) -> None:
+    def __init__(self, journal: Journal, games: Registry) -> None:
+        self._games = games
         self._journal = journal
         self._store = journal.store
-        self.stream = f"{self._store.stream}:{code_version()}"
+        self.stream = f"{self._store.stream}:{code_version(games)}"
 
     def stored(self, upto: int | None = None) -> Iterator[StoredEvent]:
         """This code's checkpoints at or before a row, latest first."""
@@ -69,7 +71,8 @@ class Checkpoints:
         row = stored.originator_version
         try:
             found = msgspec.json.decode(zlib.decompress(stored.state), type=Checkpoint)
-            found = replace(found, state=_typed(found.state), public=_typed(found.public))
+            state, public = (_typed(each, self._games) for each in (found.state, found.public))
+            found = replace(found, state=state, public=public)
         except (zlib.error, msgspec.DecodeError, KeyError, TypeError, UnicodeDecodeError):
             return None
         seals = [each.hash for each in self._journal.rows(row - 1, row)]
@@ -95,7 +98,9 @@ class Checkpoints:
 
 
 def packed(checkpoint: Checkpoint) -> bytes:
-    return zlib.compress(msgspec.json.encode(checkpoint), zlib.Z_BEST_SPEED)
+    states = (replace(each, games={}) for each in (checkpoint.state, checkpoint.public))
+    stored = Checkpoint(checkpoint.heads, checkpoint.position, *states)
+    return zlib.compress(msgspec.json.encode(stored), zlib.Z_BEST_SPEED)
 
 
 def _below(stored: StoredEvent, upto: int | None) -> bool:
@@ -104,20 +109,19 @@ def _below(stored: StoredEvent, upto: int | None) -> bool:
     return type(row) is int and row > 0 and (upto is None or row <= upto)
 
 
-def _typed(state: State) -> State:
+def _typed(state: State, games: Registry) -> State:
     """Give back their types to the parts that belong to a game."""
     cast = state.characters
-    characters = Cast(cast.ids, _with_sheets(cast.active), _with_sheets(cast.retired))
+    characters = Cast(cast.ids, _with_sheets(games, cast.active), _with_sheets(games, cast.retired))
     tables = {
-        game: _as(type(RULESETS[game].game.empty_table), table)
-        for game, table in state.tables.items()
+        game: _as(type(games[game].game.empty_table), table) for game, table in state.tables.items()
     }
-    return replace(state, characters=characters, tables=tables)
+    return replace(state, characters=characters, tables=tables, games=games)
 
 
-def _with_sheets(characters: dict[int, Character]) -> dict[int, Character]:
+def _with_sheets(games: Registry, characters: dict[int, Character]) -> dict[int, Character]:
     return {
-        who: replace(each, sheet=_as(RULESETS[each.game].game.sheet_type, each.sheet))
+        who: replace(each, sheet=_as(games[each.game].game.sheet_type, each.sheet))
         if each.game
         else each
         for who, each in characters.items()

@@ -9,6 +9,7 @@ from eventsourcing.persistence import StoredEvent
 from msgspec import Struct
 
 from ..domain.core.errors import StorageError
+from ..domain.registry import SHIPPED_GAMES
 from .history import History
 from .journal import Journal
 from .rows import Damaged, RowMapper
@@ -77,7 +78,7 @@ def _chain(name: str, found: Iterable[StoredEvent]) -> Iterator[bytes]:
 def _finished(target: Location, whole: bool) -> Copied:
     """Read the copy back, which also gives it checkpoints of its own."""
     with closing(open_store(target)) as store:
-        history = History(store)
+        history = History(store, SHIPPED_GAMES)
         history.catch_up()
         history.save_checkpoints()
         heads = history.heads

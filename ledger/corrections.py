@@ -6,20 +6,17 @@ from typing import Literal, NamedTuple
 from ..domain.core.commands import Command
 from ..domain.core.errors import BadInput, Refusal
 from ..domain.core.names import counted, listed
-from ..domain.games import COMMANDS
 from ..projections.changes import changes
 from ..projections.narration import Told, tell
 from ..projections.previews import Preview
 from .notation.forms import Inner
-from .notation.grammar import Faces, Grammar
+from .notation.grammar import Faces, command_grammar
 from .notation.words import Phrase
 from .points import BranchName, Point
 from .reading import Reader
 from .replaying import Edit, Replay
 from .rows import OperationKind, Position
 from .writing import Act, Done, Writer
-
-GAME_COMMANDS = Grammar(COMMANDS, " that makes an entry")
 
 
 def ways_out(preview: Preview) -> str:
@@ -126,7 +123,7 @@ def _here(reader: Reader, point: str) -> Position:
 
 def _command(writer: Writer, reader: Reader, at: Position, words: Phrase) -> tuple[Command, Faces]:
     """A correction's command, with its names read as they were at that point."""
-    verb, faces = GAME_COMMANDS.parse(words, reader.scope(at))
+    verb, faces = command_grammar(reader.games).parse(words, reader.scope(at))
     assert isinstance(verb, Command)
     return writer.complete(verb), faces
 

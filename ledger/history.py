@@ -9,6 +9,7 @@ from typing import Any, TypeVar
 
 from ..domain.core.errors import StorageError
 from ..domain.entries import Entry
+from ..domain.registry import Registry
 from .checkpoints import EVERY, Checkpoint, Checkpoints
 from .heads import Heads
 from .journal import Conflict, Journal
@@ -22,15 +23,18 @@ _PATIENCE = 60  # seconds of losing to other writers
 
 
 class History:
-    def __init__(self, store: Store, *, checkpoints: bool = True, upto: int | None = None) -> None:
+    def __init__(
+        self, store: Store, games: Registry, *, checkpoints: bool = True, upto: int | None = None
+    ) -> None:
         self.store = store
+        self.games = games
         self._upto = upto
         self.lock = RLock()  # for whoever shares this between threads
-        self.journal = Journal(store)
+        self.journal = Journal(store, games)
         self.lines = Lines(self.journal)
-        self.checkpoints = Checkpoints(self.journal) if checkpoints else None
-        self.states = States(self.lines, self.checkpoints, players=False)
-        self.public = States(self.lines, self.checkpoints, players=True)
+        self.checkpoints = Checkpoints(self.journal, games) if checkpoints else None
+        self.states = States(games.empty_state(), self.lines, self.checkpoints, players=False)
+        self.public = States(games.empty_state(), self.lines, self.checkpoints, players=True)
         self.heads = Heads()
         self.on_commit: Callable[[range], None] = lambda rows: None  # hears of our own rows
         self._due: list[tuple[Heads, Position]] = []
@@ -42,7 +46,7 @@ class History:
 
     def as_of(self, row: int) -> "History":
         """The history as it was when `row` was its last. It can stage rows, but commit none."""
-        then = History(self.store, upto=row)
+        then = History(self.store, self.games, upto=row)
         then.catch_up()
         return then
 

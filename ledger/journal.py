@@ -7,8 +7,9 @@ from typing import cast
 import msgspec
 from eventsourcing.persistence import EventStore, IntegrityError, StoredEvent
 
+from ..domain.registry import Registry
 from .progress import tracked
-from .rows import Damaged, Operation, Row, RowMapper, new_row
+from .rows import Damaged, Operation, Row, RowMapper
 from .storage import Store
 
 PAGE = 1000
@@ -27,9 +28,11 @@ class _Request(msgspec.Struct):
 class Journal:
     """Rows are numbered from 1. Staged rows read like the rest, until `commit` or `discard`."""
 
-    def __init__(self, store: Store) -> None:
+    def __init__(self, store: Store, games: Registry | None = None) -> None:
+        """Without `games`, only each row's envelope is decoded."""
         self.store = store
-        self._events = EventStore(RowMapper(store.name), store.journal)
+        self._mapper = RowMapper(store.name, games)
+        self._events = EventStore(self._mapper, store.journal)
         self._staged: list[StoredEvent] = []
         self._recent = OrderedDict[int, Operation]()
         self._requests: dict[str, int] = {}
@@ -115,7 +118,7 @@ class Journal:
         return self._requests.get(request, 0)
 
     def stage(self, number: int, operation: Operation) -> Row:
-        row = new_row(self.store.stream, number, operation)
+        row = self._mapper.new_row(self.store.stream, number, operation)
         self._staged.append(self._events.mapper.to_stored_event(row))
         return row
 

@@ -1,9 +1,11 @@
 """Every verb that writes or checks, and carrying one out."""
 
+from functools import cache
+
 from ..domain.core.commands import Command
 from ..domain.core.errors import BadInput, Refusal
 from ..domain.core.verbs import Verb
-from ..domain.games import COMMANDS
+from ..domain.registry import Registry
 from .branching import Branch, Mark, Publish, Switch
 from .checks import CheckFailed, Expect, Refused
 from .corrections import Amend, Insert, Pick, Strike
@@ -15,11 +17,16 @@ from .writing import Act, Done, Stale, Writer
 HISTORY: list[type[Verb]] = [Undo, Redo, Rewind, Mark, Branch, Switch, Publish]
 HISTORY += [Amend, Insert, Strike, Pick]
 CHECKS: list[type[Verb]] = [Expect, Refused]
-GRAMMAR = Grammar([*COMMANDS, *HISTORY, *CHECKS], " that records or checks")
+
+
+@cache
+def ledger_grammar(games: Registry) -> Grammar:
+    """The verbs that `Ledger.do` takes."""
+    return Grammar([*games.commands, *HISTORY, *CHECKS], " that records or checks")
 
 
 def perform(writer: Writer, phrase: Phrase) -> Done:
-    verb, faces = GRAMMAR.parse(phrase, writer.reader().scope())
+    verb, faces = ledger_grammar(writer.history.games).parse(phrase, writer.reader().scope())
     writer.file_notes.clear()
     if isinstance(verb, Command):
         done = writer.enter(verb, faces)
@@ -31,7 +38,7 @@ def perform(writer: Writer, phrase: Phrase) -> Done:
 
 
 def _refused(writer: Writer, phrase: Phrase) -> Done:
-    if GRAMMAR.forms(phrase)[0].verb in CHECKS:
+    if ledger_grammar(writer.history.games).forms(phrase)[0].verb in CHECKS:
         raise BadInput("refused takes a command, not another check.")
     try:
         perform(writer, phrase)

@@ -7,6 +7,7 @@ from hashlib import sha256
 from itertools import islice
 
 import msgspec
+from msgspec.structs import replace
 
 from ..domain.core.commands import Earlier, Recall
 from ..domain.core.errors import BadInput
@@ -15,7 +16,6 @@ from ..domain.core.names import counted, fold, match, matches, suggestion
 from ..domain.core.scenes import SceneStarted, SessionStarted
 from ..domain.core.state import State
 from ..domain.entries import Entry
-from ..domain.games import RULESETS
 from ..projections.narration import Step
 from ..projections.players import public
 from .history import History
@@ -33,6 +33,7 @@ class Reader:
     def __init__(self, history: History, *, players: bool = False, branch: str | None = None):
         self.history = history
         self.players = players
+        self.games = history.games
         self._states = history.public if players else history.states
         heads = history.heads
         self.title = heads.title
@@ -58,7 +59,9 @@ class Reader:
         if not self.players:
             return f"{self.head}.{self.history.journal.operation(self.head.row).check}"
         latest = [entry for _, entry in islice(self.backwards(), LATEST)]
-        return sha256(msgspec.json.encode([self.state(), latest])).hexdigest()[:16]
+        return sha256(msgspec.json.encode([replace(self.state(), games={}), latest])).hexdigest()[
+            :16
+        ]
 
     def is_at(self, seen: "Reader | str") -> bool:
         """Whether the head looks as it did to an earlier reader, or to the holder of a token."""
@@ -77,7 +80,7 @@ class Reader:
 
     def scope(self, end: Position | None = None) -> Scope:
         """What words are read against."""
-        scope = Scope(self.state(end), RULESETS, self.number)
+        scope = Scope(self.state(end), self.number)
         scope.marks, scope.branches = self.marks, self.branches
         return scope
 

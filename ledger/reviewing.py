@@ -12,13 +12,13 @@ from ..domain.core.kinds import Scope
 from ..domain.core.state import Names
 from ..domain.engine import decide
 from ..domain.entries import Entry
-from ..domain.games import RULESETS
+from ..domain.registry import registry_of
 from ..projections.changes import Change, changes
 from ..projections.narration import Step, Told, moment, tell
 from ..projections.players import Withheld
 from ..projections.values import find_key, no_path
 from ..projections.why import Why, former_key, why
-from .corrections import GAME_COMMANDS
+from .notation.grammar import command_grammar
 from .reading import Reader
 from .rows import CORRECTIONS, Position
 
@@ -51,7 +51,9 @@ def command_line(step: Step, *, dice: bool = False) -> str:
     if isinstance(entry.command, Withheld):
         return ""
     faces = _unwritten_faces(step) if dice else ()
-    return GAME_COMMANDS.format(entry.command, Scope(step.before, RULESETS), faces)
+    return command_grammar(registry_of(step.before)).format(
+        entry.command, Scope(step.before), faces
+    )
 
 
 def _unwritten_faces(step: Step) -> tuple[tuple[str, int], ...]:

@@ -1,8 +1,10 @@
 """What is stored: one row for each operation. docs/format.md describes it for other programs."""
 
 import re
+from collections.abc import Callable
+from functools import cache
 from hashlib import sha256
-from typing import Any, Literal
+from typing import Any, Generic, Literal, Union
 from zlib import crc32
 
 import msgspec
@@ -10,7 +12,8 @@ from eventsourcing.persistence import Mapper, StoredEvent
 
 from ..domain.core.errors import BadInput, StorageError
 from ..domain.core.state import Record
-from ..domain.entries import Entry
+from ..domain.entries import C, E, Entry
+from ..domain.registry import Registry
 
 FORMAT = 1
 TOPIC = f"campaign-ledger/{FORMAT}"
@@ -44,7 +47,7 @@ class Kept(Record, frozen=True, tag="kept"):
     stop: int
 
 
-class Operation(Record, frozen=True):
+class Operation(Record, Generic[C, E], frozen=True):
     """Says that `branch` is now the line ending at `base`, followed by `entries`."""
 
     kind: OperationKind
@@ -54,7 +57,7 @@ class Operation(Record, frozen=True):
     time: int
     branch: str = ""
     base: Position | None = None
-    entries: tuple[Entry | Kept, ...] = ()
+    entries: tuple[Entry[C, E] | Kept, ...] = ()
     was: Position | None = None  # the head that an undo goes back to, where that is not `base`
     left: tuple[Position, ...] = ()  # the heads that an undo or a redo stepped off, in order
     name: str = ""  # the title, the mark, the source of an import, or the branch it came from
@@ -98,27 +101,43 @@ class Damaged(StorageError):
         self.problem = problem
 
 
+class TooNew(StorageError):
+    """A row that is whole, but holds something that this version does not know."""
+
+
 _encode = msgspec.json.Encoder().encode
-_decode = msgspec.json.Decoder(Operation).decode
 _CHECK = b',"check":"%08x"}'
 _CHECK_SIZE = len(_CHECK % 0)
 
 
-def new_row(stream: str, number: int, operation: Operation) -> Row:
-    """The row for an operation. It is decoded again, since msgspec validates only then."""
-    try:
-        body = _encode(operation)[:-1]
-        data = body + _CHECK % crc32(body)
-        return Row(stream, number, data, _decode(data))
-    except (UnicodeEncodeError, msgspec.ValidationError) as error:
-        raise BadInput(f"That cannot be stored: {error}.") from None
+@cache
+def _decoder(games: Registry | None) -> Callable[[bytes], Operation]:
+    # msgspec decodes by tag only from a union of the concrete types.
+    parts: Any = (msgspec.Raw, msgspec.Raw)
+    if games is not None:
+        parts = Union[tuple(games.commands)], Union[tuple(games.events)]  # noqa: UP007
+    return msgspec.json.Decoder(Operation[parts]).decode
 
 
 class RowMapper(Mapper[str]):
-    """Maps rows by msgspec. Unlike the default mapper, it imports nothing that a topic names."""
+    """Maps rows by msgspec. Unlike the default mapper, it imports nothing that a topic names.
 
-    def __init__(self, campaign: str) -> None:
+    Without `games` it reads only a row's envelope, and leaves commands and events as raw JSON.
+    That is enough for the chain, the heads and a copy.
+    """
+
+    def __init__(self, campaign: str, games: Registry | None = None) -> None:
         self.campaign = campaign
+        self._decode = _decoder(games)
+
+    def new_row(self, stream: str, number: int, operation: Operation) -> Row:
+        """The row for an operation. It is decoded again, since msgspec validates only then."""
+        try:
+            body = _encode(operation)[:-1]
+            data = body + _CHECK % crc32(body)
+            return Row(stream, number, data, self._decode(data))
+        except (UnicodeEncodeError, msgspec.ValidationError) as error:
+            raise BadInput(f"That cannot be stored: {error}.") from None
 
     def to_stored_event(self, domain_event: Any) -> StoredEvent:
         row: Row = domain_event
@@ -134,9 +153,9 @@ class RowMapper(Mapper[str]):
         if type(data) is not bytes or data[-_CHECK_SIZE:] != _CHECK % crc32(data[:-_CHECK_SIZE]):
             raise Damaged(self.campaign, number, "was edited")
         try:
-            return Row(str(stored_event.originator_id), number, data, _decode(data))
+            return Row(str(stored_event.originator_id), number, data, self._decode(data))
         except msgspec.ValidationError as error:
             # The row is whole, so what we cannot read in it is something added since.
-            raise StorageError(f"{self.campaign} {UPGRADE} (row {number}: {error}).") from None
+            raise TooNew(f"{self.campaign} {UPGRADE} (row {number}: {error}).") from None
         except (msgspec.DecodeError, UnicodeDecodeError):
             raise Damaged(self.campaign, number, "is not readable") from None

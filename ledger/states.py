@@ -21,7 +21,10 @@ Folded = tuple[State, int]  # and how many entries it lies from a checkpoint
 class States:
     """The GM's states or, with `players`, the fold of the public events alone."""
 
-    def __init__(self, lines: Lines, checkpoints: Checkpoints | None, *, players: bool) -> None:
+    def __init__(
+        self, empty: State, lines: Lines, checkpoints: Checkpoints | None, *, players: bool
+    ) -> None:
+        self._empty = empty
         self._lines = lines
         self._checkpoints = checkpoints
         self._players = players
@@ -63,7 +66,7 @@ class States:
                 if found and found.position == position:
                     return spans, self.take(found)
             spans.append(span)
-        return spans, (State(), 0)
+        return spans, (self._empty, 0)
 
     def take(self, checkpoint: Checkpoint) -> Folded:
         folded = checkpoint.public if self._players else checkpoint.state, 0

@@ -5,6 +5,7 @@ import re
 from msgspec import Struct
 
 from ..domain.core.errors import BadInput
+from ..domain.registry import SHIPPED_GAMES, Registry
 from .checkpoints import Checkpoint, Checkpoints, packed
 from .history import History
 from .rows import Damaged, Position
@@ -22,13 +23,13 @@ class Verdict(Struct, frozen=True):
     problems: tuple[str, ...]
 
 
-def verify(store: Store, seal: str | None = None) -> Verdict:
+def verify(store: Store, seal: str | None = None, games: Registry = SHIPPED_GAMES) -> Verdict:
     """Replay every row from the first, trusting nothing."""
     seal = seal and seal.strip().lower()
     if seal is not None and not re.fullmatch("[0-9a-f]{16,64}", seal):
         raise BadInput("A seal is 64 hexadecimal digits, as `seal` prints it, or its first 16.")
-    history = History(store, checkpoints=False)
-    cache = Checkpoints(history.journal)
+    history = History(store, games, checkpoints=False)
+    cache = Checkpoints(history.journal, games)
     unchecked = {each.originator_version for each in cache.stored()}
     problems: list[str] = []
     bad_row = sealed_row = None

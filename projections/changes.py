@@ -4,9 +4,9 @@ from collections.abc import Iterator, Sequence
 
 from msgspec import Struct
 
+from ..domain.core.ruleset import enabled_rulesets
 from ..domain.core.state import Names, State
 from ..domain.core.values import Key, Value, Values
-from ..domain.games import RULESETS
 from .values import (
     TABLE,
     Plain,
@@ -119,7 +119,7 @@ def _minor(difference: Difference, before: State, after: State) -> bool:
     if isinstance(owner, int):
         if owner not in before.characters or owner not in after.characters:
             return True
-        ruleset = RULESETS.get(after.characters[owner].game)
+        ruleset = after.games.get(after.characters[owner].game)
         told = ("name", "retired", "secret", *(ruleset.unsaid_on_sheet if ruleset else ()))
         return first in told or (first == "gear" and appears)
     if first == "clock":
@@ -127,7 +127,7 @@ def _minor(difference: Difference, before: State, after: State) -> bool:
     if first in ("phase", "scene", "session", "encounter", "date"):
         return True
     path = ".".join(map(str, (first, *rest))) + "."
-    unsaid = (prefix for game in after.rules for prefix in RULESETS[game].unsaid)
+    unsaid = (prefix for ruleset in enabled_rulesets(after) for prefix in ruleset.unsaid)
     return before.rules.keys() != after.rules.keys() or any(
         path.startswith(prefix + ".") for prefix in unsaid
     )

@@ -8,7 +8,7 @@ from ..domain.core.errors import BadInput
 from ..domain.core.kinds import integer
 from ..domain.core.names import fold, unknown
 from ..domain.core.verbs import tag_of
-from ..domain.games import COMMANDS, EVENTS
+from ..domain.registry import Registry
 from .narration import Step, cast, kind_of, sentences
 
 
@@ -24,31 +24,31 @@ def _words(name: str) -> str:
     return " " + fold(name).partition(".")[2 if "." in name else 0].replace("-", " ")
 
 
-def kinds() -> list[str]:
-    return sorted({kind_of(command).split()[0] for command in COMMANDS})
+def kinds(games: Registry) -> list[str]:
+    return sorted({kind_of(command).split()[0] for command in games.commands})
 
 
-def _of_kind(kind: str) -> set[type]:
+def types_of_kind(games: Registry, kind: str) -> frozenset[type]:
     """The commands whose verb, and the events whose name, has a word that starts so."""
     wanted = _words(kind)
-    found: set[type] = {each for each in COMMANDS if wanted in _words(kind_of(each))}
-    found |= {each for each in EVENTS if wanted in _words(tag_of(each))}
+    found: set[type] = {each for each in games.commands if wanted in _words(kind_of(each))}
+    found |= {each for each in games.events if wanted in _words(tag_of(each))}
     if not found:
-        raise unknown(kind, kinds(), "kind of entry")
-    return found
+        raise unknown(kind, kinds(games), "kind of entry")
+    return frozenset(found)
 
 
 class Selection(NamedTuple):
     """An entry is chosen if it meets every test that is set."""
 
     who: int | None = None
-    kind: str = ""
+    types: frozenset[type] = frozenset()  # of its command, or of any of its events
     scenes: range | None = None  # a scene runs until the next one starts
     sessions: range | None = None
     text: str = ""
 
     def of(self, steps: Iterable[Step]) -> Iterator[Step]:
-        types, text = _of_kind(self.kind) if self.kind else None, fold(self.text)
+        types, text = self.types, fold(self.text)
         for step in steps:
             entry, story = step.entry, step.after.story
             if (

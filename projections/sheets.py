@@ -5,9 +5,9 @@ from collections.abc import Iterable, Iterator
 from msgspec import Struct
 
 from ..domain.core.names import slug
+from ..domain.core.ruleset import ruleset_of
 from ..domain.core.state import Character, Names, State, Story
 from ..domain.core.values import Name, Stat
-from ..domain.games import RULESETS
 from .values import TABLE, path_of
 
 
@@ -66,7 +66,7 @@ def _lines(state: State, owner: str | int, stats: Iterable[Stat]) -> tuple[Sheet
 
 def _stats(state: State, character: Character) -> Iterator[Stat]:
     if character.game:
-        ruleset = RULESETS[character.game]
+        ruleset = ruleset_of(state, character.game)
         yield from ruleset.sheet_stats(character, character.sheet, ruleset.game.rules(state))
     for key, meter in character.meters.items():
         text, gauge = str(meter.value), None
@@ -96,12 +96,12 @@ def clocks(state: State) -> tuple[ClockFace, ...]:
 
 
 def table_lines(state: State) -> tuple[SheetLine, ...]:
-    stats = (stat for game in state.rules for stat in RULESETS[game].table_stats(state))
+    stats = (stat for game in state.rules for stat in ruleset_of(state, game).table_stats(state))
     return _lines(state, TABLE, stats)
 
 
 def reminders(state: State) -> tuple[str, ...]:
-    return tuple(text for game in state.rules for text in RULESETS[game].reminders(state))
+    return tuple(text for game in state.rules for text in ruleset_of(state, game).reminders(state))
 
 
 def where(story: Story) -> str:

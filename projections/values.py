@@ -7,9 +7,9 @@ from fractions import Fraction
 
 from ..domain.core.errors import BadInput
 from ..domain.core.names import fold, listed, matches, slug, suggestion
+from ..domain.core.ruleset import ruleset_of
 from ..domain.core.state import Character, Names, State
 from ..domain.core.values import Key, Name, Ref, Value, Values
-from ..domain.games import RULESETS
 
 TABLE = "table"
 Plain = bool | int | str | list[str | int]  # a value as JSON and the Python API give it
@@ -29,7 +29,7 @@ def character_values(state: State, character: Character) -> Values:
     if character.player:
         values["player",] = character.player
     if character.game:
-        ruleset = RULESETS[character.game]
+        ruleset = ruleset_of(state, character.game)
         values["rules",] = character.game
         values |= ruleset.sheet_values(character, character.sheet, ruleset.game.rules(state))
     for key, meter in character.meters.items():
@@ -66,7 +66,7 @@ def clock_values(state: State, number: int) -> Values:
 def game_values(state: State, game: str) -> Values:
     if game not in state.rules:
         return {}
-    ruleset = RULESETS[game]
+    ruleset = ruleset_of(state, game)
     return ruleset.table_values(ruleset.game.table(state), ruleset.game.rules(state))
 
 

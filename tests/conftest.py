@@ -9,7 +9,7 @@ from typing import NamedTuple
 import pytest
 from hypothesis import HealthCheck, settings
 
-from campaign_ledger.domain.games import RULESETS
+from campaign_ledger.domain.registry import SHIPPED_GAMES
 from campaign_ledger.ledger import Ledger, Refusal
 from campaign_ledger.ledger.access import Access
 from campaign_ledger.tools.cli.program import run
@@ -61,7 +61,7 @@ class Table:
 
     def reminders(self):
         state = self.state
-        return [text for game in state.rules for text in RULESETS[game].reminders(state)]
+        return [text for game in state.rules for text in SHIPPED_GAMES[game].reminders(state)]
 
 
 @pytest.fixture

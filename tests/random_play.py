@@ -6,7 +6,7 @@ from pathlib import Path
 
 from campaign_ledger.domain.core.kinds import CharacterKind, Number, Scope
 from campaign_ledger.domain.core.verbs import fields_of, game_of
-from campaign_ledger.domain.games import COMMANDS, RULESETS
+from campaign_ledger.domain.registry import SHIPPED_GAMES
 from campaign_ledger.ledger import Ledger, LedgerError
 from campaign_ledger.ledger.notation.forms import form_of
 from campaign_ledger.ledger.notation.words import quote
@@ -26,7 +26,7 @@ def staged(game):
 @cache
 def stage_steps():
     steps = []
-    for game in ("core", *RULESETS):
+    for game in ("core", *SHIPPED_GAMES):
         with staged(game).reading() as reader:
             steps += reader.steps()
     return steps
@@ -37,7 +37,7 @@ def _seen():
     """What the stages typed, by command and field."""
     seen = defaultdict(list)
     for step in stage_steps():
-        command, scope = step.entry.command, Scope(step.before, RULESETS)
+        command, scope = step.entry.command, Scope(step.before)
         scope.values = {name: getattr(command, name) for name in command.__struct_fields__}
         for name, field in fields_of(type(command)).items():
             if (value := scope.values[name]) != field.default:
@@ -69,8 +69,12 @@ def random_line(chance, scope, verb=None, words=WORDS):
     """A line that may well be refused, and now and then is not even understood."""
     if verb is None:
         game = chance.choice(["core", *scope.state.rules])
-        offered = [each for each in COMMANDS if game_of(each) == game and each.offered(scope.state)]
-        verb = chance.choice(offered or COMMANDS)
+        offered = [
+            each
+            for each in SHIPPED_GAMES.commands
+            if game_of(each) == game and each.offered(scope.state)
+        ]
+        verb = chance.choice(offered or SHIPPED_GAMES.commands)
     form, scope.values, line = form_of(verb), {}, []
     for slot in form.slots:
         if not slot.field:

@@ -6,7 +6,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-from campaign_ledger.domain.games import RULESETS
+from campaign_ledger.domain.registry import SHIPPED_GAMES
 
 ROOT = Path(__file__).parents[1]
 PLAY = """
@@ -46,4 +46,4 @@ def test_the_example_game_loads_plays_and_replays(tmp_path):
     assert played.returncode == 0, played.stderr
     assert "Nim pushes their luck." in played.stdout
     assert "luck 5 -> 3" in played.stdout
-    assert "luck" not in RULESETS
+    assert "luck" not in SHIPPED_GAMES

@@ -1,1 +1,1 @@
-"""What every campaign has, whatever its game, and the parts that games are built from."""
+"""The framework that games are built from: state, commands, events, field types and dice."""

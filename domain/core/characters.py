@@ -6,10 +6,12 @@ from typing import Annotated
 from .commands import Command, Turn, at_least
 from .errors import BadInput, Refusal
 from .events import Event
+from .ids import FieldKey
 from .items import ItemEquipped
 from .kinds import Fields, Named, NewName, Scope, Who, integer, named_key, new_name, yes_no
 from .meters import write_meters
 from .names import sentence, slug, unknown
+from .ruleset import ruleset_of
 from .state import Character, Names, State
 
 RESERVED = ("table", "gm", "dm")
@@ -96,7 +98,7 @@ class SheetEdited(Event, frozen=True, tag="core.sheet-edited"):
     """Marks a direct `set`, for the audit. The events after it carry the new values."""
 
     who: Who
-    fields: tuple[str, ...]
+    fields: tuple[FieldKey, ...]
 
     def tell(self, names: Names) -> str:
         return f"{names(self.who)}'s sheet is set by hand."
@@ -150,7 +152,7 @@ def _write(turn: Turn, who: int, fields: dict[str, str]) -> Iterator[Event]:
                 f"meter (meter.{key}={rest[key]}), or first {way}."
             )
     elif rest or character.sheet is None:
-        yield from turn.rulesets[character.game].write_sheet(turn, who, rest)
+        yield from ruleset_of(turn.state, character.game).write_sheet(turn, who, rest)
 
 
 def _choose_sheet(turn: Turn, who: int, game: str) -> Iterator[Event]:
@@ -162,7 +164,7 @@ def _choose_sheet(turn: Turn, who: int, game: str) -> Iterator[Event]:
             "To change game, amend the entry that added them.",
         )
     if game not in (NO_GAME, character.game):
-        turn.rulesets[game].game.rules(turn.state)
+        ruleset_of(turn.state, game).game.rules(turn.state)
         yield SheetChosen(who, game)
 
 

@@ -8,12 +8,13 @@ from msgspec.structs import replace
 from .commands import Command, Turn, at_least
 from .errors import BadInput, Refusal
 from .events import Event
+from .ids import ClockId
 from .kinds import Named, NewName
 from .names import counted, slug
 from .state import Clock, Names, State
 
 WhichClock = Annotated[
-    int, Named("clock", lambda scope: {key: c.name for key, c in scope.state.clocks.items()})
+    ClockId, Named("clock", lambda scope: {key: c.name for key, c in scope.state.clocks.items()})
 ]
 
 
@@ -30,7 +31,7 @@ def find_clock(state: State, number: int) -> Clock:
 
 
 class ClockAdded(Event, frozen=True, tag="core.clock-added"):
-    clock: int
+    clock: ClockId
     name: str
     size: int
     veiled: bool = False
@@ -47,7 +48,7 @@ class ClockAdded(Event, frozen=True, tag="core.clock-added"):
 class ClockVeiled(Event, frozen=True, tag="core.clock-veiled"):
     """Starts the GM's count of a veiled clock. Being secret, it leaves players with none."""
 
-    clock: int
+    clock: ClockId
 
     quiet = True
 
@@ -59,7 +60,7 @@ class ClockVeiled(Event, frozen=True, tag="core.clock-veiled"):
 
 
 class ClockTicked(Event, frozen=True, tag="core.clock-ticked"):
-    clock: int
+    clock: ClockId
     amount: int
     filled: int
 
@@ -73,7 +74,7 @@ class ClockTicked(Event, frozen=True, tag="core.clock-ticked"):
 
 
 class ClockFilled(Event, frozen=True, tag="core.clock-filled"):
-    clock: int
+    clock: ClockId
 
     highlight = True
 
@@ -82,7 +83,7 @@ class ClockFilled(Event, frozen=True, tag="core.clock-filled"):
 
 
 class ClockRemoved(Event, frozen=True, tag="core.clock-removed"):
-    clock: int
+    clock: ClockId
 
     def evolve(self, state: State) -> State:
         kept = {number: clock for number, clock in state.clocks.items() if number != self.clock}

@@ -1,12 +1,11 @@
 """The base of every game command, and what a command has at hand while it is decided."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator
 from typing import ClassVar, NamedTuple
 
 from .dice import Dice
 from .errors import Refusal
 from .events import Event
-from .ruleset import AnyRuleset
 from .state import State
 from .verbs import Verb, characters_in
 
@@ -29,7 +28,6 @@ class Turn:
         state: State,
         number: int,
         dice: Dice,
-        rulesets: Mapping[str, AnyRuleset],
         recall: Recall,
         *,
         waiving: bool,
@@ -38,7 +36,6 @@ class Turn:
         self.state = state
         self.number = number  # of the entry, and so the id of whatever it makes
         self.dice = dice
-        self.rulesets = rulesets
         self.recall = recall
         self.waiving = waiving
         self.recorded = recorded  # the entry's own events, when it is being decided again
@@ -64,9 +61,6 @@ class Turn:
     def warn(self, message: str) -> None:
         """Say something to whoever typed the command. Warnings are not stored."""
         self.warnings.append(message)
-
-    def enabled(self) -> list[AnyRuleset]:
-        return [self.rulesets[game] for game in self.state.rules]
 
 
 def at_least(least: int, value: int, what: str) -> None:

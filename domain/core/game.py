@@ -1,6 +1,8 @@
 """A game's typed handle on its own parts of the state: its rules, its table and its sheets."""
 
 from collections.abc import Iterator
+from functools import cached_property
+from pathlib import Path
 from typing import Any, Generic, TypeVar
 
 import msgspec
@@ -40,13 +42,29 @@ def dotted(tree: dict[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:
 
 
 class Game(Generic[R, T, S]):
-    def __init__(self, name: str, title: str, rules: type[R], table: T, sheet: type[S]) -> None:
+    def __init__(
+        self, name: str, title: str, rules: type[R], table: T, sheet: type[S], folder: Path
+    ) -> None:
         self.name = name
         self.title = title
         self.rules_type = rules
         self.empty_table = table
         self.sheet_type = sheet
+        self.folder = folder  # holds its code, its rules.toml and any demo.play
         self._typed: dict[int, tuple[RuleData, R]] = {}
+
+    @cached_property
+    def default_rules(self) -> RuleData:
+        """The numbers that `rules add` enters: constant data that ships with the code."""
+        import tomllib
+
+        return dict(dotted(tomllib.loads((self.folder / "rules.toml").read_text("utf-8"))))
+
+    def rules_or_default(self, state: State) -> R:
+        """The rules in force or else the default ones, for what is read before `rules add`."""
+        if self.name not in state.rules:
+            state = state.with_rules(self.name, self.default_rules)
+        return self.rules(state)
 
     def rules(self, state: State) -> R:
         """The rules in force."""

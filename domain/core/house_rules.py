@@ -9,6 +9,7 @@ from .errors import BadInput, Refusal
 from .events import Event
 from .kinds import Fields, Kind, Read, Scope, new_name
 from .names import fold, match, sentence, slug, suggestion, unknown
+from .ruleset import ruleset_of
 from .state import Names, RuleData, RuleValue, State
 
 
@@ -48,13 +49,13 @@ def _change(turn: Turn, settings: dict[str, str]) -> list[Event]:
     for typed, text in settings.items():
         game, _, key = typed.partition(".")
         try:
-            if (game := slug(game)) not in turn.rulesets or not key:
+            if (game := slug(game)) not in turn.state.games or not key:
                 raise unknown(typed, _keys(turn.state), "rule")
-            turn.rulesets[game].game.rules(turn.state)
+            ruleset_of(turn.state, game).game.rules(turn.state)
             if game not in edited:
                 edited[game] = dict(turn.state.rules[game])
             data = edited[game]
-            key, value = rule_data.read_rule(turn.rulesets[game], data, key, text)
+            key, value = rule_data.read_rule(ruleset_of(turn.state, game), data, key, text)
         except BadInput as error:
             problems.append(str(error))
             if len(problems) == limits.ERRORS:
@@ -67,7 +68,7 @@ def _change(turn: Turn, settings: dict[str, str]) -> list[Event]:
     if problems:
         raise BadInput("\n".join(problems))
     for game, data in edited.items():
-        rule_data.check(turn.rulesets[game], data)
+        rule_data.check(ruleset_of(turn.state, game), data)
     changes: list[Event] = [event for event in events if event.value != event.was]
     if not changes:
         turn.warn("The rules were already so.")
@@ -98,10 +99,10 @@ class _RuleKey(Kind):
 
 class _GameName(Kind):
     def parse(self, text: str, scope: Scope) -> str:
-        return match(text, {game: game for game in scope.games}, "game")
+        return match(text, {game: game for game in scope.state.games}, "game")
 
     def choices(self, scope: Scope) -> list[str]:
-        return [game for game in scope.games if game not in scope.state.rules]
+        return [game for game in scope.state.games if game not in scope.state.rules]
 
 
 class AddRules(Command, frozen=True, tag="core.rules-add"):
@@ -114,11 +115,13 @@ class AddRules(Command, frozen=True, tag="core.rules-add"):
 
     def decide(self, turn: Turn) -> Iterator[Event]:
         if self.game in turn.state.rules:
-            title = turn.rulesets[self.game].game.title
+            title = ruleset_of(turn.state, self.game).game.title
             raise Refusal("core.game-on", f"{title} is already enabled.")
         # Like dice, the numbers are reused: a later release's defaults must not reach back.
         recorded = (each for each in turn.recorded if isinstance(each, RulesAdded))
-        yield next(recorded, None) or RulesAdded(self.game, rule_data.shipped(self.game))
+        yield next(recorded, None) or RulesAdded(
+            self.game, ruleset_of(turn.state, self.game).game.default_rules
+        )
 
 
 class SetRule(Command, frozen=True, tag="core.rules-set"):

@@ -7,6 +7,7 @@ from msgspec.structs import replace
 from .commands import Command, Turn
 from .errors import Refusal
 from .events import Event
+from .ids import ItemId
 from .kinds import NewName, OwnItem, Who
 from .names import sentence, slug
 from .state import Character, Item, Names, State
@@ -15,7 +16,7 @@ from .values import Stat
 
 class ItemGained(Event, frozen=True, tag="core.item-gained"):
     who: Who
-    item: int
+    item: ItemId
     name: str
 
     def evolve(self, state: State) -> State:
@@ -28,7 +29,7 @@ class ItemGained(Event, frozen=True, tag="core.item-gained"):
 
 class ItemLost(Event, frozen=True, tag="core.item-lost"):
     who: Who
-    item: int
+    item: ItemId
 
     def evolve(self, state: State) -> State:
         items = state.characters[self.who].items
@@ -41,7 +42,7 @@ class ItemLost(Event, frozen=True, tag="core.item-lost"):
 
 class ItemEquipped(Event, frozen=True, tag="core.item-equipped"):
     who: Who
-    item: int
+    item: ItemId
     equipped: bool
 
     def evolve(self, state: State) -> State:

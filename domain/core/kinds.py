@@ -10,13 +10,13 @@ from typing import Annotated, Any
 
 from . import limits
 from .errors import BadInput, Refusal
+from .ids import GEAR_KEY, CharacterId, FieldKey, ItemId
 from .names import Unknown, fold, listed, match, matches, slug, suggestion
 from .state import State
 
 LAST = "last"  # the point of the latest entry
 
 _INTEGER = re.compile(r"[+-]?[0-9]+")
-_GEAR = re.compile(r"gear\.([^.]+)\.(.+)")
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]")
 _YES_NO = {"yes": True, "true": True, "on": True, "no": False, "false": False, "off": False}
 
@@ -24,11 +24,8 @@ _YES_NO = {"yes": True, "true": True, "on": True, "no": False, "false": False, "
 class Scope:
     """What a word is read against: a state, and the fields read before it."""
 
-    def __init__(
-        self, state: State, games: Collection[str], point: Callable[[str], int] | None = None
-    ) -> None:
+    def __init__(self, state: State, point: Callable[[str], int] | None = None) -> None:
         self.state = state
-        self.games = games  # all that could be enabled
         self.point = point  # gives the number of the entry at a point
         self.marks: Collection[str] = ()
         self.branches: Collection[str] = ()
@@ -208,7 +205,7 @@ class Remainder(Kind):
     """Every `key=value` that the verb does not declare. In `gear.ITEM.x`, the id is stored."""
 
     def parse_key(self, key: str, scope: Scope) -> str:
-        if found := _GEAR.fullmatch(key):
+        if found := GEAR_KEY.fullmatch(key):
             return f"gear.{match(found[1], _items(scope), 'item')}.{found[2]}"
         return key
 
@@ -219,7 +216,7 @@ class Remainder(Kind):
 
 def named_key(key: str, items: Mapping[int, str]) -> str:
     """A stored key with its item's name for its id."""
-    if not (found := _GEAR.fullmatch(key)):
+    if not (found := GEAR_KEY.fullmatch(key)):
         return key
     if int(found[1]) not in items:
         raise Refusal("core.no-item", f"The item added by #{found[1]} is not there at this point.")
@@ -231,9 +228,9 @@ def _items(scope: Scope) -> dict[int, str]:
     return {number: item.name for number, item in owner.items.items()} if owner else {}
 
 
-Who = Annotated[int, CharacterKind()]
-WhoOrGm = Annotated[int | None, CharacterKind(gm="gm")]
-OwnItem = Annotated[int, Named("item", _items)]  # an item of the verb's `who`
+Who = Annotated[CharacterId, CharacterKind()]
+WhoOrGm = Annotated[CharacterId | None, CharacterKind(gm="gm")]
+OwnItem = Annotated[ItemId, Named("item", _items)]  # an item of the verb's `who`
 NewName = Annotated[str, Read(new_name)]
 Signed = Annotated[int, Number(signed=True)]
-Fields = Annotated[dict[str, str], Remainder()]
+Fields = Annotated[dict[FieldKey, str], Remainder()]

@@ -11,10 +11,12 @@ from .clocks import ClockAdded, find_clock, with_clock
 from .commands import Command, Turn
 from .errors import BadInput, Refusal
 from .events import Event
+from .ids import ClockId, EntryId, ItemId
 from .kinds import LAST, Kind, Scope, Who
 from .names import fold, match, matches, sentence, slug, unknown
 from .notes import NoteWritten
 from .rolls import DiceRolled
+from .ruleset import ruleset_of
 from .state import Character, Clock, Item, Meter, Names, State
 
 
@@ -26,7 +28,7 @@ class CharacterRevealed(Event, frozen=True, tag="core.character-revealed"):
     retired: bool = False
     game: str = ""
     meters: dict[str, Meter] = {}
-    items: dict[int, Item] = {}
+    items: dict[ItemId, Item] = {}
 
     highlight = True
 
@@ -50,7 +52,7 @@ class CharacterRevealed(Event, frozen=True, tag="core.character-revealed"):
 
 
 class ClockRevealed(Event, frozen=True, tag="core.clock-revealed"):
-    clock: int
+    clock: ClockId
     name: str
     size: int
     filled: int
@@ -67,7 +69,7 @@ class ClockRevealed(Event, frozen=True, tag="core.clock-revealed"):
 class EntryRevealed(Event, frozen=True, tag="core.entry-revealed"):
     """A secret note or roll, now in the open."""
 
-    entry: int
+    entry: EntryId
     text: str = ""
     who: Who | None = None
     roll: DiceRolled | None = None
@@ -83,7 +85,7 @@ class EntryRevealed(Event, frozen=True, tag="core.entry-revealed"):
         return sentence(f"Revealed from #{self.entry}{about}: {' '.join(told)}")
 
 
-Secret = tuple[Literal["character", "clock", "entry"], int]
+Secret = tuple[Literal["character", "clock", "entry"], EntryId]
 
 
 def _things(state: State, *, hidden: bool) -> dict[Secret, str]:
@@ -156,7 +158,7 @@ def _character(turn: Turn, who: int) -> Iterator[Event]:
         who, it.name, it.player, it.npc, it.retired, it.game, it.meters, it.items
     )
     if it.game:
-        yield turn.rulesets[it.game].disclose(who, it.sheet)
+        yield ruleset_of(turn.state, it.game).disclose(who, it.sheet)
 
 
 def _clock(turn: Turn, number: int) -> Iterator[Event]:

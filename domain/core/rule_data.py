@@ -6,21 +6,11 @@ from typing import Any
 import msgspec
 
 from .errors import BadInput, Refusal
-from .game import Game, dotted, nested
+from .game import Game, nested
 from .kinds import integer, plain, split, yes_no
 from .names import fold, match, slug, unknown
 from .ruleset import AnyRuleset
 from .state import RuleData, RuleValue
-
-
-@cache
-def shipped(game: str) -> RuleData:
-    """The `rules.toml` in a game's package: constant data that ships with the code."""
-    import tomllib
-    from importlib.resources import files
-
-    package = f"{__name__.rsplit('.', 2)[0]}.{game}"
-    return dict(dotted(tomllib.loads(files(package).joinpath("rules.toml").read_text("utf-8"))))
 
 
 def shown(value: RuleValue) -> str:

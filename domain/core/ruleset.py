@@ -1,15 +1,13 @@
-"""What core asks of a game. Its commands and events are found by their tags."""
+"""The interface between the framework and one game."""
 
-from collections.abc import Iterable
-from typing import TYPE_CHECKING, Any, Generic
+from collections.abc import Iterable, Sequence
+from typing import Any, Generic
 
+from .commands import Command, Turn
 from .events import Event
 from .game import Game, R, S, T
 from .state import Character, State
 from .values import Shortcut, Stat, Values
-
-if TYPE_CHECKING:
-    from .commands import Turn
 
 
 class Ruleset(Generic[R, T, S]):
@@ -17,7 +15,11 @@ class Ruleset(Generic[R, T, S]):
     unsaid: tuple[str, ...] = ()  # table keys whose changes the sentences already tell
     unsaid_on_sheet: tuple[str, ...] = ()  # likewise, the first words of a sheet's keys
 
-    def write_sheet(self, turn: "Turn", who: int, fields: dict[str, str]) -> Iterable[Event]:
+    def __init__(self, commands: Sequence[type[Command]], events: Sequence[type[Event]]) -> None:
+        self.commands = commands
+        self.events = events
+
+    def write_sheet(self, turn: Turn, who: int, fields: dict[str, str]) -> Iterable[Event]:
         """Apply `FIELD=VALUE` words. A character whose `sheet` is None needs a new one."""
         raise NotImplementedError
 
@@ -43,11 +45,11 @@ class Ruleset(Generic[R, T, S]):
     def table_stats(self, state: State) -> Iterable[Stat]:
         return ()
 
-    def react(self, turn: "Turn", event: Event) -> Iterable[Event]:
+    def react(self, turn: Turn, event: Event) -> Iterable[Event]:
         """This game's consequences of a core event, such as a scene's end."""
         return ()
 
-    def make_way(self, turn: "Turn") -> Iterable[Event]:
+    def make_way(self, turn: Turn) -> Iterable[Event]:
         """End a phase of this game's own, because a scene is about to start."""
         return ()
 
@@ -62,5 +64,18 @@ class Ruleset(Generic[R, T, S]):
         """What is wrong with edited rule data, beyond its types."""
         return ()
 
+    def die_legend(self, die: str) -> str:
+        """What each numbered face of one of this game's dice shows; empty for any other die."""
+        return ""
+
 
 AnyRuleset = Ruleset[Any, Any, Any]
+
+
+def ruleset_of(state: State, game: str) -> AnyRuleset:
+    ruleset: AnyRuleset = state.games[game]
+    return ruleset
+
+
+def enabled_rulesets(state: State) -> list[AnyRuleset]:
+    return [state.games[game] for game in state.rules]

@@ -8,6 +8,7 @@ from .errors import BadInput, Refusal
 from .events import Event
 from .kinds import NewName, Read
 from .names import sentence
+from .ruleset import enabled_rulesets
 from .state import Names, State
 
 
@@ -171,7 +172,7 @@ class StartScene(Command, frozen=True, tag="core.scene-start"):
         if self.level is not None:
             at_least(0, self.level, "A scene's level")
         yield from end_scene(turn)
-        for ruleset in turn.enabled():
+        for ruleset in enabled_rulesets(turn.state):
             yield from ruleset.make_way(turn)
         number = turn.state.story.scene + 1
         yield SceneStarted(number, self.title, self.goal, self.location, self.level)

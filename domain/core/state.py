@@ -3,7 +3,7 @@
 A character, clock or item is identified by the number of the entry that made it.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from itertools import chain
 from typing import Any
 
@@ -11,6 +11,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from .errors import Refusal
+from .ids import ItemId
 from .names import slug
 
 RuleValue = bool | int | str | tuple[str, ...]
@@ -43,7 +44,7 @@ class Character(Record, frozen=True):
     game: str = ""
     sheet: Any = None
     meters: dict[str, Meter] = {}
-    items: dict[int, Item] = {}
+    items: dict[ItemId, Item] = {}
 
     @property
     def seat(self) -> str | None:
@@ -163,6 +164,7 @@ class State(Record, frozen=True):
     tables: dict[str, Any] = {}  # what each game keeps for the whole table
     revealed: tuple[int, ...] = ()
     sources: tuple[Source, ...] = ()
+    games: Mapping[str, Any] = {}  # the ruleset of each game that could be enabled; never stored
 
     def character(self, who: int) -> Character:
         if (character := self.characters.get(who)) is None:

@@ -10,6 +10,8 @@ import msgspec
 from .kinds import CharacterKind, Kind, ListOf, Number, OneOf, Switch
 from .state import Record
 
+CORE = "core"  # stands for the game, in the tags of what every campaign has
+
 
 class Verb(Record, frozen=True):
     """Anything that can be typed. The docstring is its help.
@@ -90,10 +92,11 @@ def tag_of(struct: type[Record]) -> str:
     return str(struct.__struct_config__.tag)
 
 
+@cache
 def game_of(struct: type[Record]) -> str:
     """The game that declares a verb or an event; `core` for those of no one game."""
     game, dot, _ = tag_of(struct).partition(".")
-    return game if dot else "core"
+    return game if dot else CORE
 
 
 def help_of(verb: type[Verb]) -> str:

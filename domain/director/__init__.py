@@ -1,8 +1,32 @@
 """The Director's toolkit: Energy, Morale, Narrative Risks and mitigation."""
 
-from . import energy, morale
+from . import energy, levels, morale, pools, risks, sheets
 from .ruleset import DirectorRuleset
 
-__all__ = ["RULESET", "energy", "morale"]  # importing a module declares its commands
+COMMANDS = (
+    energy.Exert,
+    morale.ShakeMorale,
+    pools.TakeBreather,
+    pools.Restore,
+    risks.Mitigate,
+    risks.NarrateRisk,
+)
 
-RULESET = DirectorRuleset()
+EVENTS = (
+    energy.EnergySpent,
+    energy.CostReckoned,
+    levels.SceneLevelSet,
+    morale.MoraleShaken,
+    pools.PoolRestored,
+    pools.BreatherTaken,
+    pools.FellShort,
+    pools.Panicked,
+    pools.PanicEnded,
+    risks.MitigationSet,
+    risks.RiskBefell,
+    sheets.SheetOpened,
+    sheets.SizeSet,
+    sheets.PoolSet,
+)
+
+RULESET = DirectorRuleset(COMMANDS, EVENTS)

@@ -1,6 +1,7 @@
 """The Director's rule data, sheet and table."""
 
 from collections.abc import Callable, Mapping
+from pathlib import Path
 from typing import Annotated, Literal
 
 from msgspec import Meta
@@ -79,7 +80,7 @@ class Table(Record, frozen=True):
     level: int | None = None  # until a scene sets one
 
 
-GAME = Game("director", "Director", Rules, Table(), Sheet)
+GAME = Game("director", "Director", Rules, Table(), Sheet, Path(__file__).parent)
 
 
 def tiered(noun: str, tiers: Callable[[Rules], Mapping[str, int]]) -> Tiered:

@@ -7,6 +7,7 @@ from typing import Annotated, Literal
 from ..core.commands import Turn
 from ..core.errors import BadInput, Refusal
 from ..core.events import Event
+from ..core.ids import ItemId
 from ..core.kinds import Named, Scope, Who
 from ..core.names import listed, sentence
 from ..core.state import Names, State
@@ -19,7 +20,7 @@ from .turns import ActionSpent, Payment, check_action, check_maneuver, pay_for
 
 class AttackMade(Event, frozen=True, tag="genesys.attack-made"):
     who: Who
-    weapon: int
+    weapon: ItemId
     target: Who
     hit: bool
 
@@ -127,7 +128,7 @@ class Attack(Acting, frozen=True, tag="genesys.attack"):
     example = "attack wren bow guard difficulty=1 result=2s"
 
     who: Who
-    weapon: Annotated[int, Named("weapon", _weapons)]
+    weapon: Annotated[ItemId, Named("weapon", _weapons)]
     target: Who
     stun: bool = False
 

@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 from ..core.commands import Command, Turn, at_least
 from ..core.events import Event
+from ..core.ids import ItemId
 from ..core.items import gain_item
 from ..core.kinds import NewName, Read, Who, integer
 from ..core.state import Names, State
@@ -20,7 +21,7 @@ def with_gear(state: State, who: int, item: int, gear: Gear) -> State:
 
 class GearRated(Event, frozen=True, tag="genesys.gear-rated"):
     who: Who
-    item: int
+    item: ItemId
     gear: Gear
 
     quiet = True
@@ -34,7 +35,7 @@ class GearRated(Event, frozen=True, tag="genesys.gear-rated"):
 
 class GearStruck(Event, frozen=True, tag="genesys.gear-struck"):
     who: Who
-    item: int
+    item: ItemId
 
     quiet = True
 

@@ -12,6 +12,7 @@ from ..core.scenes import EncounterEnded
 from ..core.state import Character, State
 from ..core.values import Shortcut, Stat, Values
 from . import destiny, layout, sheets, turns
+from .dice import face_legend
 from .gear import GearStruck
 from .healing import may_recover
 from .rules import Rules
@@ -123,6 +124,9 @@ class Genesys(Ruleset[Rules, Table, Sheet]):
             yield Shortcut("Roll destiny", "destiny roll {who}", passing=True)
         if not character.npc and DrawCard.offered(state):
             yield Shortcut("Draw a card", "sooth draw {who}", "Sooth", passing=True)
+
+    def die_legend(self, die: str) -> str:
+        return face_legend(die)
 
     def check_rules(self, rules: Rules) -> Iterator[str]:
         for skill in rules.skills:

@@ -9,7 +9,7 @@ from ..core.errors import Refusal
 from ..core.kinds import Named, Scope
 from ..core.names import listed, slug
 from .rules import Characteristic, Rules
-from .state import GAME, Sheet, rules_or_shipped
+from .state import GAME, Sheet
 
 
 def skill_key(text: str, rules: Rules) -> str:
@@ -23,11 +23,12 @@ def skill_key(text: str, rules: Rules) -> str:
 
 class _SkillKind(Named):
     def parse(self, text: str, scope: Scope) -> str:
-        return str(super().parse(skill_key(text, rules_or_shipped(scope.state)), scope))
+        return str(super().parse(skill_key(text, GAME.rules_or_default(scope.state)), scope))
 
 
 Skill = Annotated[
-    str, _SkillKind("skill", lambda scope: {s: s for s in rules_or_shipped(scope.state).skills})
+    str,
+    _SkillKind("skill", lambda scope: {s: s for s in GAME.rules_or_default(scope.state).skills}),
 ]
 
 

@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from ..core.commands import Turn
 from ..core.errors import BadInput, Refusal
 from ..core.events import Event
+from ..core.ids import ItemId
 from ..core.kinds import Named, Scope, Who
 from ..core.names import sentence, slug
 from ..core.state import Names, State
@@ -16,7 +17,7 @@ from .gear import with_gear
 from .harm import suffer
 from .rules import Spells
 from .skills import Skill, among, choose_skill, titled
-from .state import GAME, Gear, Sheet, rules_or_shipped
+from .state import GAME, Gear, Sheet
 
 
 class SpellCast(Event, frozen=True, tag="genesys.spell-cast"):
@@ -35,7 +36,7 @@ class SpellCast(Event, frozen=True, tag="genesys.spell-cast"):
 
 class ItemEnchanted(Event, frozen=True, tag="genesys.item-enchanted"):
     who: Who  # the item's owner
-    item: int
+    item: ItemId
     effect: str
 
     highlight = True
@@ -70,11 +71,11 @@ class Cast(Acting, frozen=True, tag="genesys.cast"):
 
     who: Who
     spell: Annotated[
-        str, Named("spell", lambda scope: _spells(rules_or_shipped(scope.state).spells))
+        str, Named("spell", lambda scope: _spells(GAME.rules_or_default(scope.state).spells))
     ]
     skill: Skill = ""
     target: Who | None = None
-    item: Annotated[int, Named("item", _items)] | None = None
+    item: Annotated[ItemId, Named("item", _items)] | None = None
     effect: str = ""
 
     def resolve(self, turn: Turn) -> Iterator[Event]:

@@ -1,10 +1,11 @@
 """What Genesys keeps: a sheet for each of its characters, and the table's shared things."""
 
+from pathlib import Path
 from typing import Literal
 
 from ..core.game import Game
-from ..core.rule_data import shipped
-from ..core.state import Character, Record, State
+from ..core.ids import EntryId, ItemId
+from ..core.state import Character, Record
 from .rules import Characteristic, Rules
 
 Rank = Literal["character", "minion", "rival", "nemesis"]
@@ -22,7 +23,7 @@ class Gear(Record, frozen=True):
     effects: tuple[str, ...] = ()
 
 
-CriticalId = tuple[int, int]  # the entry that made it, and its place among those that it made
+CriticalId = tuple[EntryId, int]  # the entry that made it, and its place among those that it made
 
 
 class Critical(Record, frozen=True):
@@ -43,7 +44,7 @@ class Sheet(Record, frozen=True):
     crits: tuple[Critical, ...] = ()
     crits_due: tuple[int, ...] = ()  # what each adds to its roll
     dead: bool = False
-    gear: dict[int, Gear] = {}
+    gear: dict[ItemId, Gear] = {}
     treated: tuple[int, int] | None = None  # the scene and encounter of the last Medicine check
     recovered: int = 0  # the last encounter after which they recovered strain
 
@@ -121,11 +122,4 @@ class Table(Record, frozen=True):
     drawn: tuple[int, ...] = ()
 
 
-GAME = Game("genesys", "Genesys", Rules, Table(), Sheet)
-
-
-def rules_or_shipped(state: State) -> Rules:
-    """The rules in force or else the shipped ones, for what is read before Genesys is enabled."""
-    if GAME.name not in state.rules:
-        state = state.with_rules(GAME.name, shipped(GAME.name))
-    return GAME.rules(state)
+GAME = Game("genesys", "Genesys", Rules, Table(), Sheet, Path(__file__).parent)

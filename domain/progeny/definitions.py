@@ -8,6 +8,7 @@ from ..core.events import Event
 from ..core.kinds import NewName
 from ..core.names import counted, listed, sentence, slug
 from ..core.rule_data import check
+from ..core.ruleset import ruleset_of
 from ..core.state import Names, RuleValue, State
 from .actions import check_pairing
 from .state import GAME
@@ -93,7 +94,7 @@ class _Define(Command, frozen=True):
 
     def decide(self, turn: Turn) -> Iterator[Event]:
         event = self.definition(turn)
-        check(turn.rulesets[GAME.name], event.evolve(turn.state).rules[GAME.name])
+        check(ruleset_of(turn.state, GAME.name), event.evolve(turn.state).rules[GAME.name])
         yield event
 
 

@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 from ..core.commands import Command, Turn, at_least
 from ..core.events import Event
+from ..core.ids import ItemId
 from ..core.items import gain_item
 from ..core.kinds import NewName, OwnItem, Who
 from ..core.names import listed, sentence, slug
@@ -24,7 +25,7 @@ def with_gear(state: State, who: int, item: int, **changes: Any) -> State:
 
 class WeaponDescribed(Event, frozen=True, tag="progeny.weapon-described"):
     who: Who
-    item: int
+    item: ItemId
     handling: tuple[str, ...]
     range: str
 
@@ -40,7 +41,7 @@ class WeaponDescribed(Event, frozen=True, tag="progeny.weapon-described"):
 
 class ArmorDescribed(Event, frozen=True, tag="progeny.armor-described"):
     who: Who
-    item: int
+    item: ItemId
     armor_type: str
     coverage: str
     soak: int = 0
@@ -58,7 +59,7 @@ class ArmorDescribed(Event, frozen=True, tag="progeny.armor-described"):
 
 class HandlingAdded(Event, frozen=True, tag="progeny.handling-added"):
     who: Who
-    item: int
+    item: ItemId
     handling: str
 
     def evolve(self, state: State) -> State:
@@ -72,7 +73,7 @@ class HandlingAdded(Event, frozen=True, tag="progeny.handling-added"):
 
 class GearBroken(Event, frozen=True, tag="progeny.gear-broken"):
     who: Who
-    item: int
+    item: ItemId
 
     def evolve(self, state: State) -> State:
         return with_gear(state, self.who, self.item, broken=True)
@@ -83,7 +84,7 @@ class GearBroken(Event, frozen=True, tag="progeny.gear-broken"):
 
 class GearRepaired(Event, frozen=True, tag="progeny.gear-repaired"):
     who: Who
-    item: int
+    item: ItemId
 
     def evolve(self, state: State) -> State:
         return with_gear(state, self.who, self.item, broken=False)
@@ -96,7 +97,7 @@ class SoakChanged(Event, frozen=True, tag="progeny.soak-changed"):
     """Aetherial armor breaks and mends by the point. `lost` is all that it now lacks."""
 
     who: Who
-    item: int
+    item: ItemId
     amount: int
     lost: int
 
@@ -110,7 +111,7 @@ class SoakChanged(Event, frozen=True, tag="progeny.soak-changed"):
 
 class GearDiscarded(Event, frozen=True, tag="progeny.gear-discarded"):
     who: Who
-    item: int
+    item: ItemId
 
     quiet = True
 

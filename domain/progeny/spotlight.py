@@ -5,6 +5,7 @@ from typing import Annotated
 
 from ..core.commands import Command, Turn
 from ..core.events import Event, Tally
+from ..core.ids import CharacterId
 from ..core.kinds import CharacterKind, Who
 from ..core.state import Names, State
 from .state import DM, GAME
@@ -87,7 +88,7 @@ class Spotlight(Command, frozen=True, tag="progeny.spotlight"):
     usage = "spotlight WHO"
     example = "spotlight izzo"
 
-    who: Annotated[int | None, CharacterKind(gm=DM)]
+    who: Annotated[CharacterId | None, CharacterKind(gm=DM)]
 
     def decide(self, turn: Turn) -> Iterator[Event]:
         return move_spotlight(turn, self.who)

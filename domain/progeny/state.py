@@ -1,8 +1,10 @@
 """What Progeny keeps: a sheet for each character, and the table's tokens and spotlight."""
 
+from pathlib import Path
 from typing import Literal
 
 from ..core.game import Game
+from ..core.ids import ItemId
 from ..core.state import Record
 from .rules import Rules
 
@@ -76,7 +78,7 @@ class Sheet(Record, frozen=True):
     talents: tuple[Talent, ...] = ()
     owed: tuple[Source, ...] = ()
     favor: dict[str, Favor] = {}  # by the god's slug
-    gear: dict[int, Gear] = {}
+    gear: dict[ItemId, Gear] = {}
     cycle: Cycle = Cycle()
     claimed_in: int = 0  # the scene of the last breakthrough
     claims: int = 0  # breakthroughs in that scene
@@ -98,4 +100,4 @@ class Table(Record, frozen=True):
     clock: int = 0  # segments on the open intermission's clock
 
 
-GAME = Game("progeny", "Progeny", Rules, Table(), Sheet)
+GAME = Game("progeny", "Progeny", Rules, Table(), Sheet, Path(__file__).parent)

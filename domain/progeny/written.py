@@ -5,6 +5,7 @@ from typing import Any
 from msgspec.structs import replace
 
 from ..core.events import Event
+from ..core.ids import ItemId
 from ..core.kinds import Who
 from ..core.state import Names, State
 from .capacities import with_capacity
@@ -78,7 +79,7 @@ class CapacityWritten(Event, frozen=True, tag="progeny.capacity-written"):
 
 class GearWritten(Event, frozen=True, tag="progeny.gear-written"):
     who: Who
-    item: int
+    item: ItemId
     handling: tuple[str, ...] | None = None
     range: str | None = None
     armor_type: str | None = None

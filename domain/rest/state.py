@@ -1,6 +1,7 @@
 """The Rest game's rule data, sheet and table. Named things are kept under their slugs."""
 
 from collections.abc import Callable, Mapping
+from pathlib import Path
 from typing import Annotated, Literal, Protocol, TypeVar
 
 from msgspec import Meta
@@ -69,7 +70,7 @@ class Table(Record, frozen=True):
     given_at: tuple[int, int, bool] | None = None  # they stand until the story moves on
 
 
-GAME = Game("rest", "Rest", Rules, Table(), Sheet)
+GAME = Game("rest", "Rest", Rules, Table(), Sheet, Path(__file__).parent)
 
 
 class _HasName(Protocol):

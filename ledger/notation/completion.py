@@ -10,8 +10,8 @@ from ...domain.core.commands import Command
 from ...domain.core.errors import LedgerError
 from ...domain.core.kinds import CharacterKind, Kind, ListOf, Scope
 from ...domain.core.names import fold, slug
+from ...domain.core.ruleset import ruleset_of
 from ...domain.core.verbs import Field, Verb, game_of, help_of
-from ...domain.games import RULESETS
 from .forms import Form, Slot, form_of
 from .grammar import Grammar, for_sheet, keyed, sort_words
 from .words import Word, cut, last_word, quote
@@ -218,7 +218,8 @@ class _Typing:
         game = values.get("rules") or (owner.game if owner else next(iter(state.rules), ""))
         fields = [f"meter.{slug(meter.name)}" for meter in owner.meters.values()] if owner else []
         if game in state.rules:
-            fields[:0] = RULESETS[game].field_names(RULESETS[game].game.rules(state))
+            ruleset = ruleset_of(state, game)
+            fields[:0] = ruleset.field_names(ruleset.game.rules(state))
         return fields
 
     def _values(self, field: Field, draft: Draft) -> Iterator[Candidate]:

@@ -1,6 +1,7 @@
 """Reading words as a verb, and writing a verb as words."""
 
 from collections.abc import Iterable, Sequence
+from functools import cache
 from typing import Any, NamedTuple
 
 from ...domain.core.commands import Command
@@ -8,6 +9,7 @@ from ...domain.core.errors import BadInput, Refusal
 from ...domain.core.kinds import CharacterKind, ListOf, Remainder, Scope, integer, split
 from ...domain.core.names import Unknown, fold, listed, suggestion, unknown
 from ...domain.core.verbs import Field, Verb, game_of
+from ...domain.registry import Registry
 from .forms import Form, Slot, form_of
 from .misuse import misuse, too_few, too_many, unfinished
 from .words import Phrase, Word, quote
@@ -107,6 +109,12 @@ class Grammar:
         if story := scope.values.get("story"):
             words += ["--", story]
         return " ".join(words)
+
+
+@cache
+def command_grammar(games: Registry) -> Grammar:
+    """The verbs that make an entry."""
+    return Grammar(games.commands, " that makes an entry")
 
 
 def keyed(words: Sequence[Word], forms: Sequence[Form]) -> list[Word]:

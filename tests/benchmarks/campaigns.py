@@ -4,6 +4,7 @@ import shutil
 from hashlib import sha256
 from pathlib import Path
 
+from campaign_ledger.domain.registry import SHIPPED_GAMES
 from campaign_ledger.ledger import Ledger, Refusal
 from campaign_ledger.ledger.checkpoints import code_version
 from campaign_ledger.ledger.language import perform
@@ -48,7 +49,7 @@ def _with_dice(line, operation):
 def campaign_file(entries):
     """A campaign of that many entries. It is shared, so write only to a `campaign_copy`."""
     sources = b"".join(Path(file).read_bytes() for file in (__file__, playing.__file__))
-    version = sha256(sources + code_version().encode()).hexdigest()[:8]
+    version = sha256(sources + code_version(SHIPPED_GAMES).encode()).hexdigest()[:8]
     path = KEPT / f"{entries}-{version}.campaign"
     script = path.with_suffix(".play")
     if not script.exists():  # it is written last

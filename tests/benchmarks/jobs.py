@@ -10,6 +10,7 @@ import sys
 from contextlib import closing, redirect_stdout, suppress
 from pathlib import Path
 
+from campaign_ledger.domain.registry import SHIPPED_GAMES
 from campaign_ledger.ledger import Ledger
 from campaign_ledger.ledger.history import History
 from campaign_ledger.ledger.reviewing import explain
@@ -28,7 +29,7 @@ def play(entries):
 def replay(path):
     """From the first row to the state at the head, with every row and link checked."""
     with closing(open_store(path)) as store:
-        history = History(store, checkpoints=False)
+        history = History(store, SHIPPED_GAMES, checkpoints=False)
         history.catch_up()
         return history.states.at(history.heads.branches[history.heads.working])
 

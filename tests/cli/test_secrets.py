@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 from campaign_ledger.domain.core.notes import NoteWritten, WriteNote
-from campaign_ledger.domain.games import COMMANDS
+from campaign_ledger.domain.registry import SHIPPED_GAMES
 from campaign_ledger.ledger import Forbidden, Ledger, LedgerError
 from campaign_ledger.ledger.access import Access
 from campaign_ledger.ledger.notation.forms import form_of
@@ -72,7 +72,9 @@ def planted(path, seed):
         for index, plant in enumerate(chance.sample(PLANTS, len(PLANTS))):
             ledger.run(plant.format(f"{MARKER}{index}x"))
         open_play = [
-            each for each in COMMANDS if "reveal" not in each.usage and "sooth" not in each.usage
+            each
+            for each in SHIPPED_GAMES.commands
+            if "reveal" not in each.usage and "sooth" not in each.usage
         ]
         for _ in range(80):
             # Names come from the players' view, so this play types no secret in the open.
@@ -161,7 +163,7 @@ def test_no_error_or_suggestion_shows_players_a_secret(campaign, last_number):
 def test_nothing_that_a_player_enters_is_answered_with_a_secret(campaign, last_number):
     chance, accepted = random.Random(0), 0
     with Ledger.open("it.campaign", players=True) as ledger:
-        for verb in [each for each in COMMANDS if "sooth" not in each.usage] * 3:
+        for verb in [each for each in SHIPPED_GAMES.commands if "sooth" not in each.usage] * 3:
             with ledger.reading() as reader:
                 line = random_line(chance, reader.scope(), verb, NEAR_MISSES)
             answer = attempt(ledger, line)

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 from inline_snapshot import snapshot
 
-from campaign_ledger.domain.games import RULESETS
+from campaign_ledger.domain.registry import SHIPPED_GAMES
 from campaign_ledger.ledger.notation.forms import form_of
 from campaign_ledger.tools.cli.catalog import GRAMMAR, TOOLS
 from campaign_ledger.tools.cli.desk import Look
@@ -268,7 +268,7 @@ def test_which_campaign_is_meant(campaign, monkeypatch):
     assert campaign("status -c one.campaign").out.startswith("One\n")
 
 
-@pytest.mark.parametrize("game", ["", *RULESETS])
+@pytest.mark.parametrize("game", ["", *SHIPPED_GAMES])
 def test_a_demo_runs_twice_and_its_suggestions_work(campaign, game):
     assert campaign(f"demo {game}").status == 0
     answer = campaign(f"demo {game}")

@@ -4,7 +4,7 @@ import json
 import sys
 from unittest.mock import patch
 
-from campaign_ledger.domain.games import RULESETS
+from campaign_ledger.domain.registry import SHIPPED_GAMES
 from campaign_ledger.ledger import Ledger
 from campaign_ledger.ledger.access import player_access
 from tests.conftest import seeded_roller
@@ -42,7 +42,7 @@ path = HERE / f"{sys.argv[1]}.campaign"
 with patch("campaign_ledger.ledger.history.EVERY", 100), Ledger.create(path) as ledger:
     ledger.roller, ledger.folder = seeded_roller(), STAGES
     ledger.backups = False
-    for game in ("core", *RULESETS):
+    for game in ("core", *SHIPPED_GAMES):
         ledger.branch(f"{game}-stage", at=0)
         ledger.run((STAGES / f"{game}.play").read_text("utf-8"))
     ledger.run(HISTORY)

@@ -9,7 +9,7 @@ import msgspec
 import pytest
 
 from campaign_ledger.domain.entries import Entry
-from campaign_ledger.domain.games import COMMANDS, EVENTS
+from campaign_ledger.domain.registry import SHIPPED_GAMES
 from campaign_ledger.ledger import Ledger
 from campaign_ledger.ledger.auditing import audit
 from campaign_ledger.ledger.reading import Reader
@@ -98,5 +98,5 @@ def test_between_them_they_hold_every_command_event_and_operation(tmp_path):
             operations += [row.operation for row in ledger.history.journal.rows()]
     entries = [it for each in operations for it in each.entries if isinstance(it, Entry)]
     assert {each.kind for each in operations} == set(get_args(OperationKind))
-    assert {type(entry.command) for entry in entries} == set(COMMANDS)
-    assert {type(event) for entry in entries for event in entry.events} == set(EVENTS)
+    assert {type(entry.command) for entry in entries} == set(SHIPPED_GAMES.commands)
+    assert {type(event) for entry in entries for event in entry.events} == set(SHIPPED_GAMES.events)

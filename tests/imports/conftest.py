@@ -4,9 +4,9 @@ from pathlib import Path
 import pytest
 
 from campaign_ledger.domain.core.kinds import Scope
-from campaign_ledger.domain.games import RULESETS
+from campaign_ledger.domain.registry import SHIPPED_GAMES
 from campaign_ledger.ledger import Ledger
-from campaign_ledger.ledger.corrections import GAME_COMMANDS
+from campaign_ledger.ledger.notation.grammar import command_grammar
 from campaign_ledger.ledger.notation.words import cut
 from campaign_ledger.ledger.scripts import numbered_lines, script_line
 
@@ -59,9 +59,11 @@ class Folder:
     def _check_commands_can_be_typed(self):
         with Ledger.open("it.campaign") as ledger, ledger.reading() as reader:
             for step in reader.steps():
-                scope, command = Scope(step.before, RULESETS), step.entry.command
-                ((_, line),) = numbered_lines(script_line(GAME_COMMANDS.format(command, scope)))
-                assert GAME_COMMANDS.parse(cut(line), scope).verb == command
+                scope, command = Scope(step.before), step.entry.command
+                ((_, line),) = numbered_lines(
+                    script_line(command_grammar(SHIPPED_GAMES).format(command, scope))
+                )
+                assert command_grammar(SHIPPED_GAMES).parse(cut(line), scope).verb == command
 
 
 @pytest.fixture

@@ -6,8 +6,8 @@ from pathlib import Path
 
 import pytest
 
-from campaign_ledger.domain.core.state import State
 from campaign_ledger.domain.entries import evolve
+from campaign_ledger.domain.registry import SHIPPED_GAMES
 from campaign_ledger.ledger import BadInput, Ledger, Refusal, checkpoints, history
 from campaign_ledger.ledger.history import History
 from campaign_ledger.ledger.reading import Reader
@@ -159,7 +159,7 @@ def test_a_checkpoint_beyond_the_last_row_is_passed_over(path):
 
 def test_checkpoints_from_other_code_are_passed_over_and_then_replaced(path, monkeypatch):
     falsify(path)
-    monkeypatch.setattr(checkpoints, "code_version", lambda: "upgraded")
+    monkeypatch.setattr(checkpoints, "code_version", lambda games: "upgraded")
     assert coins(path) == 35
     with Ledger.open(path) as ledger:
         ledger.do("note -- A new version.")
@@ -171,9 +171,9 @@ def test_checkpoints_from_other_code_are_passed_over_and_then_replaced(path, mon
     "name", ["domain/rest/health.py", "ledger/heads.py", "projections/players.py"]
 )
 def test_any_change_to_the_code_that_folds_is_other_code(name, monkeypatch):
-    read, today = Path.read_bytes, checkpoints.code_version()
+    read, today = Path.read_bytes, checkpoints.code_version(SHIPPED_GAMES)
     monkeypatch.setattr(Path, "read_bytes", lambda file: read(file) + b"#" * file.match(name))
-    assert checkpoints.code_version.__wrapped__() != today
+    assert checkpoints.code_version.__wrapped__(SHIPPED_GAMES) != today
 
 
 @pytest.mark.parametrize("loss", ["DELETE FROM checkpoints", "DROP TABLE checkpoints"])
@@ -271,7 +271,10 @@ def test_every_answer_is_that_of_a_plain_fold_whatever_the_history(table, seed):
         writer.roller = seeded_roller(turn)
         with suppress(Refusal, BadInput):
             writer.run(some_history(chance, writer.last_seen(), turn))
-        quick, slow = History(store), History(store, checkpoints=False)
+        quick, slow = (
+            History(store, SHIPPED_GAMES),
+            History(store, SHIPPED_GAMES, checkpoints=False),
+        )
         assert quick.heads.rows > 140
         quick.catch_up()
         slow.catch_up()
@@ -281,7 +284,7 @@ def test_every_answer_is_that_of_a_plain_fold_whatever_the_history(table, seed):
             ends = [*reader.branches.values(), chance.choice(list(plain.backwards()))[0]]
             for end in ends:
                 events = (event for entry in plain.entries(end) for event in entry.events)
-                assert reader.state(end) == evolve(State(), events)
+                assert reader.state(end) == evolve(SHIPPED_GAMES.empty_state(), events)
     kinds = {row.operation.kind for row in slow.journal.rows()}
     assert kinds >= {"undo", "branch"} and kinds & {"amend", "strike", "insert"}
     found = verify(store)

@@ -2,7 +2,7 @@ import pytest
 from inline_snapshot import snapshot
 
 from campaign_ledger.domain.core.meters import ChangeMeter, MeterChanged
-from campaign_ledger.domain.core.rule_data import shipped
+from campaign_ledger.domain.registry import SHIPPED_GAMES
 from campaign_ledger.ledger import BadInput, Refusal
 from campaign_ledger.ledger.access import Access
 from campaign_ledger.ledger.auditing import audit
@@ -186,8 +186,8 @@ def test_drift_is_listed_apart_and_fails_the_audit(table, monkeypatch):
 
 def test_a_later_releases_rule_numbers_do_not_reach_back(table, monkeypatch):
     table.play("note -- a\nrules add progeny")
-    newer = shipped("progeny") | {"intermission.max-lines": 9}
-    monkeypatch.setattr("campaign_ledger.domain.core.rule_data.shipped", lambda game: newer)
+    newer = SHIPPED_GAMES["progeny"].game.default_rules | {"intermission.max-lines": 9}
+    monkeypatch.setattr(SHIPPED_GAMES["progeny"].game, "default_rules", newer)
     assert table.do("strike 1").preview.effects == ()
     with table.ledger.reading() as reader:
         assert audit(reader).ok

@@ -6,9 +6,9 @@ from hypothesis import strategies as st
 
 from campaign_ledger.domain.core.kinds import Scope
 from campaign_ledger.domain.core.verbs import game_of, help_of, tag_of
-from campaign_ledger.domain.games import COMMANDS, EVENTS, RULESETS
+from campaign_ledger.domain.registry import SHIPPED_GAMES
 from campaign_ledger.ledger import BadInput, LedgerError
-from campaign_ledger.ledger.corrections import GAME_COMMANDS
+from campaign_ledger.ledger.notation.grammar import command_grammar
 from campaign_ledger.ledger.notation.words import Phrase, Word, cut, joined, quote, uncut
 from campaign_ledger.ledger.scripts import numbered_lines, script_line
 from tests.random_play import STAGES, WORDS, random_line, stage_steps
@@ -18,34 +18,34 @@ AWKWARD = [*WORDS, 'a "b"', "“c”", "d=e", "--", "-x", "-2", "#4", "f, g", "g
 
 def test_the_stages_use_every_command_and_event():
     entries = [step.entry for step in stage_steps()]
-    assert {type(entry.command) for entry in entries} == set(COMMANDS)
-    assert {type(event) for entry in entries for event in entry.events} == set(EVENTS)
+    assert {type(entry.command) for entry in entries} == set(SHIPPED_GAMES.commands)
+    assert {type(event) for entry in entries for event in entry.events} == set(SHIPPED_GAMES.events)
 
 
-@pytest.mark.parametrize("command", COMMANDS, ids=tag_of)
+@pytest.mark.parametrize("command", SHIPPED_GAMES.commands, ids=tag_of)
 def test_each_command_has_help_and_an_example_that_is_played(command):
     assert help_of(command)
     stage = (STAGES / f"{game_of(command)}.play").read_text("utf-8")
     assert command.example in stage.splitlines()
 
 
-@pytest.mark.parametrize("verb", COMMANDS, ids=tag_of)
+@pytest.mark.parametrize("verb", SHIPPED_GAMES.commands, ids=tag_of)
 def test_every_command_survives_format_then_parse(verb):
     chance = random.Random(tag_of(verb))
     for step in stage_steps():
         if type(step.entry.command) is not verb:
             continue
-        scope = Scope(step.before, RULESETS, lambda point: int(point) if point.isdigit() else 1)
+        scope = Scope(step.before, lambda point: int(point) if point.isdigit() else 1)
         commands = [step.entry.command]
         for _ in range(20):
             try:
                 line = random_line(chance, scope, verb, AWKWARD)
-                commands.append(GAME_COMMANDS.parse(cut(line), scope).verb)
+                commands.append(command_grammar(SHIPPED_GAMES).parse(cut(line), scope).verb)
             except LedgerError:
                 continue
         for command in commands:
-            line = GAME_COMMANDS.format(command, scope)
-            assert GAME_COMMANDS.parse(cut(line), scope).verb == command, line
+            line = command_grammar(SHIPPED_GAMES).format(command, scope)
+            assert command_grammar(SHIPPED_GAMES).parse(cut(line), scope).verb == command, line
 
 
 @given(st.lists(st.text(), max_size=4))

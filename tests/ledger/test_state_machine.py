@@ -27,10 +27,10 @@ from campaign_ledger.domain.core.reveals import Reveal
 from campaign_ledger.domain.core.state import State
 from campaign_ledger.domain.engine import decide
 from campaign_ledger.domain.entries import evolve
-from campaign_ledger.domain.games import RULESETS
+from campaign_ledger.domain.registry import SHIPPED_GAMES
 from campaign_ledger.ledger import BadInput, Ledger, Refusal
 from campaign_ledger.ledger.access import Access
-from campaign_ledger.ledger.corrections import GAME_COMMANDS
+from campaign_ledger.ledger.notation.grammar import command_grammar
 from campaign_ledger.ledger.notation.words import cut
 from campaign_ledger.ledger.verifying import verify
 from campaign_ledger.projections.narration import tell
@@ -69,7 +69,7 @@ class Played(NamedTuple):
 
 
 def state_of(line):
-    return line[-1].state if line else State()
+    return line[-1].state if line else SHIPPED_GAMES.empty_state()
 
 
 def extended(line, number, command, recorded=(), roller=None):
@@ -98,7 +98,7 @@ def parsed(text, line):
             return int(word)
         raise BadInput(word)
 
-    return GAME_COMMANDS.parse(cut(text), Scope(state_of(line), RULESETS, point)).verb
+    return command_grammar(SHIPPED_GAMES).parse(cut(text), Scope(state_of(line), point)).verb
 
 
 class Branch:
@@ -158,7 +158,7 @@ class Campaign(RuleBasedStateMachine):
     @rule(chance=seeds)
     def play(self, chance):
         for _ in range(20):
-            scope = Scope(state_of(self.branch.line), RULESETS)
+            scope = Scope(state_of(self.branch.line))
             self.enter(random_line(chance, scope), chance.random())
 
     def step(self, verb, steps, one_step):
@@ -247,7 +247,7 @@ class Campaign(RuleBasedStateMachine):
     def legal_edit(self, chance, base, old):
         for _ in range(10):
             same_verb = type(old.command) if old and chance.random() < 0.7 else None
-            edit = random_line(chance, Scope(state_of(base), RULESETS), same_verb)
+            edit = random_line(chance, Scope(state_of(base)), same_verb)
             number, dice = (old.number, old.dice) if old else (self.last_number + 1, ())
             try:
                 return edit, extended(base, number, parsed(edit, base), dice)
@@ -270,13 +270,13 @@ class Campaign(RuleBasedStateMachine):
             self.check_as_if_typed_afresh()
 
     def check_as_if_typed_afresh(self):
-        fresh, before, numbers = Ledger.create(), State(), {}
+        fresh, before, numbers = Ledger.create(), SHIPPED_GAMES.empty_state(), {}
         for each in self.branch.line:
             command = each.command
             if isinstance(command, Reveal) and command.what[0] == "entry":
                 command = replace(command, what=("entry", numbers[command.what[1]]))
             faces = tuple((roll.die, roll.face) for roll in each.given)
-            text = GAME_COMMANDS.format(command, Scope(before, RULESETS), faces)
+            text = command_grammar(SHIPPED_GAMES).format(command, Scope(before), faces)
             numbers[each.number], before = fresh.do(text).entry.number, each.state
         assert fresh.values() == self.ledger.values()
 
@@ -303,14 +303,14 @@ class Campaign(RuleBasedStateMachine):
         line = self.branches[self.published].line
         public = [event for each in line for event in each.events if not event.secret]
         with self.ledger.acting(Access(players=True)).reading() as reader:
-            assert reader.state() == evolve(State(), public)
+            assert reader.state() == evolve(SHIPPED_GAMES.empty_state(), public)
             shown = repr([status(reader.state(), ""), *map(tell, reader.latest(12))])
         secret = [each for each in state_of(line).characters.values() if each.secret]
         assert not any(each.name == "Shade" and each.name in shown for each in secret)
 
     @invariant()
     def the_rules_hold(self):
-        for game in RULESETS:
+        for game in SHIPPED_GAMES:
             import_module(f"tests.{game}.invariants").check(state_of(self.branch.line))
 
     @invariant()
@@ -345,5 +345,5 @@ def test_one_long_evening_does_everything_that_the_machine_can(monkeypatch):
         it.agrees_with_the_model()
         it.players_have_the_public_events_of_the_published_branch()
     it.teardown()
-    wanted = {"core", *RULESETS, "undo", "redo", "amend", "insert", "strike", "pick"}
+    wanted = {"core", *SHIPPED_GAMES, "undo", "redo", "amend", "insert", "strike", "pick"}
     assert played >= wanted | {"conflict", "checkpoint"}

@@ -7,8 +7,9 @@ from pathlib import Path
 import pytest
 from msgspec.structs import replace
 
+from campaign_ledger.domain.registry import SHIPPED_GAMES
 from campaign_ledger.ledger import Ledger
-from campaign_ledger.ledger.rows import new_row
+from campaign_ledger.ledger.rows import RowMapper
 from campaign_ledger.ledger.storage import create_store
 
 
@@ -77,7 +78,9 @@ def test_only_a_seal_catches_a_rebuilt_chain(campaign, seal):
         operations = [row.operation for row in ledger.history.journal.rows()]
     rows, previous = [], ""
     for number, operation in enumerate(operations, 1):
-        row = new_row("", number, replace(operation, by="Forger", previous=previous, check=""))
+        row = RowMapper("it", SHIPPED_GAMES).new_row(
+            "", number, replace(operation, by="Forger", previous=previous, check="")
+        )
         rows.append(row.data)
         previous = row.hash
     create_store("forged.campaign", rows)

@@ -1,6 +1,5 @@
 """What holds of Progeny's state after any accepted commands that waive nothing."""
 
-from campaign_ledger.domain.core.rule_data import shipped
 from campaign_ledger.domain.progeny.cycle import current_cycle
 from campaign_ledger.domain.progeny.state import GAME
 
@@ -13,7 +12,7 @@ def check(state):
     def as_shipped(section):
         """A house rule may lower a cap below what characters already have."""
         data = state.rules[GAME.name]
-        return all(data[k] == v for k, v in shipped(GAME.name).items() if k.startswith(section))
+        return all(data[k] == v for k, v in GAME.default_rules.items() if k.startswith(section))
 
     assert table.tokens >= 0
     assert (table.clock > 0) == (state.story.phase == "intermission")

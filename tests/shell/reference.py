@@ -3,9 +3,8 @@
 from pathlib import Path
 
 from campaign_ledger.domain.core.kinds import CharacterKind, Scope, Switch
-from campaign_ledger.domain.core.state import State
 from campaign_ledger.domain.core.verbs import fields_of
-from campaign_ledger.domain.games import RULESETS
+from campaign_ledger.domain.registry import SHIPPED_GAMES
 from campaign_ledger.ledger.notation.forms import form_of
 from campaign_ledger.tools.cli.catalog import GRAMMAR
 from campaign_ledger.tools.cli.helping import verb_help
@@ -17,7 +16,7 @@ MOST_CHOICES = 8
 
 def fixed_choices(verb):
     """The short lists of words that a verb's fields take in any campaign."""
-    scope = Scope(State(), RULESETS)
+    scope = Scope(SHIPPED_GAMES.empty_state())
     slots = {slot.field.name: slot.word for slot in form_of(verb).slots if slot.field}
     for field in fields_of(verb).values():
         if not isinstance(field.kind, Switch | CharacterKind):

@@ -137,7 +137,7 @@ def test_new_checkpoints_drive_out_those_of_other_code(location, monkeypatch):
         return len(ledger.history.store.checkpoints.select_events(stream))
 
     with monkeypatch.context() as patch:
-        patch.setattr("campaign_ledger.ledger.checkpoints.code_version", lambda: "older")
+        patch.setattr("campaign_ledger.ledger.checkpoints.code_version", lambda games: "older")
         with started(location, EVERY + 20) as ledger:
             older = ledger.history.checkpoints.stream
     with started(f"{location}-next", EVERY + 20) as neighbour, Ledger.open(location) as ledger:

@@ -11,8 +11,9 @@ from hypothesis import strategies as st
 from campaign_ledger.domain.core import limits
 from campaign_ledger.domain.director.amounts import exact
 from campaign_ledger.domain.genesys.dice import read_pool, read_symbols
+from campaign_ledger.domain.registry import SHIPPED_GAMES
 from campaign_ledger.ledger import BadInput, Ledger, LedgerError
-from campaign_ledger.ledger.language import GRAMMAR
+from campaign_ledger.ledger.language import ledger_grammar
 from campaign_ledger.ledger.notation.grammar import read_faces
 from campaign_ledger.ledger.notation.words import cut, joined, uncut
 from campaign_ledger.ledger.scripts import numbered_lines
@@ -98,7 +99,7 @@ def played():
     return ledgers
 
 
-LINES = [verb.example for verb in GRAMMAR.verbs]
+LINES = [verb.example for verb in ledger_grammar(SHIPPED_GAMES).verbs]
 LINES += [line for stage in STAGES for _, line in numbered_lines(stage.read_text("utf-8"))]
 WORDS = st.sampled_from(sorted({word for line in LINES for word in line.split()}))
 WORDS |= st.sampled_from(EXTREMES) | st.text(st.characters(), max_size=6)

@@ -6,16 +6,15 @@ import json
 import re
 from collections.abc import Iterator
 from pathlib import Path
-from typing import get_type_hints
+from typing import Union, get_type_hints
 
 import msgspec
 from msgspec import inspect as types
 
 from campaign_ledger import ledger
 from campaign_ledger.domain.core.kinds import Scope
-from campaign_ledger.domain.core.state import State
 from campaign_ledger.domain.core.verbs import game_of
-from campaign_ledger.domain.games import RULESETS
+from campaign_ledger.domain.registry import SHIPPED_GAMES
 from campaign_ledger.ledger.copying import Copied
 from campaign_ledger.ledger.notation.forms import form_of
 from campaign_ledger.ledger.rows import Operation
@@ -35,7 +34,7 @@ from campaign_ledger.tools.web.pulse import Head
 
 METHODS = "create open close do run get values seal undo redo branch switch"
 SHARED = (Told, Change, Preview, ledger.Receipt)  # listed once, not wherever they occur
-UNLISTED = {"look", "settle"}  # arguments that only our own front ends use
+UNLISTED = {"games", "look", "settle"}  # arguments that only our own front ends use
 INTERNAL = {  # fields of answers, likewise
     "checkpoints", "first_row", "gauge", "gist", "glance", "headline", "ignored_checkpoints",
     "minor", "partly", "public_story",
@@ -77,13 +76,13 @@ def notation() -> Iterator[str]:
             if field.key not in form.switches:
                 for word in _fixed_choices(field.kind):
                     yield f"{name} | {field.key} may be {word}"
-    for game, ruleset in RULESETS.items():
+    for game, ruleset in SHIPPED_GAMES.items():
         yield from (f"setting {line}" for line in _shape(game, ruleset.game.rules_type))
 
 
 def _fixed_choices(kind):
     """The words that a field offers whatever the campaign holds."""
-    return kind.choices(Scope(State(), RULESETS))
+    return kind.choices(Scope(SHIPPED_GAMES.empty_state()))
 
 
 def _default(value):
@@ -93,7 +92,11 @@ def _default(value):
 
 
 def stored() -> Iterator[str]:
-    return _shape("row", Operation, defaults=True)
+    return _shape(
+        "row",
+        Operation[Union[*SHIPPED_GAMES.commands], Union[*SHIPPED_GAMES.events]],
+        defaults=True,
+    )
 
 
 def answers() -> Iterator[str]:

@@ -6,7 +6,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from campaign_ledger.domain.games import RULESETS
+from campaign_ledger.domain.registry import SHIPPED_GAMES
 from campaign_ledger.projections.values import shown
 from campaign_ledger.tools.web.sheet_fields import FIELD
 
@@ -174,7 +174,7 @@ def test_another_owner_brings_their_own_items(serve):
     assert form.redraw() == {"who": "Mara", "item": "Lamp oil"}
 
 
-@pytest.mark.parametrize("game", RULESETS)
+@pytest.mark.parametrize("game", SHIPPED_GAMES)
 def test_every_number_typed_on_a_sheet_is_then_shown_or_is_refused(serve, game):
     served = serve((STAGES / f"{game}.play").read_text(encoding="utf-8"))
     gm, taken = served.page("GM"), 0
@@ -210,6 +210,6 @@ def test_soak_and_gear_are_typed_as_the_sheet_shows_them(serve):
 def test_a_number_that_the_rules_would_turn_into_another_is_refused(served):
     form = Form(served.page("GM"), "core.set", who="Mara")
     with served.terminal.reading() as reader:
-        cycle = RULESETS["progeny"].game.rules(reader.state()).cycle
+        cycle = SHIPPED_GAMES["progeny"].game.rules(reader.state()).cycle
     full = {"field:cycle.talents": str(cycle.talents), "field:cycle.capacity": str(cycle.capacity)}
     assert "The rules would turn it into 0." in form.enter(**full).text

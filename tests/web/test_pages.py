@@ -6,8 +6,8 @@ from pathlib import Path
 import pytest
 
 from campaign_ledger.domain.core.verbs import fields_of
-from campaign_ledger.domain.games import COMMANDS, RULESETS
-from campaign_ledger.ledger.language import GRAMMAR
+from campaign_ledger.domain.registry import SHIPPED_GAMES
+from campaign_ledger.ledger.language import ledger_grammar
 from campaign_ledger.ledger.notation.forms import form_of
 from campaign_ledger.ledger.notation.words import cut
 from campaign_ledger.tools.cli.catalog import TOOLS
@@ -28,7 +28,7 @@ def offered(page, **whose):
     return attributes("data-form", page.get("commands", **whose).text.partition("<details")[0])
 
 
-@pytest.mark.parametrize("game", RULESETS)
+@pytest.mark.parametrize("game", SHIPPED_GAMES)
 def test_every_page_button_and_form_of_a_game_works(serve, game):
     served = serve((STAGES / f"{game}.play").read_text(encoding="utf-8"))
     gm = served.page("GM")
@@ -47,7 +47,7 @@ def test_every_page_button_and_form_of_a_game_works(serve, game):
         assert gm.post("form", verb=verb, values=json.loads(values)).is_success, verb
 
 
-@pytest.mark.parametrize("game", RULESETS)
+@pytest.mark.parametrize("game", SHIPPED_GAMES)
 def test_a_form_can_say_every_command_of_a_game(table, game):
     table.play((STAGES / f"{game}.play").read_text(encoding="utf-8"))
     with table.ledger.reading() as reader:
@@ -62,7 +62,10 @@ def test_a_form_can_say_every_command_of_a_game(table, game):
                     values |= {FIELD + field.kind.format_key(k, scope): v for k, v in value.items()}
                 elif value != field.default:
                     values[field.key] = field.kind.format(value, scope)
-            assert GRAMMAR.parse(cut(compose(form, values)), scope).verb == command
+            assert (
+                ledger_grammar(SHIPPED_GAMES).parse(cut(compose(form, values)), scope).verb
+                == command
+            )
 
 
 def test_forms_are_offered_when_they_are_legal_and_to_those_who_may_use_them(served):
@@ -73,7 +76,7 @@ def test_forms_are_offered_when_they_are_legal_and_to_those_who_may_use_them(ser
     assert "progeny.cutscene-heal" in offered(ana, who="Mara")
     assert "core.scene-end" not in offered(gm)
     assert offered(ana, who="Izzo") == []
-    allowed = {it.__struct_config__.tag for it in COMMANDS if it.by_players}
+    allowed = {it.__struct_config__.tag for it in SHIPPED_GAMES.commands if it.by_players}
     assert set(offered(ana)) <= allowed
     assert attributes("<option data-key", ana.post("form", verb="progeny.wound").text) == ["Mara"]
 
@@ -129,7 +132,7 @@ def test_users_text_stays_text(serve):
         assert served.do("GM", line, dry_run=True).status_code in (200, 409), line
 
 
-@pytest.mark.parametrize("game", RULESETS)
+@pytest.mark.parametrize("game", SHIPPED_GAMES)
 def test_a_games_routine_buttons_never_come_or_go(table, game):
     seen = {}
     table.ledger.folder = STAGES
@@ -137,7 +140,7 @@ def test_a_games_routine_buttons_never_come_or_go(table, game):
     with table.ledger.reading() as reader:
         for state in (step.after for step in reader.steps() if game in step.after.rules):
             for who in (None, *(it for it in state.active() if it.game == game)):
-                found = RULESETS[game].shortcuts(state, who)
+                found = SHIPPED_GAMES[game].shortcuts(state, who)
                 row = list(dict.fromkeys(it.menu or it.label for it in found if not it.passing))
                 assert seen.setdefault(who and who.id, row) == row
     assert any(seen.values())
@@ -187,7 +190,7 @@ def test_no_reading_verb_form_or_completion_gives_a_player_a_secret(served):
 
     def answers(page):
         found = [page.post("complete", line=line) for line in lines if "zan" in line]
-        found += [page.post("form", verb=it.__struct_config__.tag) for it in COMMANDS]
+        found += [page.post("form", verb=it.__struct_config__.tag) for it in SHIPPED_GAMES.commands]
         found += [page.get("history", find="zan"), page.get("commands")]
         return "".join(it.text for it in found).lower()
 

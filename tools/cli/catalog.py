@@ -5,8 +5,7 @@ from dataclasses import replace
 
 from ...domain.core.errors import LedgerError, Refusal
 from ...domain.core.kinds import Scope
-from ...domain.core.state import State
-from ...domain.games import RULESETS
+from ...domain.registry import SHIPPED_GAMES
 from ...ledger import language
 from ...ledger.corrections import Correction
 from ...ledger.notation.grammar import Grammar
@@ -63,7 +62,7 @@ TOOLS: list[type[Tool]] = [
     keeping.Salvage,
     sharing.Export,
 ]
-GRAMMAR = Grammar([*TOOLS, *language.GRAMMAR.verbs])
+GRAMMAR = Grammar([*TOOLS, *language.ledger_grammar(SHIPPED_GAMES).verbs])
 _TOOL_WORDS = {tool.usage.split()[0] for tool in TOOLS}
 _STRAY = re.compile(r"(?:^|\s)(--secret|--yes|--dry-run|--json|waive=)(?:(?<==).*)?$")
 FLAGS = {"--json": "json", "--yes": "yes", "-y": "yes", "--dry-run": "dry_run"}
@@ -76,7 +75,7 @@ def tool_for(phrase: Phrase) -> Tool | None:
         return None
     if not issubclass(GRAMMAR.forms(phrase)[0].verb, Tool):
         return None
-    tool = GRAMMAR.parse(phrase, Scope(State(), RULESETS)).verb
+    tool = GRAMMAR.parse(phrase, Scope(SHIPPED_GAMES.empty_state())).verb
     assert isinstance(tool, Tool)
     return tool
 

@@ -21,8 +21,7 @@ from click.shell_completion import (
 from ...domain.core.errors import LedgerError
 from ...domain.core.kinds import Scope
 from ...domain.core.names import fold
-from ...domain.core.state import State
-from ...domain.games import RULESETS
+from ...domain.registry import SHIPPED_GAMES
 from ...ledger.access import seat_names
 from ...ledger.notation.completion import complete
 from ...ledger.notation.words import joined, last_word, quote
@@ -193,4 +192,4 @@ def _scope(desk: Desk) -> Scope:
         scope = reader.scope()
         scope.point = None  # the campaign is about to be closed
         return scope
-    return Scope(State(), RULESETS)
+    return Scope(SHIPPED_GAMES.empty_state())

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from ...domain.core.errors import BadInput, StorageError
 from ...domain.core.names import counted, match, slug
-from ...domain.games import RULESETS
+from ...domain.registry import SHIPPED_GAMES
 from ...ledger import Ledger
 from ...ledger.notation.words import quote
 from ...ledger.reading import Reader
@@ -31,7 +31,7 @@ class Demo(Tool, frozen=True):
     game: GameName = ""
 
     def run(self, desk: Desk) -> int:
-        game = self.game and match(self.game, {name: name for name in RULESETS}, "game")
+        game = self.game and match(self.game, {name: name for name in SHIPPED_GAMES}, "game")
         path = Path(desk.campaign or "demo.campaign")
         _write(path, game)
         with Ledger.open(path) as ledger, ledger.reading() as reader:
@@ -82,7 +82,7 @@ def _write(path: Path, game: str) -> None:
     from importlib.resources import files
 
     script = files(__name__.rsplit(".", 2)[0]).joinpath("demos", f"{game or 'campaign'}.play")
-    title = f"An evening of {RULESETS[game].game.title}" if game else "Salt and Glass"
+    title = f"An evening of {SHIPPED_GAMES[game].game.title}" if game else "Salt and Glass"
     with Ledger.create(title=title) as ledger:
         ledger.run(script.read_text("utf-8"), request_id=REQUEST)
         rows = [row.state for row in ledger.history.journal.stored()]

@@ -8,10 +8,9 @@ from msgspec import Struct
 
 from ...domain.core.commands import Command
 from ...domain.core.kinds import Scope
-from ...domain.core.rule_data import shipped
 from ...domain.core.state import State
 from ...domain.core.verbs import Verb, game_of, help_of
-from ...domain.games import RULESETS
+from ...domain.registry import SHIPPED_GAMES
 from ...ledger.language import CHECKS
 from ...ledger.notation.forms import Form, form_of
 from ...ledger.notation.grammar import Grammar
@@ -47,7 +46,7 @@ def group_of(verb: type[Verb]) -> str:
         return verb.job
     if issubclass(verb, Command):
         game = game_of(verb)
-        return RULESETS[game].game.title if game in RULESETS else "Any game"
+        return SHIPPED_GAMES[game].game.title if game in SHIPPED_GAMES else "Any game"
     return "Scripts" if verb in CHECKS else "History"
 
 
@@ -59,7 +58,7 @@ def verb_help(form: Form) -> VerbHelp:
 def _asked_for(grammar: Grammar, words: Sequence[str]) -> list[Form]:
     """The forms of a verb, narrowed by any later words that tell them apart, or of a heading."""
     first = Word(words[0])
-    if first.bare not in grammar.by_word or (first.bare in RULESETS and len(words) == 1):
+    if first.bare not in grammar.by_word or (first.bare in SHIPPED_GAMES and len(words) == 1):
         for verb in grammar.verbs:
             if first.bare == group_of(verb).lower().split()[0]:
                 return [form_of(it) for it in grammar.verbs if group_of(it) == group_of(verb)]
@@ -72,7 +71,7 @@ def _asked_for(grammar: Grammar, words: Sequence[str]) -> list[Form]:
 def _topics(scope: Scope) -> list[str]:
     from .catalog import GRAMMAR
 
-    return [] if scope.values.get("words") else sorted({*GRAMMAR.by_word, *RULESETS})
+    return [] if scope.values.get("words") else sorted({*GRAMMAR.by_word, *SHIPPED_GAMES})
 
 
 class Help(Tool, frozen=True):
@@ -103,7 +102,7 @@ class Help(Tool, frozen=True):
 
 
 def _explain(helps: list[VerbHelp], desk: Desk) -> None:
-    games = {ruleset.game.title for ruleset in RULESETS.values()}
+    games = {ruleset.game.title for ruleset in SHIPPED_GAMES.values()}
     for it in helps:
         desk.out.say(it.usage + f"   ({it.group})" * (it.group in games), "head")
         for paragraph in it.help.split("\n\n"):
@@ -116,9 +115,9 @@ def _explain(helps: list[VerbHelp], desk: Desk) -> None:
 
 def _sheet_fields() -> Iterator[tuple[str, str]]:
     yield "Any game", "meter.NAME, meter.NAME.min, meter.NAME.max"
-    for ruleset in RULESETS.values():
+    for ruleset in SHIPPED_GAMES.values():
         game = ruleset.game
-        fields = list(ruleset.field_names(game.rules(State(rules={game.name: shipped(game.name)}))))
+        fields = list(ruleset.field_names(game.rules_or_default(State())))
         more = [f"and {len(fields) - _MOST_FIELDS} more"] * (len(fields) > _MOST_FIELDS)
         yield ruleset.game.title, ", ".join(fields[:_MOST_FIELDS] + more)
 
@@ -135,7 +134,7 @@ def _overview(helps: list[VerbHelp], desk: Desk) -> None:
     groups: dict[str, list[VerbHelp]] = {}
     for it in helps:
         groups.setdefault(it.group, []).append(it)
-    games = [ruleset.game.title for ruleset in RULESETS.values()]
+    games = [ruleset.game.title for ruleset in SHIPPED_GAMES.values()]
     for group, members in groups.items():
         if group not in games:
             desk.out.table(["", ""], [(it.name, _gist(it.help)) for it in members], group)

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from ...domain.core.characters import NO_GAME
 from ...domain.core.errors import BadInput
 from ...domain.core.names import counted
-from ...domain.games import RULESETS
+from ...domain.registry import SHIPPED_GAMES
 from ...ledger.notation.words import quote
 from ...ledger.points import Later
 from ...ledger.storage import NoCampaign, campaign_files, create_store, shown_name
@@ -39,7 +39,7 @@ class Import(Tool, frozen=True):
     only: tuple[str, ...] = ()
     secret: bool = False
     who: str = ""
-    rules: Annotated[str, Later(lambda scope: [*RULESETS, NO_GAME])] = ""
+    rules: Annotated[str, Later(lambda scope: [*SHIPPED_GAMES, NO_GAME])] = ""
     encoding: Encoding = ""
 
     def run(self, desk: Desk) -> int:

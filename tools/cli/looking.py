@@ -6,9 +6,9 @@ from typing import Annotated
 from ...domain.core.errors import BadInput
 from ...domain.core.kinds import CharacterKind
 from ...domain.core.names import suggestion
-from ...domain.core.rule_data import shipped
 from ...domain.core.rule_data import shown as shown_rule
 from ...domain.core.state import RuleValue, State
+from ...domain.registry import SHIPPED_GAMES
 from ...ledger.checks import ValuePath
 from ...ledger.points import Later, Point, Someone
 from ...ledger.reading import Reader
@@ -215,7 +215,7 @@ class ShowRules(LookAt, frozen=True):
         rows = []
         for path, value in answer.items():
             game, _, key = path.partition(".")
-            usual = shipped(game).get(key)
+            usual = SHIPPED_GAMES[game].game.default_rules.get(key)
             note = "added" if usual is None else f"house rule (usually {shown_rule(usual)})"
             rows.append((path, shown_rule(value), note * (usual != value)))
         screen.table(["Rule", "Value", ""], rows)

@@ -10,7 +10,7 @@ from ...domain.core.kinds import Read
 from ...domain.core.state import State
 from ...domain.genesys.dice import read_pool, spelled
 from ...domain.genesys.odds import odds
-from ...domain.genesys.state import rules_or_shipped
+from ...domain.genesys.state import GAME
 from ...ledger.reading import Reader
 from .desk import Desk, Look
 from .screen import Screen
@@ -66,7 +66,7 @@ class ShowOdds(Look, frozen=True):
         return self._answer(reader.state())
 
     def _answer(self, state: State) -> Answer:
-        found = odds(self.pool, triumph_stands=rules_or_shipped(state).washes.triumph_stands)
+        found = odds(self.pool, triumph_stands=GAME.rules_or_default(state).washes.triumph_stands)
         one_roll = found.one_roll._asdict() | {"wash": found.wash}
         return Answer(found.pool, one_roll, found.with_washes._asdict(), found.unresolved)
 

@@ -9,6 +9,7 @@ from msgspec.structs import replace
 
 from ...domain.core.errors import BadInput
 from ...domain.core.names import counted
+from ...domain.registry import registry_of
 from ...ledger import operations, reviewing
 from ...ledger.checks import ValuePath
 from ...ledger.points import Later, Point, Someone
@@ -16,7 +17,7 @@ from ...ledger.reading import Reader
 from ...projections.changes import by_owner
 from ...projections.narration import Step, Told, tell
 from ...projections.prose import Line, entry_lines, number_lines
-from ...projections.selection import Selection, kinds, number_range
+from ...projections.selection import Selection, kinds, number_range, types_of_kind
 from ...projections.stats import Count, stats
 from ...projections.values import shown
 from ...projections.why import Why
@@ -57,7 +58,7 @@ class Log(Listing, frozen=True):
     example = "log --character mara --scene 1-3"
 
     character: Someone = ""
-    kind: Annotated[str, Later(lambda scope: kinds())] = ""
+    kind: Annotated[str, Later(lambda scope: kinds(registry_of(scope.state)))] = ""
     scene: str = ""
     session: str = ""
     text: str = ""
@@ -67,7 +68,7 @@ class Log(Listing, frozen=True):
         end = reader.resolve(self.at)
         selection = Selection(
             find_character(reader, self.character, self.at) if self.character else None,
-            self.kind,
+            types_of_kind(reader.games, self.kind) if self.kind else frozenset(),
             number_range(self.scene) if self.scene else None,
             number_range(self.session) if self.session else None,
             self.text,

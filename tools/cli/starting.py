@@ -11,7 +11,7 @@ from ...domain.core import limits
 from ...domain.core.errors import BadInput
 from ...domain.core.kinds import Read
 from ...domain.core.names import counted, listed
-from ...domain.games import RULESETS
+from ...domain.registry import SHIPPED_GAMES
 from ...ledger import Ledger
 from ...ledger.notation.words import Phrase, quote
 from ...ledger.points import Later
@@ -25,7 +25,7 @@ from .desk import Desk, Look, Tool
 
 FileName = Annotated[str, Read(str)]
 Encoding = Annotated[str, Read(encoding_named)]
-GameName = Annotated[str, Later(lambda scope: list(RULESETS))]
+GameName = Annotated[str, Later(lambda scope: list(SHIPPED_GAMES))]
 _MOST_ECHOED = 40
 
 
@@ -65,7 +65,7 @@ class Init(Tool, frozen=True):
         alone = campaign_files() == [Path(name)]
         implied = location == os.environ.get("CAMPAIGN") or (alone and not desk.named)
         command = "campaign" if implied else f"campaign -c {quote(name)}"
-        steps = [f"rules add {'|'.join(RULESETS)}   (or no game)"]
+        steps = [f"rules add {'|'.join(SHIPPED_GAMES)}   (or no game)"]
         steps = steps * (not games) + [
             "character add NAME FIELD=VALUE...   (the fields: help character add)",
             "session start",

@@ -6,7 +6,6 @@ from ...domain.core.dice import Dice
 from ...domain.core.errors import BadInput, Refusal
 from ...domain.core.names import slug
 from ...domain.core.reveals import Reveal
-from ...domain.core.state import State
 from ...domain.engine import decide
 from ...domain.entries import Entry
 from ...ledger.notation.words import quote
@@ -64,7 +63,7 @@ def _for_the_gm(edition: Edition) -> Iterator[tuple[Step, str]]:
 
 def _for_players(edition: Edition) -> Iterator[tuple[Step, str]]:
     """Each command is tried on what the script has rebuilt so far, so the script always runs."""
-    rebuilt = State()
+    rebuilt = edition.reader.games.empty_state()
     for step in edition.reader.steps():
         entry, before, line = step.entry, rebuilt, ""
         if not isinstance(entry.command, Withheld):

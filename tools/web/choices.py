@@ -14,7 +14,7 @@ from ...domain.core.kinds import CharacterKind, ListOf, Named, Scope, split
 from ...domain.core.names import matches, slug
 from ...domain.core.state import Character
 from ...domain.core.verbs import Field, game_of
-from ...domain.games import COMMANDS
+from ...domain.registry import SHIPPED_GAMES
 from ...ledger.notation.forms import Form, form_of
 from .offers import Trials
 
@@ -47,7 +47,7 @@ def actor_of(form: Form) -> Field | None:
 def _fits(form: Form, character: Character) -> bool:
     """Whether the form is the one that its words mean for this character."""
     game = game_of(form.verb)
-    own = (form_of(verb).name for verb in COMMANDS if game_of(verb) == character.game)
+    own = (form_of(verb).name for verb in SHIPPED_GAMES.commands if game_of(verb) == character.game)
     return game == character.game or (game == "core" and form.name not in own)
 
 

@@ -12,7 +12,7 @@ from ...domain.core.house_rules import LoadRules
 from ...domain.core.kinds import ListOf, Named, Number, Switch
 from ...domain.core.names import match
 from ...domain.core.verbs import Verb, game_of, help_of, tag_of
-from ...domain.games import COMMANDS, RULESETS
+from ...domain.registry import SHIPPED_GAMES
 from ...ledger.language import HISTORY
 from ...ledger.notation.forms import Form, form_of
 from ...ledger.notation.words import cut, quote
@@ -31,7 +31,7 @@ def _id(verb: type[Verb]) -> str:
     return tag_of(verb) if issubclass(verb, Command) else form_of(verb).name
 
 
-_VERBS = {_id(verb): verb for verb in [*COMMANDS, *HISTORY] if verb is not LoadRules}
+_VERBS = {_id(verb): verb for verb in [*SHIPPED_GAMES.commands, *HISTORY] if verb is not LoadRules}
 
 
 class Filled(Struct, frozen=True):
@@ -177,7 +177,9 @@ def commands(visit: Visit, whose: Whose) -> str:
                 if refusal or not verb.offered(state):
                     continue
             legal.append(offer)
-    legal.sort(key=lambda offer: offer["group"] not in [it.game.title for it in RULESETS.values()])
+    legal.sort(
+        key=lambda offer: offer["group"] not in [it.game.title for it in SHIPPED_GAMES.values()]
+    )
     groups = [(group, list(offers)) for group, offers in groupby(legal, lambda it: it["group"])]
     return draw("commands.html", who=who, number=number, groups=groups, refused=refused)
 

@@ -10,14 +10,14 @@ from ...domain.core.state import Character, State
 from ...domain.core.values import Shortcut
 from ...domain.core.verbs import tag_of
 from ...domain.engine import decide
-from ...domain.games import COMMANDS, RULESETS
+from ...domain.registry import SHIPPED_GAMES
 from ...ledger.access import Access, check_player
-from ...ledger.language import GRAMMAR
+from ...ledger.language import ledger_grammar
 from ...ledger.notation.words import cut, quote
 from ...ledger.reading import Reader
 
 _DICE = ("d20", "2d6", "d4", "d6", "d8", "d10", "d12", "d100")
-_FOR_PLAYERS = {tag_of(verb) for verb in COMMANDS if verb.by_players}
+_FOR_PLAYERS = {tag_of(verb) for verb in SHIPPED_GAMES.commands if verb.by_players}
 
 
 class Trials:
@@ -30,7 +30,7 @@ class Trials:
 
     def command(self, line: str) -> Command | None:
         """The game command that a line is, if the visitor may enter it. Raises if they may not."""
-        verb = GRAMMAR.parse(cut(line), self.reader.scope()).verb
+        verb = ledger_grammar(self.reader.games).parse(cut(line), self.reader.scope()).verb
         if not isinstance(verb, Command):
             return None
         if self.access.players:
@@ -86,7 +86,7 @@ def _menus(shortcuts: Iterable[Shortcut], trials: Trials, who: str = "") -> list
 
 def _own_shortcuts(state: State, character: Character) -> Iterator[Shortcut]:
     if character.game:
-        yield from RULESETS[character.game].shortcuts(state, character)
+        yield from SHIPPED_GAMES[character.game].shortcuts(state, character)
     for meter in character.meters.values():
         for step in (-1, 1):
             line = f"meter change {{who}} {quote(meter.name, always=True)} {step:+}"
@@ -104,7 +104,9 @@ def character_menus(trials: Trials, character: Character) -> list[Menu]:
 
 def table_menus(trials: Trials) -> list[Menu]:
     state = trials.state
-    shortcuts = [each for game in state.rules for each in RULESETS[game].shortcuts(state, None)]
+    shortcuts = [
+        each for game in state.rules for each in SHIPPED_GAMES[game].shortcuts(state, None)
+    ]
     if not trials.access.players:
         shortcuts += [Shortcut(dice, f"roll {dice}", "Roll") for dice in _DICE]
     return _menus(shortcuts, trials)

@@ -7,7 +7,7 @@ from typing import Annotated, Any
 from msgspec import Meta, Struct
 
 from ...domain.core.state import State
-from ...domain.games import RULESETS
+from ...domain.registry import SHIPPED_GAMES
 from ...ledger import auditing, operations, player_undo, reviewing
 from ...ledger.reading import LATEST, Reader
 from ...projections.cycles import cycles
@@ -44,7 +44,7 @@ def _table(visit: Visit, reader: Reader) -> str:
         entries=entries,
         menus={it.name: offers.character_menus(trials, it) for it in state.active()},
         table_menus=[] if visit.watching else offers.table_menus(trials),
-        games={name: (it.game.title, name in state.rules) for name, it in RULESETS.items()},
+        games={name: (it.game.title, name in state.rules) for name, it in SHIPPED_GAMES.items()},
         may_undo=visit.gm or bool(player_undo.undoable(reader, visit.access.seat)),
         may_redo=bool(
             reader.history.heads.redo.get(reader.branch)

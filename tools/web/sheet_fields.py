@@ -7,7 +7,7 @@ from ...domain.core.characters import AddCharacter, SetFields
 from ...domain.core.errors import LedgerError, Refusal
 from ...domain.core.names import slug
 from ...domain.core.state import Character, State
-from ...domain.games import RULESETS
+from ...domain.registry import SHIPPED_GAMES
 from ...ledger.notation.words import Phrase, Word, cut, quote, uncut
 from ...projections.sheets import sheet
 from ...projections.values import all_values, shown, value_at
@@ -43,7 +43,7 @@ def sheet_fields(values: dict[str, str], trials: Trials) -> list[tuple[str, list
     state, character = _subject(values, trials)
     if not character or not character.game:
         return [("", [])]
-    ruleset, prefix = RULESETS[character.game], slug(character.name) + "."
+    ruleset, prefix = SHIPPED_GAMES[character.game], slug(character.name) + "."
     left = dict.fromkeys(ruleset.field_names(ruleset.game.rules(state)))
     now = all_values(state)
 

@@ -33,7 +33,7 @@ class Venue:
         self.address = address
         self.links = Links(ledger.history, place)
         # Reading years of play takes seconds, and under a lock of its own it holds up no entry.
-        self.archive = Ledger(History(ledger.history.store), ledger.access)
+        self.archive = Ledger(History(ledger.history.store, ledger.games), ledger.access)
         ledger.folder = self.archive.folder = None
         self._hands: dict[Access, Ledger] = {}
         with ledger.reading() as reader:

@@ -9,7 +9,7 @@ from ....domain.core.characters import NO_GAME, AddCharacter
 from ....domain.core.errors import BadInput, Refusal
 from ....domain.core.kinds import new_name, plain, yes_no
 from ....domain.core.names import counted, fold, match, suggestion
-from ....domain.games import RULESETS
+from ....domain.registry import SHIPPED_GAMES
 from ..intake import Intake, line, story
 from ..spreadsheets import Dated, Uncalculated
 from .columns import PAIR, field_for, fields_of, meter_for, path_for, plain_number
@@ -61,7 +61,7 @@ def enter(intake: Intake, sheet: Sheet) -> None:
 
 
 def _game(text: str) -> str:
-    return match(text, {game: game for game in (*RULESETS, NO_GAME)}, "game")
+    return match(text, {game: game for game in (*SHIPPED_GAMES, NO_GAME)}, "game")
 
 
 def _usual_game(intake: Intake, file: str, rows: list[Row]) -> str:
@@ -72,7 +72,7 @@ def _usual_game(intake: Intake, file: str, rows: list[Row]) -> str:
     headings = {heading for row in rows if "rules" not in row.own for heading in row.cells}
     fits = {
         game: sum(bool(field_for(heading, fields)) for heading in headings)
-        for game in state.rules or RULESETS
+        for game in state.rules or SHIPPED_GAMES
         for fields in [fields_of(game, state)]
     }
     best, *others = sorted(fits, key=lambda game: -fits[game])
@@ -80,7 +80,7 @@ def _usual_game(intake: Intake, file: str, rows: list[Row]) -> str:
         return best
     if fits[best] <= max(1, len(headings) // 2, fits[others[0]]):
         return NO_GAME
-    title = RULESETS[best].game.title
+    title = SHIPPED_GAMES[best].game.title
     intake.remark(
         file, 0, f"The columns are {title}'s, so it is enabled. For another: --rules GAME"
     )
@@ -151,7 +151,7 @@ def _enter(intake: Intake, command: AddCharacter, bare: dict[str, str]) -> Itera
         causes = (text for field, text in readings.items() if field in str(refusal))
         raise Refusal(refusal.rule, " ".join([str(refusal), *causes])) from None
     if bare:
-        state, ruleset = intake.batch.state, RULESETS[command.rules]
+        state, ruleset = intake.batch.state, SHIPPED_GAMES[command.rules]
         added = state.character(intake.batch.entries[-1].number)
         values = ruleset.sheet_values(added, added.sheet, ruleset.game.rules(state))
         if reached := [

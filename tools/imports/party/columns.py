@@ -7,9 +7,8 @@ from unicodedata import normalize
 
 from ....domain.core.characters import NO_GAME
 from ....domain.core.names import fold, slug
-from ....domain.core.rule_data import shipped
 from ....domain.core.state import State
-from ....domain.games import RULESETS
+from ....domain.registry import SHIPPED_GAMES
 from ..intake import letters
 
 # The columns that mean the same in every game, by the letters of their headings.
@@ -38,9 +37,10 @@ def own_column(heading: str) -> str:
 def fields_of(game: str, state: State) -> dict[str, str]:
     if game == NO_GAME:
         return {}
-    ruleset = RULESETS[game]
-    state = state if game in state.rules else state.with_rules(game, shipped(game))
-    return {letters(field): field for field in ruleset.field_names(ruleset.game.rules(state))}
+    ruleset = SHIPPED_GAMES[game]
+    return {
+        letters(field): field for field in ruleset.field_names(ruleset.game.rules_or_default(state))
+    }
 
 
 def field_for(heading: str, fields: dict[str, str]) -> str:

@@ -10,7 +10,7 @@ from ....domain.core import limits
 from ....domain.core.errors import BadInput
 from ....domain.core.names import fold, listed, slug
 from ....domain.core.state import State
-from ....domain.games import RULESETS
+from ....domain.registry import SHIPPED_GAMES
 from ....ledger.text_files import check_size, decode, read_bytes
 from ..files import ZIP
 from ..intake import Remark, digest, letters, line
@@ -115,7 +115,7 @@ def _is_sideways(rows: list[tuple[int, list[str]]]) -> bool:
     if not (across and down):
         return False
     fields = {word: word for word in COMMON}
-    for game in RULESETS:
+    for game in SHIPPED_GAMES:
         fields |= fields_of(game, State())
     headings, labels = (
         sum(bool(own_column(cell) or field_for(cell, fields)) for cell in cells)
