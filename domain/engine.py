@@ -5,10 +5,10 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
+from .common.notes import RulesWaived
 from .core.commands import Command, Recall, Turn
 from .core.dice import Dice, Roll
 from .core.events import Event
-from .core.notes import RulesWaived
 from .core.ruleset import enabled_rulesets, ruleset_of
 from .core.state import State
 from .core.verbs import CORE, characters_in, game_of

@@ -12,7 +12,7 @@ from typing import Self, TypeVar
 from msgspec.structs import replace
 
 from ..domain.core.errors import BadInput, StorageError
-from ..domain.core.kinds import new_name
+from ..domain.core.field_types import new_name
 from ..domain.entries import Entry
 from ..domain.registry import SHIPPED_GAMES, Registry
 from ..projections.values import Plain, all_values, value_at

@@ -7,10 +7,10 @@ from typing import Literal
 from msgspec import Struct
 from msgspec.structs import replace
 
-from ..domain.core.characters import SheetEdited
+from ..domain.common.characters import SheetEdited
+from ..domain.common.notes import RulesWaived
 from ..domain.core.commands import Earlier
 from ..domain.core.dice import Roll
-from ..domain.core.notes import RulesWaived
 from ..domain.entries import Entry
 from ..projections.changes import by_owner, changes
 from ..projections.narration import Step, moment, sentences

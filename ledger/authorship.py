@@ -11,10 +11,10 @@ from typing import Literal, NamedTuple
 import msgspec
 from msgspec.structs import replace
 
-from ..domain.core.characters import SheetEdited
+from ..domain.common.characters import SheetEdited
+from ..domain.common.notes import RulesWaived
 from ..domain.core.dice import Roll
 from ..domain.core.events import Event
-from ..domain.core.notes import RulesWaived
 from ..domain.entries import Entry
 from ..projections.narration import moment
 from ..projections.players import Withheld

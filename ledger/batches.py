@@ -3,7 +3,7 @@
 from ..domain.core.commands import Command
 from ..domain.core.dice import Dice
 from ..domain.core.errors import Forbidden
-from ..domain.core.kinds import Scope
+from ..domain.core.field_types import Scope
 from ..domain.engine import Decision, decide
 from ..domain.entries import Entry
 from .notation.grammar import command_grammar

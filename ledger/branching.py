@@ -3,7 +3,7 @@
 from typing import Annotated
 
 from ..domain.core.errors import BadInput, Refusal
-from ..domain.core.kinds import LAST, Read, new_name
+from ..domain.core.field_types import LAST, Read, new_name
 from ..domain.core.names import slug
 from .points import BranchName, Point
 from .writing import Act, Done, Writer

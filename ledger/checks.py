@@ -5,7 +5,7 @@ from fractions import Fraction
 from typing import Annotated, Literal
 
 from ..domain.core.errors import Refusal
-from ..domain.core.kinds import Scope, split
+from ..domain.core.field_types import Scope, split
 from ..domain.core.names import fold
 from ..projections.values import all_values, no_path, shown, value_at
 from .notation.forms import Inner

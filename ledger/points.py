@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Annotated
 
-from ..domain.core.kinds import LAST, Kind, Scope
+from ..domain.core.field_types import LAST, Kind, Scope
 from ..domain.core.names import slug
 
 

@@ -9,11 +9,11 @@ from itertools import islice
 import msgspec
 from msgspec.structs import replace
 
+from ..domain.common.scenes import SceneStarted, SessionStarted
 from ..domain.core.commands import Earlier, Recall
 from ..domain.core.errors import BadInput
-from ..domain.core.kinds import LAST, Scope
+from ..domain.core.field_types import LAST, Scope
 from ..domain.core.names import counted, fold, match, matches, suggestion
-from ..domain.core.scenes import SceneStarted, SessionStarted
 from ..domain.core.state import State
 from ..domain.entries import Entry
 from ..projections.narration import Step

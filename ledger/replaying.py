@@ -5,10 +5,10 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
+from ..domain.common.notes import RulesWaived
 from ..domain.core.commands import Command, Earlier, Recall
 from ..domain.core.dice import Dice, NeedsDice, NoSuchFace, Roll
 from ..domain.core.errors import BadInput, Refusal
-from ..domain.core.notes import RulesWaived
 from ..domain.engine import Decision, decide, decide_again
 from ..domain.entries import Entry
 from ..projections.narration import Step, Told, tell

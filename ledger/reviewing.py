@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from ..domain.core.dice import Dice, Roll
 from ..domain.core.errors import BadInput, Refusal
-from ..domain.core.kinds import Scope
+from ..domain.core.field_types import Scope
 from ..domain.core.state import Names
 from ..domain.engine import decide
 from ..domain.entries import Entry

@@ -8,11 +8,11 @@ from typing import Any
 
 from msgspec.structs import replace
 
+from ..domain.common.house_rules import LoadRules
 from ..domain.core import limits
 from ..domain.core.errors import BadInput
+from ..domain.core.field_types import plain
 from ..domain.core.game import dotted
-from ..domain.core.house_rules import LoadRules
-from ..domain.core.kinds import plain
 from ..domain.core.names import slug
 from ..domain.core.rule_data import shown
 from .nesting import check_nesting, too_deep

@@ -8,12 +8,12 @@ from typing import Any, NamedTuple
 
 from msgspec.structs import replace
 
+from ..domain.common.house_rules import LoadRules
+from ..domain.common.scenes import SessionEnded, SessionStarted
 from ..domain.core.commands import Command
 from ..domain.core.dice import Dice, NeedsDice, Roll
 from ..domain.core.errors import BadInput, Forbidden, Refusal
-from ..domain.core.house_rules import LoadRules
 from ..domain.core.names import listed
-from ..domain.core.scenes import SessionEnded, SessionStarted
 from ..domain.core.verbs import Verb
 from ..domain.engine import Decision, decide
 from ..domain.entries import Entry

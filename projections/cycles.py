@@ -6,12 +6,12 @@ from msgspec import Struct
 
 from ..domain.core.names import listed
 from ..domain.core.state import Character, State
-from ..domain.progeny.breakthroughs import claims_this_scene
-from ..domain.progeny.cycle import current_cycle
-from ..domain.progeny.rules import Rules, title
-from ..domain.progeny.standard_talents import open_to_expertise
-from ..domain.progeny.state import GAME, Sheet
-from ..domain.progeny.talents import describe
+from ..domain.games.progeny.breakthroughs import claims_this_scene
+from ..domain.games.progeny.cycle import current_cycle
+from ..domain.games.progeny.rules import Rules, title
+from ..domain.games.progeny.standard_talents import open_to_expertise
+from ..domain.games.progeny.state import GAME, Sheet
+from ..domain.games.progeny.talents import describe
 
 
 class Cycle(Struct, frozen=True):

@@ -9,7 +9,7 @@ from datetime import datetime, timedelta, timezone
 from itertools import islice
 from typing import Protocol
 
-from ..domain.core.scenes import SessionStarted
+from ..domain.common.scenes import SessionStarted
 from ..domain.core.state import Character, State
 from ..domain.entries import evolve
 from .changes import changes

@@ -4,7 +4,7 @@ from collections import defaultdict
 from functools import cache
 from pathlib import Path
 
-from campaign_ledger.domain.core.kinds import CharacterKind, Number, Scope
+from campaign_ledger.domain.core.field_types import CharacterKind, Number, Scope
 from campaign_ledger.domain.core.verbs import fields_of, game_of
 from campaign_ledger.domain.registry import SHIPPED_GAMES
 from campaign_ledger.ledger import Ledger, LedgerError

@@ -1,17 +1,6 @@
 """The commands and events that every campaign has, whatever its game. Their tags are `core.*`."""
 
-from ..core import (
-    characters,
-    clocks,
-    house_rules,
-    items,
-    meters,
-    notes,
-    reveals,
-    rolls,
-    scenes,
-    sources,
-)
+from . import characters, clocks, house_rules, items, meters, notes, reveals, rolls, scenes, sources
 
 COMMANDS = (
     characters.AddCharacter,

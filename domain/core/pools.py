@@ -2,7 +2,7 @@
 
 from .commands import at_least
 from .errors import Refusal
-from .kinds import integer
+from .field_types import integer
 from .state import Record
 
 

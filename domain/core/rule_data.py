@@ -6,8 +6,8 @@ from typing import Any
 import msgspec
 
 from .errors import BadInput, Refusal
+from .field_types import integer, plain, split, yes_no
 from .game import Game, nested
-from .kinds import integer, plain, split, yes_no
 from .names import fold, match, slug, unknown
 from .ruleset import AnyRuleset
 from .state import RuleData, RuleValue

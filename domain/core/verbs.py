@@ -7,7 +7,7 @@ from typing import Annotated, Any, ClassVar, Literal, NamedTuple, Union, get_arg
 
 import msgspec
 
-from .kinds import CharacterKind, Kind, ListOf, Number, OneOf, Switch
+from .field_types import CharacterKind, Kind, ListOf, Number, OneOf, Switch
 from .state import Record
 
 CORE = "core"  # stands for the game, in the tags of what every campaign has

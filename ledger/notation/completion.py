@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from ...domain.core.commands import Command
 from ...domain.core.errors import LedgerError
-from ...domain.core.kinds import CharacterKind, Kind, ListOf, Scope
+from ...domain.core.field_types import CharacterKind, Kind, ListOf, Scope
 from ...domain.core.names import fold, slug
 from ...domain.core.ruleset import ruleset_of
 from ...domain.core.verbs import Field, Verb, game_of, help_of

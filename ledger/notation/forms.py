@@ -5,7 +5,7 @@ from keyword import iskeyword
 from typing import Annotated, Any, NamedTuple
 
 from ...domain.core.commands import Command
-from ...domain.core.kinds import Kind, Remainder, Switch
+from ...domain.core.field_types import Kind, Remainder, Switch
 from ...domain.core.verbs import Field, Verb, fields_of
 
 

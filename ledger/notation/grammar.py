@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from ...domain.core.commands import Command
 from ...domain.core.errors import BadInput, Refusal
-from ...domain.core.kinds import CharacterKind, ListOf, Remainder, Scope, integer, split
+from ...domain.core.field_types import CharacterKind, ListOf, Remainder, Scope, integer, split
 from ...domain.core.names import Unknown, fold, listed, suggestion, unknown
 from ...domain.core.verbs import Field, Verb, game_of
 from ...domain.registry import Registry

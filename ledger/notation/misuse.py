@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from ...domain.core.commands import Command
 from ...domain.core.errors import BadInput
-from ...domain.core.kinds import ListOf, OneOf
+from ...domain.core.field_types import ListOf, OneOf
 from ...domain.core.names import counted, listed, suggestion
 from .forms import Form, Slot
 from .words import Word, quote

@@ -10,9 +10,9 @@ from tempfile import TemporaryDirectory
 
 import click
 
-from . import history, hosting, processes, readers, web
-from .campaigns import KEPT
-from .measuring import ROOT, job, label
+from tests.benchmarks import history, hosting, processes, readers, web
+from tests.benchmarks.campaigns import KEPT
+from tests.benchmarks.measuring import ROOT, job, label
 
 # A section takes the sizes and an empty folder, and yields Markdown: see `measuring.table`.
 SECTIONS = {

@@ -10,8 +10,7 @@ from campaign_ledger.ledger.checkpoints import code_version
 from campaign_ledger.ledger.language import perform
 from campaign_ledger.ledger.notation.words import cut
 from campaign_ledger.ledger.writing import Writer
-
-from . import playing
+from tests.benchmarks import playing
 
 KEPT = Path(__file__).parents[2] / "build" / "benchmarks"
 

@@ -3,9 +3,8 @@
 from statistics import median_low
 
 from campaign_ledger.ledger import Ledger
-
-from .campaigns import campaign_file, script_file
-from .measuring import against, duration, job, label, table
+from tests.benchmarks.campaigns import campaign_file, script_file
+from tests.benchmarks.measuring import against, duration, job, label, table
 
 EXPORTS = ("markdown", "html", "jsonl")
 

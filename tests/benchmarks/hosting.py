@@ -5,9 +5,8 @@ from concurrent.futures import ProcessPoolExecutor
 from multiprocessing import Manager, get_context
 
 from campaign_ledger.ledger import Ledger
+from tests.benchmarks.measuring import table
 from tests.storage.server import available, running_server
-
-from .measuring import table
 
 WRITERS = 8
 ENTRIES = 1000  # for each writer

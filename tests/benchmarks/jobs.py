@@ -16,10 +16,9 @@ from campaign_ledger.ledger.history import History
 from campaign_ledger.ledger.reviewing import explain
 from campaign_ledger.ledger.storage import open_store
 from campaign_ledger.tools.cli import program
-
-from . import baselines
-from .campaigns import campaign_file
-from .measuring import timed
+from tests.benchmarks import baselines
+from tests.benchmarks.campaigns import campaign_file
+from tests.benchmarks.measuring import timed
 
 
 def play(entries):

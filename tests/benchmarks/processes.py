@@ -4,8 +4,8 @@ import sys
 from collections import defaultdict
 from statistics import median
 
-from .campaigns import campaign_copy
-from .measuring import CAMPAIGN, against, duration, label, process, table, timed
+from tests.benchmarks.campaigns import campaign_copy
+from tests.benchmarks.measuring import CAMPAIGN, against, duration, label, process, table, timed
 
 ROUNDS = 9
 VERBS = {"An entry": "roll mara 2d6", "`undo`": "undo", "`status`": "status"}

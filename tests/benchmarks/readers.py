@@ -5,9 +5,8 @@ from statistics import median_low
 from tempfile import mkdtemp
 
 from campaign_ledger.ledger import Ledger
-
-from . import inputs
-from .measuring import against, duration, job, table
+from tests.benchmarks import inputs
+from tests.benchmarks.measuring import against, duration, job, table
 
 # Each with the smaller of its two sizes. Where there is a limit, the larger is close to it.
 READERS = {

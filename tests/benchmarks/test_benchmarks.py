@@ -4,10 +4,9 @@ from collections import Counter
 
 from campaign_ledger.domain.core.verbs import game_of
 from campaign_ledger.ledger import Ledger
-
-from . import baselines
-from .campaigns import play
-from .measuring import against
+from tests.benchmarks import baselines
+from tests.benchmarks.campaigns import play
+from tests.benchmarks.measuring import against
 
 
 def test_the_generated_campaign_has_all_that_a_real_one_has(table):

@@ -7,10 +7,9 @@ from time import perf_counter
 from urllib.parse import urlsplit
 
 from campaign_ledger.ledger import Ledger
+from tests.benchmarks.campaigns import campaign_copy
+from tests.benchmarks.measuring import against, duration, label, table
 from tests.web.conftest import process
-
-from .campaigns import campaign_copy
-from .measuring import against, duration, label, table
 
 CLIENTS = 20
 ROUNDS = 60

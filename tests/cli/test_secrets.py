@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from campaign_ledger.domain.core.notes import NoteWritten, WriteNote
+from campaign_ledger.domain.common.notes import NoteWritten, WriteNote
 from campaign_ledger.domain.registry import SHIPPED_GAMES
 from campaign_ledger.ledger import Forbidden, Ledger, LedgerError
 from campaign_ledger.ledger.access import Access

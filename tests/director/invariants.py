@@ -3,7 +3,7 @@
 from fractions import Fraction
 
 from campaign_ledger.domain.core.names import slug
-from campaign_ledger.domain.director.state import GAME
+from campaign_ledger.domain.games.director.state import GAME
 
 
 def check(state):

@@ -7,8 +7,7 @@ from campaign_ledger.domain.core.errors import StorageError
 from campaign_ledger.tools.cli.screen import Screen
 from campaign_ledger.tools.exports import FORMATS
 from campaign_ledger.tools.exports.saving import save
-
-from .conftest import EVENING
+from tests.exports.conftest import EVENING
 
 
 @pytest.fixture(autouse=True)

@@ -10,9 +10,8 @@ from campaign_ledger.domain.core.verbs import help_of
 from campaign_ledger.tools.cli.sharing import Export
 from campaign_ledger.tools.exports import FORMATS, Filters, edition
 from tests.conftest import missing
+from tests.exports.conftest import TESTS, export, unzipped
 from tests.golden.test_golden import GOLDEN
-
-from .conftest import TESTS, export, unzipped
 
 SCRIPTS = sorted([*TESTS.glob("stages/*.play"), *TESTS.glob("scripts/*.play")])
 FILTERED = [name for name, it in FORMATS.items() if not it.every_branch]

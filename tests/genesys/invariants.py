@@ -1,7 +1,7 @@
 """What holds of Genesys state after any accepted commands that waive no rule."""
 
-from campaign_ledger.domain.genesys.rules import CHARACTERISTICS
-from campaign_ledger.domain.genesys.state import GAME
+from campaign_ledger.domain.games.genesys.rules import CHARACTERISTICS
+from campaign_ledger.domain.games.genesys.state import GAME
 
 
 def check(state):

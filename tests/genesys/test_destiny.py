@@ -1,4 +1,4 @@
-from campaign_ledger.domain.genesys import RULESET
+from campaign_ledger.domain.games.genesys import RULESET
 
 
 def test_each_player_and_the_gm_roll_once_a_session(table):

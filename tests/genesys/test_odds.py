@@ -9,9 +9,9 @@ import pytest
 from campaign_ledger.domain.core.dice import Dice
 from campaign_ledger.domain.core.errors import BadInput
 from campaign_ledger.domain.engine import decide
-from campaign_ledger.domain.genesys.checks import MakeCheck
-from campaign_ledger.domain.genesys.dice import DICE, could_show, total, upgraded
-from campaign_ledger.domain.genesys.odds import NEGLIGIBLE, odds
+from campaign_ledger.domain.games.genesys.checks import MakeCheck
+from campaign_ledger.domain.games.genesys.dice import DICE, could_show, total, upgraded
+from campaign_ledger.domain.games.genesys.odds import NEGLIGIBLE, odds
 
 
 def every_roll(pool):

@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 
-from campaign_ledger.domain.core.kinds import Scope
+from campaign_ledger.domain.core.field_types import Scope
 from campaign_ledger.domain.registry import SHIPPED_GAMES
 from campaign_ledger.ledger import Ledger
 from campaign_ledger.ledger.notation.grammar import command_grammar

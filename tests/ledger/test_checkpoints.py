@@ -168,7 +168,7 @@ def test_checkpoints_from_other_code_are_passed_over_and_then_replaced(path, mon
 
 
 @pytest.mark.parametrize(
-    "name", ["domain/rest/health.py", "ledger/heads.py", "projections/players.py"]
+    "name", ["domain/games/rest/health.py", "ledger/heads.py", "projections/players.py"]
 )
 def test_any_change_to_the_code_that_folds_is_other_code(name, monkeypatch):
     read, today = Path.read_bytes, checkpoints.code_version(SHIPPED_GAMES)

@@ -1,7 +1,7 @@
 import pytest
 from inline_snapshot import snapshot
 
-from campaign_ledger.domain.core.meters import ChangeMeter, MeterChanged
+from campaign_ledger.domain.common.meters import ChangeMeter, MeterChanged
 from campaign_ledger.domain.registry import SHIPPED_GAMES
 from campaign_ledger.ledger import BadInput, Refusal
 from campaign_ledger.ledger.access import Access

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from campaign_ledger.domain.core.kinds import Scope
+from campaign_ledger.domain.core.field_types import Scope
 from campaign_ledger.domain.core.verbs import game_of, help_of, tag_of
 from campaign_ledger.domain.registry import SHIPPED_GAMES
 from campaign_ledger.ledger import BadInput, LedgerError

@@ -6,7 +6,7 @@ import re
 import pytest
 from inline_snapshot import snapshot
 
-from campaign_ledger.domain.core.notes import NoteWritten, WriteNote
+from campaign_ledger.domain.common.notes import NoteWritten, WriteNote
 from campaign_ledger.ledger import Forbidden, Ledger, LedgerError, Refusal
 from campaign_ledger.ledger.access import player_access
 from campaign_ledger.ledger.auditing import audit

@@ -20,10 +20,10 @@ from hypothesis.stateful import (
 )
 from msgspec.structs import replace
 
+from campaign_ledger.domain.common.reveals import Reveal
 from campaign_ledger.domain.core.commands import Earlier
 from campaign_ledger.domain.core.dice import Dice, NeedsDice
-from campaign_ledger.domain.core.kinds import Scope
-from campaign_ledger.domain.core.reveals import Reveal
+from campaign_ledger.domain.core.field_types import Scope
 from campaign_ledger.domain.core.state import State
 from campaign_ledger.domain.engine import decide
 from campaign_ledger.domain.entries import evolve

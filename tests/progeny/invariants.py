@@ -1,7 +1,7 @@
 """What holds of Progeny's state after any accepted commands that waive nothing."""
 
-from campaign_ledger.domain.progeny.cycle import current_cycle
-from campaign_ledger.domain.progeny.state import GAME
+from campaign_ledger.domain.games.progeny.cycle import current_cycle
+from campaign_ledger.domain.games.progeny.state import GAME
 
 
 def check(state):

@@ -2,7 +2,7 @@
 
 import pytest
 
-from campaign_ledger.domain.progeny.cutscenes import DeepenBond, HealWounds
+from campaign_ledger.domain.games.progeny.cutscenes import DeepenBond, HealWounds
 
 
 def test_a_cutscene_outside_an_intermission_is_refused_for_that_reason(scene):

@@ -2,10 +2,9 @@
 
 from pathlib import Path
 
-from campaign_ledger.domain.progeny import RULESET
-from campaign_ledger.domain.progeny.state import GAME
-
-from .invariants import check
+from campaign_ledger.domain.games.progeny import RULESET
+from campaign_ledger.domain.games.progeny.state import GAME
+from tests.progeny.invariants import check
 
 STAGE = Path(__file__).parents[1] / "stages" / "progeny.play"
 

@@ -1,7 +1,7 @@
 import pytest
 
 from campaign_ledger.domain.core.errors import BadInput
-from campaign_ledger.domain.rest import RULESET
+from campaign_ledger.domain.games.rest import RULESET
 
 
 @pytest.fixture(autouse=True)

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from campaign_ledger.domain.core.kinds import CharacterKind, Scope, Switch
+from campaign_ledger.domain.core.field_types import CharacterKind, Scope, Switch
 from campaign_ledger.domain.core.verbs import fields_of
 from campaign_ledger.domain.registry import SHIPPED_GAMES
 from campaign_ledger.ledger.notation.forms import form_of

@@ -9,8 +9,8 @@ from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from campaign_ledger.domain.core import limits
-from campaign_ledger.domain.director.amounts import exact
-from campaign_ledger.domain.genesys.dice import read_pool, read_symbols
+from campaign_ledger.domain.games.director.amounts import exact
+from campaign_ledger.domain.games.genesys.dice import read_pool, read_symbols
 from campaign_ledger.domain.registry import SHIPPED_GAMES
 from campaign_ledger.ledger import BadInput, Ledger, LedgerError
 from campaign_ledger.ledger.language import ledger_grammar

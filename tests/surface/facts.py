@@ -12,7 +12,7 @@ import msgspec
 from msgspec import inspect as types
 
 from campaign_ledger import ledger
-from campaign_ledger.domain.core.kinds import Scope
+from campaign_ledger.domain.core.field_types import Scope
 from campaign_ledger.domain.core.verbs import game_of
 from campaign_ledger.domain.registry import SHIPPED_GAMES
 from campaign_ledger.ledger.copying import Copied

@@ -14,8 +14,7 @@ from campaign_ledger.tools.cli.catalog import TOOLS
 from campaign_ledger.tools.cli.desk import Look
 from campaign_ledger.tools.web.forms import compose
 from campaign_ledger.tools.web.sheet_fields import FIELD
-
-from .conftest import MARKER, STAGE
+from tests.web.conftest import MARKER, STAGE
 
 STAGES = Path(__file__).parents[1] / "stages"
 

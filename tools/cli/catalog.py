@@ -4,7 +4,7 @@ import re
 from dataclasses import replace
 
 from ...domain.core.errors import LedgerError, Refusal
-from ...domain.core.kinds import Scope
+from ...domain.core.field_types import Scope
 from ...domain.registry import SHIPPED_GAMES
 from ...ledger import language
 from ...ledger.corrections import Correction

@@ -19,7 +19,7 @@ from click.shell_completion import (
 )
 
 from ...domain.core.errors import LedgerError
-from ...domain.core.kinds import Scope
+from ...domain.core.field_types import Scope
 from ...domain.core.names import fold
 from ...domain.registry import SHIPPED_GAMES
 from ...ledger.access import seat_names

@@ -81,7 +81,9 @@ def next_steps(game: str, sheet: Sheet) -> list[str]:
 def _write(path: Path, game: str) -> None:
     from importlib.resources import files
 
-    script = files(__name__.rsplit(".", 2)[0]).joinpath("demos", f"{game or 'campaign'}.play")
+    script = files(__name__.rsplit(".", 2)[0]).joinpath("demos", "campaign.play")
+    if game:
+        script = SHIPPED_GAMES[game].game.folder / "demo.play"
     title = f"An evening of {SHIPPED_GAMES[game].game.title}" if game else "Salt and Glass"
     with Ledger.create(title=title) as ledger:
         ledger.run(script.read_text("utf-8"), request_id=REQUEST)

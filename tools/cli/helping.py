@@ -7,7 +7,7 @@ from typing import Annotated
 from msgspec import Struct
 
 from ...domain.core.commands import Command
-from ...domain.core.kinds import Scope
+from ...domain.core.field_types import Scope
 from ...domain.core.state import State
 from ...domain.core.verbs import Verb, game_of, help_of
 from ...domain.registry import SHIPPED_GAMES

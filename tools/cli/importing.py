@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 
 from msgspec.structs import replace
 
-from ...domain.core.characters import NO_GAME
+from ...domain.common.characters import NO_GAME
 from ...domain.core.errors import BadInput
 from ...domain.core.names import counted
 from ...domain.registry import SHIPPED_GAMES

@@ -4,7 +4,7 @@ from itertools import groupby
 from typing import Annotated
 
 from ...domain.core.errors import BadInput
-from ...domain.core.kinds import CharacterKind
+from ...domain.core.field_types import CharacterKind
 from ...domain.core.names import suggestion
 from ...domain.core.rule_data import shown as shown_rule
 from ...domain.core.state import RuleValue, State

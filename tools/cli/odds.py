@@ -6,11 +6,11 @@ from typing import Annotated
 from msgspec import Struct
 
 from ...domain.core.errors import LedgerError
-from ...domain.core.kinds import Read
+from ...domain.core.field_types import Read
 from ...domain.core.state import State
-from ...domain.genesys.dice import read_pool, spelled
-from ...domain.genesys.odds import odds
-from ...domain.genesys.state import GAME
+from ...domain.games.genesys.dice import read_pool, spelled
+from ...domain.games.genesys.odds import odds
+from ...domain.games.genesys.state import GAME
 from ...ledger.reading import Reader
 from .desk import Desk, Look
 from .screen import Screen

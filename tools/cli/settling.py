@@ -5,7 +5,7 @@ from msgspec.structs import replace
 
 from ...domain.core.errors import BadInput, Refusal
 from ...domain.core.names import listed
-from ...domain.genesys.dice import face_legend
+from ...domain.games.genesys.dice import face_legend
 from ...ledger import Receipt
 from ...ledger.notation.words import cut
 from ...projections.previews import Effect, Preview

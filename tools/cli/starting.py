@@ -9,7 +9,7 @@ from msgspec.structs import asdict, replace
 
 from ...domain.core import limits
 from ...domain.core.errors import BadInput
-from ...domain.core.kinds import Read
+from ...domain.core.field_types import Read
 from ...domain.core.names import counted, listed
 from ...domain.registry import SHIPPED_GAMES
 from ...ledger import Ledger

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from itertools import takewhile
 from typing import NamedTuple
 
-from ...domain.core.scenes import SceneStarted, SessionStarted
+from ...domain.common.scenes import SceneStarted, SessionStarted
 from ...domain.entries import Entry
 from ...ledger.reading import Reader
 from ...ledger.reviewing import BranchInfo, branches

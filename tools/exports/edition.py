@@ -2,10 +2,10 @@
 
 from typing import NamedTuple
 
+from ...domain.common.scenes import SessionStarted
 from ...domain.core.errors import BadInput
-from ...domain.core.kinds import CharacterKind
+from ...domain.core.field_types import CharacterKind
 from ...domain.core.names import counted
-from ...domain.core.scenes import SessionStarted
 from ...domain.core.state import State
 from ...ledger.reading import Reader
 from ...projections.selection import Selection, number_range

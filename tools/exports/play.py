@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 
+from ...domain.common.reveals import Reveal
 from ...domain.core.dice import Dice
 from ...domain.core.errors import BadInput, Refusal
 from ...domain.core.names import slug
-from ...domain.core.reveals import Reveal
 from ...domain.engine import decide
 from ...domain.entries import Entry
 from ...ledger.notation.words import quote

@@ -8,16 +8,16 @@ from itertools import count
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from ...domain.common.characters import RESERVED, AddCharacter
 from ...domain.core import limits
-from ...domain.core.characters import RESERVED, AddCharacter
 from ...domain.core.commands import Command
 from ...domain.core.errors import BadInput, Refusal
-from ...domain.core.kinds import integer
+from ...domain.core.field_types import integer
 from ...domain.core.names import counted, fold, listed, slug
-from ...domain.genesys.gear import AddItem, AddWeapon
-from ...domain.genesys.rules import CHARACTERISTICS
-from ...domain.genesys.skills import skill_key, titled
-from ...domain.genesys.state import GAME
+from ...domain.games.genesys.gear import AddItem, AddWeapon
+from ...domain.games.genesys.rules import CHARACTERISTICS
+from ...domain.games.genesys.skills import skill_key, titled
+from ...domain.games.genesys.state import GAME
 from ...ledger.nesting import check_nesting, too_deep
 from ...ledger.text_files import read_text, unfenced
 from .intake import Intake, digest, letters, line, name

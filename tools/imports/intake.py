@@ -8,13 +8,13 @@ from typing import NamedTuple
 
 from msgspec import Struct
 
+from ...domain.common.house_rules import AddRules
+from ...domain.common.notes import WriteNote
+from ...domain.common.sources import NoteSource
 from ...domain.core import limits
 from ...domain.core.errors import BadInput
-from ...domain.core.house_rules import AddRules
-from ...domain.core.kinds import new_name
+from ...domain.core.field_types import new_name
 from ...domain.core.names import fold, slug
-from ...domain.core.notes import WriteNote
-from ...domain.core.sources import NoteSource
 from ...domain.core.state import Cast, Character, Source
 from ...ledger.batches import Batch
 

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from msgspec import Struct
 
 from ...domain.core.errors import LedgerError
-from ...domain.core.kinds import CharacterKind, ListOf, Named, Scope, split
+from ...domain.core.field_types import CharacterKind, ListOf, Named, Scope, split
 from ...domain.core.names import matches, slug
 from ...domain.core.state import Character
 from ...domain.core.verbs import Field, game_of

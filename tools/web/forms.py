@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 from msgspec import Struct, to_builtins
 
+from ...domain.common.house_rules import LoadRules
 from ...domain.core.commands import Command
 from ...domain.core.errors import BadInput, Forbidden, Refusal
-from ...domain.core.house_rules import LoadRules
-from ...domain.core.kinds import ListOf, Named, Number, Switch
+from ...domain.core.field_types import ListOf, Named, Number, Switch
 from ...domain.core.names import match
 from ...domain.core.verbs import Verb, game_of, help_of, tag_of
 from ...domain.registry import SHIPPED_GAMES

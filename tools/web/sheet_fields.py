@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from ...domain.core.characters import AddCharacter, SetFields
+from ...domain.common.characters import AddCharacter, SetFields
 from ...domain.core.errors import LedgerError, Refusal
 from ...domain.core.names import slug
 from ...domain.core.state import Character, State

@@ -5,15 +5,15 @@ from collections import Counter
 from collections.abc import Iterable
 from itertools import groupby
 
+from ....domain.common.characters import NO_GAME, AddCharacter, SetFields
+from ....domain.common.clocks import AddClock, RemoveClock, TickClock
+from ....domain.common.items import AddItem, RemoveItem
+from ....domain.common.meters import AddMeter, ChangeMeter
+from ....domain.common.rolls import RollDice
+from ....domain.common.scenes import EndScene, StartScene, StartSession
 from ....domain.core import limits
-from ....domain.core.characters import NO_GAME, AddCharacter, SetFields
-from ....domain.core.clocks import AddClock, RemoveClock, TickClock
 from ....domain.core.errors import BadInput, Refusal
-from ....domain.core.items import AddItem, RemoveItem
-from ....domain.core.meters import AddMeter, ChangeMeter
 from ....domain.core.names import counted, match, matches, slug
-from ....domain.core.rolls import RollDice
-from ....domain.core.scenes import EndScene, StartScene, StartSession
 from ....domain.core.state import Clock
 from ..intake import Intake, digest, letters, line, name, story
 from .beats import (

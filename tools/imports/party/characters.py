@@ -4,10 +4,10 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 from functools import cache
 
+from ....domain.common.characters import NO_GAME, AddCharacter
 from ....domain.core import limits
-from ....domain.core.characters import NO_GAME, AddCharacter
 from ....domain.core.errors import BadInput, Refusal
-from ....domain.core.kinds import new_name, plain, yes_no
+from ....domain.core.field_types import new_name, plain, yes_no
 from ....domain.core.names import counted, fold, match, suggestion
 from ....domain.registry import SHIPPED_GAMES
 from ..intake import Intake, line, story

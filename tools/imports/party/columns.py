@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from decimal import Decimal
 from unicodedata import normalize
 
-from ....domain.core.characters import NO_GAME
+from ....domain.common.characters import NO_GAME
 from ....domain.core.names import fold, slug
 from ....domain.core.state import State
 from ....domain.registry import SHIPPED_GAMES

@@ -1,0 +1,156 @@
+"""Enabling a game and changing its numbers. Both are events, so each point has its own rules."""
+
+from collections.abc import Iterator
+from typing import Annotated
+
+from ..core import limits, rule_data
+from ..core.commands import Command, Turn
+from ..core.errors import BadInput, Refusal
+from ..core.events import Event
+from ..core.field_types import Fields, Kind, Read, Scope, new_name
+from ..core.names import fold, match, sentence, slug, suggestion, unknown
+from ..core.ruleset import ruleset_of
+from ..core.state import Names, RuleData, RuleValue, State
+
+
+class RulesAdded(Event, frozen=True, tag="core.rules-added"):
+    game: str
+    rules: RuleData
+
+    def evolve(self, state: State) -> State:
+        return state.with_rules(self.game, self.rules)
+
+    def tell(self, names: Names) -> str:
+        return f"The campaign takes up the {self.game.title()} rules."
+
+
+class RuleChanged(Event, frozen=True, tag="core.rule-changed"):
+    game: str
+    key: str
+    value: RuleValue
+    was: RuleValue | None = None
+
+    def evolve(self, state: State) -> State:
+        return state.with_rules(self.game, {self.key: self.value})
+
+    def tell(self, names: Names) -> str:
+        was = ""
+        if self.was is not None and self.was != self.value:
+            was = f" (was {rule_data.shown(self.was) or 'empty'})"
+        value = rule_data.shown(self.value) or "empty"
+        return sentence(f"House rule: {self.game}.{self.key} is {value}{was}")
+
+
+def _change(turn: Turn, settings: dict[str, str]) -> list[Event]:
+    """All of the changes or, if any is bad, none."""
+    edited: dict[str, RuleData] = {}
+    events: list[RuleChanged] = []
+    problems: list[str] = []
+    for typed, text in settings.items():
+        game, _, key = typed.partition(".")
+        try:
+            if (game := slug(game)) not in turn.state.games or not key:
+                raise unknown(typed, _keys(turn.state), "rule")
+            ruleset_of(turn.state, game).game.rules(turn.state)
+            if game not in edited:
+                edited[game] = dict(turn.state.rules[game])
+            data = edited[game]
+            key, value = rule_data.read_rule(ruleset_of(turn.state, game), data, key, text)
+        except BadInput as error:
+            problems.append(str(error))
+            if len(problems) == limits.ERRORS:
+                break
+        else:
+            if hint := _near_miss(key, turn.state.rules[game]):
+                turn.warn(f"{game}.{key} is a new rule, and changes none that is there.{hint}")
+            events.append(RuleChanged(game, key, value, data.get(key)))
+            data[key] = value
+    if problems:
+        raise BadInput("\n".join(problems))
+    for game, data in edited.items():
+        rule_data.check(ruleset_of(turn.state, game), data)
+    changes: list[Event] = [event for event in events if event.value != event.was]
+    if not changes:
+        turn.warn("The rules were already so.")
+    return changes or [events[0]]
+
+
+def _near_miss(key: str, data: RuleData) -> str:
+    """A suggestion, if a key adds a member that is spelled much like one that there is."""
+    parts, known = key.split("."), [each.split(".") for each in data]
+    for depth, part in enumerate(parts):
+        siblings = {it[depth] for it in known if len(it) > depth and it[:depth] == parts[:depth]}
+        if part not in siblings:
+            return suggestion(part, sorted(siblings))
+    return ""
+
+
+def _keys(state: State) -> list[str]:
+    return [f"{game}.{key}" for game, data in state.rules.items() for key in data]
+
+
+class _RuleKey(Kind):
+    def parse(self, text: str, scope: Scope) -> str:
+        return fold(new_name(text))
+
+    def choices(self, scope: Scope) -> list[str]:
+        return _keys(scope.state)
+
+
+class _GameName(Kind):
+    def parse(self, text: str, scope: Scope) -> str:
+        return match(text, {game: game for game in scope.state.games}, "game")
+
+    def choices(self, scope: Scope) -> list[str]:
+        return [game for game in scope.state.games if game not in scope.state.rules]
+
+
+class AddRules(Command, frozen=True, tag="core.rules-add"):
+    """Enable a game. Its rule numbers enter the log, where house rules can change them."""
+
+    usage = "rules add GAME"
+    example = "rules add progeny"
+
+    game: Annotated[str, _GameName()]
+
+    def decide(self, turn: Turn) -> Iterator[Event]:
+        if self.game in turn.state.rules:
+            title = ruleset_of(turn.state, self.game).game.title
+            raise Refusal("core.game-on", f"{title} is already enabled.")
+        # Like dice, the numbers are reused: a later release's defaults must not reach back.
+        recorded = (each for each in turn.recorded if isinstance(each, RulesAdded))
+        yield next(recorded, None) or RulesAdded(
+            self.game, ruleset_of(turn.state, self.game).game.default_rules
+        )
+
+
+class SetRule(Command, frozen=True, tag="core.rules-set"):
+    """Change one rule from here on. `rules show` lists the keys."""
+
+    usage = "rules set KEY VALUE"
+    example = "rules set genesys.fall.halved no"
+
+    key: Annotated[str, _RuleKey()]
+    value: str
+
+    def decide(self, turn: Turn) -> Iterator[Event]:
+        yield from _change(turn, {self.key: self.value})
+
+
+class LoadRules(Command, frozen=True, tag="core.rules-load"):
+    """Change many rules at once, all or none, from a TOML file or as `KEY=VALUE` words.
+
+    The file's settings are stored in the entry, so the file is not needed again. For a file that
+    is not Unicode, add its encoding, as in `--encoding cp1251`.
+    """
+
+    usage = "rules load [FILE]"
+    example = "rules load house-rules.toml"
+
+    file: Annotated[str, Read(str)] = ""
+    fields: Fields = {}
+
+    def decide(self, turn: Turn) -> Iterator[Event]:
+        if not self.fields:
+            raise BadInput("There are no rules to load. Name a TOML file that sets some.")
+        yield from _change(turn, self.fields)

@@ -1,0 +1,241 @@
+"""Sessions, scenes, encounters and the in-world date."""
+
+from collections.abc import Iterator
+from typing import Annotated
+
+from ..core.commands import Command, Turn, at_least
+from ..core.errors import BadInput, Refusal
+from ..core.events import Event
+from ..core.field_types import NewName, Read
+from ..core.names import sentence
+from ..core.ruleset import enabled_rulesets
+from ..core.state import Names, State
+
+
+def _titled(start: str, title: str) -> str:
+    return sentence(f"{start}: {title}" if title else start)
+
+
+class SessionStarted(Event, frozen=True, tag="core.session-started"):
+    number: int
+    title: str = ""
+    date: str = ""
+
+    def evolve(self, state: State) -> State:
+        return state.with_story(session=self.number, in_session=True, session_title=self.title)
+
+    def tell(self, names: Names) -> str:
+        when = f" on {self.date}" if self.date else ""
+        return _titled(f"Session {self.number} begins{when}", self.title)
+
+
+class SessionEnded(Event, frozen=True, tag="core.session-ended"):
+    number: int
+
+    def evolve(self, state: State) -> State:
+        return state.with_story(in_session=False)
+
+    def tell(self, names: Names) -> str:
+        return f"Session {self.number} ends."
+
+
+class SceneStarted(Event, frozen=True, tag="core.scene-started"):
+    number: int
+    title: str = ""
+    goal: str = ""
+    location: str = ""
+    level: int | None = None
+
+    aside = True
+
+    def evolve(self, state: State) -> State:
+        return state.with_story(
+            scene=self.number,
+            phase="scene",
+            scene_title=self.title,
+            goal=self.goal,
+            location=self.location,
+        )
+
+    def tell(self, names: Names) -> str:
+        details = (("Location", self.location), ("Goal", self.goal))
+        return " ".join(
+            [_titled(f"Scene {self.number} begins", self.title)]
+            + [_titled(label, text) for label, text in details if text]
+        )
+
+
+class SceneEnded(Event, frozen=True, tag="core.scene-ended"):
+    number: int
+
+    aside = True
+
+    def evolve(self, state: State) -> State:
+        return state.with_story(phase="between")
+
+    def tell(self, names: Names) -> str:
+        return f"Scene {self.number} ends."
+
+
+class EncounterStarted(Event, frozen=True, tag="core.encounter-started"):
+    number: int
+    title: str = ""
+
+    def evolve(self, state: State) -> State:
+        return state.with_story(
+            encounter=self.number, in_encounter=True, encounter_title=self.title
+        )
+
+    def tell(self, names: Names) -> str:
+        return _titled("An encounter begins", self.title)
+
+
+class EncounterEnded(Event, frozen=True, tag="core.encounter-ended"):
+    def evolve(self, state: State) -> State:
+        return state.with_story(in_encounter=False)
+
+    def tell(self, names: Names) -> str:
+        return "The encounter ends."
+
+
+class DateSet(Event, frozen=True, tag="core.date-set"):
+    date: str
+
+    def evolve(self, state: State) -> State:
+        return state.with_story(date=self.date)
+
+    def tell(self, names: Names) -> str:
+        return sentence(f"The date is {self.date}")
+
+
+def end_scene(turn: Turn) -> Iterator[Event]:
+    """End the encounter and the scene, if they are open."""
+    if turn.state.story.in_encounter:
+        yield EncounterEnded()
+    if turn.state.story.phase == "scene":
+        yield SceneEnded(turn.state.story.scene)
+
+
+def _real_date(text: str) -> str:
+    from datetime import date
+
+    try:
+        return date.fromisoformat(text).isoformat()
+    except ValueError:
+        raise BadInput(f'"{text[:80]}" is not a date. Write it as 2026-03-14.') from None
+
+
+class StartSession(Command, frozen=True, tag="core.session-start"):
+    """Start a session of play, ending one left open. `date` is the real day, if not today."""
+
+    usage = "session start [TITLE]"
+    example = 'session start "Low tide" date=2026-03-14'
+
+    title: str = ""
+    date: Annotated[str, Read(_real_date)] = ""
+
+    def decide(self, turn: Turn) -> Iterator[Event]:
+        story = turn.state.story
+        if story.in_session:
+            yield SessionEnded(story.session)
+        yield SessionStarted(story.session + 1, self.title, self.date)
+
+
+class EndSession(Command, frozen=True, tag="core.session-end"):
+    """End the session. An open scene carries over to the next."""
+
+    usage = "session end"
+    example = "session end"
+
+    @classmethod
+    def offered(cls, state: State) -> bool:
+        return state.story.in_session
+
+    def decide(self, turn: Turn) -> Iterator[Event]:
+        if not self.offered(turn.state):
+            raise Refusal("core.no-session", "No session is open. To begin one: session start")
+        yield SessionEnded(turn.state.story.session)
+
+
+class StartScene(Command, frozen=True, tag="core.scene-start"):
+    """Start a scene, ending the scene or intermission that is open."""
+
+    usage = "scene start [TITLE]"
+    example = 'scene start "The docks" goal="Find the ledger" location=Saltmarket'
+
+    title: str = ""
+    goal: str = ""
+    location: str = ""
+    level: int | None = None
+
+    def decide(self, turn: Turn) -> Iterator[Event]:
+        if self.level is not None:
+            at_least(0, self.level, "A scene's level")
+        yield from end_scene(turn)
+        for ruleset in enabled_rulesets(turn.state):
+            yield from ruleset.make_way(turn)
+        number = turn.state.story.scene + 1
+        yield SceneStarted(number, self.title, self.goal, self.location, self.level)
+
+
+class EndScene(Command, frozen=True, tag="core.scene-end"):
+    """End the scene, and any encounter in it."""
+
+    usage = "scene end"
+    example = "scene end"
+
+    @classmethod
+    def offered(cls, state: State) -> bool:
+        return state.story.phase == "scene"
+
+    def decide(self, turn: Turn) -> Iterator[Event]:
+        if not self.offered(turn.state):
+            raise Refusal("core.no-scene", "No scene is open. To begin one: scene start")
+        yield from end_scene(turn)
+
+
+class StartEncounter(Command, frozen=True, tag="core.encounter-start"):
+    """Start an encounter, ending one left open."""
+
+    usage = "encounter start [TITLE]"
+    example = 'encounter start "The card table"'
+
+    title: str = ""
+
+    def decide(self, turn: Turn) -> Iterator[Event]:
+        story = turn.state.story
+        if story.phase != "scene":
+            turn.warn("No scene is open, so this encounter belongs to none.")
+        if story.in_encounter:
+            yield EncounterEnded()
+        yield EncounterStarted(story.encounter + 1, self.title)
+
+
+class EndEncounter(Command, frozen=True, tag="core.encounter-end"):
+    """End the encounter."""
+
+    usage = "encounter end"
+    example = "encounter end"
+
+    @classmethod
+    def offered(cls, state: State) -> bool:
+        return state.story.in_encounter
+
+    def decide(self, turn: Turn) -> Iterator[Event]:
+        if not self.offered(turn.state):
+            raise Refusal(
+                "core.no-encounter", "No encounter is open. To begin one: encounter start"
+            )
+        yield EncounterEnded()
+
+
+class SetDate(Command, frozen=True, tag="core.date"):
+    """Set the in-world date, in any calendar."""
+
+    usage = "date DATE"
+    example = 'date "14 Harvest 1492"'
+
+    date: NewName
+
+    def decide(self, turn: Turn) -> Iterator[Event]:
+        yield DateSet(self.date)

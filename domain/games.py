@@ -1,6 +1,0 @@
-"""The games that ship. Each is a package with the same file names for the same jobs."""
-
-from . import director, genesys, progeny, rest
-from .core.ruleset import AnyRuleset
-
-SHIPPED: tuple[AnyRuleset, ...] = (progeny.RULESET, genesys.RULESET, rest.RULESET, director.RULESET)

@@ -1,0 +1,113 @@
+"""Energy, Social Energy and Morale as pools: restoring them, and panic when Morale runs out."""
+
+from collections.abc import Iterator
+
+from ...core.commands import Turn, at_least
+from ...core.events import Event
+from ...core.field_types import Who
+from ...core.names import slug
+from ...core.state import Names, State
+from .state import GAME, POOLS, PoolName, Ruling, Sheet
+
+
+def with_pool(
+    state: State, who: int, name: PoolName, value: int | None, maximum: int | None = None
+) -> State:
+    sheet = GAME.sheet(state, who)
+    pool = sheet.pool(name).written(value, maximum)
+    return GAME.with_sheet(state, who, pools={**sheet.pools, name: pool})
+
+
+class PoolRestored(Event, frozen=True, tag="director.pool-restored"):
+    who: Who
+    pool: PoolName
+    amount: int
+    value: int
+
+    def evolve(self, state: State) -> State:
+        return with_pool(state, self.who, self.pool, self.value)
+
+    def tell(self, names: Names) -> str:
+        return f"{names(self.who)} recovers {self.amount or 'no'} {POOLS[self.pool]}."
+
+
+class BreatherTaken(Event, frozen=True, tag="director.breather-taken"):
+    who: Who
+
+    def tell(self, names: Names) -> str:
+        return f"{names(self.who)} takes a Breather."
+
+
+class FellShort(Event, frozen=True, tag="director.fell-short"):
+    who: Who
+    pool: PoolName
+    shortfall: int
+
+    def tell(self, names: Names) -> str:
+        return f"{names(self.who)} runs out of {POOLS[self.pool]}, {self.shortfall} short."
+
+
+class Panicked(Event, frozen=True, tag="director.panicked"):
+    who: Who
+
+    highlight = True
+
+    def tell(self, names: Names) -> str:
+        return f"{names(self.who)} panics, and must flee or surrender."
+
+
+class PanicEnded(Event, frozen=True, tag="director.panic-ended"):
+    who: Who
+
+    def tell(self, names: Names) -> str:
+        return f"{names(self.who)}'s panic ends."
+
+
+def panic_since(before: Sheet, turn: Turn, who: int) -> Iterator[Event]:
+    """The start or the end of panic, if Morale has reached or left 0."""
+    if GAME.sheet(turn.state, who).panicked != before.panicked:
+        yield PanicEnded(who) if before.panicked else Panicked(who)
+
+
+def warn_if_missing(turn: Turn, who: int, pool: PoolName) -> None:
+    if not GAME.sheet(turn.state, who).pool(pool).max:
+        name = turn.state.character(who).name
+        turn.warn(f"{name}'s sheet gives no {POOLS[pool]}. To give some: set {slug(name)} {pool}=N")
+
+
+def _restore(turn: Turn, who: int, name: PoolName, amount: int) -> Iterator[Event]:
+    at_least(1, amount, f"The {POOLS[name]} restored")
+    sheet = GAME.sheet(turn.state, who)
+    pool = sheet.pool(name)
+    restored = min(amount, pool.max - pool.value)
+    warn_if_missing(turn, who, name)
+    if pool.max and restored < amount:
+        turn.warn(f"{turn.state.character(who).name}'s {POOLS[name]} stops at {pool.max}.")
+    yield PoolRestored(who, name, restored, pool.value + restored)
+    yield from panic_since(sheet, turn, who)
+
+
+class TakeBreather(Ruling, frozen=True, tag="director.breather"):
+    """Restore Energy with a Breather, up to the maximum. It never restores Social Energy."""
+
+    usage = "breather WHO AMOUNT"
+    example = "breather tamsin 6"
+
+    amount: int
+
+    def decide(self, turn: Turn) -> Iterator[Event]:
+        yield BreatherTaken(self.who)
+        yield from _restore(turn, self.who, "energy", self.amount)
+
+
+class Restore(Ruling, frozen=True, tag="director.restore"):
+    """Restore Energy, Social Energy or Morale, up to the maximum. Any Morale ends panic."""
+
+    usage = "restore WHO POOL AMOUNT"
+    example = "restore tamsin morale 5"
+
+    pool: PoolName
+    amount: int
+
+    def decide(self, turn: Turn) -> Iterator[Event]:
+        return _restore(turn, self.who, self.pool, self.amount)

@@ -1,0 +1,100 @@
+"""The Director's rule data, sheet and table."""
+
+from collections.abc import Callable, Mapping
+from pathlib import Path
+from typing import Annotated, Literal
+
+from msgspec import Meta
+
+from ...core.commands import Command
+from ...core.field_types import Who
+from ...core.game import Game, RuleSection
+from ...core.pools import Pool
+from ...core.state import Record, State
+from .amounts import Tiered
+
+Count = Annotated[int, Meta(ge=0)]
+PoolName = Literal["energy", "social-energy", "morale"]
+POOLS: dict[PoolName, str] = {
+    "energy": "Energy",
+    "social-energy": "Social Energy",
+    "morale": "Morale",
+}
+Degree = Literal[
+    "true-vulnerability",
+    "extreme-vulnerability",
+    "major-vulnerability",
+    "moderate-vulnerability",
+    "minor-vulnerability",
+    "none",
+    "minor-resistance",
+    "moderate-resistance",
+    "major-resistance",
+    "extreme-resistance",
+    "true-immunity",
+]
+
+
+class LevelRules(RuleSection, frozen=True):
+    start: Count
+    holds: bool
+    offset: Count
+    divisor: Annotated[int, Meta(ge=1)]
+
+
+class MoraleRules(RuleSection, frozen=True):
+    success_share: str
+    steps: dict[str, Count]
+
+
+class Rules(RuleSection, frozen=True):
+    rounding: Literal["nearest", "up", "down"]
+    standard_size: str
+    level: LevelRules
+    exertion: dict[str, Count]
+    resistance: dict[str, Count]
+    morale: MoraleRules
+
+
+class Mitigation(Record, frozen=True):
+    hazard: str
+    degree: Degree
+
+
+class Sheet(Record, frozen=True):
+    size: str
+    pools: dict[PoolName, Pool] = {}
+    mitigations: dict[str, Mitigation] = {}  # by the hazard's slug
+
+    def pool(self, name: PoolName) -> Pool:
+        return self.pools.get(name, Pool())
+
+    @property
+    def panicked(self) -> bool:
+        """Morale is at 0. A sheet that gives no Morale has none to lose."""
+        morale = self.pool("morale")
+        return morale.value == 0 < morale.max
+
+
+class Table(Record, frozen=True):
+    level: int | None = None  # until a scene sets one
+
+
+GAME = Game("director", "Director", Rules, Table(), Sheet, Path(__file__).parent)
+
+
+def tiered(noun: str, tiers: Callable[[Rules], Mapping[str, int]]) -> Tiered:
+    """The kind of a word that is a number or one of the tiers in force."""
+    return Tiered(
+        noun, lambda scope: tiers(GAME.rules(scope.state)) if GAME.name in scope.state.rules else {}
+    )
+
+
+class Ruling(Command, frozen=True):
+    """The base of the Director's commands. Each is about one character, and none is a player's."""
+
+    who: Who
+
+    @classmethod
+    def offered(cls, state: State) -> bool:
+        return any(character.game == GAME.name for character in state.active())

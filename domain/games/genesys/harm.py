@@ -1,0 +1,206 @@
+"""Wounds and strain: taking them, losing them, and going down when they pass a threshold."""
+
+from collections.abc import Iterator
+
+from ...core.commands import Command, Turn, at_least
+from ...core.errors import Refusal
+from ...core.events import Event
+from ...core.field_types import Signed, Who
+from ...core.names import counted, slug
+from ...core.state import Names, State
+from .criticals import CriticalDue
+from .state import GAME, total_soak
+
+
+class HitTaken(Event, frozen=True, tag="genesys.hit-taken"):
+    who: Who
+    damage: int
+    soak: int
+    stun: bool = False
+
+    def tell(self, names: Names) -> str:
+        damage = f"{self.damage} {'stun ' * self.stun}damage"
+        if self.damage <= self.soak:
+            return f"{names(self.who)} soaks all of {damage}."
+        return f"{names(self.who)} takes {damage}, less soak {self.soak}."
+
+
+class _WoundsChanged(Event, frozen=True):
+    who: Who
+    amount: int
+    wounds: int
+
+    quiet = True
+
+    def evolve(self, state: State) -> State:
+        return GAME.with_sheet(state, self.who, wounds=self.wounds)
+
+
+class WoundsSuffered(_WoundsChanged, frozen=True, tag="genesys.wounds-suffered"):
+    def tell(self, names: Names) -> str:
+        return f"{names(self.who)} suffers {counted(self.amount, 'wound')}."
+
+
+class WoundsHealed(_WoundsChanged, frozen=True, tag="genesys.wounds-healed"):
+    def tell(self, names: Names) -> str:
+        return f"{names(self.who)} heals {counted(self.amount, 'wound')}."
+
+
+class _StrainChanged(Event, frozen=True):
+    who: Who
+    amount: int
+    strain: int
+
+    quiet = True
+
+    def evolve(self, state: State) -> State:
+        return GAME.with_sheet(state, self.who, strain=self.strain)
+
+
+class StrainSuffered(_StrainChanged, frozen=True, tag="genesys.strain-suffered"):
+    def tell(self, names: Names) -> str:
+        return f"{names(self.who)} suffers {self.amount} strain."
+
+
+class StrainRecovered(_StrainChanged, frozen=True, tag="genesys.strain-recovered"):
+    def tell(self, names: Names) -> str:
+        return f"{names(self.who)} recovers {self.amount} strain."
+
+
+class Incapacitated(Event, frozen=True, tag="genesys.incapacitated"):
+    who: Who
+
+    highlight = True
+
+    def tell(self, names: Names) -> str:
+        return f"{names(self.who)} is incapacitated."
+
+
+class CameRound(Event, frozen=True, tag="genesys.came-round"):
+    who: Who
+
+    def tell(self, names: Names) -> str:
+        return f"{names(self.who)} is no longer incapacitated."
+
+
+def warn_if_down(turn: Turn, who: int) -> None:
+    character = turn.state.character(who)
+    if character.game == GAME.name and character.sheet.incapacitated:
+        turn.warn(f"{character.name} is {'dead' if character.sheet.dead else 'incapacitated'}.")
+
+
+def suffer(
+    turn: Turn, who: int, wounds: int = 0, strain: int = 0, critical: int | None = None
+) -> Iterator[Event]:
+    """Harm past soak. With `critical`, one is due whatever the wounds, at that much extra."""
+    before = GAME.sheet(turn.state, who)
+    if not before.has_strain:
+        wounds, strain = wounds + strain, 0
+    if wounds:
+        cap = before.most_wounds
+        taken = max(0, min(wounds, cap - before.wounds))
+        if taken < wounds:
+            turn.warn(f"{turn.state.character(who).name}'s wounds stop at {cap}.")
+        yield WoundsSuffered(who, taken, before.wounds + taken)
+    if strain:
+        yield StrainSuffered(who, strain, before.strain + strain)
+    after = GAME.sheet(turn.state, who)
+    if after.incapacitated and not before.incapacitated:
+        yield Incapacitated(who)
+    if critical is None and wounds and after.wounds > after.wounds_max and not after.crits_due:
+        critical = 0
+    if critical is not None and not after.dead:
+        yield CriticalDue(who, critical)
+
+
+def mend(turn: Turn, who: int, wounds: int = 0, strain: int = 0) -> Iterator[Event]:
+    """Take off wounds and strain, as far as there are any."""
+    before = GAME.sheet(turn.state, who)
+    if before.dead:
+        name = turn.state.character(who).name
+        turn.warn(f"{name} is dead, and stays so. To change that: set {slug(name)} dead=no")
+    if healed := min(wounds, before.wounds):
+        yield WoundsHealed(who, healed, before.wounds - healed)
+    if recovered := min(strain, before.strain):
+        yield StrainRecovered(who, recovered, before.strain - recovered)
+    if before.incapacitated and not GAME.sheet(turn.state, who).incapacitated:
+        yield CameRound(who)
+
+
+def take_hit(turn: Turn, who: int, damage: int, *, stun: bool) -> Iterator[Event]:
+    GAME.sheet(turn.state, who)
+    soak = total_soak(turn.state.character(who), GAME.rules(turn.state))
+    yield HitTaken(who, damage, soak, stun)
+    through = max(0, damage - soak)
+    yield from suffer(turn, who, strain=through) if stun else suffer(turn, who, wounds=through)
+
+
+class Hit(Command, frozen=True, tag="genesys.hit"):
+    """Take a hit: its damage less soak, as wounds or, with `stun`, as strain."""
+
+    usage = "hit WHO DAMAGE"
+    example = "hit rook 7"
+    by_players = True
+
+    who: Who
+    damage: int
+    stun: bool = False
+
+    def decide(self, turn: Turn) -> Iterator[Event]:
+        at_least(0, self.damage, "Damage")
+        yield from take_hit(turn, self.who, self.damage, stun=self.stun)
+
+
+class Wound(Command, frozen=True, tag="genesys.wound"):
+    """Suffer wounds that soak does not stop."""
+
+    usage = "wound WHO AMOUNT"
+    example = "wound rook 2"
+    by_players = True
+
+    who: Who
+    amount: int
+
+    def decide(self, turn: Turn) -> Iterator[Event]:
+        at_least(1, self.amount, "The number of wounds")
+        yield from suffer(turn, self.who, wounds=self.amount)
+
+
+class Heal(Command, frozen=True, tag="genesys.heal"):
+    """Heal wounds, as a painkiller or a spell does. They stop at 0."""
+
+    usage = "heal WHO AMOUNT"
+    example = "heal rook 3"
+    by_players = True
+
+    who: Who
+    amount: int
+
+    def decide(self, turn: Turn) -> Iterator[Event]:
+        at_least(1, self.amount, "The number of wounds")
+        if not GAME.sheet(turn.state, self.who).wounds:
+            turn.warn(f"{turn.state.character(self.who).name} has no wounds.")
+            yield WoundsHealed(self.who, 0, 0)
+        yield from mend(turn, self.who, wounds=self.amount)
+
+
+class ChangeStrain(Command, frozen=True, tag="genesys.strain"):
+    """Suffer strain (+N) or recover it (-N). Minions and rivals suffer it as wounds."""
+
+    usage = "strain WHO AMOUNT"
+    example = "strain wren +2"
+    by_players = True
+
+    who: Who
+    amount: Signed
+
+    def decide(self, turn: Turn) -> Iterator[Event]:
+        if not self.amount:
+            raise Refusal("core.out-of-range", "Strain changes by +1 or more, or by -1 or less.")
+        if self.amount > 0:
+            yield from suffer(turn, self.who, strain=self.amount)
+        elif GAME.sheet(turn.state, self.who).strain:
+            yield from mend(turn, self.who, strain=-self.amount)
+        else:
+            turn.warn(f"{turn.state.character(self.who).name} has no strain.")
+            yield StrainRecovered(self.who, 0, 0)

@@ -1,0 +1,156 @@
+"""Genesys as core sees it."""
+
+from collections.abc import Iterable, Iterator
+
+from ...common.items import ItemLost
+from ...common.reveals import CharacterRevealed
+from ...common.scenes import EncounterEnded
+from ...core.commands import Turn
+from ...core.events import Event
+from ...core.names import counted, listed, slug
+from ...core.ruleset import Ruleset
+from ...core.state import Character, State
+from ...core.values import Shortcut, Stat, Values
+from . import destiny, layout, sheets, turns
+from .dice import face_legend
+from .gear import GearStruck
+from .healing import may_recover
+from .rules import Rules
+from .sooth import DrawCard
+from .state import GAME, Sheet, Table
+
+# Words that `character add` and `set` read as something other than a skill.
+_TAKEN = (
+    *sheets.FIELDS,
+    *("incapacitated", "gear", "meter", "name", "who", "player", "npc", "secret", "retired"),
+    *("rules", "story", "waive", "dice"),
+)
+
+
+class Genesys(Ruleset[Rules, Table, Sheet]):
+    game = GAME
+    unsaid = ("check", "initiative", "round", "turn", "sooth")
+
+    def write_sheet(self, turn: Turn, who: int, fields: dict[str, str]) -> Iterable[Event]:
+        return sheets.write(turn, who, fields)
+
+    def disclose(self, who: int, sheet: Sheet) -> Event:
+        return sheets.SheetOpened(who, sheet)
+
+    def field_names(self, rules: Rules) -> Iterable[str]:
+        return (*sheets.FIELDS, *rules.skills)
+
+    def sheet_values(self, character: Character, sheet: Sheet, rules: Rules) -> Values:
+        return layout.sheet_values(character, sheet, rules)
+
+    def sheet_stats(self, character: Character, sheet: Sheet, rules: Rules) -> Iterable[Stat]:
+        return layout.sheet_stats(character, sheet, rules)
+
+    def table_values(self, table: Table, rules: Rules) -> Values:
+        return layout.table_values(table)
+
+    def table_stats(self, state: State) -> Iterable[Stat]:
+        return layout.table_stats(state)
+
+    def react(self, turn: Turn, event: Event) -> Iterator[Event]:
+        state, table = turn.state, GAME.table(turn.state)
+        if isinstance(event, EncounterEnded):
+            yield turns.LullBegan()
+        elif isinstance(event, ItemLost):
+            owner = state.character(event.who)
+            if owner.game == GAME.name and event.item in owner.sheet.gear:
+                yield GearStruck(event.who, event.item)
+        elif isinstance(event, CharacterRevealed):
+            if event.who in destiny.rolled(state):
+                yield destiny.DestinyRollDisclosed(event.who)
+            if event.who in table.order:
+                yield from turns.announce(state, table.order)
+            if table.up == event.who:
+                yield turns.TurnTaken(event.who, table.acted, table.maneuvers)
+
+    def reminders(self, state: State) -> Iterator[str]:
+        table = GAME.table(state)
+        if waiting := _awaited(state):
+            seats = ("the GM" if who is None else _seat(state.characters[who]) for who in waiting)
+            yield f"Yet to roll for destiny: {listed(seats)}."
+        for character, sheet in GAME.sheets(state):
+            if sheet.crits_due:
+                due = counted(len(sheet.crits_due), "critical injury", "critical injuries")
+                yield f"{character.name} is due {due}: crit {slug(character.name)}"
+        strained = [
+            character.name
+            for character, sheet in GAME.sheets(state)
+            if not (character.npc or sheet.dead) and sheet.strain and may_recover(state, sheet)
+        ]
+        if strained and table.lull == (state.story.session, state.story.scene):
+            yield f"May still recover strain after the encounter: {listed(strained)}."
+        for number in table.drawn:
+            if not table.cards[number].name:
+                yield (
+                    f"Sooth card {number} was drawn, and the GM has yet to write it: "
+                    f"define card {number} NAME -- MEANING"
+                )
+
+    def shortcuts(self, state: State, character: Character | None) -> Iterator[Shortcut]:
+        table = GAME.table(state)
+        if character is None:
+            for side in ("light", "dark"):
+                points = getattr(table, side)
+                yield Shortcut(f"Flip {side}", f"destiny flip {side}", ready=points > 0)
+            if _awaited(state):
+                yield Shortcut("Roll destiny", "destiny roll", passing=True)
+            if table.round:
+                yield Shortcut("Next turn", "turn next", passing=True)
+            return
+        sheet = GAME.sheet(state, character.id)
+        yield Shortcut("Wound", "wound {who} 1")
+        yield Shortcut("Heal", "heal {who} 1")
+        if sheet.has_strain:
+            yield Shortcut("Strain +1", "strain {who} +1")
+            yield Shortcut("Strain -1", "strain {who} -1")
+        yield Shortcut("Check…", "", form="genesys.check")
+        for damage in range(3, 16):
+            yield Shortcut(f"{damage} damage", f"hit {{who}} {damage}", "Hit")
+        if sheet.crits_due:
+            yield Shortcut("Roll critical", "crit {who}", passing=True)
+        if table.up == character.id and table.maneuvers < 2:
+            yield Shortcut("Maneuver", "maneuver {who}", passing=True)
+        if sheet.strain and may_recover(state, sheet):
+            yield Shortcut("Recover", "recover {who}", passing=True)
+        if any(
+            who is not None and state.characters[who].seat == character.seat
+            for who in _awaited(state)
+        ):
+            yield Shortcut("Roll destiny", "destiny roll {who}", passing=True)
+        if not character.npc and DrawCard.offered(state):
+            yield Shortcut("Draw a card", "sooth draw {who}", "Sooth", passing=True)
+
+    def die_legend(self, die: str) -> str:
+        return face_legend(die)
+
+    def check_rules(self, rules: Rules) -> Iterator[str]:
+        for skill in rules.skills:
+            if skill in _TAKEN or "=" in skill:
+                yield f'"{skill}" cannot name a skill: a sheet reads that word another way.'
+        for section in ("recovery", "fall", "clangy", "mental", "spells"):
+            for skill in getattr(rules, section).skills:
+                if slug(skill) not in rules.skills:
+                    yield (
+                        f'genesys.{section}.skills names "{skill}", which is not a skill. '
+                        f"To add it: rules set genesys.skills.{slug(skill)} CHARACTERISTIC"
+                    )
+        if not all(map(slug, rules.spells.new)):
+            yield "Each spell in genesys.spells.new needs a letter or a digit in its name."
+        tiers = rules.criticals
+        if not tiers.easy <= tiers.average <= tiers.hard <= tiers.daunting:
+            yield "genesys.criticals must rise from easy through average and hard to daunting."
+
+
+def _awaited(state: State) -> list[int | None]:
+    """Whose destiny roll the session waits for. A pool entered by hand stands for them all."""
+    waits = state.story.in_session and not destiny.set_by_hand(state)
+    return destiny.yet_to_roll(state) if waits else []
+
+
+def _seat(character: Character) -> str:
+    return character.player or character.name

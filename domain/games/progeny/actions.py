@@ -1,0 +1,93 @@
+"""Actions: taking one in a scene, and the capacity that each belongs to."""
+
+from collections.abc import Iterable, Iterator
+
+from ...core.commands import Command, Turn
+from ...core.events import Event, Tally
+from ...core.field_types import Who
+from ...core.names import sentence, slug
+from ...core.state import Names, State
+from .rules import OUTCOMES, Outcome
+from .spotlight import move_spotlight
+from .state import DM, GAME
+from .terms import ACTION, CAPACITY, WhichAction
+from .tokens import gain_token
+
+
+class ActionTaken(Event, frozen=True, tag="progeny.action-taken"):
+    who: Who
+    action: str
+    outcome: Outcome
+
+    def tell(self, names: Names) -> str:
+        action = ACTION.title(names, self.action)
+        return f"{names(self.who)} rolls {action}: {OUTCOMES[self.outcome]}."
+
+    def tally(self) -> Iterable[Tally]:
+        return [Tally("Outcomes", self.who, OUTCOMES[self.outcome])]
+
+
+class ActionPaired(Event, frozen=True, tag="progeny.action-paired"):
+    action: str
+    capacity: str
+
+    def evolve(self, state: State) -> State:
+        return state.with_rules(GAME.name, {f"actions.{self.action}.capacity": self.capacity})
+
+    def tell(self, names: Names) -> str:
+        action, capacity = ACTION.title(names, self.action), CAPACITY.title(names, self.capacity)
+        return sentence(f"From now on, {action} belongs to {capacity}")
+
+
+def check_pairing(turn: Turn, action: str, capacity: str) -> None:
+    paired = GAME.rules(turn.state).capacity_of(action)
+    if paired not in ("", capacity):
+        turn.refuse(
+            "progeny.pairing",
+            f"An action belongs to one capacity, and {ACTION.title(turn.state, action)} belongs "
+            f"to {CAPACITY.title(turn.state, paired)}, not {CAPACITY.title(turn.state, capacity)}.",
+            ours=True,
+            setting=f"progeny.actions.{action}.capacity",
+        )
+
+
+def pair(turn: Turn, action: str, capacity: str) -> Iterator[Event]:
+    """The first use of an action with a capacity pairs them. Later uses must agree."""
+    check_pairing(turn, action, capacity)
+    if not GAME.rules(turn.state).capacity_of(action):
+        yield ActionPaired(action, capacity)
+
+
+class Act(Command, frozen=True, tag="progeny.act"):
+    """Record an action roll. The character takes the spotlight, and a failure passes it to the DM.
+
+    A critical failure also gives the DM an Interruption Token.
+    """
+
+    usage = "act WHO ACTION OUTCOME"
+    example = "act tull clash crit-fail"
+    by_players = True
+
+    who: Who
+    action: WhichAction
+    outcome: Outcome
+
+    def decide(self, turn: Turn) -> Iterator[Event]:
+        GAME.sheet(turn.state, self.who)
+        ACTION.check(turn.state, self.action)
+        rules = GAME.rules(turn.state)
+        if turn.state.story.phase == "intermission":
+            turn.warn("This is an intermission: a cutscene's roll is recorded with `cutscene`.")
+        yield ActionTaken(self.who, self.action, self.outcome)
+        if rules.act.takes_spotlight and GAME.table(turn.state).spotlight != self.who:
+            yield from move_spotlight(turn, self.who)
+        passes = rules.act.failure_passes_spotlight and self.outcome in ("fail", "crit-fail")
+        if passes and GAME.table(turn.state).spotlight != DM:
+            yield from move_spotlight(turn, None)
+        if self.outcome == "crit-fail" and rules.act.crit_fail_token:
+            yield gain_token(turn)
+        if self.outcome in ("crit", "crit-fail"):
+            who = slug(turn.state.character(self.who).name)
+            turn.warn(
+                f"A critical adjusts a capacity. To record it: capacity {who} CAPACITY AMOUNT"
+            )

@@ -1,0 +1,173 @@
+"""Cutscenes: one roll in an intermission, paid for in segments. Healing, bonds and custom ones."""
+
+from collections.abc import Iterable, Iterator
+from typing import ClassVar
+
+from ...core.commands import Command, Turn
+from ...core.events import Event, Tally
+from ...core.field_types import NewName, Who
+from ...core.names import counted, sentence
+from ...core.state import Names, State
+from .favor import change_favor, favor_with
+from .intermissions import SegmentsSpent, in_intermission, share_segments
+from .rules import OUTCOMES, Outcome, Rules, title
+from .state import GAME, Source
+from .talents import reward_talent
+from .terms import ACTION, CUTSCENE, God, WhichAction, WhichCutscene
+from .tokens import gain_token
+from .wounds import heal
+
+# Each standard cutscene's name, and what a character does in it.
+_STANDARD = {
+    "heal": ("Heal Wounds", "heals"),
+    "repair": ("Repair Equipment", "repairs equipment"),
+    "weapon": ("Gain New Weapon", "seeks a weapon"),
+    "armor": ("Gain New Armor", "seeks armor"),
+    "handling": ("Add Weapon Handling", "reworks a weapon"),
+    "bond": ("Deepen Divine Bond", "deepens a divine bond"),
+}
+
+
+def cutscene_title(rules: Rules, key: str) -> str:
+    return _STANDARD[key][0] if key in _STANDARD else title(rules.custom_cutscenes, key)
+
+
+class CutscenePlayed(Event, frozen=True, tag="progeny.cutscene-played"):
+    who: Who
+    cutscene: str
+    outcome: Outcome
+    action: str = ""
+    result: str = ""  # of a custom cutscene
+
+    def tell(self, names: Names) -> str:
+        if self.cutscene in _STANDARD:
+            deed = f"{_STANDARD[self.cutscene][1]} in a cutscene"
+        else:
+            deed = f"plays the cutscene {CUTSCENE.title(names, self.cutscene)}"
+        action = f"{ACTION.title(names, self.action)}, " if self.action else ""
+        told = f"{names(self.who)} {deed} ({action}{OUTCOMES[self.outcome]})"
+        return sentence(f"{told}: {self.result}" if self.result else told)
+
+    def tally(self) -> Iterable[Tally]:
+        return [Tally("Outcomes", self.who, OUTCOMES[self.outcome])]
+
+
+class _WithAction(Command, frozen=True, kw_only=True):
+    action: WhichAction = ""
+
+
+class Cutscene(_WithAction, frozen=True):
+    by_players = True
+    standard: ClassVar[str] = ""
+
+    who: Who
+    outcome: Outcome
+
+    @classmethod
+    def offered(cls, state: State) -> bool:
+        if not in_intermission(state):
+            return False
+        rules = GAME.rules(state)
+        keys = [cls.standard] if cls.standard else rules.custom_cutscenes
+        most = max((sheet.segments or 0 for _, sheet in GAME.sheets(state)), default=0)
+        return any(rules.costs()[key] <= most for key in keys)
+
+    def played(self, turn: Turn) -> CutscenePlayed:
+        return CutscenePlayed(self.who, self.standard, self.outcome, self.action)
+
+    def reward(self, turn: Turn, rules: Rules) -> Iterable[Event]:
+        """What the outcome gives."""
+        return ()
+
+    def decide(self, turn: Turn) -> Iterator[Event]:
+        ACTION.check(turn.state, self.action)
+        rules, played = GAME.rules(turn.state), self.played(turn)
+        segments = GAME.sheet(turn.state, self.who).segments or 0
+        self._check_time(turn, played.cutscene, segments)
+        yield played
+        yield from self.reward(turn, rules)
+        if spent := min(segments, rules.costs()[played.cutscene]):
+            on = cutscene_title(rules, played.cutscene)
+            yield SegmentsSpent(self.who, on, spent, segments - spent)
+            yield from share_segments(turn, self.who)
+        if self.outcome == "crit-fail":
+            yield gain_token(turn)
+
+    def _check_time(self, turn: Turn, key: str, segments: int) -> None:
+        rules, character = GAME.rules(turn.state), turn.state.character(self.who)
+        costs = rules.costs()
+        if not in_intermission(turn.state):
+            turn.refuse(
+                "progeny.intermission-only",
+                "A cutscene happens in an intermission, and none is open. "
+                "To begin one: intermission start LINES",
+            )
+        elif character.npc:
+            turn.refuse(
+                "progeny.npc-cutscene",
+                f"Segments belong to players, and {character.name} is an NPC.",
+                ours=True,
+            )
+        elif costs[key] > segments:
+            affordable = ", ".join(each for each, cost in costs.items() if cost <= segments)
+            turn.refuse(
+                "progeny.segments",
+                f"{character.name} has {counted(segments or 'no', 'segment')} left; "
+                f"{cutscene_title(rules, key)} costs {costs[key]}."
+                + (f" {character.name} can afford: {affordable}." if affordable else ""),
+            )
+
+    def teach(self, turn: Turn, talent: str, source: Source, favor: int = 0) -> Iterator[Event]:
+        """The talent that comes with a critical success."""
+        if self.outcome == "crit":
+            yield from reward_talent(turn, self.who, talent, source, favor)
+        elif talent:
+            turn.warn(f"Only a critical success teaches a talent, so {talent} is not learned.")
+
+
+class HealWounds(Cutscene, frozen=True, tag="progeny.cutscene-heal"):
+    """Heal Wounds, for 2 segments: 1 on a failure, 2 on a success, 4 on a critical success."""
+
+    usage = "cutscene WHO heal OUTCOME"
+    example = "cutscene mara heal success action=cultivate"
+    standard = "heal"
+
+    def reward(self, turn: Turn, rules: Rules) -> Iterator[Event]:
+        amount = rules.cutscenes.heal.at(self.outcome)
+        if amount and (healed := heal(turn, self.who, amount)).amount:
+            yield healed
+
+
+class DeepenBond(Cutscene, frozen=True, tag="progeny.cutscene-bond"):
+    """Deepen Divine Bond, for 4 segments: 1, 2 or 4 favor, and a boon on a critical success.
+
+    `talent` names the boon and `favor` is what it needs. Left unnamed, it is owed.
+    """
+
+    usage = "cutscene WHO bond OUTCOME"
+    example = "cutscene izzo bond crit god=apollo talent=Sunfire favor=4"
+    standard = "bond"
+
+    god: God
+    talent: NewName = ""
+    favor: int = 0
+
+    def reward(self, turn: Turn, rules: Rules) -> Iterator[Event]:
+        if amount := rules.cutscenes.bond.at(self.outcome):
+            yield change_favor(turn, self.who, self.god, amount)
+        god = favor_with(GAME.sheet(turn.state, self.who), self.god).god
+        yield from self.teach(turn, self.talent, Source(god=god), self.favor)
+
+
+class PlayCustom(Cutscene, frozen=True, tag="progeny.cutscene-custom"):
+    """Play one of the table's own cutscenes. `define cutscene` makes one."""
+
+    usage = "cutscene WHO CUTSCENE OUTCOME"
+    example = 'cutscene oke "Scout the quay" success'
+
+    cutscene: WhichCutscene
+
+    def played(self, turn: Turn) -> CutscenePlayed:
+        CUTSCENE.check(turn.state, self.cutscene)
+        result = GAME.rules(turn.state).custom_cutscenes[self.cutscene].at(self.outcome)
+        return CutscenePlayed(self.who, self.cutscene, self.outcome, self.action, result)

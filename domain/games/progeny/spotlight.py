@@ -1,0 +1,94 @@
+"""The spotlight. While a secret character holds it, players see it with the DM."""
+
+from collections.abc import Iterable, Iterator
+from typing import Annotated
+
+from ...core.commands import Command, Turn
+from ...core.events import Event, Tally
+from ...core.field_types import CharacterKind, Who
+from ...core.ids import CharacterId
+from ...core.state import Names, State
+from .state import DM, GAME
+
+
+def _held_in_secret(state: State) -> bool:
+    holder = GAME.table(state).spotlight
+    return isinstance(holder, int) and state.characters[holder].secret
+
+
+def holder_name(state: State) -> str:
+    """Who has the spotlight; empty if nobody is recorded."""
+    holder = GAME.table(state).spotlight
+    return state.characters[holder].name if isinstance(holder, int) else "the DM" if holder else ""
+
+
+class SpotlightTaken(Event, frozen=True, tag="progeny.spotlight-taken"):
+    who: Who
+
+    quiet = True
+
+    def evolve(self, state: State) -> State:
+        return GAME.with_table(state, spotlight=self.who)
+
+    def tell(self, names: Names) -> str:
+        return f"{names(self.who)} has the spotlight."
+
+    def tally(self) -> Iterable[Tally]:
+        return [Tally("Spotlight", self.who, "turns")]
+
+
+class SpotlightPassed(Event, frozen=True, tag="progeny.spotlight-passed"):
+    def evolve(self, state: State) -> State:
+        return GAME.with_table(state, spotlight=DM)
+
+    def tell(self, names: Names) -> str:
+        return "The DM has the spotlight."
+
+    def tally(self) -> Iterable[Tally]:
+        return [Tally("Spotlight", "The DM", "turns")]
+
+
+class SpotlightVeiled(Event, frozen=True, tag="progeny.spotlight-veiled"):
+    """What players get when a secret character takes it. The GM's state already knows better."""
+
+    quiet = True
+
+    def evolve(self, state: State) -> State:
+        return state if _held_in_secret(state) else GAME.with_table(state, spotlight=DM)
+
+    def tell(self, names: Names) -> str:
+        return "The DM has the spotlight."
+
+
+class SpotlightCleared(Event, frozen=True, tag="progeny.spotlight-cleared"):
+    quiet = True
+
+    def evolve(self, state: State) -> State:
+        return GAME.with_table(state, spotlight=None)
+
+    def tell(self, names: Names) -> str:
+        return "Nobody has the spotlight."
+
+
+def move_spotlight(turn: Turn, who: int | None) -> Iterator[Event]:
+    """Give it to a character, or with None to the DM."""
+    hidden = _held_in_secret(turn.state)
+    seen_with_dm = hidden or GAME.table(turn.state).spotlight == DM
+    if who is None:
+        yield SpotlightPassed(secret=hidden)
+    else:
+        yield SpotlightTaken(who)
+        if _held_in_secret(turn.state) and not seen_with_dm:
+            yield SpotlightVeiled()
+
+
+class Spotlight(Command, frozen=True, tag="progeny.spotlight"):
+    """Give the spotlight to a character, or to `dm`. It clears when the scene ends."""
+
+    usage = "spotlight WHO"
+    example = "spotlight izzo"
+
+    who: Annotated[CharacterId | None, CharacterKind(gm=DM)]
+
+    def decide(self, turn: Turn) -> Iterator[Event]:
+        return move_spotlight(turn, self.who)

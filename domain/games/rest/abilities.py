@@ -1,0 +1,147 @@
+"""Abilities that trigger as a scene starts or ends, and stay pending until they are resolved."""
+
+from collections.abc import Iterator
+from typing import Annotated
+
+from msgspec.structs import replace
+
+from ...core.commands import Turn
+from ...core.errors import Refusal
+from ...core.events import Event
+from ...core.field_types import NewName, Who
+from ...core.names import listed, sentence, slug
+from ...core.state import Names, State
+from .health import OnSheet
+from .state import GAME, MOMENTS, Ability, Sheet, When, anyone, changed, held, on_sheet
+
+OwnAbility = Annotated[str, on_sheet("ability", lambda sheet: sheet.abilities)]
+
+
+class _AbilityEvent(Event, frozen=True):
+    who: Who
+    name: str
+
+    def _put(self, state: State, ability: Ability | None) -> State:
+        abilities = changed(GAME.sheet(state, self.who).abilities, slug(self.name), ability)
+        return GAME.with_sheet(state, self.who, abilities=abilities)
+
+    def _mark(self, state: State, *, pending: bool) -> State:
+        ability = GAME.sheet(state, self.who).abilities[slug(self.name)]
+        return self._put(state, replace(ability, pending=pending))
+
+
+class AbilityGained(_AbilityEvent, frozen=True, tag="rest.ability-gained"):
+    when: When
+
+    def evolve(self, state: State) -> State:
+        known = GAME.sheet(state, self.who).abilities.get(slug(self.name))
+        return self._put(state, Ability(self.name, self.when, bool(known and known.pending)))
+
+    def tell(self, names: Names) -> str:
+        return f"{names(self.who)} has {self.name}, which triggers {MOMENTS[self.when]}."
+
+
+class AbilityLost(_AbilityEvent, frozen=True, tag="rest.ability-lost"):
+    def evolve(self, state: State) -> State:
+        return self._put(state, None)
+
+    def tell(self, names: Names) -> str:
+        return sentence(f"{names(self.who)} no longer has {self.name}")
+
+
+class AbilityTriggered(_AbilityEvent, frozen=True, tag="rest.ability-triggered"):
+    def evolve(self, state: State) -> State:
+        return self._mark(state, pending=True)
+
+    def tell(self, names: Names) -> str:
+        return f"{names(self.who)}'s {self.name} triggers."
+
+
+class AbilityResolved(_AbilityEvent, frozen=True, tag="rest.ability-resolved"):
+    def evolve(self, state: State) -> State:
+        return self._mark(state, pending=False)
+
+    def tell(self, names: Names) -> str:
+        return sentence(f"{names(self.who)} resolves {self.name}")
+
+
+def trigger_abilities(state: State, when: When) -> Iterator[Event]:
+    for character, sheet in GAME.sheets(state):
+        for ability in sheet.abilities.values():
+            if ability.when == when:
+                yield AbilityTriggered(character.id, ability.name)
+
+
+def warn_of_pending(turn: Turn, when: When) -> None:
+    waiting = [
+        f"{character.name}'s {name}"
+        for character, sheet in GAME.sheets(turn.state)
+        for name in sheet.pending(when)
+    ]
+    warning = f"Moving on with {listed(waiting)} unresolved. To catch up: resolve WHO ABILITY"
+    # One `scene start` may both end a scene and start the next.
+    if waiting and warning not in turn.warnings:
+        turn.warn(warning)
+
+
+class AddAbility(OnSheet, frozen=True, tag="rest.ability-add"):
+    """Give a character an ability that triggers whenever a scene starts, or ends."""
+
+    usage = "ability add WHO NAME"
+    example = 'ability add juno "Sixth sense" when=scene-start'
+
+    name: NewName
+    when: When
+
+    def decide(self, turn: Turn) -> Iterator[Event]:
+        if known := GAME.sheet(turn.state, self.who).abilities.get(slug(self.name)):
+            raise Refusal(
+                "core.name-taken",
+                f"{turn.state.character(self.who).name} already has {known.name}, which triggers "
+                f"{MOMENTS[known.when]}. Give the new ability another name.",
+            )
+        yield AbilityGained(self.who, self.name, self.when)
+
+
+class _OnAbility(OnSheet, frozen=True):
+    ability: OwnAbility
+
+    def _held(self, state: State) -> Ability:
+        return held(state, self.who, "ability", GAME.sheet(state, self.who).abilities, self.ability)
+
+
+class RemoveAbility(_OnAbility, frozen=True, tag="rest.ability-remove"):
+    """Take an ability off the sheet."""
+
+    usage = "ability remove WHO ABILITY"
+    example = "ability remove juno sixth"
+
+    @classmethod
+    def offered(cls, state: State) -> bool:
+        return anyone(state, lambda sheet: sheet.abilities)
+
+    def decide(self, turn: Turn) -> Iterator[Event]:
+        yield AbilityLost(self.who, self._held(turn.state).name)
+
+
+class Resolve(_OnAbility, frozen=True, tag="rest.resolve"):
+    """Resolve an ability that has triggered. The story says what it did."""
+
+    usage = "resolve WHO ABILITY"
+    example = "resolve juno sixth -- Someone has oiled the hinges."
+
+    @classmethod
+    def offered(cls, state: State) -> bool:
+        return anyone(state, Sheet.pending)
+
+    def decide(self, turn: Turn) -> Iterator[Event]:
+        ability = self._held(turn.state)
+        if not ability.pending:
+            name = turn.state.character(self.who).name
+            pending = listed(GAME.sheet(turn.state, self.who).pending()) or "nothing"
+            turn.refuse(
+                "rest.not-pending",
+                f"{ability.name} is not pending: it triggers {MOMENTS[ability.when]}, and is "
+                f"resolved once each time. {name} has {pending} to resolve.",
+            )
+        yield AbilityResolved(self.who, ability.name)
