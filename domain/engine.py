@@ -6,7 +6,7 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from .common.notes import RulesWaived
-from .core.commands import Command, Recall, Turn
+from .core.commands import Command, DecisionContext, EntryLookup
 from .core.dice import Dice, Roll
 from .core.events import Event
 from .core.ruleset import enabled_rulesets, ruleset_of
@@ -40,11 +40,13 @@ def decide(
     command: Command,
     dice: Dice,
     number: int,
-    recall: Recall = lambda _: None,
+    recall: EntryLookup = lambda _: None,
     recorded: tuple[Event, ...] = (),
 ) -> Decision:
     """What `command` does as entry `number`. Raises `Refusal` or `BadInput` if it cannot."""
-    turn = Turn(state, number, dice, recall, waiving=bool(command.waive), recorded=recorded)
+    ctx = DecisionContext(
+        state, number, dice, recall, waiving=bool(command.waive), recorded=recorded
+    )
     if (game := game_of(type(command))) != CORE:
         ruleset_of(state, game).game.rules(state)  # refuses unless it is enabled
     secret = False
@@ -52,33 +54,33 @@ def decide(
         character = state.character(who)
         secret |= character.secret
         if character.retired and not command.for_retired:
-            turn.refuse(
+            ctx.refuse(
                 "core.retired",
                 f"{character.name} has retired. To bring them back: set WHO retired=no",
             )
     events: list[Event] = []
-    _happen(turn, command.decide(turn), events)
+    _apply(ctx, command.decide(ctx), events)
     secret |= events[0].secret
-    if turn.waived:
-        events.append(RulesWaived(tuple(turn.waived), command.waive, secret=secret))
+    if ctx.waived:
+        events.append(RulesWaived(tuple(ctx.waived), command.waive, secret=secret))
     elif command.waive:
-        turn.warn("No rule needed waiving.")
-    return Decision(tuple(events), tuple(dice.used), secret, turn.state, turn.warnings)
+        ctx.warn("No rule needed waiving.")
+    return Decision(tuple(events), tuple(dice.used), secret, ctx.state, ctx.warnings)
 
 
-def decide_again(state: State, entry: Entry, recall: Recall) -> Decision:
+def decide_again(state: State, entry: Entry, recall: EntryLookup) -> Decision:
     """What a recorded entry does on this state, with the dice that it had."""
     dice = Dice(recorded=entry.dice)
     return decide(state, entry.command, dice, entry.number, recall, entry.events)
 
 
-def _happen(turn: Turn, events: Iterable[Event], record: list[Event]) -> None:
+def _apply(ctx: DecisionContext, events: Iterable[Event], record: list[Event]) -> None:
     for event in events:
-        turn.state = state = event.evolve(turn.state)
+        ctx.state = state = event.evolve(ctx.state)
         for who in characters_in(event):
             if state.characters[who].secret and not event.secret:
                 event = replace(event, secret=True)
         record.append(event)
         if game_of(type(event)) == CORE:
             for ruleset in enabled_rulesets(state):
-                _happen(turn, ruleset.react(turn, event), record)
+                _apply(ctx, ruleset.react(ctx, event), record)

@@ -6,7 +6,7 @@ from ..domain.core.commands import Command
 from ..domain.core.errors import Forbidden
 from ..domain.core.names import listed, slug
 from ..domain.core.state import State
-from ..projections.narration import kind_of
+from ..projections.narration import verb_name
 
 
 class Access(NamedTuple):
@@ -31,7 +31,7 @@ def player_access(state: State, name: str) -> Access:
 def check_player(access: Access, command: Command, state: State) -> None:
     """Raise `Forbidden` unless this player may enter the command. `state` is the players'."""
     if not command.by_players:
-        raise Forbidden(f'Only the GM can enter "{kind_of(type(command))}".')
+        raise Forbidden(f'Only the GM can enter "{verb_name(type(command))}".')
     if command.waive:
         raise Forbidden("Only the GM can waive a rule.")
     if getattr(command, "secret", False):

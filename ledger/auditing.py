@@ -9,11 +9,11 @@ from msgspec.structs import replace
 
 from ..domain.common.characters import SheetEdited
 from ..domain.common.notes import RulesWaived
-from ..domain.core.commands import Earlier
+from ..domain.core.commands import EarlierEntry
 from ..domain.core.dice import Roll
 from ..domain.entries import Entry
 from ..projections.changes import by_owner, changes
-from ..projections.narration import Step, moment, sentences
+from ..projections.narration import Step, iso_time, sentences
 from .authorship import Author, Authorship, Undoing, author_of
 from .operations import summary
 from .progress import tracked
@@ -54,7 +54,7 @@ def audit(reader: Reader) -> Audit:
     findings: list[Finding] = []
     standing: dict[int, tuple[Roll, ...]] = {}
     count = 0
-    secrets: dict[int, Earlier] = {}
+    secrets: dict[int, EarlierEntry] = {}
     for step in reader.steps():
         count += 1
         findings += _on_the_line(step, authors)
@@ -64,7 +64,9 @@ def audit(reader: Reader) -> Audit:
             if today := drift(step, secrets.get):
                 findings.append(_finding("drift", step, author_of(step.entry), today))
             if any(event.secret for event in step.entry.events):
-                secrets[step.entry.number] = Earlier(step.entry.command.story, step.entry.events)
+                secrets[step.entry.number] = EarlierEntry(
+                    step.entry.command.story, step.entry.events
+                )
     if not reader.players:
         findings += _in_the_journal(reader, standing, authors)
     ok = chain.ok and not any(finding.kind == "drift" for finding in findings)
@@ -73,7 +75,7 @@ def audit(reader: Reader) -> Audit:
 
 def _finding(kind: Sort, step: Step, author: Author, detail: str = "") -> Finding:
     number, text = step.entry.number, sentences(step)
-    return Finding(kind, number, author.by, moment(author.time), text, detail)
+    return Finding(kind, number, author.by, iso_time(author.time), text, detail)
 
 
 def _on_the_line(step: Step, authors: Authorship) -> Iterator[Finding]:
@@ -99,7 +101,9 @@ def _in_the_journal(
         it = history.journal.operation(row)
         if it.kind in CORRECTIONS:
             text, undone = f"{summary(reader, row)} On {it.branch}.", authors.undone.get(row)
-            yield Finding("correction", it.number, it.by, moment(it.time), text, it.reason, undone)
+            yield Finding(
+                "correction", it.number, it.by, iso_time(it.time), text, it.reason, undone
+            )
         for index, piece in enumerate(it.entries):
             if isinstance(piece, Entry) and piece.dice and piece.dice != standing.get(piece.number):
                 known = listed.setdefault(piece.number, Counter(standing.get(piece.number, ())))

@@ -16,7 +16,7 @@ from ..domain.common.notes import RulesWaived
 from ..domain.core.dice import Roll
 from ..domain.core.events import Event
 from ..domain.entries import Entry
-from ..projections.narration import moment
+from ..projections.narration import iso_time
 from ..projections.players import Withheld
 from .history import History
 from .progress import tracked
@@ -94,7 +94,7 @@ class Authorship:
                 for key in (*_dice_keys(entry), *(_event_key(entry, it) for it in on_trust)):
                     self._first.setdefault((entry.number, key), author)
         if operation.kind == "undo":
-            undoing = Undoing("undone", operation.by, moment(operation.time))
+            undoing = Undoing("undone", operation.by, iso_time(operation.time))
             self.undone |= {head.row: undoing for head in operation.left}
         elif operation.kind == "redo" and operation.base:
             for head in (*operation.left[1:], operation.base):
@@ -112,7 +112,7 @@ class Authorship:
         for number, roll in after - before:
             self._taken_off.pop((operation.branch, number, roll), None)
         for number, roll in before - after:
-            undoing = Undoing(_how(operation, number), operation.by, moment(operation.time))
+            undoing = Undoing(_how(operation, number), operation.by, iso_time(operation.time))
             self._taken_off[operation.branch, number, roll] = undoing
 
 

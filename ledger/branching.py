@@ -3,7 +3,7 @@
 from typing import Annotated
 
 from ..domain.core.errors import BadInput, Refusal
-from ..domain.core.field_types import LAST, Read, new_name
+from ..domain.core.field_types import LAST, ParsedText, new_name
 from ..domain.core.names import slug
 from .points import BranchName, Point
 from .writing import Act, Done, Writer
@@ -18,7 +18,7 @@ def _label(text: str) -> str:
     return name
 
 
-Label = Annotated[str, Read(_label)]
+Label = Annotated[str, ParsedText(_label)]
 
 
 def _known(name: str, names: dict[str, int] | list[str]) -> str | None:

@@ -7,7 +7,7 @@ from ..domain.core.commands import Command
 from ..domain.core.errors import BadInput, Refusal
 from ..domain.core.names import counted, listed
 from ..projections.changes import changes
-from ..projections.narration import Told, tell
+from ..projections.narration import Narration, narrate
 from ..projections.previews import Preview
 from .notation.forms import Inner
 from .notation.grammar import Faces, command_grammar
@@ -49,8 +49,8 @@ class Plan(NamedTuple):
     kind: OperationKind
     headline: str
     base: Position
-    build: Callable[[Replay], tuple[Told, ...] | None]  # gives the entries picked, if any
-    old: Told | None = None
+    build: Callable[[Replay], tuple[Narration, ...] | None]  # gives the entries picked, if any
+    old: Narration | None = None
     number: int = 0
     source: str = ""
     warnings: Sequence[str] = ()
@@ -156,7 +156,9 @@ class Amend(Correction, frozen=True):
         command, faces = _command(writer, reader, base, self.command)
         edit = Edit(command, faces, old.number, old)
         build = _then_the_rest(reader, edit, position)
-        plan = Plan("amend", f"If #{old.number} were amended", base, build, tell(step), old.number)
+        plan = Plan(
+            "amend", f"If #{old.number} were amended", base, build, narrate(step), old.number
+        )
         if old.command.story and not command.story:
             return plan._replace(
                 warnings=["The story goes too. To keep it, type it again after --."]
@@ -201,7 +203,7 @@ class Strike(Correction, frozen=True):
             replay.again(reader.history.states.steps(reader.head, position.length))
 
         base = reader.history.lines.shortened(position, position.length - 1)
-        return Plan("strike", f"If #{number} were struck", base, build, tell(step), number)
+        return Plan("strike", f"If #{number} were struck", base, build, narrate(step), number)
 
 
 class Pick(Correction, frozen=True):
@@ -245,10 +247,10 @@ class Pick(Correction, frozen=True):
                 None, tuple(notes), summary=f"There is nothing to pick from {source.branch}."
             )
 
-        def build(replay: Replay) -> tuple[Told, ...]:
+        def build(replay: Replay) -> tuple[Narration, ...]:
             steps = history.states.steps(source.head, min(places[n] for n in wanted) - 1)
             picked = (replay.one(at, step) for at, step in steps if step.entry.number in wanted)
-            return tuple(tell(step) for step in picked if step)
+            return tuple(narrate(step) for step in picked if step)
 
         headline = f"If {counted(len(wanted), 'entry', 'entries')} came over from {source.branch}"
         return Plan("pick", headline, reader.head, build, source=source.branch, warnings=notes)

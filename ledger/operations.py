@@ -4,7 +4,7 @@ from msgspec import Struct
 
 from ..domain.core.names import counted
 from ..domain.entries import Entry
-from ..projections.narration import Step, moment, sentences
+from ..projections.narration import Step, iso_time, sentences
 from .reading import Reader
 from .rows import Operation, Position
 
@@ -93,7 +93,7 @@ def _knock_on(operation: Operation) -> str:
 def describe(reader: Reader, row: int) -> Described:
     it = reader.history.journal.operation(row)
     text = summary(reader, row)
-    return Described(row, it.kind, it.branch, it.by, moment(it.time), text, it.reason)
+    return Described(row, it.kind, it.branch, it.by, iso_time(it.time), text, it.reason)
 
 
 def operations(reader: Reader, last: int | None = None) -> list[Described]:
@@ -101,7 +101,7 @@ def operations(reader: Reader, last: int | None = None) -> list[Described]:
     if reader.players:
         steps = reader.steps() if last is None else reader.latest(last)
         return [
-            Described(0, "entry", reader.branch, s.entry.by, moment(s.entry.time), entry_text(s))
+            Described(0, "entry", reader.branch, s.entry.by, iso_time(s.entry.time), entry_text(s))
             for s in steps
         ]
     rows = range(1, reader.history.heads.rows + 1)

@@ -3,11 +3,11 @@
 from collections.abc import Callable
 from typing import Annotated
 
-from ..domain.core.field_types import LAST, Kind, Scope
+from ..domain.core.field_types import LAST, FieldType, Scope
 from ..domain.core.names import slug
 
 
-class Later(Kind):
+class Later(FieldType):
     """Text that is kept as typed. `offer` gives the words to complete it with."""
 
     def __init__(self, offer: Callable[[Scope], list[str]]) -> None:

@@ -10,7 +10,7 @@ import msgspec
 from msgspec.structs import replace
 
 from ..domain.common.scenes import SceneStarted, SessionStarted
-from ..domain.core.commands import Earlier, Recall
+from ..domain.core.commands import EarlierEntry, EntryLookup
 from ..domain.core.errors import BadInput
 from ..domain.core.field_types import LAST, Scope
 from ..domain.core.names import counted, fold, match, matches, suggestion
@@ -113,10 +113,10 @@ class Reader:
             return step
         raise BadInput("That point is before the first entry.")
 
-    def recall(self, end: Position) -> Recall:
-        def earlier(number: int) -> Earlier | None:
+    def recall(self, end: Position) -> EntryLookup:
+        def earlier(number: int) -> EarlierEntry | None:
             found = self._find(end, lambda entry: entry.number == number)
-            return found and Earlier(found[1].command.story, found[1].events)
+            return found and EarlierEntry(found[1].command.story, found[1].events)
 
         return earlier
 

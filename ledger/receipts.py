@@ -3,7 +3,7 @@
 from msgspec import Struct
 
 from ..projections.changes import Change, changes
-from ..projections.narration import Told, tell
+from ..projections.narration import Narration, narrate
 from ..projections.previews import Preview
 from ..projections.prose import Line, entry_lines, number_lines, preview_lines, text_of
 from .operations import entry_text, summary
@@ -20,7 +20,7 @@ class Receipt(Struct, frozen=True):
     recorded: bool
     head: str  # names the head that this leaves, for a later request's `seen`
     summary: str = ""
-    entry: Told | None = None  # of a game command
+    entry: Narration | None = None  # of a game command
     changes: tuple[Change, ...] = ()
     warnings: tuple[str, ...] = ()
     preview: Preview | None = None  # of a correction
@@ -53,7 +53,7 @@ def receipt(reader: Reader, done: Done, *, recorded: bool = True) -> Receipt:
         kind, moved = operation.kind, operation.moved(done.row)
         if kind == "entry" and moved:
             steps = list(reader.steps(moved[1], moved[0].length))
-            entry = tell(steps[0]) if steps else None
+            entry = narrate(steps[0]) if steps else None
             text, found = (entry.text, entry.changes) if entry else ("Recorded.", ())
         elif reader.players:
             kind, text = _for_a_player(reader, operation, moved)

@@ -6,12 +6,12 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from ..domain.common.notes import RulesWaived
-from ..domain.core.commands import Command, Earlier, Recall
+from ..domain.core.commands import Command, EarlierEntry, EntryLookup
 from ..domain.core.dice import Dice, NeedsDice, NoSuchFace, Roll
 from ..domain.core.errors import BadInput, Refusal
 from ..domain.engine import Decision, decide, decide_again
 from ..domain.entries import Entry
-from ..projections.narration import Step, Told, tell
+from ..projections.narration import Narration, Step, narrate
 from ..projections.players import exposes
 from ..projections.previews import Effect, Result, Settled
 from .notation.grammar import Faces, read_faces
@@ -33,7 +33,7 @@ class Edit(NamedTuple):
     replaces: Entry | None = None
 
 
-def drift(step: Step, recall: Recall) -> str:
+def drift(step: Step, recall: EntryLookup) -> str:
     """How today's rules disagree with an entry, on the state that it was decided on, if they do."""
     entry = step.entry
     try:
@@ -43,7 +43,7 @@ def drift(step: Step, recall: Recall) -> str:
     if today.agrees_with(entry):
         return ""
     entry = today.revising(entry, entry.command)
-    told = tell(Step(entry, step.before, today.state, step.length))
+    told = narrate(Step(entry, step.before, today.state, step.length))
     return " ".join(["Today's rules give:", told.text, *told.numbers()])
 
 
@@ -70,15 +70,15 @@ class Replay:
         self.pieces: list[Entry | Kept] = []
         self.effects: list[Effect] = []
         self.removed: list[tuple[int, int]] = []
-        self.exposed: list[Told] = []
+        self.exposed: list[Narration] = []
         self.same = 0
         self.last_number = reader.history.lines.last_number(base)
-        self.new: Told | None = None
+        self.new: Narration | None = None
         self.warnings: list[str] = []
         self._base, self._length, self._writer = base, base.length, writer
         self._policy, self._settle, self._rolls = policy, settle, rolls
         self._before_base = reader.recall(base)
-        self._since_base: dict[int, Earlier] = {}
+        self._since_base: dict[int, EarlierEntry] = {}
 
     def append(
         self, kind: OperationKind, *, name: str = "", number: int = 0, reason: str = ""
@@ -96,7 +96,7 @@ class Replay:
             reason=reason,
         )
 
-    def _recall(self, number: int) -> Earlier | None:
+    def _recall(self, number: int) -> EarlierEntry | None:
         return self._since_base.get(number) or self._before_base(number)
 
     def _settling(self, number: int) -> tuple[str, Faces]:
@@ -115,7 +115,7 @@ class Replay:
         self._length += 1
         step = Step(entry, self.state, decision.state, self._length)
         self.state, self.last_number = decision.state, entry.number
-        self._since_base[entry.number] = Earlier(entry.command.story, entry.events)
+        self._since_base[entry.number] = EarlierEntry(entry.command.story, entry.events)
         return step
 
     def edit(self, edit: Edit) -> None:
@@ -145,7 +145,7 @@ class Replay:
                 amended_by=old.amended_by if entry.by == old.by else entry.by,
                 waived_by=old.waived_by if edit.command.waive == old.command.waive else "",
             )
-        self.new = tell(self._store(entry, old, decision))
+        self.new = narrate(self._store(entry, old, decision))
         self.warnings = decision.warnings
 
     def again(self, steps: Iterable[tuple[Position, Step]]) -> None:
@@ -165,7 +165,9 @@ class Replay:
         drifted = bool(drift(old, self.reader.recall(position)))
         new = self._replace(entry, entry.command, decision)
         result: Result = "drifted" if drifted else "changed"
-        self.effects.append(Effect(entry.number, result, tell(old), tell(new), drifted=drifted))
+        self.effects.append(
+            Effect(entry.number, result, narrate(old), narrate(new), drifted=drifted)
+        )
         return new
 
     def _keep(self, position: Position) -> None:
@@ -185,7 +187,7 @@ class Replay:
         self.pieces.append(entry)
         step = self._add(entry, decision)
         if exposes(old, entry):
-            self.exposed.append(tell(step))
+            self.exposed.append(narrate(step))
         return step
 
     def _settle_conflict(self, position: Position, old: Step, problem: Exception) -> Step | None:
@@ -213,13 +215,15 @@ class Replay:
                 new = self._replace(entry, command if waived else entry.command, decision)
         if new is None:
             self.removed.append((entry.number, self.last_number))
-        effect = _conflict(entry.number, tell(old), problem, settled)
+        effect = _conflict(entry.number, narrate(old), problem, settled)
         drifted = bool(drift(old, self.reader.recall(position)))
-        self.effects.append(replace(effect, after=new and tell(new), drifted=drifted))
+        self.effects.append(replace(effect, after=new and narrate(new), drifted=drifted))
         return new
 
 
-def _conflict(number: int, before: Told | None, problem: Exception, settled: Settled) -> Effect:
+def _conflict(
+    number: int, before: Narration | None, problem: Exception, settled: Settled
+) -> Effect:
     needs = tuple(die.name for die in problem.missing) if isinstance(problem, NeedsDice) else ()
     waivable = isinstance(problem, Refusal) and problem.waivable
     result: Result = "needs-dice" if needs else "refused"

@@ -14,7 +14,7 @@ from ..domain.engine import decide
 from ..domain.entries import Entry
 from ..domain.registry import registry_of
 from ..projections.changes import Change, changes
-from ..projections.narration import Step, Told, moment, tell
+from ..projections.narration import Narration, Step, iso_time, narrate
 from ..projections.players import Withheld
 from ..projections.values import find_key, no_path
 from ..projections.why import Why, former_key, why
@@ -32,11 +32,11 @@ class Version(Struct, frozen=True):
     time: str
     reason: str
     command: str
-    entry: Told
+    entry: Narration
 
 
 class Shown(Struct, frozen=True):
-    entry: Told
+    entry: Narration
     standing: bool  # it is on the line; otherwise it was undone or struck, or is on another branch
     command: str  # empty where it is withheld from players
     events: tuple[str, ...]
@@ -100,13 +100,15 @@ def show(reader: Reader, point: str) -> Shown:
     versions, corrected = [], None
     for row, other in () if reader.players else _versions(reader, step.entry.number):
         it, line = reader.history.journal.operation(row), command_line(other)
-        version = Version(it.kind, it.branch, it.by, moment(it.time), it.reason, line, tell(other))
+        version = Version(
+            it.kind, it.branch, it.by, iso_time(it.time), it.reason, line, narrate(other)
+        )
         if other.entry != step.entry:
             versions.append(version)
         elif it.kind in CORRECTIONS:
             corrected = version
     names = Names(step.after, step.before)
-    told = tell(step)
+    told = narrate(step)
     if versions and corrected and (first := versions[0].entry).by != told.by:
         # The first release stored an amended entry under the name of whoever amended it.
         told = replace(told, by=first.by, amended_by=told.by)
@@ -114,7 +116,7 @@ def show(reader: Reader, point: str) -> Shown:
         told,
         standing,
         command_line(step),
-        tuple(event.tell(names) + " [secret]" * event.secret for event in step.entry.events),
+        tuple(event.narrate(names) + " [secret]" * event.secret for event in step.entry.events),
         dice_text(step.entry.dice),
         tuple(versions),
         corrected,
@@ -131,17 +133,17 @@ def explain(reader: Reader, path: str, end: Position | None = None) -> Why:
 
 class Comparison(Struct, frozen=True):
     changes: tuple[Change, ...]  # from the first to the second
-    only_first: tuple[Told, ...]  # an entry that both have in different versions is in both
-    only_second: tuple[Told, ...]
+    only_first: tuple[Narration, ...]  # an entry that both have in different versions is in both
+    only_second: tuple[Narration, ...]
 
 
 def compare(reader: Reader, first: Position, second: Position) -> Comparison:
     shared = reader.history.lines.shared(first, second)
 
-    def only(these: Position, those: Position) -> tuple[Told, ...]:
+    def only(these: Position, those: Position) -> tuple[Narration, ...]:
         other = {step.entry.number: step.entry for step in reader.steps(those, shared)}
         steps = reader.steps(these, shared)
-        return tuple(tell(step) for step in steps if other.get(step.entry.number) != step.entry)
+        return tuple(narrate(step) for step in steps if other.get(step.entry.number) != step.entry)
 
     found = changes(reader.state(first), reader.state(second))
     return Comparison(found, only(first, second), only(second, first))

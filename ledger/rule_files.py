@@ -11,7 +11,7 @@ from msgspec.structs import replace
 from ..domain.common.house_rules import LoadRules
 from ..domain.core import limits
 from ..domain.core.errors import BadInput
-from ..domain.core.field_types import plain
+from ..domain.core.field_types import one_line
 from ..domain.core.game import dotted
 from ..domain.core.names import slug
 from ..domain.core.rule_data import shown
@@ -107,5 +107,5 @@ def _settings(path: Path, tree: dict[str, Any]) -> dict[str, str]:
             raise _too_large(path)
         if re.search(r"[=/\\]|^-|^$", name := ".".join(map(slug, key.split(".")))):
             raise BadInput(f'{path}: "{key}" cannot be the name of a rule.')
-        settings[name] = plain(",".join(map(shown, members)))
+        settings[name] = one_line(",".join(map(shown, members)))
     return settings

@@ -22,7 +22,7 @@ class Step(NamedTuple):
     length: int
 
 
-class Told(Struct, frozen=True):
+class Narration(Struct, frozen=True):
     number: int
     by: str
     time: str  # ISO 8601, UTC
@@ -49,19 +49,21 @@ class Told(Struct, frozen=True):
         return by_owner([change for change in self.changes if not change.minor], subject)
 
 
-def moment(time: int) -> str:
+def iso_time(time: int) -> str:
     return datetime.fromtimestamp(time, UTC).isoformat()
 
 
 @cache
-def kind_of(command: type[Command]) -> str:
+def verb_name(command: type[Command]) -> str:
     return " ".join(word for word in command.usage.split() if word.islower())
 
 
 def sentences(step: Step) -> str:
     names = Names(step.after, step.before)
     first, *rest = step.entry.events
-    return " ".join([first.tell(names), *(event.tell(names) for event in rest if not event.quiet)])
+    return " ".join(
+        [first.narrate(names), *(event.narrate(names) for event in rest if not event.quiet)]
+    )
 
 
 def cast(entry: Entry) -> list[int]:
@@ -69,14 +71,14 @@ def cast(entry: Entry) -> list[int]:
     return list(dict.fromkeys(who for event in entry.events for who in characters_in(event)))
 
 
-def tell(step: Step) -> Told:
+def narrate(step: Step) -> Narration:
     entry, after = step.entry, step.after
     secret = entry.secret or any(event.secret for event in entry.events)
-    return Told(
+    return Narration(
         entry.number,
         entry.by,
-        moment(entry.time),
-        kind_of(type(entry.command)),
+        iso_time(entry.time),
+        verb_name(type(entry.command)),
         sentences(step),
         entry.command.story,
         changes(step.before, after),

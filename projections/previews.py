@@ -5,7 +5,7 @@ from typing import Literal
 from msgspec import Struct
 
 from .changes import Change
-from .narration import Told
+from .narration import Narration
 
 Result = Literal["changed", "refused", "needs-dice", "drifted"]
 Settled = Literal["", "drop", "waive", "roll"]
@@ -16,8 +16,8 @@ class Effect(Struct, frozen=True):
 
     number: int
     result: Result
-    before: Told | None  # None for the correction's own command
-    after: Told | None  # None if it does not stand
+    before: Narration | None  # None for the correction's own command
+    after: Narration | None  # None if it does not stand
     problem: str = ""
     waivable: bool = False
     needs: tuple[str, ...] = ()  # the dice never rolled
@@ -32,13 +32,13 @@ class Effect(Struct, frozen=True):
 class Preview(Struct, frozen=True):
     kind: str  # amend, insert, strike or pick
     headline: str
-    old: Told | None  # the entry amended or struck
-    new: Told | None  # the entry that replaces it, or is inserted
+    old: Narration | None  # the entry amended or struck
+    new: Narration | None  # the entry that replaces it, or is inserted
     effects: tuple[Effect, ...]
     same: int  # later entries that come out the same
-    picked: tuple[Told, ...]
+    picked: tuple[Narration, ...]
     present: tuple[Change, ...]  # how the head differs, with unsettled conflicts left out
-    exposed: tuple[Told, ...] = ()  # entries that were secret, and that players would now see
+    exposed: tuple[Narration, ...] = ()  # entries that were secret, and that players would now see
 
     @property
     def conflicts(self) -> list[Effect]:

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from ..domain.core.names import counted
 from .changes import Change, in_brief
-from .narration import Told
+from .narration import Narration
 from .previews import Effect, Preview
 
 Role = Literal["head", "text", "story", "numbers", "warning", "notice", "problem"]
@@ -30,13 +30,13 @@ def text_of(lines: Iterable[Line]) -> str:
     return "\n".join(" " * line.indent + line.text for line in lines)
 
 
-def _secrecy(told: Told) -> str:
+def _secrecy(told: Narration) -> str:
     if not told.partly:
         return "  [secret]" * told.secret
     return "  [partly secret; the story is public]" if told.public_story else "  [partly secret]"
 
 
-def entry_lines(told: Told, label: str = "", indent: int = 0) -> list[Line]:
+def entry_lines(told: Narration, label: str = "", indent: int = 0) -> list[Line]:
     """An entry under its number, or under another label."""
     label = label or f"#{told.number}"
     below = indent + len(label) + 2
@@ -77,7 +77,7 @@ def effect_lines(effect: Effect) -> list[Line]:
     return lines
 
 
-def _apart(told: Told, other: Told) -> Told:
+def _apart(told: Narration, other: Narration) -> Narration:
     """One version of an entry, less the changes that the other has too."""
     return replace(told, changes=tuple(it for it in told.changes if it not in other.changes))
 

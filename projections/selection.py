@@ -9,7 +9,7 @@ from ..domain.core.field_types import integer
 from ..domain.core.names import fold, unknown
 from ..domain.core.verbs import tag_of
 from ..domain.registry import Registry
-from .narration import Step, cast, kind_of, sentences
+from .narration import Step, cast, sentences, verb_name
 
 
 def number_range(text: str) -> range:
@@ -25,13 +25,13 @@ def _words(name: str) -> str:
 
 
 def kinds(games: Registry) -> list[str]:
-    return sorted({kind_of(command).split()[0] for command in games.commands})
+    return sorted({verb_name(command).split()[0] for command in games.commands})
 
 
 def types_of_kind(games: Registry, kind: str) -> frozenset[type]:
     """The commands whose verb, and the events whose name, has a word that starts so."""
     wanted = _words(kind)
-    found: set[type] = {each for each in games.commands if wanted in _words(kind_of(each))}
+    found: set[type] = {each for each in games.commands if wanted in _words(verb_name(each))}
     found |= {each for each in games.events if wanted in _words(tag_of(each))}
     if not found:
         raise unknown(kind, kinds(games), "kind of entry")

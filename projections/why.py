@@ -8,7 +8,7 @@ from ..domain.core.names import slug
 from ..domain.core.state import Names, State
 from ..domain.core.values import Key
 from .changes import change, differences
-from .narration import Step, moment, sentences
+from .narration import Step, iso_time, sentences
 from .values import Plain, path_of, plain, values_of
 
 
@@ -45,7 +45,7 @@ def why(steps: Iterable[Step], key: Key, state: State) -> Why:
                     Cause(
                         entry.number,
                         entry.by,
-                        moment(entry.time),
+                        iso_time(entry.time),
                         story.session,
                         story.scene,
                         story.scene_title,

@@ -4,7 +4,7 @@ from collections import defaultdict
 from functools import cache
 from pathlib import Path
 
-from campaign_ledger.domain.core.field_types import CharacterKind, Number, Scope
+from campaign_ledger.domain.core.field_types import CharacterField, Number, Scope
 from campaign_ledger.domain.core.verbs import fields_of, game_of
 from campaign_ledger.domain.registry import SHIPPED_GAMES
 from campaign_ledger.ledger import Ledger, LedgerError
@@ -41,25 +41,25 @@ def _seen():
         scope.values = {name: getattr(command, name) for name in command.__struct_fields__}
         for name, field in fields_of(type(command)).items():
             if (value := scope.values[name]) != field.default:
-                text = value if isinstance(value, dict) else field.kind.format(value, scope)
+                text = value if isinstance(value, dict) else field.type.format(value, scope)
                 seen[type(command), name].append(text)
     return seen
 
 
 def _text(chance, verb, field, scope, words):
-    choices, seen = field.kind.choices(scope), _seen()[verb, field.name]
-    if isinstance(field.kind, CharacterKind) and chance.random() < 0.8:
+    choices, seen = field.type.choices(scope), _seen()[verb, field.name]
+    if isinstance(field.type, CharacterField) and chance.random() < 0.8:
         choices = [it.name for it in scope.state.active() if it.game == game_of(verb)] or choices
     if choices and chance.random() < 0.9:
         text = chance.choice(choices)
     elif seen and chance.random() < 0.6:
         text = chance.choice(seen)
-    elif isinstance(getattr(field.kind, "member", field.kind), Number):
+    elif isinstance(getattr(field.type, "member", field.type), Number):
         text = str(chance.choice([-3, -1, 0, 1, 1, 2, 2, 3, 4, 6, 9, 40]))
     else:
         text = chance.choice(words)
     try:
-        scope.values[field.name] = field.kind.parse(text, scope)
+        scope.values[field.name] = field.type.parse(text, scope)
     except LedgerError:
         scope.values.pop(field.name, None)
     return quote(text, always=True)

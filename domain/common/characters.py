@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Annotated
 
-from ..core.commands import Command, Turn, at_least
+from ..core.commands import Command, DecisionContext, at_least
 from ..core.errors import BadInput, Refusal
 from ..core.events import Event
 from ..core.field_types import (
@@ -38,7 +38,7 @@ class CharacterAdded(Event, frozen=True, tag="core.character-added"):
         character = Character(self.who, self.name, self.player, self.npc, self.secret)
         return state.including(character)
 
-    def tell(self, names: Names) -> str:
+    def narrate(self, names: Names) -> str:
         role = " as an NPC" if self.npc else f", played by {self.player}" if self.player else ""
         return sentence(f"{self.name} joins the story{role}")
 
@@ -52,7 +52,7 @@ class SheetChosen(Event, frozen=True, tag="core.sheet-chosen"):
     def evolve(self, state: State) -> State:
         return state.with_character(self.who, game=self.game)
 
-    def tell(self, names: Names) -> str:
+    def narrate(self, names: Names) -> str:
         return f"{names(self.who)} takes a {self.game.title()} sheet."
 
 
@@ -64,7 +64,7 @@ class CharacterRenamed(Event, frozen=True, tag="core.character-renamed"):
     def evolve(self, state: State) -> State:
         return state.with_character(self.who, name=self.name)
 
-    def tell(self, names: Names) -> str:
+    def narrate(self, names: Names) -> str:
         return sentence(f"{self.was} is now called {self.name}")
 
 
@@ -78,7 +78,7 @@ class CharacterRecast(Event, frozen=True, tag="core.character-recast"):
     def evolve(self, state: State) -> State:
         return state.with_character(self.who, player=self.player, npc=self.npc)
 
-    def tell(self, names: Names) -> str:
+    def narrate(self, names: Names) -> str:
         return f"{names(self.who)} changes hands."
 
 
@@ -90,7 +90,7 @@ class CharacterRetired(Event, frozen=True, tag="core.character-retired"):
     def evolve(self, state: State) -> State:
         return state.with_character(self.who, retired=True)
 
-    def tell(self, names: Names) -> str:
+    def narrate(self, names: Names) -> str:
         return f"{names(self.who)} leaves the story."
 
 
@@ -100,7 +100,7 @@ class CharacterReturned(Event, frozen=True, tag="core.character-returned"):
     def evolve(self, state: State) -> State:
         return state.with_character(self.who, retired=False)
 
-    def tell(self, names: Names) -> str:
+    def narrate(self, names: Names) -> str:
         return f"{names(self.who)} returns to the story."
 
 
@@ -110,7 +110,7 @@ class SheetEdited(Event, frozen=True, tag="core.sheet-edited"):
     who: Who
     fields: tuple[FieldKey, ...]
 
-    def tell(self, names: Names) -> str:
+    def narrate(self, names: Names) -> str:
         return f"{names(self.who)}'s sheet is set by hand."
 
 
@@ -132,9 +132,9 @@ def _check_free(state: State, name: str, who: int) -> None:
         )
 
 
-def _write(turn: Turn, who: int, fields: dict[str, str]) -> Iterator[Event]:
+def _write(ctx: DecisionContext, who: int, fields: dict[str, str]) -> Iterator[Event]:
     """Core takes meters and what is equipped; the character's game takes the rest."""
-    character = turn.state.character(who)
+    character = ctx.state.character(who)
     meters: dict[str, str] = {}
     rest: dict[str, str] = {}
     items = {number: item.name for number, item in character.items.items()}
@@ -152,9 +152,9 @@ def _write(turn: Turn, who: int, fields: dict[str, str]) -> Iterator[Event]:
             )
         else:
             rest[key] = text
-    yield from write_meters(turn, who, meters)
+    yield from write_meters(ctx, who, meters)
     if not character.game:
-        game = next(iter(turn.state.rules), "")
+        game = next(iter(ctx.state.rules), "")
         way = f"give them one (set WHO rules={game})" if game else "enable a game (rules add GAME)"
         for key in rest:
             raise BadInput(
@@ -162,11 +162,11 @@ def _write(turn: Turn, who: int, fields: dict[str, str]) -> Iterator[Event]:
                 f"meter (meter.{key}={rest[key]}), or first {way}."
             )
     elif rest or character.sheet is None:
-        yield from ruleset_of(turn.state, character.game).write_sheet(turn, who, rest)
+        yield from ruleset_of(ctx.state, character.game).write_sheet(ctx, who, rest)
 
 
-def _choose_sheet(turn: Turn, who: int, game: str) -> Iterator[Event]:
-    character = turn.state.character(who)
+def _choose_sheet(ctx: DecisionContext, who: int, game: str) -> Iterator[Event]:
+    character = ctx.state.character(who)
     if character.game and game != character.game:
         raise Refusal(
             "core.has-sheet",
@@ -174,7 +174,7 @@ def _choose_sheet(turn: Turn, who: int, game: str) -> Iterator[Event]:
             "To change game, amend the entry that added them.",
         )
     if game not in (NO_GAME, character.game):
-        ruleset_of(turn.state, game).game.rules(turn.state)
+        ruleset_of(ctx.state, game).game.rules(ctx.state)
         yield SheetChosen(who, game)
 
 
@@ -209,12 +209,12 @@ class AddCharacter(Command, frozen=True, tag="core.character-add"):
     rules: SheetGame = ""
     fields: Fields = {}
 
-    def decide(self, turn: Turn) -> Iterator[Event]:
-        _check_free(turn.state, self.name, turn.number)
-        yield CharacterAdded(turn.number, self.name, self.player, self.npc, secret=self.secret)
-        game = self.rules or next(iter(turn.state.rules), NO_GAME)
-        yield from _choose_sheet(turn, turn.number, game)
-        yield from _write(turn, turn.number, self.fields)
+    def decide(self, ctx: DecisionContext) -> Iterator[Event]:
+        _check_free(ctx.state, self.name, ctx.number)
+        yield CharacterAdded(ctx.number, self.name, self.player, self.npc, secret=self.secret)
+        game = self.rules or next(iter(ctx.state.rules), NO_GAME)
+        yield from _choose_sheet(ctx, ctx.number, game)
+        yield from _write(ctx, ctx.number, self.fields)
 
 
 class RenameCharacter(Command, frozen=True, tag="core.character-rename"):
@@ -227,9 +227,9 @@ class RenameCharacter(Command, frozen=True, tag="core.character-rename"):
     who: Who
     name: NewName
 
-    def decide(self, turn: Turn) -> Iterator[Event]:
-        _check_free(turn.state, self.name, self.who)
-        yield CharacterRenamed(self.who, turn.state.character(self.who).name, self.name)
+    def decide(self, ctx: DecisionContext) -> Iterator[Event]:
+        _check_free(ctx.state, self.name, self.who)
+        yield CharacterRenamed(self.who, ctx.state.character(self.who).name, self.name)
 
 
 class RetireCharacter(Command, frozen=True, tag="core.character-retire"):
@@ -240,7 +240,7 @@ class RetireCharacter(Command, frozen=True, tag="core.character-retire"):
 
     who: Who
 
-    def decide(self, turn: Turn) -> Iterator[Event]:
+    def decide(self, ctx: DecisionContext) -> Iterator[Event]:
         yield CharacterRetired(self.who)
 
 
@@ -258,8 +258,8 @@ class SetFields(Command, frozen=True, tag="core.set"):
     rules: SheetGame = ""
     fields: Fields = {}
 
-    def decide(self, turn: Turn) -> Iterator[Event]:
-        character = turn.state.character(self.who)
+    def decide(self, ctx: DecisionContext) -> Iterator[Event]:
+        character = ctx.state.character(self.who)
         own = ("player", "npc", "retired")
         keys = [key for key in own if getattr(self, key) is not None]
         keys += ["rules"] * bool(self.rules) + list(self.fields)
@@ -273,5 +273,5 @@ class SetFields(Command, frozen=True, tag="core.set"):
         if self.retired is not None and self.retired != character.retired:
             yield CharacterRetired(self.who) if self.retired else CharacterReturned(self.who)
         if self.rules:
-            yield from _choose_sheet(turn, self.who, self.rules)
-        yield from _write(turn, self.who, self.fields)
+            yield from _choose_sheet(ctx, self.who, self.rules)
+        yield from _write(ctx, self.who, self.fields)

@@ -5,7 +5,7 @@ from typing import Annotated
 
 from msgspec.structs import replace
 
-from ..core.commands import Command, Turn, at_least
+from ..core.commands import Command, DecisionContext, at_least
 from ..core.errors import BadInput, Refusal
 from ..core.events import Event
 from ..core.field_types import Named, NewName
@@ -40,7 +40,7 @@ class ClockAdded(Event, frozen=True, tag="core.clock-added"):
         clock = Clock(self.name, self.size, None if self.veiled else 0, self.veiled, self.secret)
         return with_clock(state, self.clock, clock)
 
-    def tell(self, names: Names) -> str:
+    def narrate(self, names: Names) -> str:
         kind = "veiled clock" if self.veiled else "clock"
         return f"A {kind} is set: {self.name}, {counted(self.size, 'segment')}."
 
@@ -55,7 +55,7 @@ class ClockVeiled(Event, frozen=True, tag="core.clock-veiled"):
     def evolve(self, state: State) -> State:
         return with_clock(state, self.clock, replace(state.clocks[self.clock], filled=0))
 
-    def tell(self, names: Names) -> str:
+    def narrate(self, names: Names) -> str:
         return f"{names(self.clock)} is counted behind the veil."
 
 
@@ -67,7 +67,7 @@ class ClockTicked(Event, frozen=True, tag="core.clock-ticked"):
     def evolve(self, state: State) -> State:
         return with_clock(state, self.clock, replace(state.clocks[self.clock], filled=self.filled))
 
-    def tell(self, names: Names) -> str:
+    def narrate(self, names: Names) -> str:
         verb = "advances to" if self.amount > 0 else "goes back to" if self.amount else "stays at"
         size = names.state.clocks[self.clock].size
         return f"The clock {names(self.clock)} {verb} {self.filled} of {size}."
@@ -78,7 +78,7 @@ class ClockFilled(Event, frozen=True, tag="core.clock-filled"):
 
     highlight = True
 
-    def tell(self, names: Names) -> str:
+    def narrate(self, names: Names) -> str:
         return f"{names(self.clock)} is full."
 
 
@@ -89,7 +89,7 @@ class ClockRemoved(Event, frozen=True, tag="core.clock-removed"):
         kept = {number: clock for number, clock in state.clocks.items() if number != self.clock}
         return replace(state, clocks=kept)
 
-    def tell(self, names: Names) -> str:
+    def narrate(self, names: Names) -> str:
         return f"The clock {names(self.clock)} is put away."
 
 
@@ -104,20 +104,20 @@ class AddClock(Command, frozen=True, tag="core.clock-add"):
     veiled: bool = False
     secret: bool = False
 
-    def decide(self, turn: Turn) -> Iterator[Event]:
+    def decide(self, ctx: DecisionContext) -> Iterator[Event]:
         if self.veiled and self.secret:
             raise BadInput("A clock is veiled or secret, not both.")
         at_least(1, self.size, "A clock's size")
-        for number, clock in turn.state.clocks.items():
+        for number, clock in ctx.state.clocks.items():
             if slug(clock.name) == slug(self.name):
                 raise Refusal(
                     "core.name-taken",
                     f"There is already a clock called {clock.name}. "
                     f"Choose another name or, to change that one, amend entry {number}.",
                 )
-        yield ClockAdded(turn.number, self.name, self.size, self.veiled, secret=self.secret)
+        yield ClockAdded(ctx.number, self.name, self.size, self.veiled, secret=self.secret)
         if self.veiled:
-            yield ClockVeiled(turn.number, secret=True)
+            yield ClockVeiled(ctx.number, secret=True)
 
 
 class _OnClock(Command, frozen=True):
@@ -136,12 +136,12 @@ class TickClock(_OnClock, frozen=True, tag="core.clock-tick"):
 
     amount: int = 1
 
-    def decide(self, turn: Turn) -> Iterator[Event]:
-        clock = find_clock(turn.state, self.clock)
+    def decide(self, ctx: DecisionContext) -> Iterator[Event]:
+        clock = find_clock(ctx.state, self.clock)
         before, secret = clock.filled or 0, clock.veiled or clock.secret
         filled = max(0, min(clock.size, before + self.amount))
         if filled != before + self.amount:
-            turn.warn(f"{clock.name} stops at {filled}.")
+            ctx.warn(f"{clock.name} stops at {filled}.")
         yield ClockTicked(self.clock, filled - before, filled, secret=secret)
         if before < filled == clock.size:
             yield ClockFilled(self.clock, secret=secret)
@@ -153,5 +153,5 @@ class RemoveClock(_OnClock, frozen=True, tag="core.clock-remove"):
     usage = "clock remove CLOCK"
     example = "clock remove alarm"
 
-    def decide(self, turn: Turn) -> Iterator[Event]:
-        yield ClockRemoved(self.clock, secret=find_clock(turn.state, self.clock).secret)
+    def decide(self, ctx: DecisionContext) -> Iterator[Event]:
+        yield ClockRemoved(self.clock, secret=find_clock(ctx.state, self.clock).secret)

@@ -4,10 +4,10 @@ from collections.abc import Iterator
 from typing import Annotated
 
 from ..core import limits, rule_data
-from ..core.commands import Command, Turn
+from ..core.commands import Command, DecisionContext
 from ..core.errors import BadInput, Refusal
 from ..core.events import Event
-from ..core.field_types import Fields, Kind, Read, Scope, new_name
+from ..core.field_types import Fields, FieldType, ParsedText, Scope, new_name
 from ..core.names import fold, match, sentence, slug, suggestion, unknown
 from ..core.ruleset import ruleset_of
 from ..core.state import Names, RuleData, RuleValue, State
@@ -20,7 +20,7 @@ class RulesAdded(Event, frozen=True, tag="core.rules-added"):
     def evolve(self, state: State) -> State:
         return state.with_rules(self.game, self.rules)
 
-    def tell(self, names: Names) -> str:
+    def narrate(self, names: Names) -> str:
         return f"The campaign takes up the {self.game.title()} rules."
 
 
@@ -33,7 +33,7 @@ class RuleChanged(Event, frozen=True, tag="core.rule-changed"):
     def evolve(self, state: State) -> State:
         return state.with_rules(self.game, {self.key: self.value})
 
-    def tell(self, names: Names) -> str:
+    def narrate(self, names: Names) -> str:
         was = ""
         if self.was is not None and self.was != self.value:
             was = f" (was {rule_data.shown(self.was) or 'empty'})"
@@ -41,7 +41,7 @@ class RuleChanged(Event, frozen=True, tag="core.rule-changed"):
         return sentence(f"House rule: {self.game}.{self.key} is {value}{was}")
 
 
-def _change(turn: Turn, settings: dict[str, str]) -> list[Event]:
+def _change(ctx: DecisionContext, settings: dict[str, str]) -> list[Event]:
     """All of the changes or, if any is bad, none."""
     edited: dict[str, RuleData] = {}
     events: list[RuleChanged] = []
@@ -49,29 +49,29 @@ def _change(turn: Turn, settings: dict[str, str]) -> list[Event]:
     for typed, text in settings.items():
         game, _, key = typed.partition(".")
         try:
-            if (game := slug(game)) not in turn.state.games or not key:
-                raise unknown(typed, _keys(turn.state), "rule")
-            ruleset_of(turn.state, game).game.rules(turn.state)
+            if (game := slug(game)) not in ctx.state.games or not key:
+                raise unknown(typed, _keys(ctx.state), "rule")
+            ruleset_of(ctx.state, game).game.rules(ctx.state)
             if game not in edited:
-                edited[game] = dict(turn.state.rules[game])
+                edited[game] = dict(ctx.state.rules[game])
             data = edited[game]
-            key, value = rule_data.read_rule(ruleset_of(turn.state, game), data, key, text)
+            key, value = rule_data.read_rule(ruleset_of(ctx.state, game), data, key, text)
         except BadInput as error:
             problems.append(str(error))
             if len(problems) == limits.ERRORS:
                 break
         else:
-            if hint := _near_miss(key, turn.state.rules[game]):
-                turn.warn(f"{game}.{key} is a new rule, and changes none that is there.{hint}")
+            if hint := _near_miss(key, ctx.state.rules[game]):
+                ctx.warn(f"{game}.{key} is a new rule, and changes none that is there.{hint}")
             events.append(RuleChanged(game, key, value, data.get(key)))
             data[key] = value
     if problems:
         raise BadInput("\n".join(problems))
     for game, data in edited.items():
-        rule_data.check(ruleset_of(turn.state, game), data)
+        rule_data.check(ruleset_of(ctx.state, game), data)
     changes: list[Event] = [event for event in events if event.value != event.was]
     if not changes:
-        turn.warn("The rules were already so.")
+        ctx.warn("The rules were already so.")
     return changes or [events[0]]
 
 
@@ -89,7 +89,7 @@ def _keys(state: State) -> list[str]:
     return [f"{game}.{key}" for game, data in state.rules.items() for key in data]
 
 
-class _RuleKey(Kind):
+class _RuleKey(FieldType):
     def parse(self, text: str, scope: Scope) -> str:
         return fold(new_name(text))
 
@@ -97,7 +97,7 @@ class _RuleKey(Kind):
         return _keys(scope.state)
 
 
-class _GameName(Kind):
+class _GameName(FieldType):
     def parse(self, text: str, scope: Scope) -> str:
         return match(text, {game: game for game in scope.state.games}, "game")
 
@@ -113,14 +113,14 @@ class AddRules(Command, frozen=True, tag="core.rules-add"):
 
     game: Annotated[str, _GameName()]
 
-    def decide(self, turn: Turn) -> Iterator[Event]:
-        if self.game in turn.state.rules:
-            title = ruleset_of(turn.state, self.game).game.title
+    def decide(self, ctx: DecisionContext) -> Iterator[Event]:
+        if self.game in ctx.state.rules:
+            title = ruleset_of(ctx.state, self.game).game.title
             raise Refusal("core.game-on", f"{title} is already enabled.")
         # Like dice, the numbers are reused: a later release's defaults must not reach back.
-        recorded = (each for each in turn.recorded if isinstance(each, RulesAdded))
+        recorded = (each for each in ctx.recorded if isinstance(each, RulesAdded))
         yield next(recorded, None) or RulesAdded(
-            self.game, ruleset_of(turn.state, self.game).game.default_rules
+            self.game, ruleset_of(ctx.state, self.game).game.default_rules
         )
 
 
@@ -133,8 +133,8 @@ class SetRule(Command, frozen=True, tag="core.rules-set"):
     key: Annotated[str, _RuleKey()]
     value: str
 
-    def decide(self, turn: Turn) -> Iterator[Event]:
-        yield from _change(turn, {self.key: self.value})
+    def decide(self, ctx: DecisionContext) -> Iterator[Event]:
+        yield from _change(ctx, {self.key: self.value})
 
 
 class LoadRules(Command, frozen=True, tag="core.rules-load"):
@@ -147,10 +147,10 @@ class LoadRules(Command, frozen=True, tag="core.rules-load"):
     usage = "rules load [FILE]"
     example = "rules load house-rules.toml"
 
-    file: Annotated[str, Read(str)] = ""
+    file: Annotated[str, ParsedText(str)] = ""
     fields: Fields = {}
 
-    def decide(self, turn: Turn) -> Iterator[Event]:
+    def decide(self, ctx: DecisionContext) -> Iterator[Event]:
         if not self.fields:
             raise BadInput("There are no rules to load. Name a TOML file that sets some.")
-        yield from _change(turn, self.fields)
+        yield from _change(ctx, self.fields)

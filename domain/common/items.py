@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from msgspec.structs import replace
 
-from ..core.commands import Command, Turn
+from ..core.commands import Command, DecisionContext
 from ..core.errors import Refusal
 from ..core.events import Event
 from ..core.field_types import NewName, OwnItem, Who
@@ -23,7 +23,7 @@ class ItemGained(Event, frozen=True, tag="core.item-gained"):
         items = state.characters[self.who].items
         return state.with_character(self.who, items={**items, self.item: Item(self.name)})
 
-    def tell(self, names: Names) -> str:
+    def narrate(self, names: Names) -> str:
         return sentence(f"{names(self.who)} gains {self.name}")
 
 
@@ -36,7 +36,7 @@ class ItemLost(Event, frozen=True, tag="core.item-lost"):
         kept = {number: item for number, item in items.items() if number != self.item}
         return state.with_character(self.who, items=kept)
 
-    def tell(self, names: Names) -> str:
+    def narrate(self, names: Names) -> str:
         return sentence(f"{names(self.who)} no longer has {names(self.item)}")
 
 
@@ -50,21 +50,21 @@ class ItemEquipped(Event, frozen=True, tag="core.item-equipped"):
         item = replace(items[self.item], equipped=self.equipped)
         return state.with_character(self.who, items={**items, self.item: item})
 
-    def tell(self, names: Names) -> str:
+    def narrate(self, names: Names) -> str:
         verb = "equips" if self.equipped else "puts away"
         return sentence(f"{names(self.who)} {verb} {names(self.item)}")
 
 
-def gain_item(turn: Turn, who: int, name: str) -> ItemGained:
-    """A new, equipped item, whose id is `turn.number`."""
-    character = turn.state.character(who)
+def gain_item(ctx: DecisionContext, who: int, name: str) -> ItemGained:
+    """A new, equipped item, whose id is `ctx.number`."""
+    character = ctx.state.character(who)
     for item in character.items.values():
         if slug(item.name) == slug(name):
             raise Refusal(
                 "core.name-taken",
                 f"{character.name} already has {item.name}. Give the new one another name.",
             )
-    return ItemGained(who, turn.number, name)
+    return ItemGained(who, ctx.number, name)
 
 
 def item_stats(character: Character) -> Iterator[Stat]:
@@ -84,8 +84,8 @@ class AddItem(Command, frozen=True, tag="core.item-add"):
     who: Who
     name: NewName
 
-    def decide(self, turn: Turn) -> Iterator[Event]:
-        yield gain_item(turn, self.who, self.name)
+    def decide(self, ctx: DecisionContext) -> Iterator[Event]:
+        yield gain_item(ctx, self.who, self.name)
 
 
 class _OnItem(Command, frozen=True):
@@ -98,10 +98,10 @@ class _OnItem(Command, frozen=True):
     def offered(cls, state: State) -> bool:
         return any(character.items for character in state.active())
 
-    def _equip(self, turn: Turn, *, equipped: bool) -> Iterator[Event]:
-        item = turn.state.character(self.who).item(self.item)
+    def _equip(self, ctx: DecisionContext, *, equipped: bool) -> Iterator[Event]:
+        item = ctx.state.character(self.who).item(self.item)
         if item.equipped == equipped:
-            turn.warn(f"{item.name} was already {'equipped' if equipped else 'put away'}.")
+            ctx.warn(f"{item.name} was already {'equipped' if equipped else 'put away'}.")
         yield ItemEquipped(self.who, self.item, equipped)
 
 
@@ -111,8 +111,8 @@ class RemoveItem(_OnItem, frozen=True, tag="core.item-remove"):
     usage = "item remove WHO ITEM"
     example = "item remove mara lantern"
 
-    def decide(self, turn: Turn) -> Iterator[Event]:
-        turn.state.character(self.who).item(self.item)
+    def decide(self, ctx: DecisionContext) -> Iterator[Event]:
+        ctx.state.character(self.who).item(self.item)
         yield ItemLost(self.who, self.item)
 
 
@@ -122,8 +122,8 @@ class Equip(_OnItem, frozen=True, tag="core.equip"):
     usage = "equip WHO ITEM"
     example = "equip mara lantern"
 
-    def decide(self, turn: Turn) -> Iterator[Event]:
-        return self._equip(turn, equipped=True)
+    def decide(self, ctx: DecisionContext) -> Iterator[Event]:
+        return self._equip(ctx, equipped=True)
 
 
 class Unequip(_OnItem, frozen=True, tag="core.unequip"):
@@ -132,5 +132,5 @@ class Unequip(_OnItem, frozen=True, tag="core.unequip"):
     usage = "unequip WHO ITEM"
     example = "unequip mara lantern"
 
-    def decide(self, turn: Turn) -> Iterator[Event]:
-        return self._equip(turn, equipped=False)
+    def decide(self, ctx: DecisionContext) -> Iterator[Event]:
+        return self._equip(ctx, equipped=False)

@@ -5,7 +5,7 @@ from typing import Annotated
 
 from msgspec.structs import replace
 
-from ..core.commands import Command, Turn
+from ..core.commands import Command, DecisionContext
 from ..core.errors import BadInput, Refusal
 from ..core.events import Event
 from ..core.field_types import Named, NewName, Scope, Signed, Who, integer, new_name
@@ -23,7 +23,7 @@ class MeterSet(Event, frozen=True, tag="core.meter-set"):
         meters = state.characters[self.who].meters
         return state.with_character(self.who, meters={**meters, slug(self.meter.name): self.meter})
 
-    def tell(self, names: Names) -> str:
+    def narrate(self, names: Names) -> str:
         return f"{names(self.who)}'s {self.meter.name} stands at {self.meter.value}."
 
 
@@ -38,7 +38,7 @@ class MeterChanged(Event, frozen=True, tag="core.meter-changed"):
         meter = replace(meters[self.meter], value=self.value)
         return state.with_character(self.who, meters={**meters, self.meter: meter})
 
-    def tell(self, names: Names) -> str:
+    def narrate(self, names: Names) -> str:
         name = names.state.characters[self.who].meters[self.meter].name
         if not self.amount:
             return f"{names(self.who)}'s {name} stays at {self.value}."
@@ -64,9 +64,9 @@ def _checked(who: int, meter: Meter) -> MeterSet:
     return MeterSet(who, meter)
 
 
-def write_meters(turn: Turn, who: int, fields: dict[str, str]) -> Iterator[Event]:
+def write_meters(ctx: DecisionContext, who: int, fields: dict[str, str]) -> Iterator[Event]:
     """Set meters from `NAME`, `NAME.min` and `NAME.max`, adding those that are new."""
-    known = turn.state.character(who).meters
+    known = ctx.state.character(who).meters
     written: dict[str, Meter] = {}
     for key, text in fields.items():
         name, _, part = key.partition(".")
@@ -95,8 +95,8 @@ class AddMeter(Command, frozen=True, tag="core.meter-add"):
     min: int | None = None
     max: int | None = None
 
-    def decide(self, turn: Turn) -> Iterator[Event]:
-        character = turn.state.character(self.who)
+    def decide(self, ctx: DecisionContext) -> Iterator[Event]:
+        character = ctx.state.character(self.who)
         if slug(self.name) in character.meters:
             raise Refusal(
                 "core.name-taken",
@@ -120,8 +120,8 @@ class ChangeMeter(Command, frozen=True, tag="core.meter-change"):
     def offered(cls, state: State) -> bool:
         return any(character.meters for character in state.active())
 
-    def decide(self, turn: Turn) -> Iterator[Event]:
-        character = turn.state.character(self.who)
+    def decide(self, ctx: DecisionContext) -> Iterator[Event]:
+        character = ctx.state.character(self.who)
         if self.meter not in character.meters:
             raise Refusal(
                 "core.no-meter", f"{character.name} has no {self.meter} meter at this point."
@@ -129,5 +129,5 @@ class ChangeMeter(Command, frozen=True, tag="core.meter-change"):
         meter = character.meters[self.meter]
         value = _clamped(meter, meter.value + self.amount)
         if value != meter.value + self.amount:
-            turn.warn(f"{meter.name} stops at {value}.")
+            ctx.warn(f"{meter.name} stops at {value}.")
         yield MeterChanged(self.who, self.meter, value - meter.value, value)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from ..core.commands import Command, Turn
+from ..core.commands import Command, DecisionContext
 from ..core.events import Event
 from ..core.field_types import Who
 from ..core.names import counted, sentence
@@ -12,7 +12,7 @@ from ..core.state import Names
 class NoteWritten(Event, frozen=True, tag="core.note-written"):
     who: Who | None = None
 
-    def tell(self, names: Names) -> str:
+    def narrate(self, names: Names) -> str:
         return "A note." if self.who is None else sentence(f"A note on {names(self.who)}")
 
 
@@ -20,7 +20,7 @@ class RulesWaived(Event, frozen=True, tag="core.rules-waived"):
     rules: tuple[str, ...]
     reason: str
 
-    def tell(self, names: Names) -> str:
+    def narrate(self, names: Names) -> str:
         return sentence(f"The GM waives {counted(len(self.rules), 'rule')}: {self.reason}")
 
 
@@ -36,5 +36,5 @@ class WriteNote(Command, frozen=True, tag="core.note"):
     who: Who | None = None
     secret: bool = False
 
-    def decide(self, turn: Turn) -> Iterator[Event]:
+    def decide(self, ctx: DecisionContext) -> Iterator[Event]:
         yield NoteWritten(self.who, secret=self.secret)

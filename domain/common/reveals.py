@@ -6,10 +6,10 @@ from typing import Annotated, Any, Literal
 
 from msgspec.structs import replace
 
-from ..core.commands import Command, Turn
+from ..core.commands import Command, DecisionContext
 from ..core.errors import BadInput, Refusal
 from ..core.events import Event
-from ..core.field_types import LAST, Kind, Scope, Who
+from ..core.field_types import LAST, FieldType, Scope, Who
 from ..core.ids import ClockId, EntryId, ItemId
 from ..core.names import fold, match, matches, sentence, slug, unknown
 from ..core.ruleset import ruleset_of
@@ -47,7 +47,7 @@ class CharacterRevealed(Event, frozen=True, tag="core.character-revealed"):
         )
         return state.including(character)
 
-    def tell(self, names: Names) -> str:
+    def narrate(self, names: Names) -> str:
         return f"{self.name} is revealed."
 
 
@@ -62,7 +62,7 @@ class ClockRevealed(Event, frozen=True, tag="core.clock-revealed"):
     def evolve(self, state: State) -> State:
         return with_clock(state, self.clock, Clock(self.name, self.size, self.filled))
 
-    def tell(self, names: Names) -> str:
+    def narrate(self, names: Names) -> str:
         return f"The clock {self.name} is revealed, at {self.filled} of {self.size}."
 
 
@@ -79,9 +79,9 @@ class EntryRevealed(Event, frozen=True, tag="core.entry-revealed"):
     def evolve(self, state: State) -> State:
         return replace(state, revealed=(*state.revealed, self.entry))
 
-    def tell(self, names: Names) -> str:
+    def narrate(self, names: Names) -> str:
         about = "" if self.who is None or self.roll else f" on {names(self.who)}"
-        told = filter(None, (self.roll.tell(names) if self.roll else "", self.text))
+        told = filter(None, (self.roll.narrate(names) if self.roll else "", self.text))
         return sentence(f"Revealed from #{self.entry}{about}: {' '.join(told)}")
 
 
@@ -99,7 +99,7 @@ def _things(state: State, *, hidden: bool) -> dict[Secret, str]:
     return things
 
 
-class _SecretKind(Kind):
+class _SecretField(FieldType):
     """A character, a clock or a point. `clock:NAME` and `character:NAME` tell namesakes apart."""
 
     def parse(self, text: str, scope: Scope) -> Secret:
@@ -138,49 +138,49 @@ class Reveal(Command, frozen=True, tag="core.reveal"):
     usage = "reveal WHAT"
     example = "reveal alarm"
 
-    what: Annotated[Secret, _SecretKind()]
+    what: Annotated[Secret, _SecretField()]
 
-    def decide(self, turn: Turn) -> Iterator[Event]:
+    def decide(self, ctx: DecisionContext) -> Iterator[Event]:
         sort, number = self.what
         reveal = {"character": _character, "clock": _clock, "entry": _entry}[sort]
-        return reveal(turn, number)
+        return reveal(ctx, number)
 
 
 def _no_secret(name: str) -> Refusal:
     return Refusal("core.not-secret", f"{name} is not a secret: players can see it already.")
 
 
-def _character(turn: Turn, who: int) -> Iterator[Event]:
-    it = turn.state.character(who)
+def _character(ctx: DecisionContext, who: int) -> Iterator[Event]:
+    it = ctx.state.character(who)
     if not it.secret:
         raise _no_secret(it.name)
     yield CharacterRevealed(
         who, it.name, it.player, it.npc, it.retired, it.game, it.meters, it.items
     )
     if it.game:
-        yield ruleset_of(turn.state, it.game).disclose(who, it.sheet)
+        yield ruleset_of(ctx.state, it.game).disclose(who, it.sheet)
 
 
-def _clock(turn: Turn, number: int) -> Iterator[Event]:
-    clock = find_clock(turn.state, number)
+def _clock(ctx: DecisionContext, number: int) -> Iterator[Event]:
+    clock = find_clock(ctx.state, number)
     if not (clock.secret or clock.veiled):
         raise _no_secret(clock.name)
     yield ClockRevealed(number, clock.name, clock.size, clock.filled or 0)
 
 
-def _entry(turn: Turn, number: int) -> Iterator[Event]:
-    earlier = turn.recall(number)
+def _entry(ctx: DecisionContext, number: int) -> Iterator[Event]:
+    earlier = ctx.recall(number)
     if earlier is None:
         raise Refusal("core.no-entry", f"There is no #{number} to reveal at this point.")
     first = earlier.events[0]
-    if number in turn.state.revealed or not any(event.secret for event in earlier.events):
+    if number in ctx.state.revealed or not any(event.secret for event in earlier.events):
         raise _no_secret(f"#{number}")
     if isinstance(first, CharacterAdded):
-        yield from _character(turn, first.who)
+        yield from _character(ctx, first.who)
     elif isinstance(first, ClockAdded):
-        yield from _clock(turn, first.clock)
+        yield from _clock(ctx, first.clock)
     elif isinstance(first, NoteWritten | DiceRolled):
-        if first.who is not None and (about := turn.state.character(first.who)).secret:
+        if first.who is not None and (about := ctx.state.character(first.who)).secret:
             raise Refusal(
                 "core.still-secret", f"#{number} names {about.name}, so reveal them first."
             )

@@ -5,11 +5,11 @@ from collections.abc import Iterator
 from typing import Annotated, NamedTuple
 
 from ..core import limits
-from ..core.commands import Command, Turn
+from ..core.commands import Command, DecisionContext
 from ..core.dice import Die
 from ..core.errors import BadInput
 from ..core.events import Event, Tally
-from ..core.field_types import Read, Who, integer
+from ..core.field_types import ParsedText, Who, integer
 from ..core.state import Names
 
 _TERM = re.compile(r"([+-])(?:([0-9]*)d([0-9]+|%)(?:k([hl])([0-9]*))?|([0-9]+))")
@@ -62,7 +62,7 @@ class DiceRolled(Event, frozen=True, tag="core.dice-rolled"):
     total: int
     who: Who | None = None
 
-    def tell(self, names: Names) -> str:
+    def narrate(self, names: Names) -> str:
         roller = "The table" if self.who is None else names(self.who)
         shown = "" if self.faces == (self.total,) else f" ({', '.join(map(str, self.faces))})"
         return f"{roller} rolls {self.formula}: {self.total}{shown}."
@@ -78,14 +78,14 @@ class RollDice(Command, frozen=True, tag="core.roll"):
     example = "roll mara 2d6+1 faces=3,4"
     by_players = True
 
-    formula: Annotated[str, Read(_formula)]
+    formula: Annotated[str, ParsedText(_formula)]
     who: Who | None = None
     faces: tuple[int, ...] = ()
     secret: bool = False
 
-    def decide(self, turn: Turn) -> Iterator[Event]:
+    def decide(self, ctx: DecisionContext) -> Iterator[Event]:
         groups, total = _terms(self.formula)
-        faces = turn.dice.roll("roll", [die for group in groups for die in group.dice], self.faces)
+        faces = ctx.dice.roll("roll", [die for group in groups for die in group.dice], self.faces)
         left = iter(faces)
         for group in groups:
             fell = sorted((next(left) for _ in group.dice), reverse=group.highest)

@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 from typing import Annotated
 
-from ..core.commands import Command, Turn, at_least
+from ..core.commands import Command, DecisionContext, at_least
 from ..core.errors import BadInput, Refusal
 from ..core.events import Event
-from ..core.field_types import NewName, Read
+from ..core.field_types import NewName, ParsedText
 from ..core.names import sentence
 from ..core.ruleset import enabled_rulesets
 from ..core.state import Names, State
@@ -24,7 +24,7 @@ class SessionStarted(Event, frozen=True, tag="core.session-started"):
     def evolve(self, state: State) -> State:
         return state.with_story(session=self.number, in_session=True, session_title=self.title)
 
-    def tell(self, names: Names) -> str:
+    def narrate(self, names: Names) -> str:
         when = f" on {self.date}" if self.date else ""
         return _titled(f"Session {self.number} begins{when}", self.title)
 
@@ -35,7 +35,7 @@ class SessionEnded(Event, frozen=True, tag="core.session-ended"):
     def evolve(self, state: State) -> State:
         return state.with_story(in_session=False)
 
-    def tell(self, names: Names) -> str:
+    def narrate(self, names: Names) -> str:
         return f"Session {self.number} ends."
 
 
@@ -57,7 +57,7 @@ class SceneStarted(Event, frozen=True, tag="core.scene-started"):
             location=self.location,
         )
 
-    def tell(self, names: Names) -> str:
+    def narrate(self, names: Names) -> str:
         details = (("Location", self.location), ("Goal", self.goal))
         return " ".join(
             [_titled(f"Scene {self.number} begins", self.title)]
@@ -73,7 +73,7 @@ class SceneEnded(Event, frozen=True, tag="core.scene-ended"):
     def evolve(self, state: State) -> State:
         return state.with_story(phase="between")
 
-    def tell(self, names: Names) -> str:
+    def narrate(self, names: Names) -> str:
         return f"Scene {self.number} ends."
 
 
@@ -86,7 +86,7 @@ class EncounterStarted(Event, frozen=True, tag="core.encounter-started"):
             encounter=self.number, in_encounter=True, encounter_title=self.title
         )
 
-    def tell(self, names: Names) -> str:
+    def narrate(self, names: Names) -> str:
         return _titled("An encounter begins", self.title)
 
 
@@ -94,7 +94,7 @@ class EncounterEnded(Event, frozen=True, tag="core.encounter-ended"):
     def evolve(self, state: State) -> State:
         return state.with_story(in_encounter=False)
 
-    def tell(self, names: Names) -> str:
+    def narrate(self, names: Names) -> str:
         return "The encounter ends."
 
 
@@ -104,16 +104,16 @@ class DateSet(Event, frozen=True, tag="core.date-set"):
     def evolve(self, state: State) -> State:
         return state.with_story(date=self.date)
 
-    def tell(self, names: Names) -> str:
+    def narrate(self, names: Names) -> str:
         return sentence(f"The date is {self.date}")
 
 
-def end_scene(turn: Turn) -> Iterator[Event]:
+def end_scene(ctx: DecisionContext) -> Iterator[Event]:
     """End the encounter and the scene, if they are open."""
-    if turn.state.story.in_encounter:
+    if ctx.state.story.in_encounter:
         yield EncounterEnded()
-    if turn.state.story.phase == "scene":
-        yield SceneEnded(turn.state.story.scene)
+    if ctx.state.story.phase == "scene":
+        yield SceneEnded(ctx.state.story.scene)
 
 
 def _real_date(text: str) -> str:
@@ -132,10 +132,10 @@ class StartSession(Command, frozen=True, tag="core.session-start"):
     example = 'session start "Low tide" date=2026-03-14'
 
     title: str = ""
-    date: Annotated[str, Read(_real_date)] = ""
+    date: Annotated[str, ParsedText(_real_date)] = ""
 
-    def decide(self, turn: Turn) -> Iterator[Event]:
-        story = turn.state.story
+    def decide(self, ctx: DecisionContext) -> Iterator[Event]:
+        story = ctx.state.story
         if story.in_session:
             yield SessionEnded(story.session)
         yield SessionStarted(story.session + 1, self.title, self.date)
@@ -151,10 +151,10 @@ class EndSession(Command, frozen=True, tag="core.session-end"):
     def offered(cls, state: State) -> bool:
         return state.story.in_session
 
-    def decide(self, turn: Turn) -> Iterator[Event]:
-        if not self.offered(turn.state):
+    def decide(self, ctx: DecisionContext) -> Iterator[Event]:
+        if not self.offered(ctx.state):
             raise Refusal("core.no-session", "No session is open. To begin one: session start")
-        yield SessionEnded(turn.state.story.session)
+        yield SessionEnded(ctx.state.story.session)
 
 
 class StartScene(Command, frozen=True, tag="core.scene-start"):
@@ -168,13 +168,13 @@ class StartScene(Command, frozen=True, tag="core.scene-start"):
     location: str = ""
     level: int | None = None
 
-    def decide(self, turn: Turn) -> Iterator[Event]:
+    def decide(self, ctx: DecisionContext) -> Iterator[Event]:
         if self.level is not None:
             at_least(0, self.level, "A scene's level")
-        yield from end_scene(turn)
-        for ruleset in enabled_rulesets(turn.state):
-            yield from ruleset.make_way(turn)
-        number = turn.state.story.scene + 1
+        yield from end_scene(ctx)
+        for ruleset in enabled_rulesets(ctx.state):
+            yield from ruleset.make_way(ctx)
+        number = ctx.state.story.scene + 1
         yield SceneStarted(number, self.title, self.goal, self.location, self.level)
 
 
@@ -188,10 +188,10 @@ class EndScene(Command, frozen=True, tag="core.scene-end"):
     def offered(cls, state: State) -> bool:
         return state.story.phase == "scene"
 
-    def decide(self, turn: Turn) -> Iterator[Event]:
-        if not self.offered(turn.state):
+    def decide(self, ctx: DecisionContext) -> Iterator[Event]:
+        if not self.offered(ctx.state):
             raise Refusal("core.no-scene", "No scene is open. To begin one: scene start")
-        yield from end_scene(turn)
+        yield from end_scene(ctx)
 
 
 class StartEncounter(Command, frozen=True, tag="core.encounter-start"):
@@ -202,10 +202,10 @@ class StartEncounter(Command, frozen=True, tag="core.encounter-start"):
 
     title: str = ""
 
-    def decide(self, turn: Turn) -> Iterator[Event]:
-        story = turn.state.story
+    def decide(self, ctx: DecisionContext) -> Iterator[Event]:
+        story = ctx.state.story
         if story.phase != "scene":
-            turn.warn("No scene is open, so this encounter belongs to none.")
+            ctx.warn("No scene is open, so this encounter belongs to none.")
         if story.in_encounter:
             yield EncounterEnded()
         yield EncounterStarted(story.encounter + 1, self.title)
@@ -221,8 +221,8 @@ class EndEncounter(Command, frozen=True, tag="core.encounter-end"):
     def offered(cls, state: State) -> bool:
         return state.story.in_encounter
 
-    def decide(self, turn: Turn) -> Iterator[Event]:
-        if not self.offered(turn.state):
+    def decide(self, ctx: DecisionContext) -> Iterator[Event]:
+        if not self.offered(ctx.state):
             raise Refusal(
                 "core.no-encounter", "No encounter is open. To begin one: encounter start"
             )
@@ -237,5 +237,5 @@ class SetDate(Command, frozen=True, tag="core.date"):
 
     date: NewName
 
-    def decide(self, turn: Turn) -> Iterator[Event]:
+    def decide(self, ctx: DecisionContext) -> Iterator[Event]:
         yield DateSet(self.date)

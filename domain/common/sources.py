@@ -6,10 +6,10 @@ from typing import Annotated
 
 from msgspec.structs import replace
 
-from ..core.commands import Command, Turn
+from ..core.commands import Command, DecisionContext
 from ..core.errors import BadInput
 from ..core.events import Event
-from ..core.field_types import Read
+from ..core.field_types import ParsedText
 from ..core.names import sentence
 from ..core.state import Names, Source, State
 
@@ -27,7 +27,7 @@ class SourceNoted(Event, frozen=True, tag="core.source-noted"):
     def evolve(self, state: State) -> State:
         return replace(state, sources=(*state.sources, Source(self.name, self.digests)))
 
-    def tell(self, names: Names) -> str:
+    def narrate(self, names: Names) -> str:
         return sentence(f"What follows is imported from {self.name}")
 
 
@@ -38,12 +38,12 @@ class NoteSource(Command, frozen=True, tag="core.source"):
     example = "source party.csv 9f86d081884c7d65"
 
     name: str
-    digests: tuple[Annotated[str, Read(_digest)], ...]
+    digests: tuple[Annotated[str, ParsedText(_digest)], ...]
 
     @classmethod
     def offered(cls, state: State) -> bool:
         return False
 
-    def decide(self, turn: Turn) -> Iterator[Event]:
+    def decide(self, ctx: DecisionContext) -> Iterator[Event]:
         # A file's name can give away as much as its content.
         yield SourceNoted(self.name, self.digests, secret=True)

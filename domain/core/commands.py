@@ -10,17 +10,17 @@ from .state import State
 from .verbs import Verb, characters_in
 
 
-class Earlier(NamedTuple):
+class EarlierEntry(NamedTuple):
     """An earlier entry on the same line, for the commands that refer to one."""
 
     story: str
     events: tuple[Event, ...]
 
 
-Recall = Callable[[int], Earlier | None]
+EntryLookup = Callable[[int], EarlierEntry | None]
 
 
-class Turn:
+class DecisionContext:
     """One command being decided. `state` moves on with each event that the command yields."""
 
     def __init__(
@@ -28,7 +28,7 @@ class Turn:
         state: State,
         number: int,
         dice: Dice,
-        recall: Recall,
+        recall: EntryLookup,
         *,
         waiving: bool,
         recorded: tuple[Event, ...],
@@ -79,7 +79,7 @@ class Command(Verb, frozen=True, kw_only=True, tag_field="type"):
     needs_story: ClassVar[bool] = False
     for_retired: ClassVar[bool] = False  # it may name a retired character
 
-    def decide(self, turn: Turn) -> Iterator[Event]:
+    def decide(self, ctx: DecisionContext) -> Iterator[Event]:
         """All the judgement. The first event is the entry's headline."""
         raise NotImplementedError
 

@@ -33,7 +33,7 @@ class Event(Record, frozen=True, kw_only=True, tag_field="type"):
         """Assign the outcome. This reads no rules, does no rule arithmetic and never refuses."""
         return state
 
-    def tell(self, names: Names) -> str:
+    def narrate(self, names: Names) -> str:
         """One sentence in the game's words."""
         raise NotImplementedError
 

@@ -11,7 +11,7 @@ from typing import Annotated, Any
 from . import limits
 from .errors import BadInput, Refusal
 from .ids import GEAR_KEY, CharacterId, FieldKey, ItemId
-from .names import Unknown, fold, listed, match, matches, slug, suggestion
+from .names import UnknownName, fold, listed, match, matches, slug, suggestion
 from .state import State
 
 LAST = "last"  # the point of the latest entry
@@ -47,7 +47,7 @@ def yes_no(text: str) -> bool:
     return _YES_NO[fold(text)]
 
 
-def plain(text: str, most: int = limits.TEXT) -> str:
+def one_line(text: str, most: int = limits.TEXT) -> str:
     """One line of a user's text, with its spacing tidied."""
     text = " ".join(text.split())
     if len(text) > most:
@@ -58,7 +58,7 @@ def plain(text: str, most: int = limits.TEXT) -> str:
 
 
 def new_name(text: str) -> str:
-    name = plain(text, limits.NAME)
+    name = one_line(text, limits.NAME)
     if not slug(name):
         raise BadInput(f'"{name}" cannot be a name: it needs a letter or a digit.')
     return name
@@ -74,11 +74,11 @@ def members(text: str) -> list[str]:
     return [] if fold(text) == "none" else split(text)
 
 
-class Kind:
+class FieldType:
     """Free text, and the base of the other kinds."""
 
     def parse(self, text: str, scope: Scope) -> Any:
-        return plain(text)
+        return one_line(text)
 
     def format(self, value: Any, scope: Scope) -> str:
         return str(value)
@@ -88,7 +88,7 @@ class Kind:
         return []
 
 
-class Read(Kind):
+class ParsedText(FieldType):
     """Text that one function checks and turns into its stored form."""
 
     def __init__(self, read: Callable[[str], Any]) -> None:
@@ -98,7 +98,7 @@ class Read(Kind):
         return self.read(text)
 
 
-class Number(Kind):
+class Number(FieldType):
     def __init__(self, *, signed: bool = False) -> None:
         self.signed = signed
 
@@ -109,7 +109,7 @@ class Number(Kind):
         return f"{value:+}" if self.signed else str(value)
 
 
-class Switch(Kind):
+class Switch(FieldType):
     def parse(self, text: str, scope: Scope) -> bool:
         return yes_no(text)
 
@@ -120,7 +120,7 @@ class Switch(Kind):
         return ["yes", "no"]
 
 
-class Named(Kind):
+class Named(FieldType):
     """One of the things that `find` gives, as a mapping of stored id to name."""
 
     def __init__(self, noun: str, find: Callable[[Scope], Mapping[Any, str]]) -> None:
@@ -147,12 +147,12 @@ class OneOf(Named):
     def parse(self, text: str, scope: Scope) -> Any:
         try:
             return super().parse(text, scope)
-        except Unknown:  # a key such as `when` or `conflicts` does not read as a noun
+        except UnknownName:  # a key such as `when` or `conflicts` does not read as a noun
             problem = f'"{text[:80]}" is not {listed(self.words, "or")}.'
-            raise Unknown(problem + suggestion(text, self.words)) from None
+            raise UnknownName(problem + suggestion(text, self.words)) from None
 
 
-class CharacterKind(Named):
+class CharacterField(Named):
     """A character. With `gm`, the words `gm` and `dm` are accepted too, and give None."""
 
     def __init__(self, gm: str = "") -> None:
@@ -182,8 +182,8 @@ class CharacterKind(Named):
         return [each.name for each in scope.state.active()] + ([self.gm] if self.gm else [])
 
 
-class ListOf(Kind):
-    def __init__(self, member: Kind) -> None:
+class ListOf(FieldType):
+    def __init__(self, member: FieldType) -> None:
         self.member = member
 
     def parse(self, text: str, scope: Scope) -> tuple[Any, ...]:
@@ -201,7 +201,7 @@ class ListOf(Kind):
         return self.member.choices(scope)
 
 
-class Remainder(Kind):
+class OtherFields(FieldType):
     """Every `key=value` that the verb does not declare. In `gear.ITEM.x`, the id is stored."""
 
     def parse_key(self, key: str, scope: Scope) -> str:
@@ -228,9 +228,9 @@ def _items(scope: Scope) -> dict[int, str]:
     return {number: item.name for number, item in owner.items.items()} if owner else {}
 
 
-Who = Annotated[CharacterId, CharacterKind()]
-WhoOrGm = Annotated[CharacterId | None, CharacterKind(gm="gm")]
+Who = Annotated[CharacterId, CharacterField()]
+WhoOrGm = Annotated[CharacterId | None, CharacterField(gm="gm")]
 OwnItem = Annotated[ItemId, Named("item", _items)]  # an item of the verb's `who`
-NewName = Annotated[str, Read(new_name)]
+NewName = Annotated[str, ParsedText(new_name)]
 Signed = Annotated[int, Number(signed=True)]
-Fields = Annotated[dict[FieldKey, str], Remainder()]
+Fields = Annotated[dict[FieldKey, str], OtherFields()]

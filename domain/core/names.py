@@ -57,11 +57,11 @@ def suggestion(word: str, known: Iterable[str]) -> str:
     return f" Did you mean {listed((by_slug[name] for name in close), 'or')}?" if close else ""
 
 
-class Unknown(BadInput):
+class UnknownName(BadInput):
     """A word that names nothing."""
 
 
-def unknown(word: str, known: Iterable[str], noun: str) -> Unknown:
+def unknown(word: str, known: Iterable[str], noun: str) -> UnknownName:
     """The error for a word that names nothing, with its likeliest meaning and the choices."""
     choices = list(dict.fromkeys(known))
     hint = suggestion(word, choices)
@@ -72,7 +72,7 @@ def unknown(word: str, known: Iterable[str], noun: str) -> Unknown:
     elif not hint or (len(choices) > 1 and more <= 0):
         message += f" Choose from: {', '.join(choices[:_MOST_LISTED])}"
         message += f" and {more} more." if more > 0 else "."
-    return Unknown(message)
+    return UnknownName(message)
 
 
 def listed(words: Iterable[str], joiner: str = "and") -> str:

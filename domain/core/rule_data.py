@@ -6,7 +6,7 @@ from typing import Any
 import msgspec
 
 from .errors import BadInput, Refusal
-from .field_types import integer, plain, split, yes_no
+from .field_types import integer, one_line, split, yes_no
 from .game import Game, nested
 from .names import fold, match, slug, unknown
 from .ruleset import AnyRuleset
@@ -66,7 +66,7 @@ def _read_value(kind: Any, text: str) -> Any:
         return match(fold(text), {word: str(word) for word in kind.values}, "choice")
     if isinstance(kind, inspect.VarTupleType):
         return tuple(_read_value(kind.item_type, part) for part in split(text))
-    return plain(text)
+    return one_line(text)
 
 
 def check(ruleset: AnyRuleset, data: RuleData) -> None:

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from typing import Any, Generic
 
-from .commands import Command, Turn
+from .commands import Command, DecisionContext
 from .events import Event
 from .game import Game, R, S, T
 from .state import Character, State
@@ -19,7 +19,9 @@ class Ruleset(Generic[R, T, S]):
         self.commands = commands
         self.events = events
 
-    def write_sheet(self, turn: Turn, who: int, fields: dict[str, str]) -> Iterable[Event]:
+    def write_sheet(
+        self, ctx: DecisionContext, who: int, fields: dict[str, str]
+    ) -> Iterable[Event]:
         """Apply `FIELD=VALUE` words. A character whose `sheet` is None needs a new one."""
         raise NotImplementedError
 
@@ -45,11 +47,11 @@ class Ruleset(Generic[R, T, S]):
     def table_stats(self, state: State) -> Iterable[Stat]:
         return ()
 
-    def react(self, turn: Turn, event: Event) -> Iterable[Event]:
+    def react(self, ctx: DecisionContext, event: Event) -> Iterable[Event]:
         """This game's consequences of a core event, such as a scene's end."""
         return ()
 
-    def make_way(self, turn: Turn) -> Iterable[Event]:
+    def make_way(self, ctx: DecisionContext) -> Iterable[Event]:
         """End a phase of this game's own, because a scene is about to start."""
         return ()
 

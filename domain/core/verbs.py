@@ -7,7 +7,7 @@ from typing import Annotated, Any, ClassVar, Literal, NamedTuple, Union, get_arg
 
 import msgspec
 
-from .field_types import CharacterKind, Kind, ListOf, Number, OneOf, Switch
+from .field_types import CharacterField, FieldType, ListOf, Number, OneOf, Switch
 from .state import Record
 
 CORE = "core"  # stands for the game, in the tags of what every campaign has
@@ -28,7 +28,7 @@ class Verb(Record, frozen=True):
 class Field(NamedTuple):
     name: str
     key: str  # as typed
-    kind: Kind
+    type: FieldType
     required: bool
     default: Any
 
@@ -40,7 +40,7 @@ def fields_of(struct: type[Record]) -> dict[str, Field]:
         field.name: Field(
             field.name,
             key := field.name.rstrip("_").replace("_", "-"),
-            _kind_of(field.type, key),
+            _type_of(field.type, key),
             field.required,
             field.default
             if field.default_factory is msgspec.NODEFAULT
@@ -50,20 +50,20 @@ def fields_of(struct: type[Record]) -> dict[str, Field]:
     }
 
 
-def _kind_of(annotation: Any, key: str) -> Kind:
+def _type_of(annotation: Any, key: str) -> FieldType:
     origin, arguments = get_origin(annotation), get_args(annotation)
     if origin is Annotated:
-        kinds = [each for each in arguments[1:] if isinstance(each, Kind)]
-        return kinds[-1] if kinds else _kind_of(arguments[0], key)
+        kinds = [each for each in arguments[1:] if isinstance(each, FieldType)]
+        return kinds[-1] if kinds else _type_of(arguments[0], key)
     if origin in (Union, types.UnionType):
-        return _kind_of(arguments[0], key)
+        return _type_of(arguments[0], key)
     if origin is tuple and arguments[1:] == (...,):
-        return ListOf(_kind_of(arguments[0], key))
+        return ListOf(_type_of(arguments[0], key))
     if origin is Literal:
         return OneOf(key, arguments)
     if annotation is bool:
         return Switch()
-    return Number() if annotation is int else Kind()
+    return Number() if annotation is int else FieldType()
 
 
 @cache
@@ -71,7 +71,7 @@ def _character_fields(struct: type[Record]) -> tuple[str, ...]:
     return tuple(
         name
         for name, field in fields_of(struct).items()
-        if isinstance(getattr(field.kind, "member", field.kind), CharacterKind)
+        if isinstance(getattr(field.type, "member", field.type), CharacterField)
     )
 
 

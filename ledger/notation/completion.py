@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from ...domain.core.commands import Command
 from ...domain.core.errors import LedgerError
-from ...domain.core.field_types import CharacterKind, Kind, ListOf, Scope
+from ...domain.core.field_types import CharacterField, FieldType, ListOf, Scope
 from ...domain.core.names import fold, slug
 from ...domain.core.ruleset import ruleset_of
 from ...domain.core.verbs import Field, Verb, game_of, help_of
@@ -134,7 +134,7 @@ class _Typing:
         rivals = [each.form for each in drafts if each.form.name == draft.form.name]
         filled = draft.form.slots[: len(draft.positional)]
         if len(rivals) > 1 and any(
-            s.field and isinstance(s.field.kind, CharacterKind) for s in filled
+            s.field and isinstance(s.field.type, CharacterField) for s in filled
         ):
             with suppress(LedgerError):
                 return for_sheet(rivals, draft.positional, self.scope) is draft.form
@@ -165,7 +165,7 @@ class _Typing:
         for field, text in given:
             if field:
                 with suppress(LedgerError):
-                    self.scope.values[field.name] = field.kind.parse(text, self.scope)
+                    self.scope.values[field.name] = field.type.parse(text, self.scope)
 
     def _literal(self, text: str, hint: str) -> Iterator[Candidate]:
         if not self.word.key and text.startswith(fold(self.word.text)):
@@ -223,7 +223,7 @@ class _Typing:
         return fields
 
     def _values(self, field: Field, draft: Draft) -> Iterator[Candidate]:
-        kind: Kind = field.kind
+        kind: FieldType = field.type
         start, typed, lead = self.word.value_start, self.word.text, ""
         try:
             choices = kind.choices(self.scope)

@@ -5,11 +5,11 @@ from keyword import iskeyword
 from typing import Annotated, Any, NamedTuple
 
 from ...domain.core.commands import Command
-from ...domain.core.field_types import Kind, Remainder, Switch
+from ...domain.core.field_types import FieldType, OtherFields, Switch
 from ...domain.core.verbs import Field, Verb, fields_of
 
 
-class Nested(Kind):
+class Nested(FieldType):
     """A whole command inside another. Its words are read later, against the right state."""
 
 
@@ -66,12 +66,12 @@ def form_of(verb: type[Verb]) -> Form:
         field = None if word.islower() else fields.pop(name)
         slots.append(Slot(word.strip("[]."), field, word.startswith("["), "..." in word))
     inner, keyword = slots[-1].field, ""
-    if inner and isinstance(inner.kind, Nested):
+    if inner and isinstance(inner.type, Nested):
         slots.pop()
         keyword = slots.pop().word if len(slots) > 1 else ""
     else:
         inner = None
-    remainder = next((f for f in fields.values() if isinstance(f.kind, Remainder)), None)
+    remainder = next((f for f in fields.values() if isinstance(f.type, OtherFields)), None)
     options = {field.key: field for field in fields.values() if field is not remainder}
-    switches = frozenset(key for key, field in options.items() if isinstance(field.kind, Switch))
+    switches = frozenset(key for key, field in options.items() if isinstance(field.type, Switch))
     return Form(verb, tuple(slots), options, switches, remainder, inner, keyword)

@@ -6,8 +6,8 @@ from typing import Any, NamedTuple
 
 from ...domain.core.commands import Command
 from ...domain.core.errors import BadInput, Refusal
-from ...domain.core.field_types import CharacterKind, ListOf, Remainder, Scope, integer, split
-from ...domain.core.names import Unknown, fold, listed, suggestion, unknown
+from ...domain.core.field_types import CharacterField, ListOf, OtherFields, Scope, integer, split
+from ...domain.core.names import UnknownName, fold, listed, suggestion, unknown
 from ...domain.core.verbs import Field, Verb, game_of
 from ...domain.registry import Registry
 from .forms import Form, Slot, form_of
@@ -95,13 +95,13 @@ class Grammar:
             elif (
                 value := scope.values[slot.field.name]
             ) != slot.field.default or not slot.optional:
-                text = slot.field.kind.format(value, scope)
+                text = slot.field.type.format(value, scope)
                 words.append(quote(text, always=fold(text) in taken))
         for key, field in form.options.items():
             if (value := scope.values[field.name]) != field.default:
                 switch = key in form.switches and value
-                words.append(key if switch else f"{key}={quote(field.kind.format(value, scope))}")
-        if form.remainder and isinstance(kind := form.remainder.kind, Remainder):
+                words.append(key if switch else f"{key}={quote(field.type.format(value, scope))}")
+        if form.remainder and isinstance(kind := form.remainder.type, OtherFields):
             fields = scope.values[form.remainder.name]
             words += [f"{kind.format_key(key, scope)}={quote(fields[key])}" for key in fields]
         if faces:
@@ -159,8 +159,8 @@ def for_sheet(forms: Sequence[Form], words: Sequence[Word], scope: Scope) -> For
     by_game = {game_of(form.verb): form for form in forms}
     positional = [word for word in words if not word.key]
     for slot, word in zip(forms[0].slots, positional, strict=False):
-        if slot.field and isinstance(slot.field.kind, CharacterKind):
-            if (who := slot.field.kind.parse(word.text, scope)) is None:
+        if slot.field and isinstance(slot.field.type, CharacterField):
+            if (who := slot.field.type.parse(word.text, scope)) is None:
                 break
             character = scope.state.character(who)
             if form := by_game.get(character.game) or by_game.get("core"):
@@ -229,23 +229,23 @@ def _place(form: Form, words: list[Word]) -> list[tuple[Slot, list[Word]]]:
 def _read_slot(
     slot: Slot, field: Field, taken: list[Word], rivals: list[Slot], scope: Scope
 ) -> Any:
-    if slot.many and isinstance(field.kind, ListOf):
-        return tuple(field.kind.member.parse(word.text, scope) for word in taken)
+    if slot.many and isinstance(field.type, ListOf):
+        return tuple(field.type.member.parse(word.text, scope) for word in taken)
     try:
-        return field.kind.parse(taken[0].text, scope)
-    except Unknown:
+        return field.type.parse(taken[0].text, scope)
+    except UnknownName:
         # The word may be a slip for a sibling's literal: `cutscene mara haal`.
         if literals := [rival.word for rival in rivals if not rival.field]:
-            known = literals + field.kind.choices(scope)
-            raise unknown(taken[0].text, known, getattr(field.kind, "noun", field.key)) from None
+            known = literals + field.type.choices(scope)
+            raise unknown(taken[0].text, known, getattr(field.type, "noun", field.key)) from None
         raise
 
 
 def _read_options(form: Form, options: dict[str, str], scope: Scope) -> None:
     others = {key: text for key, text in options.items() if key not in form.options}
     if form.remainder:
-        kind = form.remainder.kind
-        assert isinstance(kind, Remainder)
+        kind = form.remainder.type
+        assert isinstance(kind, OtherFields)
         fields = {
             kind.parse_key(key, scope): kind.parse(text, scope) for key, text in others.items()
         }
@@ -262,7 +262,7 @@ def _read_options(form: Form, options: dict[str, str], scope: Scope) -> None:
     for key, field in form.options.items():
         if key in options:
             try:
-                scope.values[field.name] = field.kind.parse(options[key], scope)
+                scope.values[field.name] = field.type.parse(options[key], scope)
             except BadInput as error:
                 raise BadInput(f"{key}=: {error}") from None
 

@@ -31,8 +31,8 @@ def too_few(form: Form, words: Sequence[Word]) -> BadInput:
 
 
 def _explained(slot: Slot) -> str:
-    if slot.field and isinstance(slot.field.kind, OneOf):
-        return f"{slot.word} ({listed(slot.field.kind.words, 'or')})"
+    if slot.field and isinstance(slot.field.type, OneOf):
+        return f"{slot.word} ({listed(slot.field.type.words, 'or')})"
     return slot.word
 
 
@@ -43,7 +43,7 @@ def too_many(form: Form, placed: Placed, spare: Sequence[Word]) -> BadInput:
 
 def _way_out(form: Form, placed: Placed, spare: Sequence[Word]) -> str:
     slot, taken = placed[-1]
-    kind = slot.field.kind if slot.field else None
+    kind = slot.field.type if slot.field else None
     texts = [word.text[:80] for word in (*taken, *spare[:8])]
     keys = [key for key in form.options if key not in form.switches and key != "waive"]
     if spare[0].text.startswith("#"):

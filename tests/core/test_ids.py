@@ -1,6 +1,6 @@
 import pytest
 
-from campaign_ledger.domain.core.commands import Earlier
+from campaign_ledger.domain.core.commands import EarlierEntry
 from campaign_ledger.domain.core.ids import renumbered
 from campaign_ledger.domain.engine import decide_again
 from campaign_ledger.domain.registry import SHIPPED_GAMES
@@ -24,5 +24,5 @@ def test_a_renumbered_line_is_decided_the_same_way(game):
             assert renumbered(entry, lambda number: number - 1000) == original
             state, earlier[entry.number] = (
                 decision.state,
-                Earlier(entry.command.story, entry.events),
+                EarlierEntry(entry.command.story, entry.events),
             )

@@ -2,7 +2,7 @@ import msgspec
 import pytest
 
 from campaign_ledger.ledger import Forbidden, Ledger
-from campaign_ledger.projections.narration import tell
+from campaign_ledger.projections.narration import narrate
 from tests.conftest import Table
 
 CAST = "rules add director\ncharacter add Tam player=Cy energy=40 social-energy=40 morale=20\n"
@@ -15,7 +15,7 @@ def all_that_players_get(script):
             seen = [
                 (step.entry.command, step.entry.events, step.entry.secret, step.after, told.text)
                 for step in reader.steps()
-                for told in [tell(step)]
+                for told in [narrate(step)]
             ]
     return msgspec.json.encode(seen)
 

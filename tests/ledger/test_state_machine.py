@@ -21,7 +21,7 @@ from hypothesis.stateful import (
 from msgspec.structs import replace
 
 from campaign_ledger.domain.common.reveals import Reveal
-from campaign_ledger.domain.core.commands import Earlier
+from campaign_ledger.domain.core.commands import EarlierEntry
 from campaign_ledger.domain.core.dice import Dice, NeedsDice
 from campaign_ledger.domain.core.field_types import Scope
 from campaign_ledger.domain.core.state import State
@@ -33,7 +33,7 @@ from campaign_ledger.ledger.access import Access
 from campaign_ledger.ledger.notation.grammar import command_grammar
 from campaign_ledger.ledger.notation.words import cut
 from campaign_ledger.ledger.verifying import verify
-from campaign_ledger.projections.narration import tell
+from campaign_ledger.projections.narration import narrate
 from campaign_ledger.projections.sheets import status
 from campaign_ledger.projections.values import all_values
 from tests.conftest import seeded_roller
@@ -75,7 +75,7 @@ def state_of(line):
 def extended(line, number, command, recorded=(), roller=None):
     def recall(wanted):
         found = [each for each in line if each.number == wanted]
-        return Earlier(found[0].command.story, found[0].events) if found else None
+        return EarlierEntry(found[0].command.story, found[0].events) if found else None
 
     made = decide(state_of(line), command, Dice(roller, recorded), number, recall)
     again = Dice(recorded=made.dice)
@@ -304,7 +304,7 @@ class Campaign(RuleBasedStateMachine):
         public = [event for each in line for event in each.events if not event.secret]
         with self.ledger.acting(Access(players=True)).reading() as reader:
             assert reader.state() == evolve(SHIPPED_GAMES.empty_state(), public)
-            shown = repr([status(reader.state(), ""), *map(tell, reader.latest(12))])
+            shown = repr([status(reader.state(), ""), *map(narrate, reader.latest(12))])
         secret = [each for each in state_of(line).characters.values() if each.secret]
         assert not any(each.name == "Shade" and each.name in shown for each in secret)
 

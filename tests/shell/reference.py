@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from campaign_ledger.domain.core.field_types import CharacterKind, Scope, Switch
+from campaign_ledger.domain.core.field_types import CharacterField, Scope, Switch
 from campaign_ledger.domain.core.verbs import fields_of
 from campaign_ledger.domain.registry import SHIPPED_GAMES
 from campaign_ledger.ledger.notation.forms import form_of
@@ -19,8 +19,8 @@ def fixed_choices(verb):
     scope = Scope(SHIPPED_GAMES.empty_state())
     slots = {slot.field.name: slot.word for slot in form_of(verb).slots if slot.field}
     for field in fields_of(verb).values():
-        if not isinstance(field.kind, Switch | CharacterKind):
-            choices = field.kind.choices(scope)
+        if not isinstance(field.type, Switch | CharacterField):
+            choices = field.type.choices(scope)
             if 1 < len(choices) <= MOST_CHOICES and not any("." in each for each in choices):
                 yield f"`{slots.get(field.name, field.key + '=')}`: {', '.join(choices)}."
 

@@ -20,7 +20,7 @@ from campaign_ledger.ledger.notation.forms import form_of
 from campaign_ledger.ledger.rows import Operation
 from campaign_ledger.ledger.scripts import Ran
 from campaign_ledger.projections.changes import Change
-from campaign_ledger.projections.narration import Told
+from campaign_ledger.projections.narration import Narration
 from campaign_ledger.projections.previews import Preview
 from campaign_ledger.tools.cli import program
 from campaign_ledger.tools.cli.catalog import FLAGS, GRAMMAR, TOOLS
@@ -33,7 +33,8 @@ from campaign_ledger.tools.web.openapi import Failure, document
 from campaign_ledger.tools.web.pulse import Head
 
 METHODS = "create open close do run get values seal undo redo branch switch"
-SHARED = (Told, Change, Preview, ledger.Receipt)  # listed once, not wherever they occur
+# Each is listed once, under the name that the record has for it.
+SHARED = {Narration: "Told", Change: "Change", Preview: "Preview", ledger.Receipt: "Receipt"}
 UNLISTED = {"games", "look", "settle"}  # arguments that only our own front ends use
 INTERNAL = {  # fields of answers, likewise
     "checkpoints", "first_row", "gauge", "gist", "glance", "headline", "ignored_checkpoints",
@@ -74,7 +75,7 @@ def notation() -> Iterator[str]:
                 yield f"{name} | {key}{'' if key in form.switches else '='} {_default(field.default)}"
         for field in [*form.options.values(), *(slot.field for slot in form.slots if slot.field)]:
             if field.key not in form.switches:
-                for word in _fixed_choices(field.kind):
+                for word in _fixed_choices(field.type):
                     yield f"{name} | {field.key} may be {word}"
     for game, ruleset in SHIPPED_GAMES.items():
         yield from (f"setting {line}" for line in _shape(game, ruleset.game.rules_type))
@@ -124,9 +125,9 @@ def _walk(path, it, defaults):
             yield from _walk(path, each, defaults)
     elif isinstance(it, types.StructType | types.NamedTupleType | types.DataclassType):
         path = getattr(it, "tag", None) or path
-        if it.cls in SHARED and path != it.cls.__name__:
-            yield f"{path} is {it.cls.__name__}"
-            path = it.cls.__name__
+        if it.cls in SHARED and path != SHARED[it.cls]:
+            yield f"{path} is {SHARED[it.cls]}"
+            path = SHARED[it.cls]
         listed = getattr(it, "array_like", isinstance(it, types.NamedTupleType))
         if defaults:
             required = [field.encode_name for field in it.fields if field.required]

@@ -58,9 +58,9 @@ def test_a_form_can_say_every_command_of_a_game(table, game):
             for name, field in fields_of(type(command)).items():
                 value = getattr(command, name)
                 if field == form.remainder:
-                    values |= {FIELD + field.kind.format_key(k, scope): v for k, v in value.items()}
+                    values |= {FIELD + field.type.format_key(k, scope): v for k, v in value.items()}
                 elif value != field.default:
-                    values[field.key] = field.kind.format(value, scope)
+                    values[field.key] = field.type.format(value, scope)
             assert (
                 ledger_grammar(SHIPPED_GAMES).parse(cut(compose(form, values)), scope).verb
                 == command

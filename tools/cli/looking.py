@@ -4,7 +4,7 @@ from itertools import groupby
 from typing import Annotated
 
 from ...domain.core.errors import BadInput
-from ...domain.core.field_types import CharacterKind
+from ...domain.core.field_types import CharacterField
 from ...domain.core.names import suggestion
 from ...domain.core.rule_data import shown as shown_rule
 from ...domain.core.state import RuleValue, State
@@ -29,7 +29,7 @@ class LookAt(Look, frozen=True, kw_only=True):
 
 
 def find_character(reader: Reader, word: str, at: str = "") -> int:
-    who = CharacterKind().parse(word, reader.scope(reader.resolve(at)))
+    who = CharacterField().parse(word, reader.scope(reader.resolve(at)))
     assert who is not None
     return who
 

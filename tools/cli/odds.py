@@ -6,7 +6,7 @@ from typing import Annotated
 from msgspec import Struct
 
 from ...domain.core.errors import LedgerError
-from ...domain.core.field_types import Read
+from ...domain.core.field_types import ParsedText
 from ...domain.core.state import State
 from ...domain.games.genesys.dice import read_pool, spelled
 from ...domain.games.genesys.odds import odds
@@ -52,7 +52,7 @@ class ShowOdds(Look, frozen=True):
     example = "odds yggpp"
     job = "Look"
 
-    pool: Annotated[str, Read(read_pool)]
+    pool: Annotated[str, ParsedText(read_pool)]
 
     def run(self, desk: Desk) -> int:
         if not (desk.opened or desk.named):

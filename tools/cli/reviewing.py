@@ -15,7 +15,7 @@ from ...ledger.checks import ValuePath
 from ...ledger.points import Later, Point, Someone
 from ...ledger.reading import Reader
 from ...projections.changes import by_owner
-from ...projections.narration import Step, Told, tell
+from ...projections.narration import Narration, Step, narrate
 from ...projections.prose import Line, entry_lines, number_lines
 from ...projections.selection import Selection, kinds, number_range, types_of_kind
 from ...projections.stats import Count, stats
@@ -64,7 +64,7 @@ class Log(Listing, frozen=True):
     text: str = ""
     at: Point = ""
 
-    def read(self, reader: Reader) -> list[Told]:
+    def read(self, reader: Reader) -> list[Narration]:
         end = reader.resolve(self.at)
         selection = Selection(
             find_character(reader, self.character, self.at) if self.character else None,
@@ -77,15 +77,15 @@ class Log(Listing, frozen=True):
         if self.last:
             unfiltered = selection == Selection()
             steps = reader.latest(self.last, end) if unfiltered else deque(steps, self.last)
-        return [tell(step) for step in steps]
+        return [narrate(step) for step in steps]
 
-    def draw(self, answer: list[Told], screen: Screen) -> None:
+    def draw(self, answer: list[Narration], screen: Screen) -> None:
         screen.lines(line for told in answer for line in entry_lines(told))
         if not answer:
             screen.say("There are no such entries.")
 
 
-def _in_full(told: Told) -> list[Line]:
+def _in_full(told: Narration) -> list[Line]:
     """An entry with every change, the minor ones too."""
     lines = [line for line in entry_lines(told) if line.role != "numbers"]
     indent = len(str(told.number)) + 3
@@ -140,17 +140,17 @@ class Replay(Review, frozen=True):
     to: Point = ""
     all: bool = False
 
-    def _told(self, reader: Reader) -> Iterator[Told]:
+    def _told(self, reader: Reader) -> Iterator[Narration]:
         end = reader.resolve(self.to)
         start = max(0, reader.resolve(self.from_).length - 1) if self.from_ else 0
         if start > end.length:
             raise BadInput(f"{self.from_} comes after {self.to}.")
-        return map(tell, reader.steps(end, start))
+        return map(narrate, reader.steps(end, start))
 
-    def read(self, reader: Reader) -> list[Told]:
+    def read(self, reader: Reader) -> list[Narration]:
         return list(self._told(reader))
 
-    def draw(self, answer: Iterable[Told], screen: Screen) -> None:
+    def draw(self, answer: Iterable[Narration], screen: Screen) -> None:
         screen.lines(line for told in answer for line in _in_full(told))
 
     def run(self, desk: Desk) -> int:

@@ -9,7 +9,7 @@ from msgspec.structs import asdict, replace
 
 from ...domain.core import limits
 from ...domain.core.errors import BadInput
-from ...domain.core.field_types import Read
+from ...domain.core.field_types import ParsedText
 from ...domain.core.names import counted, listed
 from ...domain.registry import SHIPPED_GAMES
 from ...ledger import Ledger
@@ -23,8 +23,8 @@ from ...ledger.text_files import Text, check_size, decode, encoding_named, read_
 from ...ledger.writing import Done
 from .desk import Desk, Look, Tool
 
-FileName = Annotated[str, Read(str)]
-Encoding = Annotated[str, Read(encoding_named)]
+FileName = Annotated[str, ParsedText(str)]
+Encoding = Annotated[str, ParsedText(encoding_named)]
 GameName = Annotated[str, Later(lambda scope: list(SHIPPED_GAMES))]
 _MOST_ECHOED = 40
 

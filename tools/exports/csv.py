@@ -10,7 +10,7 @@ from ...domain.core.verbs import characters_in, tag_of
 from ...ledger.reading import Reader
 from ...ledger.reviewing import dice_text
 from ...projections.changes import changes
-from ...projections.narration import Step, moment
+from ...projections.narration import Step, iso_time
 from .edition import Edition, Filters
 from .text import printable
 
@@ -43,14 +43,14 @@ def _rows(step: Step) -> Iterator[list[str | int]]:
     for index, event in enumerate(entry.events):
         yield [
             entry.number,
-            moment(entry.time),
+            iso_time(entry.time),
             entry.by,
             story.session,
             story.scene,
             "yes" if event.secret or (entry.secret and not index) else "no",
             tag_of(type(event)),
             "; ".join(map(names, characters_in(event))),
-            event.tell(names),
+            event.narrate(names),
             *(("", "", "") if index else whole),
         ]
 

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from ...domain.common.scenes import SessionStarted
 from ...domain.core.errors import BadInput
-from ...domain.core.field_types import CharacterKind
+from ...domain.core.field_types import CharacterField
 from ...domain.core.names import counted
 from ...domain.core.state import State
 from ...ledger.reading import Reader
@@ -46,7 +46,9 @@ class Edition:
         self.reader = reader
         self.title = reader.title
         selection = Selection(
-            CharacterKind().parse(filters.character, reader.scope()) if filters.character else None,
+            CharacterField().parse(filters.character, reader.scope())
+            if filters.character
+            else None,
             scenes=number_range(filters.scene) if filters.scene else None,
             sessions=number_range(filters.session) if filters.session else None,
         )

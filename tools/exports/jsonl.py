@@ -7,7 +7,7 @@ import msgspec
 
 from ...ledger.reading import Reader
 from ...ledger.rows import FORMAT
-from ...projections.narration import tell
+from ...projections.narration import narrate
 from .edition import SECRETS, Edition, Filters, refuse_filters
 
 JOURNAL_START = b'{"campaign-ledger":"journal"'
@@ -38,7 +38,7 @@ def _players_view(edition: Edition) -> Iterator[bytes]:
             "warning": NO_BACKUP,
         }
     )
-    yield from (_line(tell(step)) for step in edition.timeline.steps())
+    yield from (_line(narrate(step)) for step in edition.timeline.steps())
 
 
 def write(reader: Reader, filters: Filters) -> Iterator[bytes]:

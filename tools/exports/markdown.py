@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 
 from ...ledger.reading import Reader
-from ...projections.narration import Step, Told, tell
+from ...projections.narration import Narration, Step, narrate
 from ...projections.timeline import Scene
 from .edition import Edition, Filters
 from .text import arrows, printable
@@ -25,7 +25,7 @@ def quoted(story: str, indent: str = "") -> str:
     return re.sub(r"(?m)  \n( *>) +$", r"\n\1", lines) + "\n"
 
 
-def item(told: Told) -> str:
+def item(told: Narration) -> str:
     """An entry as an item of a list."""
     number, secret = f"**#{told.number}**", " **(secret)**" * told.secret
     if told.only_story():
@@ -39,7 +39,7 @@ def scene_text(scene: Scene, steps: Iterable[Step], level: int) -> Iterator[str]
     yield f"\n{'#' * level} {escaped(scene.heading)}\n\n" if scene.kind else "\n"
     if scene.kind and scene.date:
         yield f"*{escaped(scene.date)}*\n\n"
-    yield from (item(tell(step)) for step in steps)
+    yield from (item(narrate(step)) for step in steps)
 
 
 def banner(warning: str) -> str:

@@ -10,7 +10,7 @@ from ...ledger.reading import Reader
 from ...ledger.receipts import receipt
 from ...ledger.rows import Position
 from ...ledger.writing import Done
-from ...projections.narration import tell
+from ...projections.narration import narrate
 from ...projections.prose import Line, entry_lines
 from ...projections.sheets import where
 from ..cli.screen import Screen
@@ -91,7 +91,7 @@ class Feed:
             yield Line("notice", f"{counted(more, 'entry', 'entries')} came before these: see log")
         for at, entry in fresh[-_MOST_TOLD:]:
             yield Line("notice", "Corrected:" if entry.number in was else f"From {entry.by}:")
-            yield from entry_lines(tell(reader.step(at)))
+            yield from entry_lines(narrate(reader.step(at)))
 
 
 def _content(entry: Entry) -> object:

@@ -12,7 +12,7 @@ from starlette.responses import Response
 
 from ...domain.core.errors import BadInput, Refusal
 from ...ledger import Receipt
-from ...projections.narration import Told, tell
+from ...projections.narration import Narration, narrate
 from ...projections.values import Plain
 from .visits import Venue, Visit
 
@@ -32,7 +32,7 @@ class EntriesQuery(Struct, frozen=True, forbid_unknown_fields=True):
 class Entries(Struct, frozen=True):
     """Entries in order. `next` is the `after` of the next page, or null on the last."""
 
-    entries: list[Told]
+    entries: list[Narration]
     next: int | None
     head: str
 
@@ -63,7 +63,7 @@ def entries(visit: Visit, query: EntriesQuery) -> Entries:
             raise Refusal("history.no-entry", str(problem)) from None
         reader = reader.on(branch)
         steps = list(islice(reader.steps(start=start.length), query.limit + 1))
-        told = [tell(step) for step in steps[: query.limit]]
+        told = [narrate(step) for step in steps[: query.limit]]
         return Entries(told, told[-1].number if steps[query.limit :] else None, reader.token)
 
 

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from msgspec import Struct
 
 from ...domain.core.errors import LedgerError
-from ...domain.core.field_types import CharacterKind, ListOf, Named, Scope, split
+from ...domain.core.field_types import CharacterField, ListOf, Named, Scope, split
 from ...domain.core.names import matches, slug
 from ...domain.core.state import Character
 from ...domain.core.verbs import Field, game_of
@@ -37,7 +37,7 @@ def form_fields(form: Form) -> Iterator[tuple[Field, bool]]:
 
 
 def _is_who(field: Field) -> bool:
-    return isinstance(getattr(field.kind, "member", field.kind), CharacterKind)
+    return isinstance(getattr(field.type, "member", field.type), CharacterField)
 
 
 def actor_of(form: Form) -> Field | None:
@@ -52,7 +52,7 @@ def _fits(form: Form, character: Character) -> bool:
 
 
 def choices_of(form: Form, field: Field, scope: Scope, trials: Trials) -> list[str]:
-    choices = field.kind.choices(scope)
+    choices = field.type.choices(scope)
     if field != actor_of(form):
         return choices
     cast = {each.name: each for each in trials.state.active()}
@@ -67,7 +67,7 @@ def choices_of(form: Form, field: Field, scope: Scope, trials: Trials) -> list[s
 def choose(field: Field, value: str, scope: Scope) -> None:
     """Note a field's value, on which the choices of later fields can depend."""
     try:
-        scope.values[field.name] = field.kind.parse(value, scope)
+        scope.values[field.name] = field.type.parse(value, scope)
     except LedgerError:
         scope.values.pop(field.name, None)
 
@@ -76,7 +76,7 @@ def _with_ids(form: Form, values: Values, trials: Trials) -> Iterator[tuple[Fiel
     """Each field with the ids of its choices. A change to `values` counts for the later fields."""
     scope = trials.reader.scope()
     for field, _ in form_fields(form):
-        kind, ids = getattr(field.kind, "member", field.kind), {}
+        kind, ids = getattr(field.type, "member", field.type), {}
         for name in choices_of(form, field, scope, trials):
             with suppress(LedgerError):  # a name that two things share
                 stored = kind.parse(name, scope)
@@ -113,7 +113,7 @@ def follow(
         elif not before and not redrawing:
             continue
         edited |= before is not None and value != before.value
-        many = isinstance(field.kind, ListOf)
+        many = isinstance(field.type, ListOf)
         words = split(value) if many else [value]
         renamed = [_follow_word(word, field, known, ids, found.gone) for word in words]
         if renamed != words:
@@ -131,7 +131,7 @@ def _follow_word(word: str, field: Field, known: Ids, ids: Ids, gone: dict[str, 
             return word
         if now := next((each for each in ids if ids[each] == wanted), ""):
             return now
-    elif not word or not isinstance(field.kind, Named):
+    elif not word or not isinstance(field.type, Named):
         return word
     elif offered := _meant(word, field, ids):
         return offered[0]
@@ -147,7 +147,7 @@ def _meant(word: str, field: Field, ids: Ids) -> list[str]:
     if word in ids:
         return [word]
     found = matches(word, {name: name for name in ids})
-    return [it for it in found if isinstance(field.kind, ListOf) or slug(it) == slug(word)]
+    return [it for it in found if isinstance(field.type, ListOf) or slug(it) == slug(word)]
 
 
 def as_drawn(form: Form, followed: Followed, trials: Trials) -> dict[str, Drawn]:

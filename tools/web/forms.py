@@ -103,7 +103,7 @@ def _inputs(form: Form, values: Values, trials: Trials, gone: Container[str] = (
     for field, required in form_fields(form):
         if field.key == "secret" and trials.access.players:
             continue
-        kind, value = field.kind, values.get(field.key, "")
+        kind, value = field.type, values.get(field.key, "")
         choices = choices_of(form, field, scope, trials)
         sorts = {Named: "select", Switch: "switch", Number: "number", ListOf: "list"}
         sort = next((name for base, name in sorts.items() if isinstance(kind, base)), "text")
@@ -167,7 +167,7 @@ def commands(visit: Visit, whose: Whose) -> str:
             if any(it.key in chosen and who not in it.choices for it in inputs):
                 continue
             empty = any(it.required and it.type == "select" and not it.choices for it in inputs)
-            if empty and (who or not actor or not actor.kind.choices(reader.scope())):
+            if empty and (who or not actor or not actor.type.choices(reader.scope())):
                 continue
             offer = {"id": name, "name": _title(form), "group": group_of(verb), "values": chosen}
             offer["help"] = help_of(verb).partition("\n\n")[0]

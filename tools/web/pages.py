@@ -11,7 +11,7 @@ from ...domain.registry import SHIPPED_GAMES
 from ...ledger import auditing, operations, player_undo, reviewing
 from ...ledger.reading import LATEST, Reader
 from ...projections.cycles import cycles
-from ...projections.narration import tell
+from ...projections.narration import narrate
 from ...projections.selection import Selection
 from ...projections.sheets import status
 from . import offers
@@ -35,7 +35,7 @@ def table(visit: Visit) -> str:
 def _table(visit: Visit, reader: Reader) -> str:
     state, trials = reader.state(), offers.Trials(reader, visit.access)
     kept = visit.venue.kept
-    entries = kept(reader, "entries", lambda: [tell(it) for it in reader.latest(LATEST)[::-1]])
+    entries = kept(reader, "entries", lambda: [narrate(it) for it in reader.latest(LATEST)[::-1]])
     return draw_page(
         "table.html",
         visit,
@@ -80,7 +80,7 @@ def history(visit: Visit, moment: Moment) -> str:
             **_board(line.state(end), reader.title),
             line=branch,
             prefix=f"{branch}@" * (branch != reader.branch),
-            steps=[(step.length, tell(step)) for step in reversed(listed)],
+            steps=[(step.length, narrate(step)) for step in reversed(listed)],
             length=length,
             last=last,
             number=before[-1].entry.number if before else 0,

@@ -6,7 +6,7 @@ from fractions import Fraction
 
 from ...core import limits
 from ...core.errors import BadInput, Refusal
-from ...core.field_types import Kind, Scope
+from ...core.field_types import FieldType, Scope
 from ...core.names import listed, match
 
 _EXACT = re.compile(r"[+-]?([0-9]{1,20}(/0{0,9}[1-9][0-9]{0,19})?|[0-9]{0,20}\.[0-9]{1,20})")
@@ -44,7 +44,7 @@ def is_tier(word: str) -> bool:
     return word[:1].isalpha()
 
 
-class Tiered(Kind):
+class Tiered(FieldType):
     """A number, or a tier's name. The name is stored, so it follows a corrected house rule."""
 
     def __init__(self, noun: str, tiers: Callable[[Scope], Mapping[str, int]]) -> None:

@@ -4,10 +4,10 @@ from collections.abc import Iterator
 from fractions import Fraction
 from typing import Annotated
 
-from ...core.commands import Turn, at_least
+from ...core.commands import DecisionContext, at_least
 from ...core.errors import BadInput
 from ...core.events import Event
-from ...core.field_types import Read, Who
+from ...core.field_types import ParsedText, Who
 from ...core.state import Names, State
 from .amounts import exact, not_negative, shown, stored, worth
 from .levels import level_factor, rounded
@@ -24,7 +24,7 @@ class EnergySpent(Event, frozen=True, tag="director.energy-spent"):
     def evolve(self, state: State) -> State:
         return with_pool(state, self.who, self.pool, self.value)
 
-    def tell(self, names: Names) -> str:
+    def narrate(self, names: Names) -> str:
         return f"{names(self.who)}'s effort costs {self.cost or 'no'} {POOLS[self.pool]}."
 
 
@@ -39,7 +39,7 @@ class CostReckoned(Event, frozen=True, tag="director.cost-reckoned"):
     level_factor: str
     cost: str  # before rounding
 
-    def tell(self, names: Names) -> str:
+    def narrate(self, names: Names) -> str:
         def number(text: str) -> str:
             return shown(Fraction(text))
 
@@ -66,23 +66,23 @@ class Exert(Ruling, frozen=True, tag="director.exert"):
 
     exertion: Annotated[str, tiered("exertion tier", lambda rules: rules.exertion)] = ""
     resistance: Annotated[str, tiered("resistance tier", lambda rules: rules.resistance)] = ""
-    concession: Annotated[str, Read(stored)] = ""
-    consequence: Annotated[str, Read(stored)] = ""
+    concession: Annotated[str, ParsedText(stored)] = ""
+    consequence: Annotated[str, ParsedText(stored)] = ""
     cost: int | None = None
     social: bool = False
     small: bool = False
 
-    def decide(self, turn: Turn) -> Iterator[Event]:
+    def decide(self, ctx: DecisionContext) -> Iterator[Event]:
         name: PoolName = "social-energy" if self.social else "energy"
-        pool = GAME.sheet(turn.state, self.who).pool(name)
-        reckoning = self._reckoning(turn.state)
+        pool = GAME.sheet(ctx.state, self.who).pool(name)
+        reckoning = self._reckoning(ctx.state)
         if self.cost is not None:
             at_least(0, cost := self.cost, "A cost")
         elif reckoning:
-            cost = rounded(Fraction(reckoning.cost), GAME.rules(turn.state))
+            cost = rounded(Fraction(reckoning.cost), GAME.rules(ctx.state))
         else:
             raise BadInput("Give exertion= and resistance=, or the whole cost=.")
-        warn_if_missing(turn, self.who, name)
+        warn_if_missing(ctx, self.who, name)
         yield EnergySpent(self.who, name, cost, max(0, pool.value - cost))
         if cost > pool.value:
             yield FellShort(self.who, name, cost - pool.value)

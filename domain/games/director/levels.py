@@ -18,7 +18,7 @@ class SceneLevelSet(Event, frozen=True, tag="director.scene-level-set"):
     def evolve(self, state: State) -> State:
         return GAME.with_table(state, level=self.level)
 
-    def tell(self, names: Names) -> str:
+    def narrate(self, names: Names) -> str:
         return f"The Scene Level is {self.level}."
 
 

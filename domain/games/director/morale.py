@@ -4,10 +4,10 @@ from collections.abc import Iterator
 from fractions import Fraction
 from typing import Annotated
 
-from ...core.commands import Turn
+from ...core.commands import DecisionContext
 from ...core.errors import BadInput, Refusal
 from ...core.events import Event
-from ...core.field_types import Read, Who
+from ...core.field_types import ParsedText, Who
 from ...core.state import Names, State
 from .amounts import exact, stored, worth
 from .levels import level_factor, rounded
@@ -26,7 +26,7 @@ class MoraleShaken(Event, frozen=True, tag="director.morale-shaken"):
     def evolve(self, state: State) -> State:
         return with_pool(state, self.who, "morale", self.value)
 
-    def tell(self, names: Names) -> str:
+    def narrate(self, names: Names) -> str:
         return (
             f"{names(self.who)} {'succeeds' if self.succeeded else 'fails'} with Risk {self.risk} "
             f"against DC {self.dc}, and loses {self.loss or 'no'} Morale."
@@ -49,25 +49,25 @@ class ShakeMorale(Ruling, frozen=True, tag="director.morale"):
     dc: int
     failed: bool = False
     succeeded: bool = False
-    share: Annotated[str, Read(stored)] = ""
+    share: Annotated[str, ParsedText(stored)] = ""
 
-    def decide(self, turn: Turn) -> Iterator[Event]:
-        sheet, rules = GAME.sheet(turn.state, self.who), GAME.rules(turn.state)
+    def decide(self, ctx: DecisionContext) -> Iterator[Event]:
+        sheet, rules = GAME.sheet(ctx.state, self.who), GAME.rules(ctx.state)
         blow = self._share(rules) * worth(self.step, rules.morale.steps, "A blow to Morale")
         if self.risk <= self.dc:
-            turn.refuse(
+            ctx.refuse(
                 "director.risk-not-above-dc",
                 f"Morale is hit only when Risk is above the DC, and {self.risk} is not above "
                 f"{self.dc}. For a consequence in the story alone: risk WHO -- CONSEQUENCE",
             )
-        loss, morale = rounded(blow * level_factor(turn.state), rules), sheet.pool("morale").value
-        warn_if_missing(turn, self.who, "morale")
+        loss, morale = rounded(blow * level_factor(ctx.state), rules), sheet.pool("morale").value
+        warn_if_missing(ctx, self.who, "morale")
         yield MoraleShaken(
             self.who, self.risk, self.dc, self.succeeded, loss, max(0, morale - loss)
         )
         if loss > morale:
             yield FellShort(self.who, "morale", loss - morale)
-        yield from panic_since(sheet, turn, self.who)
+        yield from panic_since(sheet, ctx, self.who)
 
     def _share(self, rules: Rules) -> Fraction:
         if self.failed == self.succeeded:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from ...core.commands import Turn, at_least
+from ...core.commands import DecisionContext, at_least
 from ...core.events import Event
 from ...core.field_types import Who
 from ...core.names import slug
@@ -27,14 +27,14 @@ class PoolRestored(Event, frozen=True, tag="director.pool-restored"):
     def evolve(self, state: State) -> State:
         return with_pool(state, self.who, self.pool, self.value)
 
-    def tell(self, names: Names) -> str:
+    def narrate(self, names: Names) -> str:
         return f"{names(self.who)} recovers {self.amount or 'no'} {POOLS[self.pool]}."
 
 
 class BreatherTaken(Event, frozen=True, tag="director.breather-taken"):
     who: Who
 
-    def tell(self, names: Names) -> str:
+    def narrate(self, names: Names) -> str:
         return f"{names(self.who)} takes a Breather."
 
 
@@ -43,7 +43,7 @@ class FellShort(Event, frozen=True, tag="director.fell-short"):
     pool: PoolName
     shortfall: int
 
-    def tell(self, names: Names) -> str:
+    def narrate(self, names: Names) -> str:
         return f"{names(self.who)} runs out of {POOLS[self.pool]}, {self.shortfall} short."
 
 
@@ -52,39 +52,39 @@ class Panicked(Event, frozen=True, tag="director.panicked"):
 
     highlight = True
 
-    def tell(self, names: Names) -> str:
+    def narrate(self, names: Names) -> str:
         return f"{names(self.who)} panics, and must flee or surrender."
 
 
 class PanicEnded(Event, frozen=True, tag="director.panic-ended"):
     who: Who
 
-    def tell(self, names: Names) -> str:
+    def narrate(self, names: Names) -> str:
         return f"{names(self.who)}'s panic ends."
 
 
-def panic_since(before: Sheet, turn: Turn, who: int) -> Iterator[Event]:
+def panic_since(before: Sheet, ctx: DecisionContext, who: int) -> Iterator[Event]:
     """The start or the end of panic, if Morale has reached or left 0."""
-    if GAME.sheet(turn.state, who).panicked != before.panicked:
+    if GAME.sheet(ctx.state, who).panicked != before.panicked:
         yield PanicEnded(who) if before.panicked else Panicked(who)
 
 
-def warn_if_missing(turn: Turn, who: int, pool: PoolName) -> None:
-    if not GAME.sheet(turn.state, who).pool(pool).max:
-        name = turn.state.character(who).name
-        turn.warn(f"{name}'s sheet gives no {POOLS[pool]}. To give some: set {slug(name)} {pool}=N")
+def warn_if_missing(ctx: DecisionContext, who: int, pool: PoolName) -> None:
+    if not GAME.sheet(ctx.state, who).pool(pool).max:
+        name = ctx.state.character(who).name
+        ctx.warn(f"{name}'s sheet gives no {POOLS[pool]}. To give some: set {slug(name)} {pool}=N")
 
 
-def _restore(turn: Turn, who: int, name: PoolName, amount: int) -> Iterator[Event]:
+def _restore(ctx: DecisionContext, who: int, name: PoolName, amount: int) -> Iterator[Event]:
     at_least(1, amount, f"The {POOLS[name]} restored")
-    sheet = GAME.sheet(turn.state, who)
+    sheet = GAME.sheet(ctx.state, who)
     pool = sheet.pool(name)
     restored = min(amount, pool.max - pool.value)
-    warn_if_missing(turn, who, name)
+    warn_if_missing(ctx, who, name)
     if pool.max and restored < amount:
-        turn.warn(f"{turn.state.character(who).name}'s {POOLS[name]} stops at {pool.max}.")
+        ctx.warn(f"{ctx.state.character(who).name}'s {POOLS[name]} stops at {pool.max}.")
     yield PoolRestored(who, name, restored, pool.value + restored)
-    yield from panic_since(sheet, turn, who)
+    yield from panic_since(sheet, ctx, who)
 
 
 class TakeBreather(Ruling, frozen=True, tag="director.breather"):
@@ -95,9 +95,9 @@ class TakeBreather(Ruling, frozen=True, tag="director.breather"):
 
     amount: int
 
-    def decide(self, turn: Turn) -> Iterator[Event]:
+    def decide(self, ctx: DecisionContext) -> Iterator[Event]:
         yield BreatherTaken(self.who)
-        yield from _restore(turn, self.who, "energy", self.amount)
+        yield from _restore(ctx, self.who, "energy", self.amount)
 
 
 class Restore(Ruling, frozen=True, tag="director.restore"):
@@ -109,5 +109,5 @@ class Restore(Ruling, frozen=True, tag="director.restore"):
     pool: PoolName
     amount: int
 
-    def decide(self, turn: Turn) -> Iterator[Event]:
-        return _restore(turn, self.who, self.pool, self.amount)
+    def decide(self, ctx: DecisionContext) -> Iterator[Event]:
+        return _restore(ctx, self.who, self.pool, self.amount)

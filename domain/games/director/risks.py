@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from typing import Annotated
 
-from ...core.commands import Turn
+from ...core.commands import DecisionContext
 from ...core.events import Event
-from ...core.field_types import Kind, Scope, Who, new_name
+from ...core.field_types import FieldType, Scope, Who, new_name
 from ...core.names import listed, matches, sentence, slug
 from ...core.state import Names, State
 from .state import GAME, Degree, Mitigation, Ruling
@@ -28,7 +28,7 @@ class MitigationSet(Event, frozen=True, tag="director.mitigation-set"):
         mitigations = {**known, slug(self.hazard): Mitigation(self.hazard, self.degree)}
         return GAME.with_sheet(state, self.who, mitigations=mitigations)
 
-    def tell(self, names: Names) -> str:
+    def narrate(self, names: Names) -> str:
         return f"Against {self.hazard}, {names(self.who)} has {described(self.degree)}."
 
 
@@ -41,12 +41,12 @@ class RiskBefell(Event, frozen=True, tag="director.risk-befell"):
 
     highlight = True
 
-    def tell(self, names: Names) -> str:
+    def narrate(self, names: Names) -> str:
         risk = f"{names(self.who)} meets a Risk" + (f" from {self.hazard}" if self.hazard else "")
         return sentence(risk if self.degree == "none" else f"{risk}, with {described(self.degree)}")
 
 
-class _Hazard(Kind):
+class _Hazard(FieldType):
     """Free text. The hazards already on the character's sheet are offered."""
 
     def parse(self, text: str, scope: Scope) -> str:
@@ -67,10 +67,10 @@ class Mitigate(Ruling, frozen=True, tag="director.mitigation"):
     hazard: Annotated[str, _Hazard()]
     degree: Degree
 
-    def decide(self, turn: Turn) -> Iterator[Event]:
-        GAME.sheet(turn.state, self.who)
+    def decide(self, ctx: DecisionContext) -> Iterator[Event]:
+        GAME.sheet(ctx.state, self.who)
         if self.degree != "none":
-            turn.warn("Remember that a vulnerability weighs twice as much as a resistance.")
+            ctx.warn("Remember that a vulnerability weighs twice as much as a resistance.")
         yield MitigationSet(self.who, self.hazard, self.degree)
 
 
@@ -83,10 +83,10 @@ class NarrateRisk(Ruling, frozen=True, tag="director.risk"):
 
     hazard: Annotated[str, _Hazard()] = ""
 
-    def decide(self, turn: Turn) -> Iterator[Event]:
-        mitigations = GAME.sheet(turn.state, self.who).mitigations
+    def decide(self, ctx: DecisionContext) -> Iterator[Event]:
+        mitigations = GAME.sheet(ctx.state, self.who).mitigations
         known = mitigations.get(slug(self.hazard))
         hazards = {each.hazard: each.hazard for each in mitigations.values()}
         if not known and (near := matches(self.hazard, hazards)):
-            turn.warn(f'No mitigation is for "{self.hazard}". Did you mean {listed(near, "or")}?')
+            ctx.warn(f'No mitigation is for "{self.hazard}". Did you mean {listed(near, "or")}?')
         yield RiskBefell(self.who, self.hazard, known.degree if known else "none")

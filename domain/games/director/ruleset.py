@@ -5,7 +5,7 @@ from fractions import Fraction
 
 from ...common.items import item_stats
 from ...common.scenes import SceneStarted
-from ...core.commands import Turn
+from ...core.commands import DecisionContext
 from ...core.errors import BadInput
 from ...core.events import Event
 from ...core.ruleset import Ruleset
@@ -23,8 +23,10 @@ class DirectorRuleset(Ruleset[Rules, Table, Sheet]):
     unsaid = ("level",)
     unsaid_on_sheet = ("mitigation", "panicked")
 
-    def write_sheet(self, turn: Turn, who: int, fields: dict[str, str]) -> Iterable[Event]:
-        return sheets.write_sheet(turn, who, fields)
+    def write_sheet(
+        self, ctx: DecisionContext, who: int, fields: dict[str, str]
+    ) -> Iterable[Event]:
+        return sheets.write_sheet(ctx, who, fields)
 
     def disclose(self, who: int, sheet: Sheet) -> Event:
         return sheets.SheetOpened(who, sheet)
@@ -64,8 +66,8 @@ class DirectorRuleset(Ruleset[Rules, Table, Sheet]):
         level = scene_level(GAME.table(state), GAME.rules(state))
         yield Stat("Director", "Scene Level", str(level), ("level",), glance=True)
 
-    def react(self, turn: Turn, event: Event) -> Iterable[Event]:
-        return set_level(turn.state, event) if isinstance(event, SceneStarted) else ()
+    def react(self, ctx: DecisionContext, event: Event) -> Iterable[Event]:
+        return set_level(ctx.state, event) if isinstance(event, SceneStarted) else ()
 
     def reminders(self, state: State) -> Iterator[str]:
         for character, sheet in GAME.sheets(state):

@@ -5,7 +5,7 @@ from fractions import Fraction
 from typing import get_args
 
 from ...common.characters import unknown_field
-from ...core.commands import Turn
+from ...core.commands import DecisionContext
 from ...core.errors import Refusal
 from ...core.events import Event
 from ...core.field_types import Who, new_name
@@ -31,7 +31,7 @@ class SheetOpened(Event, frozen=True, tag="director.sheet-opened"):
     def evolve(self, state: State) -> State:
         return state.with_character(self.who, sheet=self.sheet)
 
-    def tell(self, names: Names) -> str:
+    def narrate(self, names: Names) -> str:
         return f"{names(self.who)}'s Director sheet is on the table."
 
 
@@ -44,7 +44,7 @@ class SizeSet(Event, frozen=True, tag="director.size-set"):
     def evolve(self, state: State) -> State:
         return GAME.with_sheet(state, self.who, size=self.size)
 
-    def tell(self, names: Names) -> str:
+    def narrate(self, names: Names) -> str:
         return f"{names(self.who)}'s Size is {shown(Fraction(self.size))}."
 
 
@@ -59,16 +59,16 @@ class PoolSet(Event, frozen=True, tag="director.pool-set"):
     def evolve(self, state: State) -> State:
         return with_pool(state, self.who, self.pool, self.value, self.max)
 
-    def tell(self, names: Names) -> str:
+    def narrate(self, names: Names) -> str:
         numbers = (("is", self.value), ("stops at", self.max))
         facts = " and ".join(f"{verb} {number}" for verb, number in numbers if number is not None)
         return f"{names(self.who)}'s {POOLS[self.pool]} {facts}."
 
 
-def write_sheet(turn: Turn, who: int, fields: dict[str, str]) -> Iterator[Event]:
-    if turn.state.character(who).sheet is None:
-        yield SheetOpened(who, Sheet(stored(GAME.rules(turn.state).standard_size)))
-    sheet = GAME.sheet(turn.state, who)
+def write_sheet(ctx: DecisionContext, who: int, fields: dict[str, str]) -> Iterator[Event]:
+    if ctx.state.character(who).sheet is None:
+        yield SheetOpened(who, Sheet(stored(GAME.rules(ctx.state).standard_size)))
+    sheet = GAME.sheet(ctx.state, who)
     if "size" in fields:
         if (size := exact(fields["size"])) <= 0:
             raise Refusal("core.out-of-range", f"Size must be above 0, not {shown(size)}.")
@@ -84,4 +84,4 @@ def write_sheet(turn: Turn, who: int, fields: dict[str, str]) -> Iterator[Event]
             yield MitigationSet(who, known.hazard if known else new_name(hazard), degree)
         elif key not in PLAIN_FIELDS:
             raise unknown_field(key, [*PLAIN_FIELDS, "mitigation.HAZARD"])
-    yield from panic_since(sheet, turn, who)
+    yield from panic_since(sheet, ctx, who)

@@ -15,7 +15,7 @@ from . import (
     spells,
     turns,
 )
-from .ruleset import Genesys
+from .ruleset import GenesysRuleset
 
 COMMANDS = (
     checks.MakeCheck,
@@ -91,4 +91,4 @@ EVENTS = (
     turns.ManeuverMade,
 )
 
-RULESET = Genesys(COMMANDS, EVENTS)
+RULESET = GenesysRuleset(COMMANDS, EVENTS)

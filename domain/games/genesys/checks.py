@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from itertools import chain
 from typing import Annotated, Literal
 
-from ...core.commands import Turn
+from ...core.commands import DecisionContext
 from ...core.errors import BadInput, Refusal
 from ...core.events import Event
 from ...core.field_types import Named, Scope, Who
@@ -24,7 +24,7 @@ class AttackMade(Event, frozen=True, tag="genesys.attack-made"):
     target: Who
     hit: bool
 
-    def tell(self, names: Names) -> str:
+    def narrate(self, names: Names) -> str:
         verb = "hits" if self.hit else "misses"
         return sentence(f"{names(self.who)} {verb} {names(self.target)} with {names(self.weapon)}")
 
@@ -37,7 +37,7 @@ class Acting(Rolling, frozen=True, kw_only=True):
 
     def act(
         self,
-        turn: Turn,
+        ctx: DecisionContext,
         who: int,
         skill: str,
         usual: int | None = None,
@@ -45,26 +45,26 @@ class Acting(Rolling, frozen=True, kw_only=True):
         pay: Payment = "strain",
     ) -> tuple[Check, Iterator[Event]]:
         """Roll at the typed difficulty, or else the `usual` one. The events include its cost."""
-        GAME.sheet(turn.state, who)
-        difficulty = self._difficulty(turn, usual)
-        warn_if_down(turn, who)
+        GAME.sheet(ctx.state, who)
+        difficulty = self._difficulty(ctx, usual)
+        warn_if_down(ctx, who)
         cost: Iterator[Event] = iter(())
         if self.as_ == "maneuver":
-            _check_mental(turn, skill)
-            cost = pay_for(turn, check_maneuver(turn, who, pay))
-        elif self.as_ == "action" and check_action(turn, who):
+            _check_mental(ctx, skill)
+            cost = pay_for(ctx, check_maneuver(ctx, who, pay))
+        elif self.as_ == "action" and check_action(ctx, who):
             cost = iter([ActionSpent(who)])
-        check, events = self.roll(turn, who, skill, difficulty, weapon)
+        check, events = self.roll(ctx, who, skill, difficulty, weapon)
         return check, chain(events, cost)
 
-    def _difficulty(self, turn: Turn, usual: int | None) -> int:
+    def _difficulty(self, ctx: DecisionContext, usual: int | None) -> int:
         if self.difficulty is None:
             if usual is None and not self.pool:
                 raise BadInput("Give the difficulty, as in difficulty=2. A simple check has 0.")
             return usual or 0
-        hardest = GAME.rules(turn.state).checks.hardest
+        hardest = GAME.rules(ctx.state).checks.hardest
         if self.difficulty > hardest:
-            turn.refuse(
+            ctx.refuse(
                 "genesys.difficulty",
                 f"Difficulty runs from 0 to {hardest}, not {self.difficulty}. "
                 "For a harder check, add upgrade-difficulty=N.",
@@ -73,17 +73,17 @@ class Acting(Rolling, frozen=True, kw_only=True):
         return self.difficulty
 
 
-def _check_mental(turn: Turn, skill: str) -> None:
-    rules = GAME.rules(turn.state).mental
+def _check_mental(ctx: DecisionContext, skill: str) -> None:
+    rules = GAME.rules(ctx.state).mental
     if not rules.as_maneuver:
-        turn.refuse(
+        ctx.refuse(
             "genesys.mental-check",
             "Every check takes the action at this table.",
             setting="genesys.mental.as-maneuver",
         )
     elif not (among(skill, rules.skills) or among(skill.partition("-")[0], rules.skills)):
         allowed = listed(map(titled, rules.skills), "or") or "none, at this table"
-        turn.refuse(
+        ctx.refuse(
             "genesys.mental-check",
             f"Only a check of the mind alone can be a maneuver ({allowed}), so {titled(skill)} "
             "takes the action. If this one is all in the mind, the GM can waive that.",
@@ -106,8 +106,8 @@ class MakeCheck(Acting, frozen=True, tag="genesys.check"):
     skill: Skill
     pay: Payment = "strain"
 
-    def resolve(self, turn: Turn) -> Iterator[Event]:
-        return self.act(turn, self.who, self.skill, pay=self.pay)[1]
+    def resolve(self, ctx: DecisionContext) -> Iterator[Event]:
+        return self.act(ctx, self.who, self.skill, pay=self.pay)[1]
 
 
 def _weapons(scope: Scope) -> dict[int, str]:
@@ -136,20 +136,20 @@ class Attack(Acting, frozen=True, tag="genesys.attack"):
     def offered(cls, state: State) -> bool:
         return any(gear.skill for _, sheet in GAME.sheets(state) for gear in sheet.gear.values())
 
-    def resolve(self, turn: Turn) -> Iterator[Event]:
-        character, sheet = turn.state.character(self.who), GAME.sheet(turn.state, self.who)
-        GAME.sheet(turn.state, self.target)
+    def resolve(self, ctx: DecisionContext) -> Iterator[Event]:
+        character, sheet = ctx.state.character(self.who), GAME.sheet(ctx.state, self.who)
+        GAME.sheet(ctx.state, self.target)
         item, gear = character.item(self.weapon), sheet.gear.get(self.weapon, Gear())
         if not gear.skill:
             raise Refusal("genesys.no-weapon", f"{item.name} is not a weapon at this point.")
         if not item.equipped:
-            turn.refuse(
+            ctx.refuse(
                 "genesys.put-away",
                 f"{character.name} has put {item.name} away. Equip it to attack with it.",
             )
-        check, events = self.act(turn, self.who, gear.skill, weapon=self.weapon)
+        check, events = self.act(ctx, self.who, gear.skill, weapon=self.weapon)
         yield AttackMade(self.who, self.weapon, self.target, check.passed)
         yield from events
         if check.passed:
-            damage = sheet.damage_of(gear, GAME.rules(turn.state)) + check.success
-            yield from take_hit(turn, self.target, damage, stun=self.stun)
+            damage = sheet.damage_of(gear, GAME.rules(ctx.state)) + check.success
+            yield from take_hit(ctx, self.target, damage, stun=self.stun)

@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 from typing import Annotated
 
-from ...core.commands import Command, Turn
+from ...core.commands import Command, DecisionContext
 from ...core.dice import Die
 from ...core.errors import Refusal
 from ...core.events import Event
-from ...core.field_types import Kind, Scope, Who, integer
+from ...core.field_types import FieldType, Scope, Who, integer
 from ...core.names import listed
 from ...core.state import Names, State
 from .state import GAME, Critical, CriticalId
@@ -21,7 +21,7 @@ class CriticalDue(Event, frozen=True, tag="genesys.critical-due"):
         due = GAME.sheet(state, self.who).crits_due
         return GAME.with_sheet(state, self.who, crits_due=(*due, self.bonus))
 
-    def tell(self, names: Names) -> str:
+    def narrate(self, names: Names) -> str:
         extra = f" at +{self.bonus}" if self.bonus else ""
         return f"{names(self.who)} is due a critical injury{extra}."
 
@@ -42,7 +42,7 @@ class CriticalSuffered(Event, frozen=True, tag="genesys.critical-suffered"):
         crits = (*sheet.crits, Critical(self.injury, self.total))
         return GAME.with_sheet(state, self.who, crits=crits, crits_due=sheet.crits_due[1:])
 
-    def tell(self, names: Names) -> str:
+    def narrate(self, names: Names) -> str:
         rolled = f", from a roll of {self.roll}" if self.roll != self.total else ""
         severity = self.severity.title()
         return f"{names(self.who)} suffers a critical injury: {self.total} ({severity}){rolled}."
@@ -56,7 +56,7 @@ class Died(Event, frozen=True, tag="genesys.died"):
     def evolve(self, state: State) -> State:
         return GAME.with_sheet(state, self.who, dead=True, crits_due=())
 
-    def tell(self, names: Names) -> str:
+    def narrate(self, names: Names) -> str:
         return f"{names(self.who)} dies."
 
 
@@ -69,7 +69,7 @@ class CriticalHealed(Event, frozen=True, tag="genesys.critical-healed"):
         crits = (each for each in GAME.sheet(state, self.who).crits if each.id != self.injury)
         return GAME.with_sheet(state, self.who, crits=tuple(crits))
 
-    def tell(self, names: Names) -> str:
+    def narrate(self, names: Names) -> str:
         return f"{names(self.who)}'s critical injury ({self.total}) is healed."
 
 
@@ -88,18 +88,18 @@ class SufferCritical(Command, frozen=True, tag="genesys.crit"):
     roll: int | None = None
     bonus: int = 0
 
-    def decide(self, turn: Turn) -> Iterator[Event]:
-        sheet, rules = GAME.sheet(turn.state, self.who), GAME.rules(turn.state).criticals
+    def decide(self, ctx: DecisionContext) -> Iterator[Event]:
+        sheet, rules = GAME.sheet(ctx.state, self.who), GAME.rules(ctx.state).criticals
         typed = () if self.roll is None else (self.roll,)
-        [roll] = turn.dice.roll("critical", [Die("d100", 100)], typed)
+        [roll] = ctx.dice.roll("critical", [Die("d100", 100)], typed)
         added = rules.per_unhealed * len(sheet.crits) + sum(sheet.crits_due[:1]) + self.bonus
         total = max(1, roll + added)
-        yield CriticalSuffered(self.who, (turn.number, 0), roll, total, rules.severity(total))
+        yield CriticalSuffered(self.who, (ctx.number, 0), roll, total, rules.severity(total))
         if total > rules.daunting and not sheet.dead:
             yield Died(self.who)
 
 
-class _Injury(Kind):
+class _Injury(FieldType):
     """Typed as a total or a place. A correction can move both, so its id is what is stored."""
 
     def parse(self, text: str, scope: Scope) -> CriticalId:
@@ -148,12 +148,12 @@ class HealCritical(Command, frozen=True, tag="genesys.crit-heal"):
     def offered(cls, state: State) -> bool:
         return any(sheet.crits for _, sheet in GAME.sheets(state))
 
-    def decide(self, turn: Turn) -> Iterator[Event]:
-        for each in GAME.sheet(turn.state, self.who).crits:
+    def decide(self, ctx: DecisionContext) -> Iterator[Event]:
+        for each in GAME.sheet(ctx.state, self.who).crits:
             if each.id == self.injury:
                 yield CriticalHealed(self.who, each.id, each.total)
                 return
-        name = turn.state.character(self.who).name
+        name = ctx.state.character(self.who).name
         raise Refusal(
             "genesys.no-critical",
             f"{name} does not have the critical injury from #{self.injury[0]} at this point.",

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Literal
 
-from ...core.commands import Command, Turn, at_least
+from ...core.commands import Command, DecisionContext, at_least
 from ...core.errors import BadInput, Refusal
 from ...core.events import Event, Tally
 from ...core.field_types import Who, WhoOrGm
@@ -55,7 +55,7 @@ class DestinyRolled(Event, frozen=True, tag="genesys.destiny-rolled"):
     def evolve(self, state: State) -> State:
         return _having_rolled(state, self.who)
 
-    def tell(self, names: Names) -> str:
+    def narrate(self, names: Names) -> str:
         roller = "The GM" if self.who is None else names(self.who)
         return f"{roller} rolls for destiny: {listed(pips(self.light, self.dark)) or 'no pips'}."
 
@@ -70,7 +70,7 @@ class DestinyRollDisclosed(Event, frozen=True, tag="genesys.destiny-roll-disclos
     def evolve(self, state: State) -> State:
         return state if self.who in rolled(state) else _having_rolled(state, self.who)
 
-    def tell(self, names: Names) -> str:
+    def narrate(self, names: Names) -> str:
         return f"{names(self.who)} has rolled for destiny this session."
 
 
@@ -85,7 +85,7 @@ class _PoolChanged(Event, frozen=True):
 class DestinyPooled(_PoolChanged, frozen=True, tag="genesys.destiny-pooled"):
     quiet = True
 
-    def tell(self, names: Names) -> str:
+    def narrate(self, names: Names) -> str:
         return f"The destiny pool holds {self.light} light and {self.dark} dark."
 
 
@@ -93,14 +93,14 @@ class DestinySet(_PoolChanged, frozen=True, tag="genesys.destiny-set"):
     def evolve(self, state: State) -> State:
         return GAME.with_table(super().evolve(state), set_in=state.story.session)
 
-    def tell(self, names: Names) -> str:
+    def narrate(self, names: Names) -> str:
         return f"The destiny pool is set to {self.light} light and {self.dark} dark."
 
 
 class DestinyFlipped(_PoolChanged, frozen=True, tag="genesys.destiny-flipped"):
     side: Side
 
-    def tell(self, names: Names) -> str:
+    def narrate(self, names: Names) -> str:
         return f"A {self.side} Destiny Point is spent, and turns {_other(self.side)}."
 
     def tally(self) -> Iterator[Tally]:
@@ -148,9 +148,9 @@ class RollDestiny(Command, frozen=True, tag="genesys.destiny-roll"):
     def offered(cls, state: State) -> bool:
         return GAME.name in state.rules and bool(yet_to_roll(state))
 
-    def decide(self, turn: Turn) -> Iterator[Event]:
-        typed = self._typed(turn)
-        rollers = list(self.who) or yet_to_roll(turn.state)
+    def decide(self, ctx: DecisionContext) -> Iterator[Event]:
+        typed = self._typed(ctx)
+        rollers = list(self.who) or yet_to_roll(ctx.state)
         if not rollers:
             raise Refusal(
                 "genesys.destiny-once",
@@ -158,26 +158,26 @@ class RollDestiny(Command, frozen=True, tag="genesys.destiny-roll"):
             )
         if len(set(rollers)) < len(rollers):
             raise BadInput("Name each roller once.")
-        table = GAME.table(turn.state)
-        light, dark = (table.light, table.dark) if rolled(turn.state) else (0, 0)
-        if not turn.state.story.in_session:
-            turn.warn("No session is open. Everyone rolls afresh after the next session start.")
-        elif set_by_hand(turn.state):
-            turn.warn(
+        table = GAME.table(ctx.state)
+        light, dark = (table.light, table.dark) if rolled(ctx.state) else (0, 0)
+        if not ctx.state.story.in_session:
+            ctx.warn("No session is open. Everyone rolls afresh after the next session start.")
+        elif set_by_hand(ctx.state):
+            ctx.warn(
                 "A session's first roll replaces the pool, even one entered by hand. "
                 "To add to that one instead: undo, then destiny set"
             )
         for who in rollers:
-            _check_may_roll(turn, who)
+            _check_may_roll(ctx, who)
             purpose = "destiny" if len(self.who) == 1 else f"destiny {who or 'gm'}"
             if typed is not None:
-                turn.dice.note_typed(purpose, listed(pips(typed.light, typed.dark)))
-            face = typed or roll(turn.dice, purpose, "w")
+                ctx.dice.note_typed(purpose, listed(pips(typed.light, typed.dark)))
+            face = typed or roll(ctx.dice, purpose, "w")
             light, dark = light + face.light, dark + face.dark
             yield DestinyRolled(who, face.light, face.dark)
         yield DestinyPooled(light, dark)
 
-    def _typed(self, turn: Turn) -> Symbols | None:
+    def _typed(self, ctx: DecisionContext) -> Symbols | None:
         if self.light is None and self.dark is None:
             return None
         if len(self.who) != 1:
@@ -185,7 +185,7 @@ class RollDestiny(Command, frozen=True, tag="genesys.destiny-roll"):
         face = Symbols(light=self.light or 0, dark=self.dark or 0)
         at_least(0, min(face.light, face.dark), "The number of pips")
         if face not in DICE["w"].faces:
-            turn.refuse(
+            ctx.refuse(
                 "genesys.force-die",
                 "A force die shows 1 or 2 pips, all light or all dark. "
                 "To enter the whole pool: destiny set light=N dark=N",
@@ -193,12 +193,12 @@ class RollDestiny(Command, frozen=True, tag="genesys.destiny-roll"):
         return face
 
 
-def _check_may_roll(turn: Turn, who: int | None) -> None:
-    state = turn.state
+def _check_may_roll(ctx: DecisionContext, who: int | None) -> None:
+    state = ctx.state
     if who is None:
         name, seat_taken = "The GM", None in rolled(state)
         if not GAME.rules(state).destiny.gm_rolls:
-            turn.refuse(
+            ctx.refuse(
                 "genesys.destiny-gm",
                 "Only players roll for destiny at this table.",
                 setting="genesys.destiny.gm-rolls",
@@ -208,13 +208,13 @@ def _check_may_roll(turn: Turn, who: int | None) -> None:
         name = character.player or character.name
         seat_taken = character.seat in _seats_rolled(state)
         if character.npc:
-            turn.refuse(
+            ctx.refuse(
                 "genesys.destiny-npc",
                 f"Players roll for destiny, and {character.name} is an NPC. "
                 "For the GM's own die: destiny roll gm",
             )
     if seat_taken:
-        turn.refuse(
+        ctx.refuse(
             "genesys.destiny-once",
             f"{name} has rolled for destiny this session, and each player rolls once. "
             "To change that roll, amend it.",
@@ -237,10 +237,10 @@ class FlipDestiny(Command, frozen=True, tag="genesys.destiny-flip"):
     def offered(cls, state: State) -> bool:
         return bool(GAME.table(state).light or GAME.table(state).dark)
 
-    def decide(self, turn: Turn) -> Iterator[Event]:
-        if problem := nothing_to_flip(turn.state, self.side):
+    def decide(self, ctx: DecisionContext) -> Iterator[Event]:
+        if problem := nothing_to_flip(ctx.state, self.side):
             raise Refusal("genesys.destiny-empty", problem)
-        yield flip(turn.state, self.side)
+        yield flip(ctx.state, self.side)
 
 
 class SetDestiny(Command, frozen=True, tag="genesys.destiny-set-pool"):
@@ -252,10 +252,10 @@ class SetDestiny(Command, frozen=True, tag="genesys.destiny-set-pool"):
     light: int | None = None
     dark: int | None = None
 
-    def decide(self, turn: Turn) -> Iterator[Event]:
+    def decide(self, ctx: DecisionContext) -> Iterator[Event]:
         if self.light is None and self.dark is None:
             raise BadInput("Give the points, as in: destiny set light=2 dark=2")
-        table = GAME.table(turn.state)
+        table = GAME.table(ctx.state)
         light = table.light if self.light is None else self.light
         dark = table.dark if self.dark is None else self.dark
         at_least(0, min(light, dark), "The number of Destiny Points")

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import Literal
 
 from ...common.items import ItemEquipped
-from ...core.commands import Command, Turn
+from ...core.commands import Command, DecisionContext
 from ...core.events import Event
 from ...core.field_types import NewName, Who
 from ...core.names import matches, sentence, slug
@@ -17,7 +17,7 @@ class LoadJudged(Event, frozen=True, tag="genesys.load-judged"):
     thing: str
     accepted: bool
 
-    def tell(self, names: Names) -> str:
+    def narrate(self, names: Names) -> str:
         verb = "can" if self.accepted else "cannot"
         return sentence(f"The table rules that {names(self.who)} {verb} carry {self.thing}")
 
@@ -39,9 +39,9 @@ class Carry(Command, frozen=True, tag="genesys.carry"):
     def offered(cls, state: State) -> bool:
         return GAME.name in state.rules and GAME.rules(state).encumbrance.by_argument
 
-    def decide(self, turn: Turn) -> Iterator[Event]:
-        if not self.offered(turn.state):
-            turn.refuse(
+    def decide(self, ctx: DecisionContext) -> Iterator[Event]:
+        if not self.offered(ctx.state):
+            ctx.refuse(
                 "genesys.encumbrance",
                 "This table counts encumbrance by the book, so a load is not put to a verdict. "
                 "To keep the count: meter add WHO Encumbrance N",
@@ -50,11 +50,11 @@ class Carry(Command, frozen=True, tag="genesys.carry"):
         yield LoadJudged(self.who, self.thing, self.verdict == "accepted")
         if self.verdict == "accepted":
             return
-        items = turn.state.character(self.who).items
+        items = ctx.state.character(self.who).items
         carried = {number: item.name for number, item in items.items() if item.equipped}
         for number in matches(self.thing, carried):
             # A load is free text, so part of a name may be something else: gold is no Gold idol.
             if slug(carried[number]) == slug(self.thing):
                 yield ItemEquipped(self.who, number, False)
             else:
-                turn.warn(f"{carried[number]} is still equipped. If that is the load, unequip it.")
+                ctx.warn(f"{carried[number]} is still equipped. If that is the load, unequip it.")

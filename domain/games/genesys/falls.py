@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Literal
 
-from ...core.commands import Turn
+from ...core.commands import DecisionContext
 from ...core.errors import BadInput
 from ...core.events import Event
 from ...core.field_types import Who
@@ -26,7 +26,7 @@ class Fell(Event, frozen=True, tag="genesys.fell"):
     damage: int | None = None
     soak: int = 0
 
-    def tell(self, names: Names) -> str:
+    def narrate(self, names: Names) -> str:
         harm = "wounds past the threshold"
         if self.damage is not None:
             harm = f"{self.damage} damage, less soak {self.soak},"
@@ -47,28 +47,28 @@ class Fall(Rolling, frozen=True, tag="genesys.fall"):
     band: Band
     skill: Skill = ""
 
-    def resolve(self, turn: Turn) -> Iterator[Event]:
-        sheet, rules = GAME.sheet(turn.state, self.who), GAME.rules(turn.state)
-        check, events = self._break_fall(turn)
+    def resolve(self, ctx: DecisionContext) -> Iterator[Event]:
+        sheet, rules = GAME.sheet(ctx.state, self.who), GAME.rules(ctx.state)
+        check, events = self._break_fall(ctx)
         height: Drop | Plunge = getattr(rules.fall, self.band)
         share = 2 if rules.fall.halved and isinstance(height, Drop) else 1
         strain = max(0, height.strain // share - max(0, check.advantage))
         if isinstance(height, Drop):
             damage = max(0, height.damage // share - max(0, check.success))
-            soak = total_soak(turn.state.character(self.who), rules)
+            soak = total_soak(ctx.state.character(self.who), rules)
             yield Fell(self.who, self.band, strain, damage, soak)
             wounds, critical = max(0, damage - soak), None
         else:
             yield Fell(self.who, self.band, strain)
             wounds, critical = sheet.wounds_max + 1, height.critical
         yield from events
-        yield from suffer(turn, self.who, wounds, strain, critical)
+        yield from suffer(ctx, self.who, wounds, strain, critical)
 
-    def _break_fall(self, turn: Turn) -> Rolled:
+    def _break_fall(self, ctx: DecisionContext) -> Rolled:
         if self.skill or self.result:
-            sheet, rules = GAME.sheet(turn.state, self.who), GAME.rules(turn.state).fall
-            skill = choose_skill(turn, sheet, self.skill, rules.skills, "fall")
-            return self.roll(turn, self.who, skill, rules.difficulty)
+            sheet, rules = GAME.sheet(ctx.state, self.who), GAME.rules(ctx.state).fall
+            skill = choose_skill(ctx, sheet, self.skill, rules.skills, "fall")
+            return self.roll(ctx, self.who, skill, rules.difficulty)
         changes = (self.boost, self.setback, self.upgrade, self.upgrade_difficulty)
         if any(changes) or self.pool or self.with_ is not None:
             raise BadInput("A fall has a check only with skill= or result=. Add one of those.")

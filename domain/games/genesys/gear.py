@@ -6,9 +6,9 @@ from typing import Annotated
 from msgspec.structs import replace
 
 from ...common.items import gain_item
-from ...core.commands import Command, Turn, at_least
+from ...core.commands import Command, DecisionContext, at_least
 from ...core.events import Event
-from ...core.field_types import NewName, Read, Who, integer
+from ...core.field_types import NewName, ParsedText, Who, integer
 from ...core.ids import ItemId
 from ...core.state import Names, State
 from .skills import Skill, check_known
@@ -29,7 +29,7 @@ class GearRated(Event, frozen=True, tag="genesys.gear-rated"):
     def evolve(self, state: State) -> State:
         return with_gear(state, self.who, self.item, self.gear)
 
-    def tell(self, names: Names) -> str:
+    def narrate(self, names: Names) -> str:
         return f"{names(self.item)} is written on {names(self.who)}'s sheet."
 
 
@@ -43,7 +43,7 @@ class GearStruck(Event, frozen=True, tag="genesys.gear-struck"):
         kept = {n: gear for n, gear in GAME.sheet(state, self.who).gear.items() if n != self.item}
         return GAME.with_sheet(state, self.who, gear=kept)
 
-    def tell(self, names: Names) -> str:
+    def narrate(self, names: Names) -> str:
         return f"{names(self.item)} is struck from {names(self.who)}'s sheet."
 
 
@@ -57,9 +57,9 @@ def with_damage(gear: Gear, text: str) -> Gear:
     return replace(gear, damage=integer(text), plus_brawn=_damage(text).startswith("+"))
 
 
-def rate(turn: Turn, who: int, item: int, gear: Gear) -> GearRated:
+def rate(ctx: DecisionContext, who: int, item: int, gear: Gear) -> GearRated:
     if gear.skill:
-        check_known(gear.skill, GAME.rules(turn.state))
+        check_known(gear.skill, GAME.rules(ctx.state))
     at_least(0, gear.damage, "A weapon's damage")
     at_least(0, gear.soak or 0, "Armor's soak")
     at_least(0, gear.clangy, "A Clangy rating")
@@ -72,13 +72,13 @@ class _AddGear(Command, frozen=True):
     who: Who
     name: NewName
 
-    def _gain(self, turn: Turn, gear: Gear) -> Iterator[Event]:
-        GAME.sheet(turn.state, self.who)
-        yield gain_item(turn, self.who, self.name)
+    def _gain(self, ctx: DecisionContext, gear: Gear) -> Iterator[Event]:
+        GAME.sheet(ctx.state, self.who)
+        yield gain_item(ctx, self.who, self.name)
         if gear != Gear():
-            yield rate(turn, self.who, turn.number, gear)
-        if gear.clangy and not GAME.rules(turn.state).clangy.enabled:
-            turn.warn("Clangy does nothing while genesys.clangy.enabled is off.")
+            yield rate(ctx, self.who, ctx.number, gear)
+        if gear.clangy and not GAME.rules(ctx.state).clangy.enabled:
+            ctx.warn("Clangy does nothing while genesys.clangy.enabled is off.")
 
 
 class AddWeapon(_AddGear, frozen=True, tag="genesys.weapon-add"):
@@ -88,13 +88,13 @@ class AddWeapon(_AddGear, frozen=True, tag="genesys.weapon-add"):
     example = "weapon add wren Bow skill=ranged damage=6 superior"
 
     skill: Skill
-    damage: Annotated[str, Read(_damage)]
+    damage: Annotated[str, ParsedText(_damage)]
     superior: bool = False
     clangy: int = 0
 
-    def decide(self, turn: Turn) -> Iterator[Event]:
+    def decide(self, ctx: DecisionContext) -> Iterator[Event]:
         gear = Gear(self.skill, superior=self.superior, clangy=self.clangy)
-        return self._gain(turn, with_damage(gear, self.damage))
+        return self._gain(ctx, with_damage(gear, self.damage))
 
 
 class AddArmor(_AddGear, frozen=True, tag="genesys.armor-add"):
@@ -107,13 +107,11 @@ class AddArmor(_AddGear, frozen=True, tag="genesys.armor-add"):
     superior: bool = False
     clangy: int = 0
 
-    def decide(self, turn: Turn) -> Iterator[Event]:
-        yield from self._gain(
-            turn, Gear(soak=self.soak, superior=self.superior, clangy=self.clangy)
-        )
-        character = turn.state.character(self.who)
+    def decide(self, ctx: DecisionContext) -> Iterator[Event]:
+        yield from self._gain(ctx, Gear(soak=self.soak, superior=self.superior, clangy=self.clangy))
+        character = ctx.state.character(self.who)
         if sum(bool(gear.soak) for gear in in_use(character).values()) > 1:
-            turn.warn(f"All of {character.name}'s equipped armor adds soak. Unequip any not worn.")
+            ctx.warn(f"All of {character.name}'s equipped armor adds soak. Unequip any not worn.")
 
 
 class AddItem(_AddGear, frozen=True, tag="genesys.item-add"):
@@ -124,5 +122,5 @@ class AddItem(_AddGear, frozen=True, tag="genesys.item-add"):
 
     clangy: int = 0
 
-    def decide(self, turn: Turn) -> Iterator[Event]:
-        return self._gain(turn, Gear(clangy=self.clangy))
+    def decide(self, ctx: DecisionContext) -> Iterator[Event]:
+        return self._gain(ctx, Gear(clangy=self.clangy))

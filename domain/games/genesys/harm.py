@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from ...core.commands import Command, Turn, at_least
+from ...core.commands import Command, DecisionContext, at_least
 from ...core.errors import Refusal
 from ...core.events import Event
 from ...core.field_types import Signed, Who
@@ -18,7 +18,7 @@ class HitTaken(Event, frozen=True, tag="genesys.hit-taken"):
     soak: int
     stun: bool = False
 
-    def tell(self, names: Names) -> str:
+    def narrate(self, names: Names) -> str:
         damage = f"{self.damage} {'stun ' * self.stun}damage"
         if self.damage <= self.soak:
             return f"{names(self.who)} soaks all of {damage}."
@@ -37,12 +37,12 @@ class _WoundsChanged(Event, frozen=True):
 
 
 class WoundsSuffered(_WoundsChanged, frozen=True, tag="genesys.wounds-suffered"):
-    def tell(self, names: Names) -> str:
+    def narrate(self, names: Names) -> str:
         return f"{names(self.who)} suffers {counted(self.amount, 'wound')}."
 
 
 class WoundsHealed(_WoundsChanged, frozen=True, tag="genesys.wounds-healed"):
-    def tell(self, names: Names) -> str:
+    def narrate(self, names: Names) -> str:
         return f"{names(self.who)} heals {counted(self.amount, 'wound')}."
 
 
@@ -58,12 +58,12 @@ class _StrainChanged(Event, frozen=True):
 
 
 class StrainSuffered(_StrainChanged, frozen=True, tag="genesys.strain-suffered"):
-    def tell(self, names: Names) -> str:
+    def narrate(self, names: Names) -> str:
         return f"{names(self.who)} suffers {self.amount} strain."
 
 
 class StrainRecovered(_StrainChanged, frozen=True, tag="genesys.strain-recovered"):
-    def tell(self, names: Names) -> str:
+    def narrate(self, names: Names) -> str:
         return f"{names(self.who)} recovers {self.amount} strain."
 
 
@@ -72,39 +72,39 @@ class Incapacitated(Event, frozen=True, tag="genesys.incapacitated"):
 
     highlight = True
 
-    def tell(self, names: Names) -> str:
+    def narrate(self, names: Names) -> str:
         return f"{names(self.who)} is incapacitated."
 
 
 class CameRound(Event, frozen=True, tag="genesys.came-round"):
     who: Who
 
-    def tell(self, names: Names) -> str:
+    def narrate(self, names: Names) -> str:
         return f"{names(self.who)} is no longer incapacitated."
 
 
-def warn_if_down(turn: Turn, who: int) -> None:
-    character = turn.state.character(who)
+def warn_if_down(ctx: DecisionContext, who: int) -> None:
+    character = ctx.state.character(who)
     if character.game == GAME.name and character.sheet.incapacitated:
-        turn.warn(f"{character.name} is {'dead' if character.sheet.dead else 'incapacitated'}.")
+        ctx.warn(f"{character.name} is {'dead' if character.sheet.dead else 'incapacitated'}.")
 
 
 def suffer(
-    turn: Turn, who: int, wounds: int = 0, strain: int = 0, critical: int | None = None
+    ctx: DecisionContext, who: int, wounds: int = 0, strain: int = 0, critical: int | None = None
 ) -> Iterator[Event]:
     """Harm past soak. With `critical`, one is due whatever the wounds, at that much extra."""
-    before = GAME.sheet(turn.state, who)
+    before = GAME.sheet(ctx.state, who)
     if not before.has_strain:
         wounds, strain = wounds + strain, 0
     if wounds:
         cap = before.most_wounds
         taken = max(0, min(wounds, cap - before.wounds))
         if taken < wounds:
-            turn.warn(f"{turn.state.character(who).name}'s wounds stop at {cap}.")
+            ctx.warn(f"{ctx.state.character(who).name}'s wounds stop at {cap}.")
         yield WoundsSuffered(who, taken, before.wounds + taken)
     if strain:
         yield StrainSuffered(who, strain, before.strain + strain)
-    after = GAME.sheet(turn.state, who)
+    after = GAME.sheet(ctx.state, who)
     if after.incapacitated and not before.incapacitated:
         yield Incapacitated(who)
     if critical is None and wounds and after.wounds > after.wounds_max and not after.crits_due:
@@ -113,26 +113,26 @@ def suffer(
         yield CriticalDue(who, critical)
 
 
-def mend(turn: Turn, who: int, wounds: int = 0, strain: int = 0) -> Iterator[Event]:
+def mend(ctx: DecisionContext, who: int, wounds: int = 0, strain: int = 0) -> Iterator[Event]:
     """Take off wounds and strain, as far as there are any."""
-    before = GAME.sheet(turn.state, who)
+    before = GAME.sheet(ctx.state, who)
     if before.dead:
-        name = turn.state.character(who).name
-        turn.warn(f"{name} is dead, and stays so. To change that: set {slug(name)} dead=no")
+        name = ctx.state.character(who).name
+        ctx.warn(f"{name} is dead, and stays so. To change that: set {slug(name)} dead=no")
     if healed := min(wounds, before.wounds):
         yield WoundsHealed(who, healed, before.wounds - healed)
     if recovered := min(strain, before.strain):
         yield StrainRecovered(who, recovered, before.strain - recovered)
-    if before.incapacitated and not GAME.sheet(turn.state, who).incapacitated:
+    if before.incapacitated and not GAME.sheet(ctx.state, who).incapacitated:
         yield CameRound(who)
 
 
-def take_hit(turn: Turn, who: int, damage: int, *, stun: bool) -> Iterator[Event]:
-    GAME.sheet(turn.state, who)
-    soak = total_soak(turn.state.character(who), GAME.rules(turn.state))
+def take_hit(ctx: DecisionContext, who: int, damage: int, *, stun: bool) -> Iterator[Event]:
+    GAME.sheet(ctx.state, who)
+    soak = total_soak(ctx.state.character(who), GAME.rules(ctx.state))
     yield HitTaken(who, damage, soak, stun)
     through = max(0, damage - soak)
-    yield from suffer(turn, who, strain=through) if stun else suffer(turn, who, wounds=through)
+    yield from suffer(ctx, who, strain=through) if stun else suffer(ctx, who, wounds=through)
 
 
 class Hit(Command, frozen=True, tag="genesys.hit"):
@@ -146,9 +146,9 @@ class Hit(Command, frozen=True, tag="genesys.hit"):
     damage: int
     stun: bool = False
 
-    def decide(self, turn: Turn) -> Iterator[Event]:
+    def decide(self, ctx: DecisionContext) -> Iterator[Event]:
         at_least(0, self.damage, "Damage")
-        yield from take_hit(turn, self.who, self.damage, stun=self.stun)
+        yield from take_hit(ctx, self.who, self.damage, stun=self.stun)
 
 
 class Wound(Command, frozen=True, tag="genesys.wound"):
@@ -161,9 +161,9 @@ class Wound(Command, frozen=True, tag="genesys.wound"):
     who: Who
     amount: int
 
-    def decide(self, turn: Turn) -> Iterator[Event]:
+    def decide(self, ctx: DecisionContext) -> Iterator[Event]:
         at_least(1, self.amount, "The number of wounds")
-        yield from suffer(turn, self.who, wounds=self.amount)
+        yield from suffer(ctx, self.who, wounds=self.amount)
 
 
 class Heal(Command, frozen=True, tag="genesys.heal"):
@@ -176,12 +176,12 @@ class Heal(Command, frozen=True, tag="genesys.heal"):
     who: Who
     amount: int
 
-    def decide(self, turn: Turn) -> Iterator[Event]:
+    def decide(self, ctx: DecisionContext) -> Iterator[Event]:
         at_least(1, self.amount, "The number of wounds")
-        if not GAME.sheet(turn.state, self.who).wounds:
-            turn.warn(f"{turn.state.character(self.who).name} has no wounds.")
+        if not GAME.sheet(ctx.state, self.who).wounds:
+            ctx.warn(f"{ctx.state.character(self.who).name} has no wounds.")
             yield WoundsHealed(self.who, 0, 0)
-        yield from mend(turn, self.who, wounds=self.amount)
+        yield from mend(ctx, self.who, wounds=self.amount)
 
 
 class ChangeStrain(Command, frozen=True, tag="genesys.strain"):
@@ -194,13 +194,13 @@ class ChangeStrain(Command, frozen=True, tag="genesys.strain"):
     who: Who
     amount: Signed
 
-    def decide(self, turn: Turn) -> Iterator[Event]:
+    def decide(self, ctx: DecisionContext) -> Iterator[Event]:
         if not self.amount:
             raise Refusal("core.out-of-range", "Strain changes by +1 or more, or by -1 or less.")
         if self.amount > 0:
-            yield from suffer(turn, self.who, strain=self.amount)
-        elif GAME.sheet(turn.state, self.who).strain:
-            yield from mend(turn, self.who, strain=-self.amount)
+            yield from suffer(ctx, self.who, strain=self.amount)
+        elif GAME.sheet(ctx.state, self.who).strain:
+            yield from mend(ctx, self.who, strain=-self.amount)
         else:
-            turn.warn(f"{turn.state.character(self.who).name} has no strain.")
+            ctx.warn(f"{ctx.state.character(self.who).name} has no strain.")
             yield StrainRecovered(self.who, 0, 0)

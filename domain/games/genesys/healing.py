@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from ...core.commands import Command, Turn, at_least
+from ...core.commands import Command, DecisionContext, at_least
 from ...core.errors import BadInput
 from ...core.events import Event
 from ...core.field_types import Who
@@ -25,7 +25,7 @@ class TreatmentGiven(Event, frozen=True, tag="genesys.treatment-given"):
     patient: Who
     spent: int = 0  # advantages, on wounds
 
-    def tell(self, names: Names) -> str:
+    def narrate(self, names: Names) -> str:
         patient = "their own wounds" if self.who == self.patient else names(self.patient)
         spent = f", spending {counted(self.spent, 'advantage')} on wounds" if self.spent else ""
         return f"{names(self.who)} treats {patient}{spent}."
@@ -41,7 +41,7 @@ class PatientTreated(Event, frozen=True, tag="genesys.patient-treated"):
     def evolve(self, state: State) -> State:
         return GAME.with_sheet(state, self.who, treated=_now(state))
 
-    def tell(self, names: Names) -> str:
+    def narrate(self, names: Names) -> str:
         return f"{names(self.who)} is treated with Medicine."
 
 
@@ -51,7 +51,7 @@ class BreathCaught(Event, frozen=True, tag="genesys.breath-caught"):
     def evolve(self, state: State) -> State:
         return GAME.with_sheet(state, self.who, recovered=state.story.encounter)
 
-    def tell(self, names: Names) -> str:
+    def narrate(self, names: Names) -> str:
         return f"{names(self.who)} takes a moment to recover after the encounter."
 
 
@@ -61,7 +61,7 @@ class Slept(Event, frozen=True, tag="genesys.slept"):
     def evolve(self, state: State) -> State:
         return GAME.with_sheet(state, self.who, treated=None)
 
-    def tell(self, names: Names) -> str:
+    def narrate(self, names: Names) -> str:
         return f"{names(self.who)} gets a night's sleep."
 
 
@@ -83,53 +83,53 @@ class Treat(Acting, frozen=True, tag="genesys.medicine"):
     patient: Who
     spend: int | None = None
 
-    def resolve(self, turn: Turn) -> Iterator[Event]:
-        sheet, rules = GAME.sheet(turn.state, self.patient), GAME.rules(turn.state).medicine
+    def resolve(self, ctx: DecisionContext) -> Iterator[Event]:
+        sheet, rules = GAME.sheet(ctx.state, self.patient), GAME.rules(ctx.state).medicine
         at_least(0, self.spend or 0, "The number of advantages to spend")
-        if sheet.treated == _now(turn.state):
-            turn.refuse(
+        if sheet.treated == _now(ctx.state):
+            ctx.refuse(
                 "genesys.medicine-once",
                 f"A patient gets one Medicine check an encounter, and "
-                f"{turn.state.character(self.patient).name} has had it. "
+                f"{ctx.state.character(self.patient).name} has had it. "
                 "Another comes with the next encounter or scene, or after sleep.",
             )
         if self.spend and not rules.advantages_heal:
-            turn.refuse(
+            ctx.refuse(
                 "genesys.medicine-advantages",
                 "Advantages do not heal wounds at this table. Leave out spend.",
                 setting="genesys.medicine.advantages-heal",
             )
         difficulty = 1 + (2 * sheet.wounds > sheet.wounds_max) + (sheet.wounds > sheet.wounds_max)
         difficulty += rules.self_penalty if self.who == self.patient else 0
-        check, events = self.act(turn, self.who, "medicine", difficulty)
+        check, events = self.act(ctx, self.who, "medicine", difficulty)
         healed = max(0, check.success)
-        bought = self._bought(turn, check, rules, max(0, sheet.wounds - healed))
+        bought = self._bought(ctx, check, rules, max(0, sheet.wounds - healed))
         spent = bought * rules.advantages_per_wound
         yield TreatmentGiven(self.who, self.patient, spent)
         yield PatientTreated(self.patient)
         yield from events
         strain = max(0, check.advantage - spent) if check.passed else 0
-        yield from mend(turn, self.patient, healed + bought, strain)
+        yield from mend(ctx, self.patient, healed + bought, strain)
 
-    def _bought(self, turn: Turn, check: Check, rules: Medicine, wounds: int) -> int:
+    def _bought(self, ctx: DecisionContext, check: Check, rules: Medicine, wounds: int) -> int:
         """How many of the remaining wounds advantages heal."""
         advantages, price = max(0, check.advantage), rules.advantages_per_wound
         allowed = check.passed or rules.on_failure
         if self.spend is None:
             if rules.advantages_heal and allowed and (could := min(wounds, advantages // price)):
-                turn.warn(
+                ctx.warn(
                     f"Advantages could heal {counted(could, 'more wound')}: "
                     f"amend this entry with spend={could * price}."
                 )
             return 0
         # Typed dice are known beforehand, so a spend that they cannot cover is a slip.
         if self.result and self.spend > advantages:
-            turn.refuse(
+            ctx.refuse(
                 "genesys.medicine-spend",
                 f"The check has {counted(advantages, 'advantage')}, too few to spend {self.spend}.",
             )
         if self.result and self.spend and not allowed:
-            turn.refuse(
+            ctx.refuse(
                 "genesys.medicine-failed",
                 "Advantages heal wounds only on a pass at this table. Leave out spend.",
                 setting="genesys.medicine.on-failure",
@@ -137,7 +137,7 @@ class Treat(Acting, frozen=True, tag="genesys.medicine"):
         if not self.result:
             return min(wounds, min(self.spend, advantages) // price) if allowed else 0
         if (bought := min(wounds, self.spend // price)) * price < self.spend:
-            turn.warn(
+            ctx.warn(
                 f"A wound takes {counted(price, 'advantage')} and "
                 f"{counted(wounds, 'wound')} remained, so {bought * price} were spent."
             )
@@ -160,8 +160,8 @@ class Recover(Rolling, frozen=True, tag="genesys.recover"):
     def offered(cls, state: State) -> bool:
         return any(may_recover(state, sheet) for _, sheet in GAME.sheets(state))
 
-    def resolve(self, turn: Turn) -> Iterator[Event]:
-        state, rules = turn.state, GAME.rules(turn.state).recovery
+    def resolve(self, ctx: DecisionContext) -> Iterator[Event]:
+        state, rules = ctx.state, GAME.rules(ctx.state).recovery
         sheet, name = GAME.sheet(state, self.who), state.character(self.who).name
         if not may_recover(state, sheet):
             facts = f"{name} has had that check. Sleep recovers the rest."
@@ -169,15 +169,15 @@ class Recover(Rolling, frozen=True, tag="genesys.recover"):
                 facts = "this one is still open. To end it: encounter end"
             elif not state.story.encounter:
                 facts = "there has been none. To take strain off directly: strain WHO -N"
-            turn.refuse(
+            ctx.refuse(
                 "genesys.recover-once", f"Strain is recovered once after an encounter, and {facts}"
             )
-        skill = choose_skill(turn, sheet, self.skill, rules.skills, "recovery")
-        check, events = self.roll(turn, self.who, skill, 0)
+        skill = choose_skill(ctx, sheet, self.skill, rules.skills, "recovery")
+        check, events = self.roll(ctx, self.who, skill, 0)
         extra = check.triumph * (rules.triumph_successes - 1) if rules.triumph_bonus else 0
         yield BreathCaught(self.who)
         yield from events
-        yield from mend(turn, self.who, strain=max(0, check.success + extra))
+        yield from mend(ctx, self.who, strain=max(0, check.success + extra))
 
 
 class Sleep(Command, frozen=True, tag="genesys.sleep"):
@@ -192,10 +192,10 @@ class Sleep(Command, frozen=True, tag="genesys.sleep"):
     def actors(self) -> list[int | None]:
         return list(self.who)
 
-    def decide(self, turn: Turn) -> Iterator[Event]:
+    def decide(self, ctx: DecisionContext) -> Iterator[Event]:
         if not self.who:
             raise BadInput("Name those who sleep, as in: sleep WHO,WHO")
         for who in dict.fromkeys(self.who):
-            strain = GAME.sheet(turn.state, who).strain
+            strain = GAME.sheet(ctx.state, who).strain
             yield Slept(who)
-            yield from mend(turn, who, GAME.rules(turn.state).sheet.sleep_heals, strain)
+            yield from mend(ctx, who, GAME.rules(ctx.state).sheet.sleep_heals, strain)

@@ -5,10 +5,10 @@ from typing import Annotated, NamedTuple
 
 from msgspec.structs import replace
 
-from ...core.commands import Command, Turn, at_least
+from ...core.commands import Command, DecisionContext, at_least
 from ...core.errors import Refusal
 from ...core.events import Event, Tally
-from ...core.field_types import OwnItem, Read, Who
+from ...core.field_types import OwnItem, ParsedText, Who
 from ...core.names import counted, listed
 from ...core.state import Names, Record, State
 from . import dice
@@ -35,7 +35,7 @@ class CheckRolled(Event, frozen=True, tag="genesys.check-rolled"):
     def evolve(self, state: State) -> State:
         return GAME.with_table(state, check=self.check)
 
-    def tell(self, names: Names) -> str:
+    def narrate(self, names: Names) -> str:
         check = self.check
         symbols = (
             (check.success, "success", "successes"),
@@ -64,7 +64,7 @@ class PoolBuilt(Event, frozen=True, tag="genesys.pool-built"):
 
     aside = True
 
-    def tell(self, names: Names) -> str:
+    def narrate(self, names: Names) -> str:
         why = (f"{s.dice} for {s.reason}" if s.dice else s.reason for s in self.sources)
         return f"Pool {spelled(self.pool)}: {'; '.join(why)}."
 
@@ -73,7 +73,7 @@ class CheckWashed(Event, frozen=True, tag="genesys.check-washed"):
     who: Who
     pool: str  # rolled next
 
-    def tell(self, names: Names) -> str:
+    def narrate(self, names: Names) -> str:
         return f"A wash, so both sides were upgraded to {spelled(self.pool)}."
 
 
@@ -82,7 +82,7 @@ class Rolled(NamedTuple):
     events: list[Event]
 
 
-Attempt = Annotated[str, Read(lambda text: dice.written(dice.read_symbols(text)))]
+Attempt = Annotated[str, ParsedText(lambda text: dice.written(dice.read_symbols(text)))]
 
 
 class Rolling(Command, frozen=True, kw_only=True):
@@ -94,32 +94,32 @@ class Rolling(Command, frozen=True, kw_only=True):
     setback: int = 0
     upgrade: int = 0
     upgrade_difficulty: int = 0
-    pool: Annotated[str, Read(dice.read_pool)] = ""
+    pool: Annotated[str, ParsedText(dice.read_pool)] = ""
     with_: OwnItem | None = None
     result: tuple[Attempt, ...] = ()
 
-    def decide(self, turn: Turn) -> Iterator[Event]:
+    def decide(self, ctx: DecisionContext) -> Iterator[Event]:
         # The table wants to hear what happened first, and how the pool was made last.
         workings: list[Event] = []
-        for event in self.resolve(turn):
+        for event in self.resolve(ctx):
             if isinstance(event, PoolBuilt | CheckWashed):
                 workings.append(event)
             else:
                 yield event
         yield from workings
 
-    def resolve(self, turn: Turn) -> Iterator[Event]:
+    def resolve(self, ctx: DecisionContext) -> Iterator[Event]:
         """The command's own judgement, which calls `roll`."""
         raise NotImplementedError
 
     def roll(
-        self, turn: Turn, who: int, skill: str, difficulty: int, weapon: int | None = None
+        self, ctx: DecisionContext, who: int, skill: str, difficulty: int, weapon: int | None = None
     ) -> Rolled:
-        character, rules = turn.state.character(who), GAME.rules(turn.state)
-        sheet = GAME.sheet(turn.state, who)
+        character, rules = ctx.state.character(who), GAME.rules(ctx.state)
+        sheet = GAME.sheet(ctx.state, who)
         used = {item: character.item(item) for item in (weapon, self.with_) if item is not None}
         gear = {item: sheet.gear.get(item, Gear()) for item in used}
-        sources = self._sources(turn, who, skill, difficulty, in_use(character) | gear)
+        sources = self._sources(ctx, who, skill, difficulty, in_use(character) | gear)
         pool = "".join(source.dice for source in sources)
         pool = dice.upgraded(pool, self.upgrade, self.upgrade_difficulty)
         _check_size(len(pool))
@@ -129,7 +129,7 @@ class Rolling(Command, frozen=True, kw_only=True):
                 automatic += rules.superior.advantages
                 added = counted(rules.superior.advantages, "advantage")
                 sources.append(Source(f"{added} for Superior {used[item].name}"))
-        pools, shown = self._attempts(turn, pool, automatic)
+        pools, shown = self._attempts(ctx, pool, automatic)
         check = Check(
             pools[-1],
             len(pools) - 1,
@@ -144,10 +144,10 @@ class Rolling(Command, frozen=True, kw_only=True):
         return Rolled(check, events + [CheckWashed(who, each) for each in pools[1:]])
 
     def _sources(
-        self, turn: Turn, who: int, skill: str, difficulty: int, gear: dict[int, Gear]
+        self, ctx: DecisionContext, who: int, skill: str, difficulty: int, gear: dict[int, Gear]
     ) -> list[Source]:
-        character, rules = turn.state.character(who), GAME.rules(turn.state)
-        sheet = GAME.sheet(turn.state, who)
+        character, rules = ctx.state.character(who), GAME.rules(ctx.state)
+        sheet = GAME.sheet(ctx.state, who)
         noisy = rules.clangy.enabled and among(skill, rules.clangy.skills)
         clangy = {item: each.clangy for item, each in gear.items() if noisy and each.clangy}
         counts = (difficulty, self.boost, self.setback, self.upgrade, self.upgrade_difficulty)
@@ -156,7 +156,7 @@ class Rolling(Command, frozen=True, kw_only=True):
         if self.pool:
             sources = [Source("the pool as typed", self.pool)]
             if sum(clangy.values()) > self.pool.count("k") + self.setback:
-                turn.warn(f"Clangy gear calls for {sum(clangy.values())} setback in that pool.")
+                ctx.warn(f"Clangy gear calls for {sum(clangy.values())} setback in that pool.")
             clangy = {}
         else:
             used = characteristic_for(sheet, skill, rules)
@@ -179,40 +179,42 @@ class Rolling(Command, frozen=True, kw_only=True):
         """Whether the typed pool has its own difficulty or challenge dice."""
         return "p" in self.pool or "r" in self.pool
 
-    def _attempts(self, turn: Turn, pool: str, automatic: int) -> tuple[list[str], Symbols]:
+    def _attempts(
+        self, ctx: DecisionContext, pool: str, automatic: int
+    ) -> tuple[list[str], Symbols]:
         """Each pool that was rolled, and what the last of them showed."""
         pools: list[str] = []
         while True:
             purpose = f"check after wash {len(pools)}" if pools else "check"
             if self.result:
-                turn.dice.note_typed(purpose, typed := self.result[len(pools)])
+                ctx.dice.note_typed(purpose, typed := self.result[len(pools)])
                 shown = dice.read_symbols(typed)
                 if not dice.could_show(pool, shown):
-                    turn.warn(f"{spelled(pool)} cannot show {typed}. It is recorded as typed.")
+                    ctx.warn(f"{spelled(pool)} cannot show {typed}. It is recorded as typed.")
             else:
-                shown = dice.roll(turn.dice, purpose, pool)
+                shown = dice.roll(ctx.dice, purpose, pool)
             pools.append(pool)
-            washed = len(pools) <= _MOST_WASHES and _washes(turn.state, pool, shown, automatic)
+            washed = len(pools) <= _MOST_WASHES and _washes(ctx.state, pool, shown, automatic)
             pool = dice.upgraded(pool)
-            if not (self._goes_on(turn, len(pools), pool, washed) if self.result else washed):
+            if not (self._goes_on(ctx, len(pools), pool, washed) if self.result else washed):
                 return pools, shown
 
-    def _goes_on(self, turn: Turn, done: int, next_pool: str, washed: bool) -> bool:
+    def _goes_on(self, ctx: DecisionContext, done: int, next_pool: str, washed: bool) -> bool:
         """Whether another typed attempt follows. Refuses a list that breaks the wash rule."""
         more = done < len(self.result)
         if washed and not more:
-            turn.refuse(
+            ctx.refuse(
                 "genesys.wash",
                 f"That is a wash: upgrade both sides and roll {spelled(next_pool)}. "
                 f"Then enter the check with result={'wash,' * done}SYMBOLS.",
                 setting="genesys.washes.reroll",
             )
         if more and not washed:
-            turn.refuse(
+            ctx.refuse(
                 "genesys.no-wash",
                 f"Attempt {done} ({self.result[done - 1]}) stands, so nothing is rolled after it. "
                 "Join the symbols of one roll with +, as in 2s+1th.",
-                setting="" if GAME.rules(turn.state).washes.reroll else "genesys.washes.reroll",
+                setting="" if GAME.rules(ctx.state).washes.reroll else "genesys.washes.reroll",
             )
         return more
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from ...common.items import ItemLost
 from ...common.reveals import CharacterRevealed
 from ...common.scenes import EncounterEnded
-from ...core.commands import Turn
+from ...core.commands import DecisionContext
 from ...core.events import Event
 from ...core.names import counted, listed, slug
 from ...core.ruleset import Ruleset
@@ -27,12 +27,14 @@ _TAKEN = (
 )
 
 
-class Genesys(Ruleset[Rules, Table, Sheet]):
+class GenesysRuleset(Ruleset[Rules, Table, Sheet]):
     game = GAME
     unsaid = ("check", "initiative", "round", "turn", "sooth")
 
-    def write_sheet(self, turn: Turn, who: int, fields: dict[str, str]) -> Iterable[Event]:
-        return sheets.write(turn, who, fields)
+    def write_sheet(
+        self, ctx: DecisionContext, who: int, fields: dict[str, str]
+    ) -> Iterable[Event]:
+        return sheets.write(ctx, who, fields)
 
     def disclose(self, who: int, sheet: Sheet) -> Event:
         return sheets.SheetOpened(who, sheet)
@@ -52,8 +54,8 @@ class Genesys(Ruleset[Rules, Table, Sheet]):
     def table_stats(self, state: State) -> Iterable[Stat]:
         return layout.table_stats(state)
 
-    def react(self, turn: Turn, event: Event) -> Iterator[Event]:
-        state, table = turn.state, GAME.table(turn.state)
+    def react(self, ctx: DecisionContext, event: Event) -> Iterator[Event]:
+        state, table = ctx.state, GAME.table(ctx.state)
         if isinstance(event, EncounterEnded):
             yield turns.LullBegan()
         elif isinstance(event, ItemLost):

@@ -6,10 +6,10 @@ from typing import Any, get_args
 from msgspec.structs import asdict, replace
 
 from ...common.characters import field_number, unknown_field
-from ...core.commands import Turn
+from ...core.commands import DecisionContext
 from ...core.errors import BadInput, Refusal
 from ...core.events import Event
-from ...core.field_types import Who, members, plain, yes_no
+from ...core.field_types import Who, members, one_line, yes_no
 from ...core.names import match
 from ...core.state import Names, State
 from .dice import MOST_DICE
@@ -35,7 +35,7 @@ class SheetOpened(Event, frozen=True, tag="genesys.sheet-opened"):
     def evolve(self, state: State) -> State:
         return state.with_character(self.who, sheet=self.sheet)
 
-    def tell(self, names: Names) -> str:
+    def narrate(self, names: Names) -> str:
         return f"{names(self.who)}'s sheet is laid on the table."
 
 
@@ -69,30 +69,30 @@ class SheetWritten(Event, frozen=True, tag="genesys.sheet-written"):
     def evolve(self, state: State) -> State:
         return state.with_character(self.who, sheet=self.over(GAME.sheet(state, self.who)))
 
-    def tell(self, names: Names) -> str:
+    def narrate(self, names: Names) -> str:
         return f"{names(self.who)}'s sheet takes new values."
 
 
-def write(turn: Turn, who: int, fields: dict[str, str]) -> Iterator[Event]:
-    rules, character = GAME.rules(turn.state), turn.state.character(who)
+def write(ctx: DecisionContext, who: int, fields: dict[str, str]) -> Iterator[Event]:
+    rules, character = GAME.rules(ctx.state), ctx.state.character(who)
     gear = {key: text for key, text in fields.items() if key.startswith("gear.")}
     changes: dict[str, Any] = {}
     for key, text in fields.items():
         if key not in gear:
-            name, value = _read(turn, who, key, text)
+            name, value = _read(ctx, who, key, text)
             changes[name] = changes.get(name, {}) | value if isinstance(value, dict) else value
     written = SheetWritten(who, **changes)
     sheet = written.over(character.sheet or _blank(written.characteristics or {}, rules))
     if changes.keys() & {"wounds", "wounds_max", "strain", "kind"}:
-        _check_tracks(turn, character.name, sheet)
+        _check_tracks(ctx, character.name, sheet)
     if character.sheet is None:
         for track, most in (("wounds", sheet.wounds_max), ("strain", sheet.strain_max)):
             if getattr(sheet, track) >= most and f"{track}_max" not in changes:
-                turn.warn(f"{track}= is what is suffered so far. The threshold is {track}.max=.")
+                ctx.warn(f"{track}= is what is suffered so far. The threshold is {track}.max=.")
         yield SheetOpened(who, sheet)
     elif changes:
         yield written
-    yield from _write_gear(turn, who, gear)
+    yield from _write_gear(ctx, who, gear)
 
 
 def _blank(given: dict[str, int], rules: Rules) -> Sheet:
@@ -103,13 +103,13 @@ def _blank(given: dict[str, int], rules: Rules) -> Sheet:
     return Sheet(ratings, base + ratings["brawn"], base + ratings["willpower"])
 
 
-def _read(turn: Turn, who: int, key: str, text: str) -> tuple[str, Any]:
+def _read(ctx: DecisionContext, who: int, key: str, text: str) -> tuple[str, Any]:
     """A typed field as the attribute of `SheetWritten` that holds it, and its value."""
-    rules = GAME.rules(turn.state)
+    rules = GAME.rules(ctx.state)
     word, _, part = key.partition(".")
     skill = skill_key(word, rules)
     if key in CHARACTERISTICS:
-        return "characteristics", {key: _rating(turn, key, text)}
+        return "characteristics", {key: _rating(ctx, key, text)}
     if key in _LEAST:
         return key.replace(".", "_"), field_number(key, text, _LEAST[key])
     if key == "kind":
@@ -118,14 +118,14 @@ def _read(turn: Turn, who: int, key: str, text: str) -> tuple[str, Any]:
         return key, yes_no(text)
     if key == "crits":
         totals = [field_number(key, total, 1) for total in members(text)]
-        return key, tuple(_criticals(turn, who, totals))
+        return key, tuple(_criticals(ctx, who, totals))
     if key == "crits.due":
         if (count := field_number(key, text, 0)) > _MOST_DUE:
             raise BadInput(f"crits.due counts criticals not yet rolled: {_MOST_DUE} at most.")
-        sheet = turn.state.character(who).sheet
+        sheet = ctx.state.character(who).sheet
         return "crits_due", ((sheet.crits_due if sheet else ()) + (0,) * count)[:count]
     if skill in rules.skills and not part:
-        return "skills", {skill: _rating(turn, skill, text)}
+        return "skills", {skill: _rating(ctx, skill, text)}
     if skill in rules.skills and part == "characteristic":
         return "pairings", {skill: match(text, {c: c for c in CHARACTERISTICS}, "characteristic")}
     if key == "incapacitated":
@@ -134,22 +134,22 @@ def _read(turn: Turn, who: int, key: str, text: str) -> tuple[str, Any]:
     raise BadInput(f"{error} To add a skill: rules set genesys.skills.NAME CHARACTERISTIC")
 
 
-def _criticals(turn: Turn, who: int, totals: list[int]) -> Iterator[Critical]:
+def _criticals(ctx: DecisionContext, who: int, totals: list[int]) -> Iterator[Critical]:
     """A total that is on the sheet already stays the same injury."""
-    sheet = turn.state.character(who).sheet
+    sheet = ctx.state.character(who).sheet
     had: list[Critical] = list(sheet.crits) if sheet else []
     for place, total in enumerate(totals):
         same = next((each for each in had if each.total == total), None)
         had = [each for each in had if each is not same]
-        yield same or Critical((turn.number, place), total)
+        yield same or Critical((ctx.number, place), total)
 
 
-def _rating(turn: Turn, key: str, text: str) -> int:
-    rating, highest = field_number(key, text, 0), GAME.rules(turn.state).sheet.highest_rating
+def _rating(ctx: DecisionContext, key: str, text: str) -> int:
+    rating, highest = field_number(key, text, 0), GAME.rules(ctx.state).sheet.highest_rating
     if rating > MOST_DICE:
         raise Refusal("core.out-of-range", f"{titled(key)} must be {MOST_DICE} or less.")
     if rating > highest:
-        turn.refuse(
+        ctx.refuse(
             "genesys.rating",
             f"Characteristics and skills stop at {highest}, so {titled(key)} cannot be {rating}.",
             ours=True,
@@ -158,25 +158,25 @@ def _rating(turn: Turn, key: str, text: str) -> int:
     return rating
 
 
-def _check_tracks(turn: Turn, name: str, sheet: Sheet) -> None:
+def _check_tracks(ctx: DecisionContext, name: str, sheet: Sheet) -> None:
     cap = sheet.most_wounds
     if sheet.wounds > cap:
-        turn.refuse(
+        ctx.refuse(
             "genesys.wound-cap",
             f"With a threshold of {sheet.wounds_max}, {name}'s wounds stop at {cap}, not "
             f"{sheet.wounds}. Set fewer wounds or a higher wounds.max.",
         )
     if sheet.strain and not sheet.has_strain:
-        turn.refuse(
+        ctx.refuse(
             "genesys.no-strain",
             f"A {sheet.kind} takes strain as wounds, so {name} cannot have {sheet.strain} strain. "
             "Give strain=0 and count it in wounds.",
         )
 
 
-def _write_gear(turn: Turn, who: int, fields: dict[str, str]) -> Iterator[Event]:
-    rules, sheet = GAME.rules(turn.state), GAME.sheet(turn.state, who)
-    items = {number: item.name for number, item in turn.state.character(who).items.items()}
+def _write_gear(ctx: DecisionContext, who: int, fields: dict[str, str]) -> Iterator[Event]:
+    rules, sheet = GAME.rules(ctx.state), GAME.sheet(ctx.state, who)
+    items = {number: item.name for number, item in ctx.state.character(who).items.items()}
     edited: dict[int, Gear] = {}
     for key, text in fields.items():
         name, _, field = key.removeprefix("gear.").partition(".")
@@ -192,11 +192,11 @@ def _write_gear(turn: Turn, who: int, fields: dict[str, str]) -> Iterator[Event]
         elif field == "superior":
             gear = replace(gear, superior=yes_no(text))
         elif field == "effects":
-            gear = replace(gear, effects=tuple(map(plain, members(text))))
+            gear = replace(gear, effects=tuple(map(one_line, members(text))))
         else:
             gear = replace(gear, **{field: field_number(key, text, 0)})
         edited[item] = gear
     for item, gear in edited.items():
         if (gear.damage or gear.plus_brawn) and not gear.skill:
             raise BadInput(f"{items[item]} is not a weapon. Set its skill as well as its damage.")
-        yield rate(turn, who, item, gear)
+        yield rate(ctx, who, item, gear)

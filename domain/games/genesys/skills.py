@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 from typing import Annotated
 
-from ...core.commands import Turn
+from ...core.commands import DecisionContext
 from ...core.errors import Refusal
 from ...core.field_types import Named, Scope
 from ...core.names import listed, slug
@@ -21,14 +21,14 @@ def skill_key(text: str, rules: Rules) -> str:
     return short if key not in rules.skills and short in rules.skills else key
 
 
-class _SkillKind(Named):
+class _SkillField(Named):
     def parse(self, text: str, scope: Scope) -> str:
         return str(super().parse(skill_key(text, GAME.rules_or_default(scope.state)), scope))
 
 
 Skill = Annotated[
     str,
-    _SkillKind("skill", lambda scope: {s: s for s in GAME.rules_or_default(scope.state).skills}),
+    _SkillField("skill", lambda scope: {s: s for s in GAME.rules_or_default(scope.state).skills}),
 ]
 
 
@@ -56,13 +56,15 @@ def skill_dice(sheet: Sheet, skill: str, rules: Rules) -> str:
     return "y" * fewer + "g" * (more - fewer)
 
 
-def choose_skill(turn: Turn, sheet: Sheet, typed: str, usual: tuple[str, ...], rule: str) -> str:
+def choose_skill(
+    ctx: DecisionContext, sheet: Sheet, typed: str, usual: tuple[str, ...], rule: str
+) -> str:
     """The typed skill or else the best of those that a rule allows: most dice, then most y."""
     if not typed:
-        pools = {each: skill_dice(sheet, each, GAME.rules(turn.state)) for each in map(slug, usual)}
+        pools = {each: skill_dice(sheet, each, GAME.rules(ctx.state)) for each in map(slug, usual)}
         return max(pools, key=lambda skill: (len(pools[skill]), pools[skill].count("y")))
     if not among(typed, usual):
-        turn.refuse(
+        ctx.refuse(
             f"genesys.{rule}-skill",
             f"That check uses {listed(map(titled, usual), 'or')}, not {titled(typed)}.",
             setting=f"genesys.{rule}.skills",

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from msgspec.structs import replace
 
-from ...core.commands import Command, Turn
+from ...core.commands import Command, DecisionContext
 from ...core.dice import Die
 from ...core.errors import Refusal
 from ...core.events import Event
@@ -33,7 +33,7 @@ class CardDefined(_OnCard, frozen=True, tag="genesys.card-defined"):
     def evolve(self, state: State) -> State:
         return self._write(state)
 
-    def tell(self, names: Names) -> str:
+    def narrate(self, names: Names) -> str:
         return sentence(f"Sooth card {self.card} is {self.name}")
 
 
@@ -50,7 +50,7 @@ class CardNamed(Event, frozen=True, tag="genesys.card-named"):
         card = replace(cards.get(self.card, Card()), name=self.name)
         return GAME.with_table(state, cards={**cards, self.card: card})
 
-    def tell(self, names: Names) -> str:
+    def narrate(self, names: Names) -> str:
         return sentence(f"Sooth card {self.card} is called {self.name}")
 
 
@@ -59,7 +59,7 @@ class CardDrawn(_OnCard, frozen=True, tag="genesys.card-drawn"):
 
     highlight = True
 
-    def tell(self, names: Names) -> str:
+    def narrate(self, names: Names) -> str:
         return f"{names(self.who)} draws {self._face()}"
 
 
@@ -71,7 +71,7 @@ class CardRevealed(_OnCard, frozen=True, tag="genesys.card-revealed"):
         drawn = tuple(sorted({*GAME.table(state).drawn, self.card}))
         return GAME.with_table(self._write(state), drawn=drawn)
 
-    def tell(self, names: Names) -> str:
+    def narrate(self, names: Names) -> str:
         return f"The table learns {self._face()}"
 
 
@@ -79,10 +79,10 @@ def _in_play(state: State) -> bool:
     return GAME.name in state.rules and GAME.rules(state).sooth.enabled
 
 
-def _check_deck(turn: Turn, card: int | None) -> None:
-    rules = GAME.rules(turn.state).sooth
+def _check_deck(ctx: DecisionContext, card: int | None) -> None:
+    rules = GAME.rules(ctx.state).sooth
     if not rules.enabled:
-        turn.refuse(
+        ctx.refuse(
             "genesys.no-sooth", "This table has no Sooth Deck.", setting="genesys.sooth.enabled"
         )
     if card is not None and not 1 <= card <= rules.cards:
@@ -105,14 +105,14 @@ class DefineCard(Command, frozen=True, tag="genesys.define-card"):
     def offered(cls, state: State) -> bool:
         return _in_play(state)
 
-    def decide(self, turn: Turn) -> Iterator[Event]:
-        _check_deck(turn, self.card)
+    def decide(self, ctx: DecisionContext) -> Iterator[Event]:
+        _check_deck(ctx, self.card)
         meaning = " ".join(self.story.split())
         yield CardDefined(self.card, self.name, meaning, secret=True)
-        if self.card in GAME.table(turn.state).drawn:
-            turn.warn(f"Card {self.card} has been drawn, so players see this at once.")
+        if self.card in GAME.table(ctx.state).drawn:
+            ctx.warn(f"Card {self.card} has been drawn, so players see this at once.")
             yield CardRevealed(self.card, self.name, meaning)
-        elif not GAME.rules(turn.state).sooth.secret_names:
+        elif not GAME.rules(ctx.state).sooth.secret_names:
             yield CardNamed(self.card, self.name)
 
 
@@ -133,24 +133,24 @@ class DrawCard(Command, frozen=True, tag="genesys.sooth-draw"):
     def offered(cls, state: State) -> bool:
         return _in_play(state) and bool(GAME.table(state).light)
 
-    def decide(self, turn: Turn) -> Iterator[Event]:
-        _check_deck(turn, self.card)
-        character, table = turn.state.character(self.who), GAME.table(turn.state)
+    def decide(self, ctx: DecisionContext) -> Iterator[Event]:
+        _check_deck(ctx, self.card)
+        character, table = ctx.state.character(self.who), GAME.table(ctx.state)
         if character.npc:
-            turn.refuse(
+            ctx.refuse(
                 "genesys.sooth-npc", f"Players draw Sooth cards, and {character.name} is an NPC."
             )
-        if problem := nothing_to_flip(turn.state, "light"):
-            turn.refuse("genesys.destiny-empty", f"A draw costs a light Destiny Point. {problem}")
-        deck = Die("sooth", GAME.rules(turn.state).sooth.cards)
-        [number] = turn.dice.roll("sooth", [deck], () if self.card is None else (self.card,))
+        if problem := nothing_to_flip(ctx.state, "light"):
+            ctx.refuse("genesys.destiny-empty", f"A draw costs a light Destiny Point. {problem}")
+        deck = Die("sooth", GAME.rules(ctx.state).sooth.cards)
+        [number] = ctx.dice.roll("sooth", [deck], () if self.card is None else (self.card,))
         card = table.cards.get(number, Card())
         yield CardDrawn(number, card.name, card.meaning, self.who)
         if number not in table.drawn:
             yield CardRevealed(number, card.name, card.meaning)
         if table.light:
-            yield flip(turn.state, "light")
+            yield flip(ctx.state, "light")
         # A player's warnings come from the players' state, where every undrawn card is blank.
         # So it is a reminder that asks the GM to define one.
         if not self.story:
-            turn.warn("Once the table has ruled on it: note -- RULING")
+            ctx.warn("Once the table has ruled on it: note -- RULING")

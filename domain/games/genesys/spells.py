@@ -5,7 +5,7 @@ from typing import Annotated
 
 from msgspec.structs import replace
 
-from ...core.commands import Turn
+from ...core.commands import DecisionContext
 from ...core.errors import BadInput, Refusal
 from ...core.events import Event
 from ...core.field_types import Named, Scope, Who
@@ -27,7 +27,7 @@ class SpellCast(Event, frozen=True, tag="genesys.spell-cast"):
     target: Who | None = None
     effect: str = ""
 
-    def tell(self, names: Names) -> str:
+    def narrate(self, names: Names) -> str:
         verb = "casts" if self.passed else "fails to cast"
         on = "" if self.target is None else f" on {names(self.target)}"
         effect = f": {self.effect}" if self.effect else ""
@@ -46,7 +46,7 @@ class ItemEnchanted(Event, frozen=True, tag="genesys.item-enchanted"):
         enchanted = replace(gear, effects=(*gear.effects, self.effect))
         return with_gear(state, self.who, self.item, enchanted)
 
-    def tell(self, names: Names) -> str:
+    def narrate(self, names: Names) -> str:
         return sentence(f"{names(self.who)}'s {names(self.item)} is enchanted: {self.effect}")
 
 
@@ -78,13 +78,13 @@ class Cast(Acting, frozen=True, tag="genesys.cast"):
     item: Annotated[ItemId, Named("item", _items)] | None = None
     effect: str = ""
 
-    def resolve(self, turn: Turn) -> Iterator[Event]:
-        sheet, rules = GAME.sheet(turn.state, self.who), GAME.rules(turn.state).spells
+    def resolve(self, ctx: DecisionContext) -> Iterator[Event]:
+        sheet, rules = GAME.sheet(ctx.state, self.who), GAME.rules(ctx.state).spells
         owner = self.who if self.target is None else self.target
         if self.spell not in _spells(rules):
             raise Refusal("genesys.no-spell", f"There is no {titled(self.spell)} spell here.")
         if among(self.spell, rules.new) and not rules.new_types:
-            turn.refuse(
+            ctx.refuse(
                 "genesys.new-spell",
                 f"{titled(self.spell)} is a house spell, and this table has the base spells only.",
                 setting="genesys.spells.new-types",
@@ -92,21 +92,21 @@ class Cast(Acting, frozen=True, tag="genesys.cast"):
         if self.item is not None:
             if self.spell != "enchant" or not self.effect:
                 raise BadInput('Only Enchant takes an item, and with it effect="what it does".')
-            GAME.sheet(turn.state, owner)
-            turn.state.character(owner).item(self.item)
+            GAME.sheet(ctx.state, owner)
+            ctx.state.character(owner).item(self.item)
         elif self.spell == "enchant":
-            turn.warn("With no item= and effect=, the enchantment is written on no sheet.")
-        skill = self.skill or _magic_skill(turn, sheet, rules)
-        check, events = self.act(turn, self.who, skill, rules.difficulty.get(self.spell))
+            ctx.warn("With no item= and effect=, the enchantment is written on no sheet.")
+        skill = self.skill or _magic_skill(ctx, sheet, rules)
+        check, events = self.act(ctx, self.who, skill, rules.difficulty.get(self.spell))
         effect = self.effect if self.item is None or not check.passed else ""
         yield SpellCast(self.who, self.spell, check.passed, self.target, effect)
         yield from events
         if check.passed and self.item is not None:
             yield ItemEnchanted(owner, self.item, self.effect)
-        yield from suffer(turn, self.who, strain=rules.strain)
+        yield from suffer(ctx, self.who, strain=rules.strain)
 
 
-def _magic_skill(turn: Turn, sheet: Sheet, rules: Spells) -> str:
+def _magic_skill(ctx: DecisionContext, sheet: Sheet, rules: Spells) -> str:
     trained = tuple(skill for skill in rules.skills if sheet.skills.get(slug(skill)))
     if not trained:
         raise Refusal(
@@ -114,4 +114,4 @@ def _magic_skill(turn: Turn, sheet: Sheet, rules: Spells) -> str:
             "The caster has no rank in a magic skill. "
             f"Say which to use, as in skill={slug(rules.skills[0])}.",
         )
-    return choose_skill(turn, sheet, "", trained, "spells")
+    return choose_skill(ctx, sheet, "", trained, "spells")

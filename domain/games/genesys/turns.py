@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import Literal
 
 from ...common.scenes import EncounterStarted
-from ...core.commands import Command, Turn
+from ...core.commands import Command, DecisionContext
 from ...core.errors import BadInput, Refusal
 from ...core.events import Event
 from ...core.field_types import Who
@@ -22,7 +22,7 @@ class InitiativeSet(Event, frozen=True, tag="genesys.initiative-set"):
     def evolve(self, state: State) -> State:
         return GAME.with_table(state, order=self.order)
 
-    def tell(self, names: Names) -> str:
+    def narrate(self, names: Names) -> str:
         order = f": {', '.join(map(names, self.order))}" if self.order else " is set"
         return f"{'With secret characters' if self.secret else 'Initiative order'}{order}."
 
@@ -38,7 +38,7 @@ class LullBegan(Event, frozen=True, tag="genesys.lull-began"):
             state, order=(), round=0, up=None, acted=False, maneuvers=0, lull=lull
         )
 
-    def tell(self, names: Names) -> str:
+    def narrate(self, names: Names) -> str:
         return "There is time to recover strain."
 
 
@@ -48,7 +48,7 @@ class RoundStarted(Event, frozen=True, tag="genesys.round-started"):
     def evolve(self, state: State) -> State:
         return GAME.with_table(state, round=self.number)
 
-    def tell(self, names: Names) -> str:
+    def narrate(self, names: Names) -> str:
         return f"Round {self.number} begins."
 
 
@@ -60,7 +60,7 @@ class TurnPassed(Event, frozen=True, tag="genesys.turn-passed"):
     def evolve(self, state: State) -> State:
         return GAME.with_table(state, up=None, acted=False, maneuvers=0)
 
-    def tell(self, names: Names) -> str:
+    def narrate(self, names: Names) -> str:
         return "The turn passes."
 
 
@@ -74,7 +74,7 @@ class TurnTaken(Event, frozen=True, tag="genesys.turn-taken"):
     def evolve(self, state: State) -> State:
         return GAME.with_table(state, up=self.who, acted=self.acted, maneuvers=self.maneuvers)
 
-    def tell(self, names: Names) -> str:
+    def narrate(self, names: Names) -> str:
         return f"It is {names(self.who)}'s turn."
 
 
@@ -86,7 +86,7 @@ class ActionSpent(Event, frozen=True, tag="genesys.action-spent"):
     def evolve(self, state: State) -> State:
         return GAME.with_table(state, acted=True)
 
-    def tell(self, names: Names) -> str:
+    def narrate(self, names: Names) -> str:
         return f"{names(self.who)} spends the turn's action."
 
 
@@ -98,7 +98,7 @@ class ManeuverMade(Event, frozen=True, tag="genesys.maneuver-made"):
     def evolve(self, state: State) -> State:
         return GAME.with_table(state, maneuvers=self.count) if self.count else state
 
-    def tell(self, names: Names) -> str:
+    def narrate(self, names: Names) -> str:
         which = "a" if self.count < 2 else "a second" if self.count == 2 else "another"
         price = {"strain": "strain", "advantage": "advantages", "action": "the action"}
         paid = f", paid for with {price[self.paid]}" if self.paid else ""
@@ -113,20 +113,20 @@ def announce(state: State, order: tuple[int, ...]) -> Iterator[Event]:
         yield InitiativeSet(order)
 
 
-def _give_turn(turn: Turn, who: int) -> Iterator[Event]:
-    warn_if_down(turn, who)
-    if turn.state.characters[who].secret:
+def _give_turn(ctx: DecisionContext, who: int) -> Iterator[Event]:
+    warn_if_down(ctx, who)
+    if ctx.state.characters[who].secret:
         yield TurnPassed()
     yield TurnTaken(who)
 
 
-def check_action(turn: Turn, who: int) -> bool:
+def check_action(ctx: DecisionContext, who: int) -> bool:
     """Whether a check now spends this character's action. Refuses a second one."""
-    table, name = GAME.table(turn.state), turn.state.character(who).name
+    table, name = GAME.table(ctx.state), ctx.state.character(who).name
     if table.round and table.up != who:
-        turn.warn(f"It is not {name}'s turn, so this spends no action.")
+        ctx.warn(f"It is not {name}'s turn, so this spends no action.")
     if table.up == who and table.acted:
-        turn.refuse(
+        ctx.refuse(
             "genesys.one-action",
             f"A turn has one action, and {name} has spent it. Move on with turn next, "
             "or add as=incidental to a check that costs nothing.",
@@ -134,39 +134,39 @@ def check_action(turn: Turn, who: int) -> bool:
     return table.up == who
 
 
-def check_maneuver(turn: Turn, who: int, pay: Payment) -> ManeuverMade:
+def check_maneuver(ctx: DecisionContext, who: int, pay: Payment) -> ManeuverMade:
     """The maneuver that this character may make now. `pay_for` takes its price."""
-    table, name = GAME.table(turn.state), turn.state.character(who).name
+    table, name = GAME.table(ctx.state), ctx.state.character(who).name
     if table.up != who:
         facts = f"it is not {name}'s. To move on: turn next"
         if not table.round:
             facts = "there is no initiative order. To set one: initiative WHO,WHO"
-        turn.refuse("genesys.not-their-turn", f"Maneuvers are counted in turns, and {facts}")
+        ctx.refuse("genesys.not-their-turn", f"Maneuvers are counted in turns, and {facts}")
         return ManeuverMade(who, 0)
     if not table.maneuvers:
         return ManeuverMade(who, 1)
     if table.maneuvers > 1:
-        turn.refuse(
+        ctx.refuse(
             "genesys.two-maneuvers",
             f"A turn never has three maneuvers, and {name} has made two. To move on: turn next",
         )
     if pay == "action" and table.acted:
-        turn.refuse(
+        ctx.refuse(
             "genesys.one-action",
             f"{name} has spent the turn's action. Use pay=strain or pay=advantage.",
         )
-    needed = GAME.rules(turn.state).turn.maneuver_advantages
+    needed = GAME.rules(ctx.state).turn.maneuver_advantages
     if pay == "advantage" and (table.check.advantage if table.check else 0) < needed:
-        turn.warn(f"That takes {needed} advantages, and the last check did not have them.")
+        ctx.warn(f"That takes {needed} advantages, and the last check did not have them.")
     return ManeuverMade(who, table.maneuvers + 1, pay)
 
 
-def pay_for(turn: Turn, maneuver: ManeuverMade) -> Iterator[Event]:
+def pay_for(ctx: DecisionContext, maneuver: ManeuverMade) -> Iterator[Event]:
     yield maneuver
     if maneuver.paid == "action":
         yield ActionSpent(maneuver.who)
     elif maneuver.paid == "strain":
-        yield from suffer(turn, maneuver.who, strain=GAME.rules(turn.state).turn.maneuver_strain)
+        yield from suffer(ctx, maneuver.who, strain=GAME.rules(ctx.state).turn.maneuver_strain)
 
 
 class SetInitiative(Command, frozen=True, tag="genesys.initiative"):
@@ -177,8 +177,8 @@ class SetInitiative(Command, frozen=True, tag="genesys.initiative"):
 
     order: tuple[Who, ...]
 
-    def decide(self, turn: Turn) -> Iterator[Event]:
-        state = turn.state
+    def decide(self, ctx: DecisionContext) -> Iterator[Event]:
+        state = ctx.state
         if not self.order:
             raise BadInput("Name those who take turns, as in: initiative WHO,WHO")
         if twice := {state.character(who).name for who in self.order if self.order.count(who) > 1}:
@@ -187,7 +187,7 @@ class SetInitiative(Command, frozen=True, tag="genesys.initiative"):
         if not state.story.in_encounter:
             yield EncounterStarted(state.story.encounter + 1)
         yield RoundStarted(1)
-        yield from _give_turn(turn, self.order[0])
+        yield from _give_turn(ctx, self.order[0])
 
 
 class _InOrder(Command, frozen=True):
@@ -202,8 +202,8 @@ class NextTurn(_InOrder, frozen=True, tag="genesys.turn-next"):
     usage = "turn next"
     example = "turn next"
 
-    def decide(self, turn: Turn) -> Iterator[Event]:
-        state, table = turn.state, GAME.table(turn.state)
+    def decide(self, ctx: DecisionContext) -> Iterator[Event]:
+        state, table = ctx.state, GAME.table(ctx.state)
         able = {each.id for each in state.active()}
         able -= {each.id for each, sheet in GAME.sheets(state) if sheet.dead}
         if table.up not in table.order or able.isdisjoint(table.order):
@@ -214,7 +214,7 @@ class NextTurn(_InOrder, frozen=True, tag="genesys.turn-next"):
         later = [who for who in table.order[table.order.index(table.up) + 1 :] if who in able]
         if not later:
             yield RoundStarted(table.round + 1)
-        yield from _give_turn(turn, next(who for who in (*later, *table.order) if who in able))
+        yield from _give_turn(ctx, next(who for who in (*later, *table.order) if who in able))
 
 
 class Maneuver(_InOrder, frozen=True, tag="genesys.maneuver"):
@@ -227,5 +227,5 @@ class Maneuver(_InOrder, frozen=True, tag="genesys.maneuver"):
     who: Who
     pay: Payment = "strain"
 
-    def decide(self, turn: Turn) -> Iterator[Event]:
-        return pay_for(turn, check_maneuver(turn, self.who, self.pay))
+    def decide(self, ctx: DecisionContext) -> Iterator[Event]:
+        return pay_for(ctx, check_maneuver(ctx, self.who, self.pay))

@@ -18,7 +18,7 @@ from . import (
     wounds,
     written,
 )
-from .ruleset import Progeny
+from .ruleset import ProgenyRuleset
 
 COMMANDS = (
     actions.Act,
@@ -102,4 +102,4 @@ EVENTS = (
     written.GearWritten,
 )
 
-RULESET = Progeny(COMMANDS, EVENTS)
+RULESET = ProgenyRuleset(COMMANDS, EVENTS)

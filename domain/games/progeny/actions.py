@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 
-from ...core.commands import Command, Turn
+from ...core.commands import Command, DecisionContext
 from ...core.events import Event, Tally
 from ...core.field_types import Who
 from ...core.names import sentence, slug
@@ -19,7 +19,7 @@ class ActionTaken(Event, frozen=True, tag="progeny.action-taken"):
     action: str
     outcome: Outcome
 
-    def tell(self, names: Names) -> str:
+    def narrate(self, names: Names) -> str:
         action = ACTION.title(names, self.action)
         return f"{names(self.who)} rolls {action}: {OUTCOMES[self.outcome]}."
 
@@ -34,27 +34,27 @@ class ActionPaired(Event, frozen=True, tag="progeny.action-paired"):
     def evolve(self, state: State) -> State:
         return state.with_rules(GAME.name, {f"actions.{self.action}.capacity": self.capacity})
 
-    def tell(self, names: Names) -> str:
+    def narrate(self, names: Names) -> str:
         action, capacity = ACTION.title(names, self.action), CAPACITY.title(names, self.capacity)
         return sentence(f"From now on, {action} belongs to {capacity}")
 
 
-def check_pairing(turn: Turn, action: str, capacity: str) -> None:
-    paired = GAME.rules(turn.state).capacity_of(action)
+def check_pairing(ctx: DecisionContext, action: str, capacity: str) -> None:
+    paired = GAME.rules(ctx.state).capacity_of(action)
     if paired not in ("", capacity):
-        turn.refuse(
+        ctx.refuse(
             "progeny.pairing",
-            f"An action belongs to one capacity, and {ACTION.title(turn.state, action)} belongs "
-            f"to {CAPACITY.title(turn.state, paired)}, not {CAPACITY.title(turn.state, capacity)}.",
+            f"An action belongs to one capacity, and {ACTION.title(ctx.state, action)} belongs "
+            f"to {CAPACITY.title(ctx.state, paired)}, not {CAPACITY.title(ctx.state, capacity)}.",
             ours=True,
             setting=f"progeny.actions.{action}.capacity",
         )
 
 
-def pair(turn: Turn, action: str, capacity: str) -> Iterator[Event]:
+def pair(ctx: DecisionContext, action: str, capacity: str) -> Iterator[Event]:
     """The first use of an action with a capacity pairs them. Later uses must agree."""
-    check_pairing(turn, action, capacity)
-    if not GAME.rules(turn.state).capacity_of(action):
+    check_pairing(ctx, action, capacity)
+    if not GAME.rules(ctx.state).capacity_of(action):
         yield ActionPaired(action, capacity)
 
 
@@ -72,22 +72,20 @@ class Act(Command, frozen=True, tag="progeny.act"):
     action: WhichAction
     outcome: Outcome
 
-    def decide(self, turn: Turn) -> Iterator[Event]:
-        GAME.sheet(turn.state, self.who)
-        ACTION.check(turn.state, self.action)
-        rules = GAME.rules(turn.state)
-        if turn.state.story.phase == "intermission":
-            turn.warn("This is an intermission: a cutscene's roll is recorded with `cutscene`.")
+    def decide(self, ctx: DecisionContext) -> Iterator[Event]:
+        GAME.sheet(ctx.state, self.who)
+        ACTION.check(ctx.state, self.action)
+        rules = GAME.rules(ctx.state)
+        if ctx.state.story.phase == "intermission":
+            ctx.warn("This is an intermission: a cutscene's roll is recorded with `cutscene`.")
         yield ActionTaken(self.who, self.action, self.outcome)
-        if rules.act.takes_spotlight and GAME.table(turn.state).spotlight != self.who:
-            yield from move_spotlight(turn, self.who)
+        if rules.act.takes_spotlight and GAME.table(ctx.state).spotlight != self.who:
+            yield from move_spotlight(ctx, self.who)
         passes = rules.act.failure_passes_spotlight and self.outcome in ("fail", "crit-fail")
-        if passes and GAME.table(turn.state).spotlight != DM:
-            yield from move_spotlight(turn, None)
+        if passes and GAME.table(ctx.state).spotlight != DM:
+            yield from move_spotlight(ctx, None)
         if self.outcome == "crit-fail" and rules.act.crit_fail_token:
-            yield gain_token(turn)
+            yield gain_token(ctx)
         if self.outcome in ("crit", "crit-fail"):
-            who = slug(turn.state.character(self.who).name)
-            turn.warn(
-                f"A critical adjusts a capacity. To record it: capacity {who} CAPACITY AMOUNT"
-            )
+            who = slug(ctx.state.character(self.who).name)
+            ctx.warn(f"A critical adjusts a capacity. To record it: capacity {who} CAPACITY AMOUNT")

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import ClassVar
 
-from ...core.commands import Command, Turn
+from ...core.commands import Command, DecisionContext
 from ...core.errors import BadInput
 from ...core.events import Event
 from ...core.field_types import NewName, Who
@@ -35,7 +35,7 @@ class BreakthroughClaimed(Event, frozen=True, tag="progeny.breakthrough-claimed"
     def evolve(self, state: State) -> State:
         return GAME.with_sheet(state, self.who, claimed_in=state.story.scene, claims=self.claims)
 
-    def tell(self, names: Names) -> str:
+    def narrate(self, names: Names) -> str:
         return f"{names(self.who)} has a breakthrough."
 
 
@@ -51,7 +51,7 @@ class CapacityIncreased(Event, frozen=True, tag="progeny.capacity-increased"):
         risen = {} if self.score is None else {"score": self.score}
         return with_capacity(state, self.who, self.capacity, max=self.max, **risen)
 
-    def tell(self, names: Names) -> str:
+    def narrate(self, names: Names) -> str:
         capacity = CAPACITY.title(names, self.capacity)
         return f"{names(self.who)}'s maximum {capacity} rises to {self.max}."
 
@@ -65,7 +65,7 @@ class ActionImproved(Event, frozen=True, tag="progeny.action-improved"):
         actions = GAME.sheet(state, self.who).actions
         return GAME.with_sheet(state, self.who, actions={**actions, self.action: self.rating})
 
-    def tell(self, names: Names) -> str:
+    def narrate(self, names: Names) -> str:
         return f"{names(self.who)}'s {ACTION.title(names, self.action)} rises to {self.rating}."
 
 
@@ -90,44 +90,44 @@ class Breakthrough(Command, frozen=True):
     def offered(cls, state: State) -> bool:
         return any(may_break_through(state, sheet) for _, sheet in GAME.sheets(state))
 
-    def grow(self, turn: Turn, sheet: Sheet) -> Iterator[Event]:
+    def grow(self, ctx: DecisionContext, sheet: Sheet) -> Iterator[Event]:
         """What this choice gives, within its own limit."""
         raise NotImplementedError
 
-    def decide(self, turn: Turn) -> Iterator[Event]:
-        sheet = GAME.sheet(turn.state, self.who)
-        self._check_moment(turn, sheet)
-        self._check_cycle(turn, sheet)
-        yield BreakthroughClaimed(self.who, claims_this_scene(turn.state, sheet) + 1)
-        yield from self.grow(turn, sheet)
-        yield from advance_cycle(turn, self.who, talent=self.is_talent)
+    def decide(self, ctx: DecisionContext) -> Iterator[Event]:
+        sheet = GAME.sheet(ctx.state, self.who)
+        self._check_moment(ctx, sheet)
+        self._check_cycle(ctx, sheet)
+        yield BreakthroughClaimed(self.who, claims_this_scene(ctx.state, sheet) + 1)
+        yield from self.grow(ctx, sheet)
+        yield from advance_cycle(ctx, self.who, talent=self.is_talent)
         if not self.story:
-            turn.warn("What brought it on? A breakthrough takes a line of fiction after --.")
+            ctx.warn("What brought it on? A breakthrough takes a line of fiction after --.")
 
-    def _check_moment(self, turn: Turn, sheet: Sheet) -> None:
-        state, name = turn.state, turn.state.character(self.who).name
+    def _check_moment(self, ctx: DecisionContext, sheet: Sheet) -> None:
+        state, name = ctx.state, ctx.state.character(self.who).name
         rule = GAME.rules(state).breakthrough
         if state.story.phase != "scene":
-            turn.refuse(
+            ctx.refuse(
                 "progeny.scene-only",
                 "A breakthrough happens in a scene, and none is open. To begin one: scene start",
             )
         elif not may_break_through(state, sheet):
-            turn.refuse(
+            ctx.refuse(
                 "progeny.once-per-scene",
                 f"A character has {counted(rule.per_scene, 'breakthrough')} a scene, and {name} "
                 f"has none left in scene {state.story.scene}. The next scene brings another.",
             )
         if rule.needs_spotlight and GAME.table(state).spotlight not in (None, self.who):
-            turn.refuse(
+            ctx.refuse(
                 "progeny.spotlight",
                 f"A breakthrough needs the spotlight, and {holder_name(state)} has it. "
                 f"Give it to {name} first, with `spotlight`.",
                 setting="progeny.breakthrough.needs-spotlight",
             )
 
-    def _check_cycle(self, turn: Turn, sheet: Sheet) -> None:
-        rules, name = GAME.rules(turn.state), turn.state.character(self.who).name
+    def _check_cycle(self, ctx: DecisionContext, sheet: Sheet) -> None:
+        rules, name = GAME.rules(ctx.state), ctx.state.character(self.who).name
         cycle, size = current_cycle(sheet, rules), rules.cycle
         if cycle.talents >= size.talents if self.is_talent else cycle.capacity >= size.capacity:
             left = (
@@ -135,7 +135,7 @@ class Breakthrough(Command, frozen=True):
                 if self.is_talent
                 else counted(size.talents - cycle.talents, "talent")
             )
-            turn.refuse(
+            ctx.refuse(
                 "progeny.cycle",
                 f"A cycle is {counted(size.talents, 'talent')} and "
                 f"{counted(size.capacity, 'capacity increase')}. "
@@ -158,7 +158,7 @@ class NewTalent(Breakthrough, frozen=True, tag="progeny.breakthrough-talent"):
     god: God = ""
     favor: int = 0
 
-    def decide(self, turn: Turn) -> Iterator[Event]:
+    def decide(self, ctx: DecisionContext) -> Iterator[Event]:
         if sum(map(bool, (self.domain, self.handling, self.god))) != 1:
             raise BadInput(
                 "Say where the talent comes from, with one of domain=, handling=, god=. A standard "
@@ -166,21 +166,21 @@ class NewTalent(Breakthrough, frozen=True, tag="progeny.breakthrough-talent"):
             )
         if self.favor and not self.god:
             raise BadInput("favor= is what a boon needs, so it goes with god=.")
-        return super().decide(turn)
+        return super().decide(ctx)
 
-    def grow(self, turn: Turn, sheet: Sheet) -> Iterator[Event]:
-        HANDLING.check(turn.state, self.handling)
+    def grow(self, ctx: DecisionContext, sheet: Sheet) -> Iterator[Event]:
+        HANDLING.check(ctx.state, self.handling)
         if self.handling and all(self.handling not in g.handling for g in sheet.gear.values()):
-            turn.refuse(
+            ctx.refuse(
                 "progeny.needs-handling",
                 f"A weapon talent needs a weapon with its handling, and "
-                f"{turn.state.character(self.who).name} has no "
-                f"{HANDLING.title(turn.state, self.handling)} one. To record one: weapon add.",
+                f"{ctx.state.character(self.who).name} has no "
+                f"{HANDLING.title(ctx.state, self.handling)} one. To record one: weapon add.",
                 ours=True,
             )
         god = self.god and favor_with(sheet, self.god).god
         source = Source(proper(self.domain), self.handling, god)
-        yield learn(turn, self.who, self.name, source, self.favor)
+        yield learn(ctx, self.who, self.name, source, self.favor)
 
 
 class IncreaseCapacity(Breakthrough, frozen=True, tag="progeny.breakthrough-capacity"):
@@ -193,10 +193,10 @@ class IncreaseCapacity(Breakthrough, frozen=True, tag="progeny.breakthrough-capa
     capacity: WhichCapacity
     action: WhichAction = ""
 
-    def grow(self, turn: Turn, sheet: Sheet) -> Iterator[Event]:
-        CAPACITY.check(turn.state, self.capacity)
-        ACTION.check(turn.state, self.action)
-        rules, was = GAME.rules(turn.state), sheet.capacity(self.capacity)
+    def grow(self, ctx: DecisionContext, sheet: Sheet) -> Iterator[Event]:
+        CAPACITY.check(ctx.state, self.capacity)
+        ACTION.check(ctx.state, self.action)
+        rules, was = GAME.rules(ctx.state), sheet.capacity(self.capacity)
         rises = rules.breakthrough.increase_raises_score and was.score <= was.max
         yield CapacityIncreased(
             self.who, self.capacity, was.max + 1, was.score + 1 if rises else None
@@ -204,11 +204,11 @@ class IncreaseCapacity(Breakthrough, frozen=True, tag="progeny.breakthrough-capa
         if not self.action:
             return
         if rules.capacities[self.capacity].primary:
-            yield from pair(turn, self.action, self.capacity)
+            yield from pair(ctx, self.action, self.capacity)
         else:
-            turn.refuse(
+            ctx.refuse(
                 "progeny.not-primary",
                 f"Only a primary capacity raises an action, and "
-                f"{CAPACITY.title(turn.state, self.capacity)} is not one. Leave out action=.",
+                f"{CAPACITY.title(ctx.state, self.capacity)} is not one. Leave out action=.",
             )
         yield ActionImproved(self.who, self.action, sheet.actions.get(self.action, 0) + 1)

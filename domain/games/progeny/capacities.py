@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from msgspec.structs import replace
 
-from ...core.commands import Command, Turn
+from ...core.commands import Command, DecisionContext
 from ...core.events import Event
 from ...core.field_types import Signed, Who
 from ...core.names import sentence
@@ -30,7 +30,7 @@ class CapacityChanged(Event, frozen=True, tag="progeny.capacity-changed"):
     def evolve(self, state: State) -> State:
         return with_capacity(state, self.who, self.capacity, score=self.score)
 
-    def tell(self, names: Names) -> str:
+    def narrate(self, names: Names) -> str:
         verb = "rises to" if self.amount > 0 else "falls to" if self.amount else "stays at"
         return f"{names(self.who)}'s {CAPACITY.title(names, self.capacity)} {verb} {self.score}."
 
@@ -40,13 +40,13 @@ class MinimumReached(Event, frozen=True, tag="progeny.minimum-reached"):
     capacity: str
     condition: str = ""
 
-    def tell(self, names: Names) -> str:
+    def narrate(self, names: Names) -> str:
         told = f"{names(self.who)} is at minimum {CAPACITY.title(names, self.capacity)}"
         return sentence(f"{told}: {self.condition}" if self.condition else told)
 
 
-def minimum_reached(turn: Turn, who: int, key: str) -> MinimumReached:
-    return MinimumReached(who, key, GAME.rules(turn.state).capacities[key].condition)
+def minimum_reached(ctx: DecisionContext, who: int, key: str) -> MinimumReached:
+    return MinimumReached(who, key, GAME.rules(ctx.state).capacities[key].condition)
 
 
 class ChangeCapacity(Command, frozen=True, tag="progeny.capacity"):
@@ -60,13 +60,13 @@ class ChangeCapacity(Command, frozen=True, tag="progeny.capacity"):
     capacity: WhichCapacity
     amount: Signed
 
-    def decide(self, turn: Turn) -> Iterator[Event]:
-        CAPACITY.check(turn.state, self.capacity)
-        was = GAME.sheet(turn.state, self.who).capacity(self.capacity)
+    def decide(self, ctx: DecisionContext) -> Iterator[Event]:
+        CAPACITY.check(ctx.state, self.capacity)
+        was = GAME.sheet(ctx.state, self.who).capacity(self.capacity)
         score = was.clamped(was.score + self.amount)
         if score != was.score + self.amount:
             end = "maximum" if self.amount > 0 else "minimum"
-            turn.warn(f"{CAPACITY.title(turn.state, self.capacity)} stops at its {end}, {score}.")
+            ctx.warn(f"{CAPACITY.title(ctx.state, self.capacity)} stops at its {end}, {score}.")
         yield CapacityChanged(self.who, self.capacity, score - was.score, score)
         if score == was.min < was.score:
-            yield minimum_reached(turn, self.who, self.capacity)
+            yield minimum_reached(ctx, self.who, self.capacity)

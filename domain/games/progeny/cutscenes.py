@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from typing import ClassVar
 
-from ...core.commands import Command, Turn
+from ...core.commands import Command, DecisionContext
 from ...core.events import Event, Tally
 from ...core.field_types import NewName, Who
 from ...core.names import counted, sentence
@@ -39,7 +39,7 @@ class CutscenePlayed(Event, frozen=True, tag="progeny.cutscene-played"):
     action: str = ""
     result: str = ""  # of a custom cutscene
 
-    def tell(self, names: Names) -> str:
+    def narrate(self, names: Names) -> str:
         if self.cutscene in _STANDARD:
             deed = f"{_STANDARD[self.cutscene][1]} in a cutscene"
         else:
@@ -72,57 +72,59 @@ class Cutscene(_WithAction, frozen=True):
         most = max((sheet.segments or 0 for _, sheet in GAME.sheets(state)), default=0)
         return any(rules.costs()[key] <= most for key in keys)
 
-    def played(self, turn: Turn) -> CutscenePlayed:
+    def played(self, ctx: DecisionContext) -> CutscenePlayed:
         return CutscenePlayed(self.who, self.standard, self.outcome, self.action)
 
-    def reward(self, turn: Turn, rules: Rules) -> Iterable[Event]:
+    def reward(self, ctx: DecisionContext, rules: Rules) -> Iterable[Event]:
         """What the outcome gives."""
         return ()
 
-    def decide(self, turn: Turn) -> Iterator[Event]:
-        ACTION.check(turn.state, self.action)
-        rules, played = GAME.rules(turn.state), self.played(turn)
-        segments = GAME.sheet(turn.state, self.who).segments or 0
-        self._check_time(turn, played.cutscene, segments)
+    def decide(self, ctx: DecisionContext) -> Iterator[Event]:
+        ACTION.check(ctx.state, self.action)
+        rules, played = GAME.rules(ctx.state), self.played(ctx)
+        segments = GAME.sheet(ctx.state, self.who).segments or 0
+        self._check_time(ctx, played.cutscene, segments)
         yield played
-        yield from self.reward(turn, rules)
+        yield from self.reward(ctx, rules)
         if spent := min(segments, rules.costs()[played.cutscene]):
             on = cutscene_title(rules, played.cutscene)
             yield SegmentsSpent(self.who, on, spent, segments - spent)
-            yield from share_segments(turn, self.who)
+            yield from share_segments(ctx, self.who)
         if self.outcome == "crit-fail":
-            yield gain_token(turn)
+            yield gain_token(ctx)
 
-    def _check_time(self, turn: Turn, key: str, segments: int) -> None:
-        rules, character = GAME.rules(turn.state), turn.state.character(self.who)
+    def _check_time(self, ctx: DecisionContext, key: str, segments: int) -> None:
+        rules, character = GAME.rules(ctx.state), ctx.state.character(self.who)
         costs = rules.costs()
-        if not in_intermission(turn.state):
-            turn.refuse(
+        if not in_intermission(ctx.state):
+            ctx.refuse(
                 "progeny.intermission-only",
                 "A cutscene happens in an intermission, and none is open. "
                 "To begin one: intermission start LINES",
             )
         elif character.npc:
-            turn.refuse(
+            ctx.refuse(
                 "progeny.npc-cutscene",
                 f"Segments belong to players, and {character.name} is an NPC.",
                 ours=True,
             )
         elif costs[key] > segments:
             affordable = ", ".join(each for each, cost in costs.items() if cost <= segments)
-            turn.refuse(
+            ctx.refuse(
                 "progeny.segments",
                 f"{character.name} has {counted(segments or 'no', 'segment')} left; "
                 f"{cutscene_title(rules, key)} costs {costs[key]}."
                 + (f" {character.name} can afford: {affordable}." if affordable else ""),
             )
 
-    def teach(self, turn: Turn, talent: str, source: Source, favor: int = 0) -> Iterator[Event]:
+    def teach(
+        self, ctx: DecisionContext, talent: str, source: Source, favor: int = 0
+    ) -> Iterator[Event]:
         """The talent that comes with a critical success."""
         if self.outcome == "crit":
-            yield from reward_talent(turn, self.who, talent, source, favor)
+            yield from reward_talent(ctx, self.who, talent, source, favor)
         elif talent:
-            turn.warn(f"Only a critical success teaches a talent, so {talent} is not learned.")
+            ctx.warn(f"Only a critical success teaches a talent, so {talent} is not learned.")
 
 
 class HealWounds(Cutscene, frozen=True, tag="progeny.cutscene-heal"):
@@ -132,9 +134,9 @@ class HealWounds(Cutscene, frozen=True, tag="progeny.cutscene-heal"):
     example = "cutscene mara heal success action=cultivate"
     standard = "heal"
 
-    def reward(self, turn: Turn, rules: Rules) -> Iterator[Event]:
+    def reward(self, ctx: DecisionContext, rules: Rules) -> Iterator[Event]:
         amount = rules.cutscenes.heal.at(self.outcome)
-        if amount and (healed := heal(turn, self.who, amount)).amount:
+        if amount and (healed := heal(ctx, self.who, amount)).amount:
             yield healed
 
 
@@ -152,11 +154,11 @@ class DeepenBond(Cutscene, frozen=True, tag="progeny.cutscene-bond"):
     talent: NewName = ""
     favor: int = 0
 
-    def reward(self, turn: Turn, rules: Rules) -> Iterator[Event]:
+    def reward(self, ctx: DecisionContext, rules: Rules) -> Iterator[Event]:
         if amount := rules.cutscenes.bond.at(self.outcome):
-            yield change_favor(turn, self.who, self.god, amount)
-        god = favor_with(GAME.sheet(turn.state, self.who), self.god).god
-        yield from self.teach(turn, self.talent, Source(god=god), self.favor)
+            yield change_favor(ctx, self.who, self.god, amount)
+        god = favor_with(GAME.sheet(ctx.state, self.who), self.god).god
+        yield from self.teach(ctx, self.talent, Source(god=god), self.favor)
 
 
 class PlayCustom(Cutscene, frozen=True, tag="progeny.cutscene-custom"):
@@ -167,7 +169,7 @@ class PlayCustom(Cutscene, frozen=True, tag="progeny.cutscene-custom"):
 
     cutscene: WhichCutscene
 
-    def played(self, turn: Turn) -> CutscenePlayed:
-        CUTSCENE.check(turn.state, self.cutscene)
-        result = GAME.rules(turn.state).custom_cutscenes[self.cutscene].at(self.outcome)
+    def played(self, ctx: DecisionContext) -> CutscenePlayed:
+        CUTSCENE.check(ctx.state, self.cutscene)
+        result = GAME.rules(ctx.state).custom_cutscenes[self.cutscene].at(self.outcome)
         return CutscenePlayed(self.who, self.cutscene, self.outcome, self.action, result)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from ...core.commands import Turn
+from ...core.commands import DecisionContext
 from ...core.events import Event
 from ...core.field_types import Who
 from ...core.state import Names, State
@@ -19,7 +19,7 @@ class CycleAdvanced(Event, frozen=True, tag="progeny.cycle-advanced"):
     def evolve(self, state: State) -> State:
         return GAME.with_sheet(state, self.who, cycle=self.cycle)
 
-    def tell(self, names: Names) -> str:
+    def narrate(self, names: Names) -> str:
         return f"{names(self.who)} moves on in cycle {self.cycle.number}."
 
 
@@ -33,7 +33,7 @@ class CycleCompleted(Event, frozen=True, tag="progeny.cycle-completed"):
     def evolve(self, state: State) -> State:
         return GAME.with_sheet(state, self.who, cycle=Cycle(self.next))
 
-    def tell(self, names: Names) -> str:
+    def narrate(self, names: Names) -> str:
         return f"{names(self.who)} completes cycle {self.number}."
 
 
@@ -44,14 +44,14 @@ def current_cycle(sheet: Sheet, rules: Rules) -> Cycle:
     return Cycle(cycle.number + 1) if full else cycle
 
 
-def complete_cycle(turn: Turn, who: int) -> Iterator[Event]:
+def complete_cycle(ctx: DecisionContext, who: int) -> Iterator[Event]:
     """Reset the cycle if it is full."""
-    sheet = GAME.sheet(turn.state, who)
-    if (cycle := current_cycle(sheet, GAME.rules(turn.state))) != sheet.cycle:
+    sheet = GAME.sheet(ctx.state, who)
+    if (cycle := current_cycle(sheet, GAME.rules(ctx.state))) != sheet.cycle:
         yield CycleCompleted(who, sheet.cycle.number, cycle.number)
 
 
-def advance_cycle(turn: Turn, who: int, *, talent: bool) -> Iterator[Event]:
-    was = current_cycle(GAME.sheet(turn.state, who), GAME.rules(turn.state))
+def advance_cycle(ctx: DecisionContext, who: int, *, talent: bool) -> Iterator[Event]:
+    was = current_cycle(GAME.sheet(ctx.state, who), GAME.rules(ctx.state))
     yield CycleAdvanced(who, Cycle(was.number, was.talents + talent, was.capacity + (not talent)))
-    yield from complete_cycle(turn, who)
+    yield from complete_cycle(ctx, who)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from ...core.commands import Command, Turn, at_least
+from ...core.commands import Command, DecisionContext, at_least
 from ...core.errors import Refusal
 from ...core.events import Event
 from ...core.field_types import NewName
@@ -41,7 +41,7 @@ class CutsceneDefined(_Defined, frozen=True, tag="progeny.cutscene-defined"):
         }
         return self.written(state, "custom-cutscenes", {"cost": self.cost, **results})
 
-    def tell(self, names: Names) -> str:
+    def narrate(self, names: Names) -> str:
         return f"The cutscene {self.name} is on offer, for {counted(self.cost, 'segment')}."
 
 
@@ -51,7 +51,7 @@ class HandlingDefined(_Defined, frozen=True, tag="progeny.handling-defined"):
     def evolve(self, state: State) -> State:
         return self.written(state, "handlings", {"actions": self.actions})
 
-    def tell(self, names: Names) -> str:
+    def narrate(self, names: Names) -> str:
         actions = listed(ACTION.title(names, action) for action in self.actions)
         return sentence(f"{self.name} is a handling that uses {actions}")
 
@@ -62,7 +62,7 @@ class ActionDefined(_Defined, frozen=True, tag="progeny.action-defined"):
     def evolve(self, state: State) -> State:
         return self.written(state, "actions", {"capacity": self.capacity} if self.capacity else {})
 
-    def tell(self, names: Names) -> str:
+    def narrate(self, names: Names) -> str:
         of = f" of {CAPACITY.title(names, self.capacity)}" if self.capacity else ""
         return sentence(f"{self.name} is an action{of}")
 
@@ -74,7 +74,7 @@ class CapacityDefined(_Defined, frozen=True, tag="progeny.capacity-defined"):
         condition = {"condition": self.condition} if self.condition else {}
         return self.written(state, "capacities", {**condition})
 
-    def tell(self, names: Names) -> str:
+    def narrate(self, names: Names) -> str:
         brings = f", whose minimum leaves a character {self.condition}" if self.condition else ""
         return sentence(f"{self.name} is a capacity{brings}")
 
@@ -82,19 +82,19 @@ class CapacityDefined(_Defined, frozen=True, tag="progeny.capacity-defined"):
 class _Define(Command, frozen=True):
     name: NewName
 
-    def identify(self, turn: Turn, term: Term) -> tuple[str, str]:
+    def identify(self, ctx: DecisionContext, term: Term) -> tuple[str, str]:
         """The key and the name: those of the member that is being defined again, if any."""
-        for key, name in term.titles(turn.state).items():
+        for key, name in term.titles(ctx.state).items():
             if slug(self.name) in (key, slug(name)):
                 return key, name
         return slug(self.name), self.name
 
-    def definition(self, turn: Turn) -> Event:
+    def definition(self, ctx: DecisionContext) -> Event:
         raise NotImplementedError
 
-    def decide(self, turn: Turn) -> Iterator[Event]:
-        event = self.definition(turn)
-        check(ruleset_of(turn.state, GAME.name), event.evolve(turn.state).rules[GAME.name])
+    def decide(self, ctx: DecisionContext) -> Iterator[Event]:
+        event = self.definition(ctx)
+        check(ruleset_of(ctx.state, GAME.name), event.evolve(ctx.state).rules[GAME.name])
         yield event
 
 
@@ -116,19 +116,19 @@ class DefineCutscene(_Define, frozen=True, tag="progeny.define-cutscene"):
     crit: str
     crit_fail: str = ""
 
-    def definition(self, turn: Turn) -> Event:
-        rules = GAME.rules(turn.state)
+    def definition(self, ctx: DecisionContext) -> Event:
+        rules = GAME.rules(ctx.state)
         least, most = rules.custom_cost.min, rules.custom_cost.max
         if not least <= self.cost <= most:
-            turn.refuse(
+            ctx.refuse(
                 "progeny.custom-cost",
                 f"A custom cutscene costs {least} to {most} segments, not {self.cost}.",
                 setting=f"progeny.custom-cost.{'min' if self.cost < least else 'max'}",
             )
         at_least(0, self.cost, "A cutscene's cost")
-        key, name = self.identify(turn, CUTSCENE)
+        key, name = self.identify(ctx, CUTSCENE)
         if key in rules.custom_cutscenes:
-            turn.warn(f"This replaces the earlier {name}.")
+            ctx.warn(f"This replaces the earlier {name}.")
         return CutsceneDefined(
             key, name, self.cost, self.fail, self.success, self.crit, self.crit_fail
         )
@@ -142,11 +142,11 @@ class DefineHandling(_Define, frozen=True, tag="progeny.define-handling"):
 
     actions: tuple[WhichAction, ...]
 
-    def definition(self, turn: Turn) -> Event:
-        ACTION.check(turn.state, *self.actions)
-        key, name = self.identify(turn, HANDLING)
-        if key in GAME.rules(turn.state).handlings:
-            turn.warn(f"This replaces the earlier {name}.")
+    def definition(self, ctx: DecisionContext) -> Event:
+        ACTION.check(ctx.state, *self.actions)
+        key, name = self.identify(ctx, HANDLING)
+        if key in GAME.rules(ctx.state).handlings:
+            ctx.warn(f"This replaces the earlier {name}.")
         return HandlingDefined(key, name, tuple(dict.fromkeys(self.actions)))
 
 
@@ -158,13 +158,13 @@ class DefineAction(_Define, frozen=True, tag="progeny.define-action"):
 
     capacity: WhichCapacity = ""
 
-    def definition(self, turn: Turn) -> Event:
-        CAPACITY.check(turn.state, self.capacity)
-        key, name = self.identify(turn, ACTION)
-        if key in GAME.rules(turn.state).actions:
+    def definition(self, ctx: DecisionContext) -> Event:
+        CAPACITY.check(ctx.state, self.capacity)
+        key, name = self.identify(ctx, ACTION)
+        if key in GAME.rules(ctx.state).actions:
             if not self.capacity:
                 raise _known(name, "an action. To pair it, add capacity=")
-            check_pairing(turn, key, self.capacity)
+            check_pairing(ctx, key, self.capacity)
         return ActionDefined(key, name, self.capacity)
 
 
@@ -176,9 +176,9 @@ class DefineCapacity(_Define, frozen=True, tag="progeny.define-capacity"):
 
     condition: NewName = ""
 
-    def definition(self, turn: Turn) -> Event:
-        key, name = self.identify(turn, CAPACITY)
-        if key in GAME.rules(turn.state).capacities and not self.condition:
+    def definition(self, ctx: DecisionContext) -> Event:
+        key, name = self.identify(ctx, CAPACITY)
+        if key in GAME.rules(ctx.state).capacities and not self.condition:
             raise _known(name, "a capacity. To name its condition, add condition=")
         return CapacityDefined(key, name, self.condition)
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from ...core.commands import Command, Turn
+from ...core.commands import Command, DecisionContext
 from ...core.events import Event
 from ...core.field_types import Signed, Who
 from ...core.names import listed, matches, sentence, slug
@@ -21,7 +21,7 @@ class FavorChanged(Event, frozen=True, tag="progeny.favor-changed"):
         favor = {slug(self.god): Favor(self.god, self.favor)}
         return GAME.with_sheet(state, self.who, favor=GAME.sheet(state, self.who).favor | favor)
 
-    def tell(self, names: Names) -> str:
+    def narrate(self, names: Names) -> str:
         if not self.amount:
             return f"{names(self.who)}'s favor with {self.god} stays at {self.favor}."
         verb = "gains" if self.amount > 0 else "loses"
@@ -33,15 +33,15 @@ def favor_with(sheet: Sheet, god: str) -> Favor:
     return sheet.favor.get(slug(god)) or Favor(proper(god))
 
 
-def change_favor(turn: Turn, who: int, god: str, amount: int) -> FavorChanged:
-    sheet = GAME.sheet(turn.state, who)
+def change_favor(ctx: DecisionContext, who: int, god: str, amount: int) -> FavorChanged:
+    sheet = GAME.sheet(ctx.state, who)
     was = favor_with(sheet, god)
     # Gods are free text, so a shortened name is a new god: Ra is not Rahu.
     alike = matches(god, {each.god: each.god for each in sheet.favor.values()})
     if alike and slug(god) not in sheet.favor:
-        turn.warn(f"{was.god} is a new god on this sheet, counted apart from {listed(alike)}.")
+        ctx.warn(f"{was.god} is a new god on this sheet, counted apart from {listed(alike)}.")
     if was.segments + amount < 0:
-        turn.warn("Favor stops at 0.")
+        ctx.warn("Favor stops at 0.")
     favor = max(0, was.segments + amount)
     return FavorChanged(who, was.god, favor - was.segments, favor)
 
@@ -57,5 +57,5 @@ class ChangeFavor(Command, frozen=True, tag="progeny.favor"):
     god: God
     amount: Signed
 
-    def decide(self, turn: Turn) -> Iterator[Event]:
-        yield change_favor(turn, self.who, self.god, self.amount)
+    def decide(self, ctx: DecisionContext) -> Iterator[Event]:
+        yield change_favor(ctx, self.who, self.god, self.amount)

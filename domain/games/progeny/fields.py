@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from msgspec.structs import replace
 
 from ...common.characters import field_number, unknown_field
-from ...core.commands import Turn
+from ...core.commands import DecisionContext
 from ...core.errors import BadInput, Refusal
 from ...core.events import Event
-from ...core.field_types import members, new_name, plain, yes_no
+from ...core.field_types import members, new_name, one_line, yes_no
 from ...core.names import counted, match, slug
 from .cycle import complete_cycle
 from .favor import favor_with
@@ -34,40 +34,40 @@ def field_names(rules: Rules) -> list[str]:
     ]
 
 
-def write_sheet(turn: Turn, who: int, typed: dict[str, str]) -> Iterator[Event]:
-    rules = GAME.rules(turn.state)
+def write_sheet(ctx: DecisionContext, who: int, typed: dict[str, str]) -> Iterator[Event]:
+    rules = GAME.rules(ctx.state)
     fields = _Fields(typed, rules)
-    if turn.state.character(who).sheet is None:
+    if ctx.state.character(who).sheet is None:
         yield SheetOpened(who, Sheet(rules.life_lines.default))
-        yield from join_intermission(turn, who)
+        yield from join_intermission(ctx, who)
     for key in rules.capacities:
-        yield from _capacity(turn, who, key, fields)
+        yield from _capacity(ctx, who, key, fields)
     if any(key.startswith("cycle.") for key in fields.words):
-        yield from complete_cycle(turn, who)
-    sheet = GAME.sheet(turn.state, who)
-    life_lines, wounds = _wounds(turn, sheet, fields)
+        yield from complete_cycle(ctx, who)
+    sheet = GAME.sheet(ctx.state, who)
+    life_lines, wounds = _wounds(ctx, sheet, fields)
     written = SheetWritten(
         who,
         life_lines,
         wounds,
-        _expertise(turn, fields),
+        _expertise(ctx, fields),
         _talents(sheet, fields),
         _owed(sheet, fields),
         {key: rating for key in rules.actions if (rating := fields.count(key)) is not None},
         _favor(sheet, fields),
-        _cycle(turn, fields),
+        _cycle(ctx, fields),
     )
     if written != SheetWritten(who):
         yield written
     if written.cycle:
-        yield from complete_cycle(turn, who)
-    yield from _segments(turn, who, fields)
-    items = {number: item.name for number, item in turn.state.character(who).items.items()}
+        yield from complete_cycle(ctx, who)
+    yield from _segments(ctx, who, fields)
+    items = {number: item.name for number, item in ctx.state.character(who).items.items()}
     by_item: dict[int, dict[str, str]] = {}
     for (name, part), text in fields.gear.items():
         by_item.setdefault(match(name, items, "item"), {})[part] = text
     for item, parts in by_item.items():
-        yield _gear(turn, who, item, parts)
+        yield _gear(ctx, who, item, parts)
 
 
 class _Fields:
@@ -98,11 +98,11 @@ class _Fields:
         return field_number(key, self.words[key], least) if key in self.words else None
 
 
-def _capacity(turn: Turn, who: int, key: str, fields: _Fields) -> Iterator[Event]:
+def _capacity(ctx: DecisionContext, who: int, key: str, fields: _Fields) -> Iterator[Event]:
     score, least, most = (fields.count(key + part) for part in ("", ".min", ".max"))
     if score is least is most is None:
         return
-    sheet = GAME.sheet(turn.state, who)
+    sheet = GAME.sheet(ctx.state, who)
     if key not in sheet.capacities:  # a new one starts full
         score, most = most if score is None else score, score if most is None else most
     was = sheet.capacity(key)
@@ -123,9 +123,9 @@ def _capacity(turn: Turn, who: int, key: str, fields: _Fields) -> Iterator[Event
     yield CapacityWritten(who, key, score, least, most)
 
 
-def _wounds(turn: Turn, sheet: Sheet, fields: _Fields) -> tuple[int | None, int | None]:
+def _wounds(ctx: DecisionContext, sheet: Sheet, fields: _Fields) -> tuple[int | None, int | None]:
     """Life lines and wounds. `wounds.max` is another way to give the life lines."""
-    rule = GAME.rules(turn.state).life_lines
+    rule = GAME.rules(ctx.state).life_lines
     lines, wounds = fields.count("life-lines", 1), fields.count("wounds")
     if (track := fields.count("wounds.max", 1)) is not None:
         lines = lines or track // rule.wounds_per_line
@@ -136,7 +136,7 @@ def _wounds(turn: Turn, sheet: Sheet, fields: _Fields) -> tuple[int | None, int 
                 f"cannot be {track} here. Give life-lines= alone.",
             )
     if lines is not None and lines > rule.max:
-        turn.refuse(
+        ctx.refuse(
             "progeny.life-line-limit",
             f"A character has {counted(rule.max, 'life line')} at most, not {lines}.",
             setting="progeny.life-lines.max",
@@ -152,14 +152,14 @@ def _wounds(turn: Turn, sheet: Sheet, fields: _Fields) -> tuple[int | None, int 
     return lines, wounds
 
 
-def _expertise(turn: Turn, fields: _Fields) -> tuple[str, ...] | None:
+def _expertise(ctx: DecisionContext, fields: _Fields) -> tuple[str, ...] | None:
     if "expertise" not in fields.words:
         return None
-    rules = GAME.rules(turn.state)
+    rules = GAME.rules(ctx.state)
     held: tuple[str, ...] = ()
     for word in members(fields.words["expertise"]):
         if (action := match(word, titles(rules.actions), "action")) not in held:
-            check_expertise(turn, held, action, rules.capacity_of(action))
+            check_expertise(ctx, held, action, rules.capacity_of(action))
             held += (action,)
     return held
 
@@ -187,19 +187,19 @@ def _favor(sheet: Sheet, fields: _Fields) -> dict[str, Favor]:
     }
 
 
-def _cycle(turn: Turn, fields: _Fields) -> dict[str, int]:
-    size = GAME.rules(turn.state).cycle
+def _cycle(ctx: DecisionContext, fields: _Fields) -> dict[str, int]:
+    size = GAME.rules(ctx.state).cycle
     counts = {part: fields.count(f"cycle.{part}", int(part == "number")) for part in _CYCLE}
     for part, most in (("talents", size.talents), ("capacity", size.capacity)):
         if (counts[part] or 0) > most:
-            turn.refuse(
+            ctx.refuse(
                 "progeny.cycle", f"cycle.{part} counts within one cycle, so it stops at {most}."
             )
     return {part: count for part, count in counts.items() if count is not None}
 
 
-def _segments(turn: Turn, who: int, fields: _Fields) -> Iterator[Event]:
-    segments, held = fields.count("segments"), GAME.sheet(turn.state, who).segments
+def _segments(ctx: DecisionContext, who: int, fields: _Fields) -> Iterator[Event]:
+    segments, held = fields.count("segments"), GAME.sheet(ctx.state, who).segments
     if segments is None or segments == (held or 0):
         return
     if held is None:
@@ -207,19 +207,19 @@ def _segments(turn: Turn, who: int, fields: _Fields) -> Iterator[Event]:
             "progeny.no-allotment",
             "Only a player's character has segments, and only in an intermission.",
         )
-    if segments > (clock := GAME.table(turn.state).clock):
-        turn.refuse(
+    if segments > (clock := GAME.table(ctx.state).clock):
+        ctx.refuse(
             "progeny.clock-size",
             f"This intermission's clock has {counted(clock, 'segment')}, not {segments}.",
         )
     yield SegmentsAllotted(who, segments)
-    yield from share_segments(turn, who)
+    yield from share_segments(ctx, who)
 
 
-def _gear(turn: Turn, who: int, item: int, parts: dict[str, str]) -> GearWritten:
-    rules, was = GAME.rules(turn.state), GAME.sheet(turn.state, who).gear_of(item)
+def _gear(ctx: DecisionContext, who: int, item: int, parts: dict[str, str]) -> GearWritten:
+    rules, was = GAME.rules(ctx.state), GAME.sheet(ctx.state, who).gear_of(item)
     texts = {
-        key: plain(parts[key]) if key in parts else None for key in ("range", "type", "coverage")
+        key: one_line(parts[key]) if key in parts else None for key in ("range", "type", "coverage")
     }
     handling = None
     if "handling" in parts:

@@ -6,7 +6,7 @@ from typing import Any
 from msgspec.structs import replace
 
 from ...common.items import gain_item
-from ...core.commands import Command, Turn, at_least
+from ...core.commands import Command, DecisionContext, at_least
 from ...core.events import Event
 from ...core.field_types import NewName, OwnItem, Who
 from ...core.ids import ItemId
@@ -34,7 +34,7 @@ class WeaponDescribed(Event, frozen=True, tag="progeny.weapon-described"):
     def evolve(self, state: State) -> State:
         return with_gear(state, self.who, self.item, handling=self.handling, range=self.range)
 
-    def tell(self, names: Names) -> str:
+    def narrate(self, names: Names) -> str:
         handling = listed(HANDLING.title(names, each) for each in self.handling)
         return f"{names(self.item)} has {handling} handling and {self.range} range."
 
@@ -53,7 +53,7 @@ class ArmorDescribed(Event, frozen=True, tag="progeny.armor-described"):
             state, self.who, self.item, type=self.armor_type, coverage=self.coverage, soak=self.soak
         )
 
-    def tell(self, names: Names) -> str:
+    def narrate(self, names: Names) -> str:
         return f"{names(self.item)} is {self.armor_type} armor with {self.coverage} coverage."
 
 
@@ -66,7 +66,7 @@ class HandlingAdded(Event, frozen=True, tag="progeny.handling-added"):
         handling = GAME.sheet(state, self.who).gear_of(self.item).handling
         return with_gear(state, self.who, self.item, handling=(*handling, self.handling))
 
-    def tell(self, names: Names) -> str:
+    def narrate(self, names: Names) -> str:
         handling = HANDLING.title(names, self.handling)
         return f"{names(self.who)}'s {names(self.item)} gains {handling} handling."
 
@@ -78,7 +78,7 @@ class GearBroken(Event, frozen=True, tag="progeny.gear-broken"):
     def evolve(self, state: State) -> State:
         return with_gear(state, self.who, self.item, broken=True)
 
-    def tell(self, names: Names) -> str:
+    def narrate(self, names: Names) -> str:
         return f"{names(self.who)}'s {names(self.item)} is Broken."
 
 
@@ -89,7 +89,7 @@ class GearRepaired(Event, frozen=True, tag="progeny.gear-repaired"):
     def evolve(self, state: State) -> State:
         return with_gear(state, self.who, self.item, broken=False)
 
-    def tell(self, names: Names) -> str:
+    def narrate(self, names: Names) -> str:
         return f"{names(self.who)}'s {names(self.item)} is repaired."
 
 
@@ -104,7 +104,7 @@ class SoakChanged(Event, frozen=True, tag="progeny.soak-changed"):
     def evolve(self, state: State) -> State:
         return with_gear(state, self.who, self.item, soak_lost=self.lost)
 
-    def tell(self, names: Names) -> str:
+    def narrate(self, names: Names) -> str:
         change = f"regains {self.amount}" if self.amount > 0 else f"loses {-self.amount or 'no'}"
         return f"{names(self.who)}'s {names(self.item)} {change} soak."
 
@@ -120,7 +120,7 @@ class GearDiscarded(Event, frozen=True, tag="progeny.gear-discarded"):
         kept = {item: each for item, each in gear.items() if item != self.item}
         return GAME.with_sheet(state, self.who, gear=kept)
 
-    def tell(self, names: Names) -> str:
+    def narrate(self, names: Names) -> str:
         return sentence(f"{names(self.who)} strikes off {names(self.item)}")
 
 
@@ -130,38 +130,38 @@ def breaks_by_soak(gear: Gear, rules: Rules) -> bool:
 
 
 def gain_weapon(
-    turn: Turn, who: int, name: str, handling: tuple[str, ...], range_: str
+    ctx: DecisionContext, who: int, name: str, handling: tuple[str, ...], range_: str
 ) -> Iterator[Event]:
-    GAME.sheet(turn.state, who)
-    HANDLING.check(turn.state, *handling)
-    yield gain_item(turn, who, name)
-    yield WeaponDescribed(who, turn.number, tuple(dict.fromkeys(handling)), range_)
+    GAME.sheet(ctx.state, who)
+    HANDLING.check(ctx.state, *handling)
+    yield gain_item(ctx, who, name)
+    yield WeaponDescribed(who, ctx.number, tuple(dict.fromkeys(handling)), range_)
 
 
 def gain_armor(
-    turn: Turn, who: int, name: str, type_: str, coverage: str, soak: int
+    ctx: DecisionContext, who: int, name: str, type_: str, coverage: str, soak: int
 ) -> Iterator[Event]:
-    GAME.sheet(turn.state, who)
+    GAME.sheet(ctx.state, who)
     at_least(0, soak, "Soak")
-    yield gain_item(turn, who, name)
-    yield ArmorDescribed(who, turn.number, type_, coverage, soak)
+    yield gain_item(ctx, who, name)
+    yield ArmorDescribed(who, ctx.number, type_, coverage, soak)
 
 
-def break_gear(turn: Turn, who: int, item: int) -> Event:
-    name = turn.state.character(who).item(item).name
-    gear = GAME.sheet(turn.state, who).gear_of(item)
-    if breaks_by_soak(gear, GAME.rules(turn.state)):
+def break_gear(ctx: DecisionContext, who: int, item: int) -> Event:
+    name = ctx.state.character(who).item(item).name
+    gear = GAME.sheet(ctx.state, who).gear_of(item)
+    if breaks_by_soak(gear, GAME.rules(ctx.state)):
         if not gear.soak_left:
-            turn.warn(f"{name} had no soak left to lose.")
+            ctx.warn(f"{name} had no soak left to lose.")
         lost = min(1, gear.soak_left)
         return SoakChanged(who, item, -lost, gear.soak_lost + lost)
     if gear.broken:
-        turn.warn(f"{name} was already Broken.")
+        ctx.warn(f"{name} was already Broken.")
     return GearBroken(who, item)
 
 
-def repair_gear(turn: Turn, who: int, item: int, repairs: int) -> Iterator[Event]:
-    gear = GAME.sheet(turn.state, who).gear_of(item)
+def repair_gear(ctx: DecisionContext, who: int, item: int, repairs: int) -> Iterator[Event]:
+    gear = GAME.sheet(ctx.state, who).gear_of(item)
     if restored := min(repairs, gear.soak_lost):
         yield SoakChanged(who, item, restored, gear.soak_lost - restored)
     if gear.broken and repairs > restored:
@@ -180,8 +180,8 @@ class AddWeapon(Command, frozen=True, tag="progeny.weapon-add"):
     handling: tuple[WhichHandling, ...]
     range: NewName
 
-    def decide(self, turn: Turn) -> Iterator[Event]:
-        return gain_weapon(turn, self.who, self.name, self.handling, self.range)
+    def decide(self, ctx: DecisionContext) -> Iterator[Event]:
+        return gain_weapon(ctx, self.who, self.name, self.handling, self.range)
 
 
 class AddArmor(Command, frozen=True, tag="progeny.armor-add"):
@@ -197,8 +197,8 @@ class AddArmor(Command, frozen=True, tag="progeny.armor-add"):
     coverage: NewName
     soak: int = 0
 
-    def decide(self, turn: Turn) -> Iterator[Event]:
-        return gain_armor(turn, self.who, self.name, self.type_, self.coverage, self.soak)
+    def decide(self, ctx: DecisionContext) -> Iterator[Event]:
+        return gain_armor(ctx, self.who, self.name, self.type_, self.coverage, self.soak)
 
 
 class Break(Command, frozen=True, tag="progeny.break"):
@@ -215,5 +215,5 @@ class Break(Command, frozen=True, tag="progeny.break"):
     def offered(cls, state: State) -> bool:
         return any(character.items for character, _ in GAME.sheets(state))
 
-    def decide(self, turn: Turn) -> Iterator[Event]:
-        yield break_gear(turn, self.who, self.item)
+    def decide(self, ctx: DecisionContext) -> Iterator[Event]:
+        yield break_gear(ctx, self.who, self.item)

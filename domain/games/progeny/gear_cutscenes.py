@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator
 
-from ...core.commands import Turn
+from ...core.commands import DecisionContext
 from ...core.errors import Refusal
 from ...core.events import Event
 from ...core.field_types import NewName, OwnItem
@@ -28,24 +28,24 @@ class RepairEquipment(Cutscene, frozen=True, tag="progeny.cutscene-repair"):
 
     items: tuple[OwnItem, ...] = ()
 
-    def reward(self, turn: Turn, rules: Rules) -> Iterator[Event]:
+    def reward(self, ctx: DecisionContext, rules: Rules) -> Iterator[Event]:
         if not (repairs := rules.cutscenes.repair.at(self.outcome)):
             return
-        gear = GAME.sheet(turn.state, self.who).gear
+        gear = GAME.sheet(ctx.state, self.who).gear
         needs = {item: each.repairs_needed for item, each in gear.items() if each.repairs_needed}
-        plan = self._named(turn, needs, repairs) if self.items else self._all(turn, needs, repairs)
+        plan = self._named(ctx, needs, repairs) if self.items else self._all(ctx, needs, repairs)
         spare = max(0, repairs - sum(plan.values()))
         for item, planned in plan.items():
             more = min(spare, needs[item] - planned)
             spare -= more
-            yield from repair_gear(turn, self.who, item, planned + more)
+            yield from repair_gear(ctx, self.who, item, planned + more)
         if spare and needs.keys() - plan.keys():
-            turn.warn(f"{counted(spare, 'repair')} went unused, though more gear is Broken.")
+            ctx.warn(f"{counted(spare, 'repair')} went unused, though more gear is Broken.")
 
-    def _all(self, turn: Turn, needs: dict[int, int], repairs: int) -> dict[int, int]:
-        character = turn.state.character(self.who)
+    def _all(self, ctx: DecisionContext, needs: dict[int, int], repairs: int) -> dict[int, int]:
+        character = ctx.state.character(self.who)
         if not needs:
-            turn.warn(f"{character.name} had nothing to repair.")
+            ctx.warn(f"{character.name} had nothing to repair.")
         if len(needs) > 1 and sum(needs.values()) > repairs:
             broken = listed(
                 character.items[item].name + (f" ({count} repairs)" if count > 1 else "")
@@ -57,19 +57,19 @@ class RepairEquipment(Cutscene, frozen=True, tag="progeny.cutscene-repair"):
             )
         return dict.fromkeys(needs, 1)
 
-    def _named(self, turn: Turn, needs: dict[int, int], repairs: int) -> dict[int, int]:
-        character, named = turn.state.character(self.who), Counter(self.items)
+    def _named(self, ctx: DecisionContext, needs: dict[int, int], repairs: int) -> dict[int, int]:
+        character, named = ctx.state.character(self.who), Counter(self.items)
         for item, times in named.items():
             name, needed = character.item(item).name, needs.get(item, 0)
             if times > needed:
-                turn.refuse(
+                ctx.refuse(
                     "progeny.not-broken",
                     f"{name} needs only {counted(needed, 'repair')}, not {times}."
                     if needed
                     else f"{name} is not Broken. Name something that is, or leave out items=.",
                 )
         if len(self.items) > repairs:
-            turn.refuse(
+            ctx.refuse(
                 "progeny.repair-limit",
                 f"This outcome gives {counted(repairs, 'repair')}, and items= names "
                 f"{len(self.items)}. Name fewer.",
@@ -92,12 +92,12 @@ class GainWeapon(Cutscene, frozen=True, tag="progeny.cutscene-weapon"):
     range: NewName
     talent: NewName = ""
 
-    def reward(self, turn: Turn, rules: Rules) -> Iterator[Event]:
+    def reward(self, ctx: DecisionContext, rules: Rules) -> Iterator[Event]:
         if self.outcome != "crit-fail":
-            yield from gain_weapon(turn, self.who, self.name, (self.handling,), self.range)
+            yield from gain_weapon(ctx, self.who, self.name, (self.handling,), self.range)
         if self.outcome == "fail":
-            yield break_gear(turn, self.who, turn.number)
-        yield from self.teach(turn, self.talent, Source(handling=self.handling))
+            yield break_gear(ctx, self.who, ctx.number)
+        yield from self.teach(ctx, self.talent, Source(handling=self.handling))
 
 
 class GainArmor(Cutscene, frozen=True, tag="progeny.cutscene-armor"):
@@ -112,19 +112,19 @@ class GainArmor(Cutscene, frozen=True, tag="progeny.cutscene-armor"):
     coverage: NewName
     soak: int = 0
 
-    def reward(self, turn: Turn, rules: Rules) -> Iterator[Event]:
+    def reward(self, ctx: DecisionContext, rules: Rules) -> Iterator[Event]:
         if self.outcome != "crit-fail":
-            yield from gain_armor(turn, self.who, self.name, self.type_, self.coverage, self.soak)
+            yield from gain_armor(ctx, self.who, self.name, self.type_, self.coverage, self.soak)
         if self.outcome == "fail":
-            yield break_gear(turn, self.who, turn.number)
+            yield break_gear(ctx, self.who, ctx.number)
         if self.outcome == "crit":
             held, due = (
-                GAME.sheet(turn.state, self.who).life_lines,
+                GAME.sheet(ctx.state, self.who).life_lines,
                 rules.cutscenes.armor.life_lines,
             )
             gained = max(0, min(due, rules.life_lines.max - held))
             if gained < due:
-                turn.warn(f"Life lines stop at {rules.life_lines.max}.")
+                ctx.warn(f"Life lines stop at {rules.life_lines.max}.")
             if gained:
                 yield LifeLinesGained(self.who, gained, held + gained)
 
@@ -143,10 +143,10 @@ class AddHandling(Cutscene, frozen=True, tag="progeny.cutscene-handling"):
     handling: WhichHandling
     talent: NewName = ""
 
-    def reward(self, turn: Turn, rules: Rules) -> Iterator[Event]:
-        HANDLING.check(turn.state, self.handling)
-        weapon = turn.state.character(self.who).item(self.weapon).name
-        held = GAME.sheet(turn.state, self.who).gear_of(self.weapon).handling
+    def reward(self, ctx: DecisionContext, rules: Rules) -> Iterator[Event]:
+        HANDLING.check(ctx.state, self.handling)
+        weapon = ctx.state.character(self.who).item(self.weapon).name
+        held = GAME.sheet(ctx.state, self.who).gear_of(self.weapon).handling
         if not held:
             raise Refusal("progeny.not-a-weapon", f"{weapon} is not a weapon: it has no handling.")
         actions = {action for handling in held for action in rules.actions_of(handling)}
@@ -158,11 +158,11 @@ class AddHandling(Cutscene, frozen=True, tag="progeny.cutscene-handling"):
         new = title(rules.handlings, self.handling)
         others = f" {listed(fitting.values(), 'or')} would fit." if fitting else ""
         if self.handling in held:
-            turn.refuse("progeny.handling-twice", f"{weapon} already has {new} handling.{others}")
+            ctx.refuse("progeny.handling-twice", f"{weapon} already has {new} handling.{others}")
         elif self.handling not in fitting:
-            turn.warn(f"{new} should share an action with a handling that {weapon} has.{others}")
+            ctx.warn(f"{new} should share an action with a handling that {weapon} has.{others}")
         if self.outcome != "crit-fail" and self.handling not in held:
             yield HandlingAdded(self.who, self.weapon, self.handling)
         if self.outcome == "fail":
-            yield break_gear(turn, self.who, self.weapon)
-        yield from self.teach(turn, self.talent, Source(handling=self.handling))
+            yield break_gear(ctx, self.who, self.weapon)
+        yield from self.teach(ctx, self.talent, Source(handling=self.handling))

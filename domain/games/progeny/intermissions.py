@@ -6,7 +6,7 @@ A player's segments are kept on the sheet of each of their characters, and move 
 from collections.abc import Iterable, Iterator
 
 from ...common.scenes import end_scene
-from ...core.commands import Command, Turn, at_least
+from ...core.commands import Command, DecisionContext, at_least
 from ...core.errors import Refusal
 from ...core.events import Event, Tally
 from ...core.field_types import Who
@@ -27,7 +27,7 @@ class IntermissionStarted(Event, frozen=True, tag="progeny.intermission-started"
     def evolve(self, state: State) -> State:
         return GAME.with_table(state.with_story(phase=PHASE), clock=self.segments)
 
-    def tell(self, names: Names) -> str:
+    def narrate(self, names: Names) -> str:
         size = f"{counted(self.lines, 'line')} ({counted(self.segments, 'segment')})"
         return sentence(f"An intermission begins: {', '.join(filter(None, (size, self.length)))}")
 
@@ -38,7 +38,7 @@ class IntermissionEnded(Event, frozen=True, tag="progeny.intermission-ended"):
             state = GAME.with_sheet(state, holder.id, segments=None)
         return GAME.with_table(state.with_story(phase="between"), clock=0)
 
-    def tell(self, names: Names) -> str:
+    def narrate(self, names: Names) -> str:
         return "The intermission ends."
 
 
@@ -52,7 +52,7 @@ class CapacityRestored(Event, frozen=True, tag="progeny.capacity-restored"):
     def evolve(self, state: State) -> State:
         return with_capacity(state, self.who, self.capacity, score=self.score)
 
-    def tell(self, names: Names) -> str:
+    def narrate(self, names: Names) -> str:
         capacity = CAPACITY.title(names, self.capacity)
         return f"{names(self.who)}'s {capacity} returns to {self.score}."
 
@@ -66,7 +66,7 @@ class SegmentsAllotted(Event, frozen=True, tag="progeny.segments-allotted"):
     def evolve(self, state: State) -> State:
         return GAME.with_sheet(state, self.who, segments=self.segments)
 
-    def tell(self, names: Names) -> str:
+    def narrate(self, names: Names) -> str:
         return f"{names(self.who)} has {counted(self.segments or 'no', 'segment')} to spend."
 
 
@@ -81,7 +81,7 @@ class SegmentsSpent(Event, frozen=True, tag="progeny.segments-spent"):
     def evolve(self, state: State) -> State:
         return GAME.with_sheet(state, self.who, segments=self.segments)
 
-    def tell(self, names: Names) -> str:
+    def narrate(self, names: Names) -> str:
         return sentence(f"{names(self.who)} spends {counted(self.amount, 'segment')} on {self.on}")
 
     def tally(self) -> Iterable[Tally]:
@@ -111,17 +111,17 @@ def _sharers(state: State, who: int) -> list[Character]:
     return [other for other in others if _allotment(state, other) == allotment]
 
 
-def share_segments(turn: Turn, who: int) -> Iterator[Event]:
+def share_segments(ctx: DecisionContext, who: int) -> Iterator[Event]:
     """Bring a player's other characters into step with this one."""
-    segments = GAME.sheet(turn.state, who).segments
-    for other in _sharers(turn.state, who):
+    segments = GAME.sheet(ctx.state, who).segments
+    for other in _sharers(ctx.state, who):
         if other.sheet.segments != segments:
             yield SegmentsAllotted(other.id, segments)
 
 
-def join_intermission(turn: Turn, who: int) -> Iterator[Event]:
+def join_intermission(ctx: DecisionContext, who: int) -> Iterator[Event]:
     """Give a character who arrives or changes hands what their player has left."""
-    state = turn.state
+    state = ctx.state
     if not in_intermission(state):
         return
     character, held = state.character(who), GAME.sheet(state, who).segments
@@ -146,10 +146,10 @@ def unspent(state: State) -> str:
     )
 
 
-def end_intermission(turn: Turn) -> Iterator[Event]:
-    if in_intermission(turn.state):
-        if left := unspent(turn.state):
-            turn.warn(f"Unspent segments lapse: {left}.")
+def end_intermission(ctx: DecisionContext) -> Iterator[Event]:
+    if in_intermission(ctx.state):
+        if left := unspent(ctx.state):
+            ctx.warn(f"Unspent segments lapse: {left}.")
         yield IntermissionEnded()
 
 
@@ -164,21 +164,21 @@ class StartIntermission(Command, frozen=True, tag="progeny.intermission-start"):
 
     lines: int
 
-    def decide(self, turn: Turn) -> Iterator[Event]:
-        rule = GAME.rules(turn.state).intermission
+    def decide(self, ctx: DecisionContext) -> Iterator[Event]:
+        rule = GAME.rules(ctx.state).intermission
         if not 1 <= self.lines <= rule.max_lines:
-            turn.refuse(
+            ctx.refuse(
                 "progeny.clock-size",
                 f"An intermission clock has 1 to {rule.max_lines} lines, not {self.lines}. "
                 f"Each line is {counted(rule.segments_per_line, 'segment')}.",
             )
         at_least(1, self.lines, "The number of lines")
-        yield from end_scene(turn)
-        yield from end_intermission(turn)
+        yield from end_scene(ctx)
+        yield from end_intermission(ctx)
         segments = self.lines * rule.segments_per_line
         length = rule.lengths[self.lines - 1] if self.lines <= len(rule.lengths) else ""
         yield IntermissionStarted(self.lines, segments, length)
-        for character, sheet in GAME.sheets(turn.state):
+        for character, sheet in GAME.sheets(ctx.state):
             for key, capacity in sheet.capacities.items():
                 if capacity.score < capacity.max:
                     yield CapacityRestored(character.id, key, capacity.max)
@@ -196,10 +196,10 @@ class EndIntermission(Command, frozen=True, tag="progeny.intermission-end"):
     def offered(cls, state: State) -> bool:
         return in_intermission(state)
 
-    def decide(self, turn: Turn) -> Iterator[Event]:
-        if not in_intermission(turn.state):
+    def decide(self, ctx: DecisionContext) -> Iterator[Event]:
+        if not in_intermission(ctx.state):
             raise Refusal(
                 "progeny.no-intermission",
                 "No intermission is open. To begin one: intermission start LINES",
             )
-        return end_intermission(turn)
+        return end_intermission(ctx)

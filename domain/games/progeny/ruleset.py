@@ -6,7 +6,7 @@ from ...common.characters import CharacterRecast, CharacterRetired, CharacterRet
 from ...common.items import ItemLost
 from ...common.reveals import CharacterRevealed
 from ...common.scenes import SceneEnded
-from ...core.commands import Turn
+from ...core.commands import DecisionContext
 from ...core.events import Event
 from ...core.names import counted, listed, slug
 from ...core.ruleset import Ruleset
@@ -24,11 +24,13 @@ from .talents import describe
 from .written import SheetOpened
 
 
-class Progeny(Ruleset[Rules, Table, Sheet]):
+class ProgenyRuleset(Ruleset[Rules, Table, Sheet]):
     game = GAME
 
-    def write_sheet(self, turn: Turn, who: int, fields: dict[str, str]) -> Iterable[Event]:
-        return write_sheet(turn, who, fields)
+    def write_sheet(
+        self, ctx: DecisionContext, who: int, fields: dict[str, str]
+    ) -> Iterable[Event]:
+        return write_sheet(ctx, who, fields)
 
     def disclose(self, who: int, sheet: Sheet) -> Event:
         return SheetOpened(who, sheet)
@@ -56,8 +58,8 @@ class Progeny(Ruleset[Rules, Table, Sheet]):
         if table.clock:
             yield Stat("Progeny", "Intermission", counted(table.clock, "segment"), glance=True)
 
-    def react(self, turn: Turn, event: Event) -> Iterator[Event]:
-        holder = GAME.table(turn.state).spotlight
+    def react(self, ctx: DecisionContext, event: Event) -> Iterator[Event]:
+        holder = GAME.table(ctx.state).spotlight
         match event:
             case SceneEnded() if holder is not None:
                 yield SpotlightCleared()
@@ -65,14 +67,14 @@ class Progeny(Ruleset[Rules, Table, Sheet]):
                 yield SpotlightCleared()
             case CharacterRevealed(who=who) if holder == who:
                 yield SpotlightTaken(who)
-            case CharacterRecast(who=who) | CharacterReturned(who=who) if _ours(turn.state, who):
-                yield from join_intermission(turn, who)
-            case ItemLost(who=who, item=item) if _ours(turn.state, who):
-                if item in GAME.sheet(turn.state, who).gear:
+            case CharacterRecast(who=who) | CharacterReturned(who=who) if _ours(ctx.state, who):
+                yield from join_intermission(ctx, who)
+            case ItemLost(who=who, item=item) if _ours(ctx.state, who):
+                if item in GAME.sheet(ctx.state, who).gear:
                     yield GearDiscarded(who, item)
 
-    def make_way(self, turn: Turn) -> Iterable[Event]:
-        return end_intermission(turn)
+    def make_way(self, ctx: DecisionContext) -> Iterable[Event]:
+        return end_intermission(ctx)
 
     def reminders(self, state: State) -> Iterator[str]:
         sheets, rules = GAME.sheets(state), GAME.rules(state)

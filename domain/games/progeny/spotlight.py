@@ -3,9 +3,9 @@
 from collections.abc import Iterable, Iterator
 from typing import Annotated
 
-from ...core.commands import Command, Turn
+from ...core.commands import Command, DecisionContext
 from ...core.events import Event, Tally
-from ...core.field_types import CharacterKind, Who
+from ...core.field_types import CharacterField, Who
 from ...core.ids import CharacterId
 from ...core.state import Names, State
 from .state import DM, GAME
@@ -30,7 +30,7 @@ class SpotlightTaken(Event, frozen=True, tag="progeny.spotlight-taken"):
     def evolve(self, state: State) -> State:
         return GAME.with_table(state, spotlight=self.who)
 
-    def tell(self, names: Names) -> str:
+    def narrate(self, names: Names) -> str:
         return f"{names(self.who)} has the spotlight."
 
     def tally(self) -> Iterable[Tally]:
@@ -41,7 +41,7 @@ class SpotlightPassed(Event, frozen=True, tag="progeny.spotlight-passed"):
     def evolve(self, state: State) -> State:
         return GAME.with_table(state, spotlight=DM)
 
-    def tell(self, names: Names) -> str:
+    def narrate(self, names: Names) -> str:
         return "The DM has the spotlight."
 
     def tally(self) -> Iterable[Tally]:
@@ -56,7 +56,7 @@ class SpotlightVeiled(Event, frozen=True, tag="progeny.spotlight-veiled"):
     def evolve(self, state: State) -> State:
         return state if _held_in_secret(state) else GAME.with_table(state, spotlight=DM)
 
-    def tell(self, names: Names) -> str:
+    def narrate(self, names: Names) -> str:
         return "The DM has the spotlight."
 
 
@@ -66,19 +66,19 @@ class SpotlightCleared(Event, frozen=True, tag="progeny.spotlight-cleared"):
     def evolve(self, state: State) -> State:
         return GAME.with_table(state, spotlight=None)
 
-    def tell(self, names: Names) -> str:
+    def narrate(self, names: Names) -> str:
         return "Nobody has the spotlight."
 
 
-def move_spotlight(turn: Turn, who: int | None) -> Iterator[Event]:
+def move_spotlight(ctx: DecisionContext, who: int | None) -> Iterator[Event]:
     """Give it to a character, or with None to the DM."""
-    hidden = _held_in_secret(turn.state)
-    seen_with_dm = hidden or GAME.table(turn.state).spotlight == DM
+    hidden = _held_in_secret(ctx.state)
+    seen_with_dm = hidden or GAME.table(ctx.state).spotlight == DM
     if who is None:
         yield SpotlightPassed(secret=hidden)
     else:
         yield SpotlightTaken(who)
-        if _held_in_secret(turn.state) and not seen_with_dm:
+        if _held_in_secret(ctx.state) and not seen_with_dm:
             yield SpotlightVeiled()
 
 
@@ -88,7 +88,7 @@ class Spotlight(Command, frozen=True, tag="progeny.spotlight"):
     usage = "spotlight WHO"
     example = "spotlight izzo"
 
-    who: Annotated[CharacterId | None, CharacterKind(gm=DM)]
+    who: Annotated[CharacterId | None, CharacterField(gm=DM)]
 
-    def decide(self, turn: Turn) -> Iterator[Event]:
-        return move_spotlight(turn, self.who)
+    def decide(self, ctx: DecisionContext) -> Iterator[Event]:
+        return move_spotlight(ctx, self.who)

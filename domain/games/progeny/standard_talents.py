@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from ...core.commands import Turn, at_least
+from ...core.commands import DecisionContext, at_least
 from ...core.errors import Refusal
 from ...core.events import Event
 from ...core.field_types import Who
@@ -27,7 +27,7 @@ class FloorRaised(Event, frozen=True, tag="progeny.floor-raised"):
     def evolve(self, state: State) -> State:
         return with_capacity(state, self.who, self.capacity, min=self.min)
 
-    def tell(self, names: Names) -> str:
+    def narrate(self, names: Names) -> str:
         capacity = CAPACITY.title(names, self.capacity)
         return f"{names(self.who)}'s minimum {capacity} rises to {self.min}."
 
@@ -42,7 +42,7 @@ class ExpertiseGained(Event, frozen=True, tag="progeny.expertise-gained"):
         expertise = GAME.sheet(state, self.who).expertise
         return GAME.with_sheet(state, self.who, expertise=(*expertise, self.action))
 
-    def tell(self, names: Names) -> str:
+    def narrate(self, names: Names) -> str:
         return sentence(f"{names(self.who)} gains Expertise in {ACTION.title(names, self.action)}")
 
 
@@ -57,13 +57,15 @@ def open_to_expertise(expertise: tuple[str, ...], rules: Rules) -> list[str]:
     return [key for key in primary if taken.count(key) < most]
 
 
-def check_expertise(turn: Turn, held: tuple[str, ...], action: str, capacity: str) -> None:
+def check_expertise(
+    ctx: DecisionContext, held: tuple[str, ...], action: str, capacity: str
+) -> None:
     """Refuse one more beside those `held`. The capacity may be unknown, and then is empty."""
-    rules = GAME.rules(turn.state)
+    rules = GAME.rules(ctx.state)
     free = open_to_expertise(held, rules)
     if not free or (capacity and capacity not in free):
         places = listed((title(rules.capacities, key) for key in free), "or")
-        turn.refuse(
+        ctx.refuse(
             "progeny.expertise-limit",
             f"A character has {rules.talents.expertise_per_capacity} Expertise for each primary "
             f"capacity, which leaves no room for {title(rules.actions, action)}. "
@@ -77,12 +79,12 @@ class LifeLine(Breakthrough, frozen=True, tag="progeny.breakthrough-life-line"):
     usage = "breakthrough WHO life-line"
     example = "breakthrough oke life-line -- Oke gets up again."
 
-    def grow(self, turn: Turn, sheet: Sheet) -> Iterator[Event]:
-        if sheet.life_lines >= (most := GAME.rules(turn.state).life_lines.max):
-            turn.refuse(
+    def grow(self, ctx: DecisionContext, sheet: Sheet) -> Iterator[Event]:
+        if sheet.life_lines >= (most := GAME.rules(ctx.state).life_lines.max):
+            ctx.refuse(
                 "progeny.life-line-limit",
                 f"A character has {counted(most, 'life line')} at most, and "
-                f"{turn.state.character(self.who).name} has {sheet.life_lines}. "
+                f"{ctx.state.character(self.who).name} has {sheet.life_lines}. "
                 "Choose another talent.",
             )
         yield LifeLinesGained(self.who, 1, sheet.life_lines + 1)
@@ -97,28 +99,28 @@ class CapacityFloor(Breakthrough, frozen=True, tag="progeny.breakthrough-floor")
     capacity: WhichCapacity
     amount: int
 
-    def grow(self, turn: Turn, sheet: Sheet) -> Iterator[Event]:
-        CAPACITY.check(turn.state, self.capacity)
+    def grow(self, ctx: DecisionContext, sheet: Sheet) -> Iterator[Event]:
+        CAPACITY.check(ctx.state, self.capacity)
         at_least(1, self.amount, "The rise of a Capacity Floor")
-        if self.amount > (most := GAME.rules(turn.state).talents.floor_max):
-            turn.refuse(
+        if self.amount > (most := GAME.rules(ctx.state).talents.floor_max):
+            ctx.refuse(
                 "progeny.floor-step",
                 f"Capacity Floor raises a minimum by {most} at most, not {self.amount}.",
             )
         was = sheet.capacity(self.capacity)
         if (floor := was.min + self.amount) > was.max:
             room = was.max - was.min
-            turn.refuse(
+            ctx.refuse(
                 "progeny.floor-limit",
-                f"A minimum cannot pass the maximum, and {turn.state.character(self.who).name}'s "
-                f"{CAPACITY.title(turn.state, self.capacity)} runs from {was.min} to {was.max}. "
+                f"A minimum cannot pass the maximum, and {ctx.state.character(self.who).name}'s "
+                f"{CAPACITY.title(ctx.state, self.capacity)} runs from {was.min} to {was.max}. "
                 + (f"It can rise by {room}." if room > 0 else "Choose another capacity."),
             )
         yield FloorRaised(self.who, self.capacity, floor)
         if was.score < floor:
             yield CapacityChanged(self.who, self.capacity, floor - was.score, floor)
         if was.min < was.score <= floor:
-            yield minimum_reached(turn, self.who, self.capacity)
+            yield minimum_reached(ctx, self.who, self.capacity)
 
 
 class Expertise(Breakthrough, frozen=True, tag="progeny.breakthrough-expertise"):
@@ -133,21 +135,21 @@ class Expertise(Breakthrough, frozen=True, tag="progeny.breakthrough-expertise")
     action: WhichAction
     capacity: WhichCapacity = ""
 
-    def grow(self, turn: Turn, sheet: Sheet) -> Iterator[Event]:
-        ACTION.check(turn.state, self.action)
-        CAPACITY.check(turn.state, self.capacity)
-        action = ACTION.title(turn.state, self.action)
+    def grow(self, ctx: DecisionContext, sheet: Sheet) -> Iterator[Event]:
+        ACTION.check(ctx.state, self.action)
+        CAPACITY.check(ctx.state, self.capacity)
+        action = ACTION.title(ctx.state, self.action)
         if self.action in sheet.expertise:
-            name = turn.state.character(self.who).name
+            name = ctx.state.character(self.who).name
             raise Refusal("progeny.expertise-twice", f"{name} already has Expertise in {action}.")
         if self.capacity:
-            yield from pair(turn, self.action, self.capacity)
-        capacity = GAME.rules(turn.state).capacity_of(self.action)
+            yield from pair(ctx, self.action, self.capacity)
+        capacity = GAME.rules(ctx.state).capacity_of(self.action)
         if not capacity:
             raise Refusal(
                 "progeny.unpaired",
                 f"Expertise is limited by capacity, and the table has not yet said which one "
                 f"{action} belongs to. Add capacity=NAME, and it is kept for the campaign.",
             )
-        check_expertise(turn, sheet.expertise, self.action, capacity)
+        check_expertise(ctx, sheet.expertise, self.action, capacity)
         yield ExpertiseGained(self.who, self.action)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from ...core.commands import Command, Turn, at_least
+from ...core.commands import Command, DecisionContext, at_least
 from ...core.errors import BadInput, Refusal
 from ...core.events import Event
 from ...core.field_types import NewName, Who
@@ -34,7 +34,7 @@ class TalentLearned(Event, frozen=True, tag="progeny.talent-learned"):
         talents = GAME.sheet(state, self.who).talents
         return GAME.with_sheet(state, self.who, talents=(*talents, self.talent))
 
-    def tell(self, names: Names) -> str:
+    def narrate(self, names: Names) -> str:
         kind = describe(self.talent.source, GAME.rules(names.state))
         return f"{names(self.who)} learns {self.talent.name}, {kind}."
 
@@ -47,7 +47,7 @@ class TalentOwed(Event, frozen=True, tag="progeny.talent-owed"):
         owed = GAME.sheet(state, self.who).owed
         return GAME.with_sheet(state, self.who, owed=(*owed, self.source))
 
-    def tell(self, names: Names) -> str:
+    def narrate(self, names: Names) -> str:
         return f"{names(self.who)} is owed {describe(self.source, GAME.rules(names.state))}."
 
 
@@ -60,24 +60,24 @@ class OwedTalentClaimed(Event, frozen=True, tag="progeny.owed-talent-claimed"):
     def evolve(self, state: State) -> State:
         return GAME.with_sheet(state, self.who, owed=self.owed)
 
-    def tell(self, names: Names) -> str:
+    def narrate(self, names: Names) -> str:
         return f"{names(self.who)} claims a talent that was owed."
 
 
-def learn(turn: Turn, who: int, name: str, source: Source, favor: int) -> TalentLearned:
+def learn(ctx: DecisionContext, who: int, name: str, source: Source, favor: int) -> TalentLearned:
     """A talent that the character lacks. `favor` is what a boon needs."""
-    sheet, learner = GAME.sheet(turn.state, who), turn.state.character(who).name
+    sheet, learner = GAME.sheet(ctx.state, who), ctx.state.character(who).name
     at_least(0, favor, "The favor that a boon needs")
     known = any(slug(talent.name) == slug(name) for talent in sheet.talents)
-    if known and not GAME.rules(turn.state).talents.repeatable:
-        turn.refuse(
+    if known and not GAME.rules(ctx.state).talents.repeatable:
+        ctx.refuse(
             "progeny.talent-twice",
             f"A talent is learned once, and {learner} already has {name}. Choose another.",
             ours=True,
             setting="progeny.talents.repeatable",
         )
     if source.god and (held := favor_with(sheet, source.god).segments) < favor:
-        turn.refuse(
+        ctx.refuse(
             "progeny.boon-favor",
             f"{name} needs {favor} favor with {source.god}, and {learner} has {held}. "
             "Choose a boon that needs less.",
@@ -85,13 +85,15 @@ def learn(turn: Turn, who: int, name: str, source: Source, favor: int) -> Talent
     return TalentLearned(who, Talent(name, source))
 
 
-def reward_talent(turn: Turn, who: int, name: str, source: Source, favor: int) -> Iterator[Event]:
+def reward_talent(
+    ctx: DecisionContext, who: int, name: str, source: Source, favor: int
+) -> Iterator[Event]:
     """A cutscene's talent: learned if it is named, and owed if not."""
-    yield learn(turn, who, name, source, favor) if name else TalentOwed(who, source)
-    rules = GAME.rules(turn.state)
-    cycle = current_cycle(GAME.sheet(turn.state, who), rules)
+    yield learn(ctx, who, name, source, favor) if name else TalentOwed(who, source)
+    rules = GAME.rules(ctx.state)
+    cycle = current_cycle(GAME.sheet(ctx.state, who), rules)
     if rules.cycle.counts_cutscene_talents and cycle.talents < rules.cycle.talents:
-        yield from advance_cycle(turn, who, talent=True)
+        yield from advance_cycle(ctx, who, talent=True)
 
 
 class ClaimTalent(Command, frozen=True, tag="progeny.claim"):
@@ -114,16 +116,16 @@ class ClaimTalent(Command, frozen=True, tag="progeny.claim"):
     def offered(cls, state: State) -> bool:
         return any(sheet.owed for _, sheet in GAME.sheets(state))
 
-    def decide(self, turn: Turn) -> Iterator[Event]:
+    def decide(self, ctx: DecisionContext) -> Iterator[Event]:
         if self.handling and self.god:
             raise BadInput("A talent is of a handling or from a god, not both.")
-        HANDLING.check(turn.state, self.handling)
-        sheet = GAME.sheet(turn.state, self.who)
+        HANDLING.check(ctx.state, self.handling)
+        sheet = GAME.sheet(ctx.state, self.who)
         owed = list(sheet.owed)
         # One copied from paper could be of any kind, so it serves when no other does.
         fitting = [s for s in owed if self._fits(s)] or [s for s in owed if s == Source()]
         if not fitting:
-            rules, name = GAME.rules(turn.state), turn.state.character(self.who).name
+            rules, name = GAME.rules(ctx.state), ctx.state.character(self.who).name
             raise Refusal(
                 "progeny.nothing-owed",
                 f"{name} is owed only {listed(describe(source, rules) for source in owed)}."
@@ -131,7 +133,7 @@ class ClaimTalent(Command, frozen=True, tag="progeny.claim"):
                 else f"{name} is owed no talent. In a scene, a breakthrough can give one.",
             )
         if len(set(fitting)) > 1:
-            turn.warn("This settles the oldest talent owed. handling= or god= picks another.")
+            ctx.warn("This settles the oldest talent owed. handling= or god= picks another.")
         owed.remove(source := fitting[0])
         if source == Source():
             source = Source(
@@ -139,7 +141,7 @@ class ClaimTalent(Command, frozen=True, tag="progeny.claim"):
             )
         if self.favor and not source.god:
             raise BadInput("favor= is what a boon needs, so it goes with god=.")
-        yield learn(turn, self.who, self.talent, source, self.favor)
+        yield learn(ctx, self.who, self.talent, source, self.favor)
         yield OwedTalentClaimed(self.who, tuple(owed))
 
     def _fits(self, source: Source) -> bool:

@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 from typing import Annotated
 
 from ...core.errors import Refusal
-from ...core.field_types import Named, Read, Scope, new_name
+from ...core.field_types import Named, ParsedText, Scope, new_name
 from ...core.state import Names, State
 from .rules import Member, Rules, title, titles
 from .state import GAME
@@ -33,7 +33,7 @@ class Term(Named):
                 )
 
 
-class _God(Read):
+class _God(ParsedText):
     """Any name, with those that the table has met on offer."""
 
     def choices(self, scope: Scope) -> list[str]:

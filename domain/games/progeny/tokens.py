@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from ...core.commands import Command, Turn
+from ...core.commands import Command, DecisionContext
 from ...core.errors import Refusal
 from ...core.events import Event
 from ...core.state import Names, State
@@ -15,7 +15,7 @@ class TokenGained(Event, frozen=True, tag="progeny.token-gained"):
     def evolve(self, state: State) -> State:
         return GAME.with_table(state, tokens=self.tokens)
 
-    def tell(self, names: Names) -> str:
+    def narrate(self, names: Names) -> str:
         return "The DM gains an Interruption Token."
 
 
@@ -25,12 +25,12 @@ class TokenSpent(Event, frozen=True, tag="progeny.token-spent"):
     def evolve(self, state: State) -> State:
         return GAME.with_table(state, tokens=self.tokens)
 
-    def tell(self, names: Names) -> str:
+    def narrate(self, names: Names) -> str:
         return "The DM spends an Interruption Token."
 
 
-def gain_token(turn: Turn) -> TokenGained:
-    return TokenGained(GAME.table(turn.state).tokens + 1)
+def gain_token(ctx: DecisionContext) -> TokenGained:
+    return TokenGained(GAME.table(ctx.state).tokens + 1)
 
 
 class GainToken(Command, frozen=True, tag="progeny.token-gain"):
@@ -39,8 +39,8 @@ class GainToken(Command, frozen=True, tag="progeny.token-gain"):
     usage = "token gain"
     example = "token gain"
 
-    def decide(self, turn: Turn) -> Iterator[Event]:
-        yield gain_token(turn)
+    def decide(self, ctx: DecisionContext) -> Iterator[Event]:
+        yield gain_token(ctx)
 
 
 class SpendToken(Command, frozen=True, tag="progeny.token-spend"):
@@ -53,10 +53,10 @@ class SpendToken(Command, frozen=True, tag="progeny.token-spend"):
     def offered(cls, state: State) -> bool:
         return GAME.table(state).tokens > 0
 
-    def decide(self, turn: Turn) -> Iterator[Event]:
-        if not self.offered(turn.state):
+    def decide(self, ctx: DecisionContext) -> Iterator[Event]:
+        if not self.offered(ctx.state):
             raise Refusal(
                 "progeny.no-token",
                 "The DM has no Interruption Token. To record one that was missed: token gain",
             )
-        yield TokenSpent(GAME.table(turn.state).tokens - 1)
+        yield TokenSpent(GAME.table(ctx.state).tokens - 1)

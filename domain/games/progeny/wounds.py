@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from ...core.commands import Command, Turn, at_least
+from ...core.commands import Command, DecisionContext, at_least
 from ...core.events import Event
 from ...core.field_types import Who
 from ...core.names import counted
@@ -18,7 +18,7 @@ class WoundsTaken(Event, frozen=True, tag="progeny.wounds-taken"):
     def evolve(self, state: State) -> State:
         return GAME.with_sheet(state, self.who, wounds=self.wounds)
 
-    def tell(self, names: Names) -> str:
+    def narrate(self, names: Names) -> str:
         return f"{names(self.who)} takes {counted(self.amount or 'no more', 'wound')}."
 
 
@@ -27,7 +27,7 @@ class WoundTrackFilled(Event, frozen=True, tag="progeny.wound-track-filled"):
 
     highlight = True
 
-    def tell(self, names: Names) -> str:
+    def narrate(self, names: Names) -> str:
         return f"{names(self.who)}'s last life line is full."
 
 
@@ -41,7 +41,7 @@ class WoundsHealed(Event, frozen=True, tag="progeny.wounds-healed"):
     def evolve(self, state: State) -> State:
         return GAME.with_sheet(state, self.who, wounds=self.wounds)
 
-    def tell(self, names: Names) -> str:
+    def narrate(self, names: Names) -> str:
         return f"{names(self.who)} heals {counted(self.amount or 'no', 'wound')}."
 
 
@@ -55,14 +55,14 @@ class LifeLinesGained(Event, frozen=True, tag="progeny.life-lines-gained"):
     def evolve(self, state: State) -> State:
         return GAME.with_sheet(state, self.who, life_lines=self.life_lines)
 
-    def tell(self, names: Names) -> str:
+    def narrate(self, names: Names) -> str:
         return f"{names(self.who)} gains {counted(self.amount, 'life line')}."
 
 
-def heal(turn: Turn, who: int, amount: int) -> WoundsHealed:
-    wounds = GAME.sheet(turn.state, who).wounds
+def heal(ctx: DecisionContext, who: int, amount: int) -> WoundsHealed:
+    wounds = GAME.sheet(ctx.state, who).wounds
     if not wounds:
-        turn.warn(f"{turn.state.character(who).name} had no wounds to heal.")
+        ctx.warn(f"{ctx.state.character(who).name} had no wounds to heal.")
     healed = min(wounds, amount)
     return WoundsHealed(who, healed, wounds - healed)
 
@@ -77,13 +77,13 @@ class Wound(Command, frozen=True, tag="progeny.wound"):
     who: Who
     amount: int
 
-    def decide(self, turn: Turn) -> Iterator[Event]:
+    def decide(self, ctx: DecisionContext) -> Iterator[Event]:
         at_least(1, self.amount, "The number of wounds")
-        sheet = GAME.sheet(turn.state, self.who)
-        room = max(0, sheet.wounds_max(GAME.rules(turn.state)) - sheet.wounds)
+        sheet = GAME.sheet(ctx.state, self.who)
+        room = max(0, sheet.wounds_max(GAME.rules(ctx.state)) - sheet.wounds)
         taken = min(room, self.amount)
         if taken < self.amount:
-            turn.warn(f"The track is full, which leaves {self.amount - taken} unmarked.")
+            ctx.warn(f"The track is full, which leaves {self.amount - taken} unmarked.")
         yield WoundsTaken(self.who, taken, sheet.wounds + taken)
         if 0 < taken == room:
             yield WoundTrackFilled(self.who)
@@ -99,6 +99,6 @@ class Heal(Command, frozen=True, tag="progeny.heal"):
     who: Who
     amount: int
 
-    def decide(self, turn: Turn) -> Iterator[Event]:
+    def decide(self, ctx: DecisionContext) -> Iterator[Event]:
         at_least(1, self.amount, "The number of wounds")
-        yield heal(turn, self.who, self.amount)
+        yield heal(ctx, self.who, self.amount)

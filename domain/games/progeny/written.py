@@ -29,7 +29,7 @@ class SheetOpened(Event, frozen=True, tag="progeny.sheet-opened"):
     def evolve(self, state: State) -> State:
         return state.with_character(self.who, sheet=self.sheet)
 
-    def tell(self, names: Names) -> str:
+    def narrate(self, names: Names) -> str:
         return f"{names(self.who)}'s sheet is laid on the table."
 
 
@@ -57,7 +57,7 @@ class SheetWritten(Event, frozen=True, tag="progeny.sheet-written"):
             **_given(self, "life_lines", "wounds", "expertise", "talents", "owed"),
         )
 
-    def tell(self, names: Names) -> str:
+    def narrate(self, names: Names) -> str:
         return f"{names(self.who)}'s sheet is filled in."
 
 
@@ -73,7 +73,7 @@ class CapacityWritten(Event, frozen=True, tag="progeny.capacity-written"):
     def evolve(self, state: State) -> State:
         return with_capacity(state, self.who, self.capacity, **_given(self, "score", "min", "max"))
 
-    def tell(self, names: Names) -> str:
+    def narrate(self, names: Names) -> str:
         return f"{names(self.who)}'s {CAPACITY.title(names, self.capacity)} is filled in."
 
 
@@ -96,5 +96,5 @@ class GearWritten(Event, frozen=True, tag="progeny.gear-written"):
             changes["type"] = self.armor_type
         return with_gear(state, self.who, self.item, **changes)
 
-    def tell(self, names: Names) -> str:
+    def narrate(self, names: Names) -> str:
         return f"{names(self.who)}'s {names(self.item)} is filled in."

@@ -5,7 +5,7 @@ from typing import Annotated
 
 from msgspec.structs import replace
 
-from ...core.commands import Turn
+from ...core.commands import DecisionContext
 from ...core.errors import Refusal
 from ...core.events import Event
 from ...core.field_types import NewName, Who
@@ -37,7 +37,7 @@ class AbilityGained(_AbilityEvent, frozen=True, tag="rest.ability-gained"):
         known = GAME.sheet(state, self.who).abilities.get(slug(self.name))
         return self._put(state, Ability(self.name, self.when, bool(known and known.pending)))
 
-    def tell(self, names: Names) -> str:
+    def narrate(self, names: Names) -> str:
         return f"{names(self.who)} has {self.name}, which triggers {MOMENTS[self.when]}."
 
 
@@ -45,7 +45,7 @@ class AbilityLost(_AbilityEvent, frozen=True, tag="rest.ability-lost"):
     def evolve(self, state: State) -> State:
         return self._put(state, None)
 
-    def tell(self, names: Names) -> str:
+    def narrate(self, names: Names) -> str:
         return sentence(f"{names(self.who)} no longer has {self.name}")
 
 
@@ -53,7 +53,7 @@ class AbilityTriggered(_AbilityEvent, frozen=True, tag="rest.ability-triggered")
     def evolve(self, state: State) -> State:
         return self._mark(state, pending=True)
 
-    def tell(self, names: Names) -> str:
+    def narrate(self, names: Names) -> str:
         return f"{names(self.who)}'s {self.name} triggers."
 
 
@@ -61,7 +61,7 @@ class AbilityResolved(_AbilityEvent, frozen=True, tag="rest.ability-resolved"):
     def evolve(self, state: State) -> State:
         return self._mark(state, pending=False)
 
-    def tell(self, names: Names) -> str:
+    def narrate(self, names: Names) -> str:
         return sentence(f"{names(self.who)} resolves {self.name}")
 
 
@@ -72,16 +72,16 @@ def trigger_abilities(state: State, when: When) -> Iterator[Event]:
                 yield AbilityTriggered(character.id, ability.name)
 
 
-def warn_of_pending(turn: Turn, when: When) -> None:
+def warn_of_pending(ctx: DecisionContext, when: When) -> None:
     waiting = [
         f"{character.name}'s {name}"
-        for character, sheet in GAME.sheets(turn.state)
+        for character, sheet in GAME.sheets(ctx.state)
         for name in sheet.pending(when)
     ]
     warning = f"Moving on with {listed(waiting)} unresolved. To catch up: resolve WHO ABILITY"
     # One `scene start` may both end a scene and start the next.
-    if waiting and warning not in turn.warnings:
-        turn.warn(warning)
+    if waiting and warning not in ctx.warnings:
+        ctx.warn(warning)
 
 
 class AddAbility(OnSheet, frozen=True, tag="rest.ability-add"):
@@ -93,11 +93,11 @@ class AddAbility(OnSheet, frozen=True, tag="rest.ability-add"):
     name: NewName
     when: When
 
-    def decide(self, turn: Turn) -> Iterator[Event]:
-        if known := GAME.sheet(turn.state, self.who).abilities.get(slug(self.name)):
+    def decide(self, ctx: DecisionContext) -> Iterator[Event]:
+        if known := GAME.sheet(ctx.state, self.who).abilities.get(slug(self.name)):
             raise Refusal(
                 "core.name-taken",
-                f"{turn.state.character(self.who).name} already has {known.name}, which triggers "
+                f"{ctx.state.character(self.who).name} already has {known.name}, which triggers "
                 f"{MOMENTS[known.when]}. Give the new ability another name.",
             )
         yield AbilityGained(self.who, self.name, self.when)
@@ -120,8 +120,8 @@ class RemoveAbility(_OnAbility, frozen=True, tag="rest.ability-remove"):
     def offered(cls, state: State) -> bool:
         return anyone(state, lambda sheet: sheet.abilities)
 
-    def decide(self, turn: Turn) -> Iterator[Event]:
-        yield AbilityLost(self.who, self._held(turn.state).name)
+    def decide(self, ctx: DecisionContext) -> Iterator[Event]:
+        yield AbilityLost(self.who, self._held(ctx.state).name)
 
 
 class Resolve(_OnAbility, frozen=True, tag="rest.resolve"):
@@ -134,12 +134,12 @@ class Resolve(_OnAbility, frozen=True, tag="rest.resolve"):
     def offered(cls, state: State) -> bool:
         return anyone(state, Sheet.pending)
 
-    def decide(self, turn: Turn) -> Iterator[Event]:
-        ability = self._held(turn.state)
+    def decide(self, ctx: DecisionContext) -> Iterator[Event]:
+        ability = self._held(ctx.state)
         if not ability.pending:
-            name = turn.state.character(self.who).name
-            pending = listed(GAME.sheet(turn.state, self.who).pending()) or "nothing"
-            turn.refuse(
+            name = ctx.state.character(self.who).name
+            pending = listed(GAME.sheet(ctx.state, self.who).pending()) or "nothing"
+            ctx.refuse(
                 "rest.not-pending",
                 f"{ability.name} is not pending: it triggers {MOMENTS[ability.when]}, and is "
                 f"resolved once each time. {name} has {pending} to resolve.",

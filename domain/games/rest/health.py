@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from ...core.commands import Command, Turn, at_least
+from ...core.commands import Command, DecisionContext, at_least
 from ...core.errors import Refusal
 from ...core.events import Event
 from ...core.field_types import NewName, Who
@@ -22,13 +22,13 @@ class _HealthChanged(Event, frozen=True):
 
 
 class HealthLost(_HealthChanged, frozen=True, tag="rest.health-lost"):
-    def tell(self, names: Names) -> str:
+    def narrate(self, names: Names) -> str:
         spent = "" if self.health else " and has none left"
         return f"{names(self.who)} loses {self.amount} Health{spent}."
 
 
 class HealthRestored(_HealthChanged, frozen=True, tag="rest.health-restored"):
-    def tell(self, names: Names) -> str:
+    def narrate(self, names: Names) -> str:
         return f"{names(self.who)} recovers {self.amount or 'no'} Health."
 
 
@@ -46,14 +46,14 @@ class _InjuryChanged(Event, frozen=True):
 class InjurySuffered(_InjuryChanged, frozen=True, tag="rest.injury-suffered"):
     highlight = True
 
-    def tell(self, names: Names) -> str:
+    def narrate(self, names: Names) -> str:
         return f"{names(self.who)} suffers an injury: {self.name}, Severity {self.severity}."
 
 
 class InjuryEased(_InjuryChanged, frozen=True, tag="rest.injury-eased"):
     amount: int
 
-    def tell(self, names: Names) -> str:
+    def narrate(self, names: Names) -> str:
         outcome = f"eases by {self.amount}, to {self.severity}" if self.severity else "is gone"
         return f"{names(self.who)}'s {self.name} {outcome}."
 
@@ -61,7 +61,7 @@ class InjuryEased(_InjuryChanged, frozen=True, tag="rest.injury-eased"):
 class InjurySet(_InjuryChanged, frozen=True, tag="rest.injury-set"):
     quiet = True
 
-    def tell(self, names: Names) -> str:
+    def narrate(self, names: Names) -> str:
         return f"{names(self.who)}'s {self.name} stands at Severity {self.severity}."
 
 
@@ -77,12 +77,12 @@ class OnSheet(Command, frozen=True):
         return anyone(state)
 
 
-def _warn_of_limit(turn: Turn, who: int, limit: int) -> None:
-    name = turn.state.character(who).name
-    if GAME.sheet(turn.state, who).health.max:
-        turn.warn(f"{name}'s Health stops at {limit}.")
+def _warn_of_limit(ctx: DecisionContext, who: int, limit: int) -> None:
+    name = ctx.state.character(who).name
+    if GAME.sheet(ctx.state, who).health.max:
+        ctx.warn(f"{name}'s Health stops at {limit}.")
     else:
-        turn.warn(f"{name}'s sheet gives no Health. To give some: set {slug(name)} health=N")
+        ctx.warn(f"{name}'s sheet gives no Health. To give some: set {slug(name)} health=N")
 
 
 class Wound(OnSheet, frozen=True, tag="rest.wound"):
@@ -93,12 +93,12 @@ class Wound(OnSheet, frozen=True, tag="rest.wound"):
 
     amount: int
 
-    def decide(self, turn: Turn) -> Iterator[Event]:
+    def decide(self, ctx: DecisionContext) -> Iterator[Event]:
         at_least(1, self.amount, "A wound")
-        health = GAME.sheet(turn.state, self.who).health
+        health = GAME.sheet(ctx.state, self.who).health
         lost = min(self.amount, health.value)
         if lost < self.amount:
-            _warn_of_limit(turn, self.who, 0)
+            _warn_of_limit(ctx, self.who, 0)
         yield HealthLost(self.who, lost, health.value - lost)
 
 
@@ -110,12 +110,12 @@ class Heal(OnSheet, frozen=True, tag="rest.heal"):
 
     amount: int
 
-    def decide(self, turn: Turn) -> Iterator[Event]:
+    def decide(self, ctx: DecisionContext) -> Iterator[Event]:
         at_least(1, self.amount, "Healing")
-        health = GAME.sheet(turn.state, self.who).health
+        health = GAME.sheet(ctx.state, self.who).health
         healed = min(self.amount, health.max - health.value)
         if healed < self.amount:
-            _warn_of_limit(turn, self.who, health.max)
+            _warn_of_limit(ctx, self.who, health.max)
         yield HealthRestored(self.who, healed, health.value + healed)
 
 
@@ -128,10 +128,10 @@ class AddInjury(OnSheet, frozen=True, tag="rest.injury-add"):
     name: NewName
     severity: int
 
-    def decide(self, turn: Turn) -> Iterator[Event]:
+    def decide(self, ctx: DecisionContext) -> Iterator[Event]:
         at_least(1, self.severity, "An injury's Severity")
-        if known := GAME.sheet(turn.state, self.who).injuries.get(slug(self.name)):
-            name = turn.state.character(self.who).name
+        if known := GAME.sheet(ctx.state, self.who).injuries.get(slug(self.name)):
+            name = ctx.state.character(self.who).name
             raise Refusal(
                 "core.name-taken",
                 f"{name} already has {known.name}, at Severity {known.severity}. Give the new "

@@ -5,7 +5,7 @@ from typing import Annotated
 
 from msgspec.structs import replace
 
-from ...core.commands import Turn, at_least
+from ...core.commands import DecisionContext, at_least
 from ...core.errors import Refusal
 from ...core.events import Event
 from ...core.field_types import NewName, Who
@@ -28,7 +28,7 @@ class ProjectBegun(Event, frozen=True, tag="rest.project-begun"):
     def evolve(self, state: State) -> State:
         return _with_project(state, self.who, self.name, Project(self.name, self.scenes))
 
-    def tell(self, names: Names) -> str:
+    def narrate(self, names: Names) -> str:
         return f"{names(self.who)} begins a project: {self.name}, {counted(self.scenes, 'scene')}."
 
 
@@ -42,7 +42,7 @@ class ProjectAdvanced(Event, frozen=True, tag="rest.project-advanced"):
         project = Project(self.name, self.scenes, self.progress)
         return _with_project(state, self.who, self.name, project)
 
-    def tell(self, names: Names) -> str:
+    def narrate(self, names: Names) -> str:
         return f"{names(self.who)}'s {self.name} advances to {self.progress} of {self.scenes}."
 
 
@@ -60,7 +60,7 @@ class ProjectSet(Event, frozen=True, tag="rest.project-set"):
         project = GAME.sheet(state, self.who).projects[slug(self.name)]
         return _with_project(state, self.who, self.name, self.applied_to(project))
 
-    def tell(self, names: Names) -> str:
+    def narrate(self, names: Names) -> str:
         facts = [] if self.progress is None else [f"stands at {self.progress}"]
         facts += [f"takes {counted(self.scenes, 'scene')}"] if self.scenes else []
         return f"{names(self.who)}'s {self.name} {' and '.join(facts)}."
@@ -72,7 +72,7 @@ class ProjectFinished(Event, frozen=True, tag="rest.project-finished"):
 
     highlight = True
 
-    def tell(self, names: Names) -> str:
+    def narrate(self, names: Names) -> str:
         return sentence(f"{names(self.who)} finishes {self.name}")
 
 
@@ -83,7 +83,7 @@ class ProjectRemoved(Event, frozen=True, tag="rest.project-removed"):
     def evolve(self, state: State) -> State:
         return _with_project(state, self.who, self.name, None)
 
-    def tell(self, names: Names) -> str:
+    def narrate(self, names: Names) -> str:
         return f"{names(self.who)} puts {self.name} aside."
 
 
@@ -107,13 +107,13 @@ class AddProject(OnSheet, frozen=True, tag="rest.project-add"):
     name: NewName
     scenes: int
 
-    def decide(self, turn: Turn) -> Iterator[Event]:
+    def decide(self, ctx: DecisionContext) -> Iterator[Event]:
         at_least(1, self.scenes, "A project's scenes")
-        known = GAME.sheet(turn.state, self.who).projects.get(slug(self.name))
+        known = GAME.sheet(ctx.state, self.who).projects.get(slug(self.name))
         if known and not known.done:
             raise Refusal(
                 "core.name-taken",
-                f"{turn.state.character(self.who).name} is still working on {known.name}, at "
+                f"{ctx.state.character(self.who).name} is still working on {known.name}, at "
                 f"{known.progress} of {known.scenes}. Give the new project another name.",
             )
         yield ProjectBegun(self.who, self.name, self.scenes)
@@ -131,7 +131,7 @@ class RemoveProject(OnSheet, frozen=True, tag="rest.project-remove"):
     def offered(cls, state: State) -> bool:
         return anyone(state, lambda sheet: sheet.projects)
 
-    def decide(self, turn: Turn) -> Iterator[Event]:
-        projects = GAME.sheet(turn.state, self.who).projects
-        project = held(turn.state, self.who, "project", projects, self.project)
+    def decide(self, ctx: DecisionContext) -> Iterator[Event]:
+        projects = GAME.sheet(ctx.state, self.who).projects
+        project = held(ctx.state, self.who, "project", projects, self.project)
         yield ProjectRemoved(self.who, project.name)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from ...core.commands import Command, Turn
+from ...core.commands import Command, DecisionContext
 from ...core.events import Event
 from ...core.field_types import NewName
 from ...core.names import sentence, slug, unknown
@@ -23,7 +23,7 @@ class ReminderDefined(Event, frozen=True, tag="rest.reminder-defined"):
         key = f"reminders.{slug(self.name)}"
         return state.with_rules(GAME.name, {f"{key}.name": self.name, f"{key}.when": self.when})
 
-    def tell(self, names: Names) -> str:
+    def narrate(self, names: Names) -> str:
         if self.when == "never":
             return sentence(f"The table drops a reminder: {self.name}")
         return sentence(f"The table will be reminded {MOMENTS[self.when]}: {self.name}")
@@ -35,7 +35,7 @@ class TableReminded(Event, frozen=True, tag="rest.table-reminded"):
     def evolve(self, state: State) -> State:
         return GAME.with_table(state, reminders=self.reminders, given_at=_moment(state))
 
-    def tell(self, names: Names) -> str:
+    def narrate(self, names: Names) -> str:
         return "Remember: " + " ".join(map(sentence, self.reminders))
 
 
@@ -59,8 +59,8 @@ class DefineReminder(Command, frozen=True, tag="rest.define-reminder"):
     name: NewName
     when: WhenOrNever
 
-    def decide(self, turn: Turn) -> Iterator[Event]:
-        known = GAME.rules(turn.state).reminders
+    def decide(self, ctx: DecisionContext) -> Iterator[Event]:
+        known = GAME.rules(ctx.state).reminders
         if self.when == "never" and slug(self.name) not in known:
             raise unknown(self.name, (each.name or key for key, each in known.items()), "reminder")
         yield ReminderDefined(self.name, self.when)

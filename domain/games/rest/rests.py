@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Annotated
 
-from ...core.commands import Command, Turn
+from ...core.commands import Command, DecisionContext
 from ...core.events import Event
 from ...core.field_types import Who
 from ...core.names import listed, slug
@@ -18,7 +18,7 @@ class Rested(Event, frozen=True, tag="rest.rested"):
     def evolve(self, state: State) -> State:
         return GAME.with_sheet(state, self.who, rested_in=state.story.scene)
 
-    def tell(self, names: Names) -> str:
+    def narrate(self, names: Names) -> str:
         return f"{names(self.who)} rests."
 
 
@@ -77,21 +77,21 @@ class Rest(Command, frozen=True, tag="rest.rest"):
     def offered(cls, state: State) -> bool:
         return any(not rest_used_by(state, each) for each, _ in GAME.sheets(state))
 
-    def decide(self, turn: Turn) -> Iterator[Event]:
-        sheets = {who: GAME.sheet(turn.state, who) for who in self.who}
-        self._check(turn, sheets)
+    def decide(self, ctx: DecisionContext) -> Iterator[Event]:
+        sheets = {who: GAME.sheet(ctx.state, who) for who in self.who}
+        self._check(ctx, sheets)
         for who, sheet in sheets.items():
             yield Rested(who)
-            benefits = list(_benefits(who, sheet, self.injury, GAME.rules(turn.state)))
+            benefits = list(_benefits(who, sheet, self.injury, GAME.rules(ctx.state)))
             yield from benefits
-            name = turn.state.character(who).name
+            name = ctx.state.character(who).name
             if not sheet.brawn:
-                turn.warn(f"{name} has no Brawn to spend. To give some: set {slug(name)} brawn=N")
+                ctx.warn(f"{name} has no Brawn to spend. To give some: set {slug(name)} brawn=N")
             elif not benefits:
-                turn.warn(f"{name} had nothing to recover.")
+                ctx.warn(f"{name} had nothing to recover.")
 
-    def _check(self, turn: Turn, sheets: dict[int, Sheet]) -> None:
-        state = turn.state
+    def _check(self, ctx: DecisionContext, sheets: dict[int, Sheet]) -> None:
+        state = ctx.state
         used = {
             other.name: None
             for who in sheets
@@ -99,7 +99,7 @@ class Rest(Command, frozen=True, tag="rest.rest"):
         }
         if used:
             party = GAME.rules(state).limit == "party"
-            turn.refuse(
+            ctx.refuse(
                 "rest.once-per-scene",
                 f"{'The party' if party else 'A character'} may Rest once a scene, and "
                 f"{listed(used)} already did. The next scene brings another.",
@@ -107,12 +107,12 @@ class Rest(Command, frozen=True, tag="rest.rest"):
                 setting="rest.limit",
             )
         if self.injury and not any(self.injury in sheet.injuries for sheet in sheets.values()):
-            turn.refuse(
+            ctx.refuse(
                 "rest.no-injury",
                 f'Nobody resting has the injury "{self.injury}" at this point. '
                 "Leave out injury= to treat the others.",
             )
         if not state.story.scene:
-            turn.warn("No scene has begun, so this Rest belongs to none.")
+            ctx.warn("No scene has begun, so this Rest belongs to none.")
         elif state.story.in_encounter:
-            turn.warn("An encounter is still open. To close it: encounter end")
+            ctx.warn("An encounter is still open. To close it: encounter end")

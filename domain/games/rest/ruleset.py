@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 
 from ...common.items import item_stats
 from ...common.scenes import EncounterStarted, SceneEnded, SceneStarted
-from ...core.commands import Turn
+from ...core.commands import DecisionContext
 from ...core.events import Event
 from ...core.names import listed, sentence, slug
 from ...core.ruleset import Ruleset
@@ -22,8 +22,10 @@ class RestRuleset(Ruleset[Rules, Table, Sheet]):
     game = GAME
     unsaid_on_sheet = ("ability", "pending", "project")
 
-    def write_sheet(self, turn: Turn, who: int, fields: dict[str, str]) -> Iterable[Event]:
-        return sheets.write_sheet(turn, who, fields)
+    def write_sheet(
+        self, ctx: DecisionContext, who: int, fields: dict[str, str]
+    ) -> Iterable[Event]:
+        return sheets.write_sheet(ctx, who, fields)
 
     def disclose(self, who: int, sheet: Sheet) -> Event:
         return sheets.SheetOpened(who, sheet)
@@ -73,18 +75,18 @@ class RestRuleset(Ruleset[Rules, Table, Sheet]):
             text = listed(each.name for each in rested)
             yield Stat("Rest", "Rested this scene", text, glance=True)
 
-    def react(self, turn: Turn, event: Event) -> Iterator[Event]:
+    def react(self, ctx: DecisionContext, event: Event) -> Iterator[Event]:
         if isinstance(event, SceneStarted | SceneEnded | EncounterStarted):
-            warn_of_pending(turn, "scene-start")
+            warn_of_pending(ctx, "scene-start")
         if isinstance(event, SceneStarted | EncounterStarted):
-            warn_of_pending(turn, "scene-end")
+            warn_of_pending(ctx, "scene-end")
         if isinstance(event, SceneStarted):
-            yield from trigger_abilities(turn.state, "scene-start")
-            yield from advance_projects(turn.state)
-            yield from remind(turn.state, "scene-start")
+            yield from trigger_abilities(ctx.state, "scene-start")
+            yield from advance_projects(ctx.state)
+            yield from remind(ctx.state, "scene-start")
         elif isinstance(event, SceneEnded):
-            yield from trigger_abilities(turn.state, "scene-end")
-            yield from remind(turn.state, "scene-end")
+            yield from trigger_abilities(ctx.state, "scene-end")
+            yield from remind(ctx.state, "scene-end")
 
     def reminders(self, state: State) -> Iterator[str]:
         for character, sheet in GAME.sheets(state):

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping
 
 from ...common.characters import field_number, unknown_field
-from ...core.commands import Turn
+from ...core.commands import DecisionContext
 from ...core.errors import BadInput, Refusal
 from ...core.events import Event
 from ...core.field_types import Who, members, new_name
@@ -30,7 +30,7 @@ class SheetOpened(Event, frozen=True, tag="rest.sheet-opened"):
     def evolve(self, state: State) -> State:
         return state.with_character(self.who, sheet=self.sheet)
 
-    def tell(self, names: Names) -> str:
+    def narrate(self, names: Names) -> str:
         return f"{names(self.who)}'s Rest sheet is on the table."
 
 
@@ -43,7 +43,7 @@ class BrawnSet(Event, frozen=True, tag="rest.brawn-set"):
     def evolve(self, state: State) -> State:
         return GAME.with_sheet(state, self.who, brawn=self.brawn)
 
-    def tell(self, names: Names) -> str:
+    def narrate(self, names: Names) -> str:
         return f"{names(self.who)}'s Brawn is {self.brawn}."
 
 
@@ -58,7 +58,7 @@ class HealthSet(Event, frozen=True, tag="rest.health-set"):
         health = GAME.sheet(state, self.who).health.written(self.health, self.max)
         return GAME.with_sheet(state, self.who, health=health)
 
-    def tell(self, names: Names) -> str:
+    def narrate(self, names: Names) -> str:
         if self.health is None:
             return f"{names(self.who)}'s maximum Health is {self.max}."
         limit = "" if self.max is None else f" of {self.max}"
@@ -71,10 +71,10 @@ def _name(word: str, things: Mapping[str, Injury | Project | Ability], noun: str
     return match(word, names, noun) if matches(word, names) else new_name(word.replace("-", " "))
 
 
-def write_sheet(turn: Turn, who: int, fields: dict[str, str]) -> Iterator[Event]:
-    if turn.state.character(who).sheet is None:
+def write_sheet(ctx: DecisionContext, who: int, fields: dict[str, str]) -> Iterator[Event]:
+    if ctx.state.character(who).sheet is None:
         yield SheetOpened(who)
-    sheet = GAME.sheet(turn.state, who)
+    sheet = GAME.sheet(ctx.state, who)
     if "brawn" in fields:
         yield BrawnSet(who, field_number("brawn", fields["brawn"]))
     if (health := read_pool(sheet.health, "Health", "health", fields)) != (None, None):
@@ -96,20 +96,20 @@ def write_sheet(turn: Turn, who: int, fields: dict[str, str]) -> Iterator[Event]
             case _ if key not in PLAIN_FIELDS:
                 raise unknown_field(key, list(FIELDS))
     for name, numbers in projects.items():
-        yield from _write_project(turn, who, name, numbers.get("progress"), numbers.get("scenes"))
+        yield from _write_project(ctx, who, name, numbers.get("progress"), numbers.get("scenes"))
     if "pending" in fields:
-        yield from _write_pending(who, GAME.sheet(turn.state, who), fields["pending"])
+        yield from _write_pending(who, GAME.sheet(ctx.state, who), fields["pending"])
 
 
 def _write_project(
-    turn: Turn, who: int, name: str, progress: int | None, scenes: int | None
+    ctx: DecisionContext, who: int, name: str, progress: int | None, scenes: int | None
 ) -> Iterator[Event]:
-    if slug(name) not in GAME.sheet(turn.state, who).projects:
+    if slug(name) not in GAME.sheet(ctx.state, who).projects:
         if scenes is None:
             raise BadInput(f"A new project needs its length too: project.{slug(name)}.max=SCENES")
         yield ProjectBegun(who, name, scenes)
     event = ProjectSet(who, name, progress, scenes)
-    project = event.applied_to(GAME.sheet(turn.state, who).projects[slug(name)])
+    project = event.applied_to(GAME.sheet(ctx.state, who).projects[slug(name)])
     if project.progress > project.scenes:
         raise Refusal(
             "core.out-of-range",

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from ....domain.core.names import counted
-from ....projections.narration import Told, tell
+from ....projections.narration import Narration, narrate
 from ....projections.timeline import Scene, Session, Timeline
 from ..text import arrows
 from .frames import Frames
@@ -12,7 +12,7 @@ from .markup import data, text
 _ALL_OPEN = 400  # with more entries than this, only the last session starts open
 
 
-def _entry(told: Told) -> str:
+def _entry(told: Narration) -> str:
     marks = " ".join(["highlight"] * told.highlight + ["secret"] * told.secret)
     story = f"<blockquote>{text(told.story)}</blockquote>" if told.story else ""
     said = "" if told.only_story() else text(told.text)
@@ -50,7 +50,7 @@ def chronicle(timeline: Timeline) -> Iterator[str]:
         yield _scene(scene)
         for step in steps:
             frames.add(step)
-            yield _entry(tell(step))
+            yield _entry(narrate(step))
         yield "</ol></section>\n" + data("frames", frames.take())
         if scene is session.scenes[-1]:
             yield "</details>\n"

@@ -7,7 +7,7 @@ from functools import cache
 from ....domain.common.characters import NO_GAME, AddCharacter
 from ....domain.core import limits
 from ....domain.core.errors import BadInput, Refusal
-from ....domain.core.field_types import new_name, plain, yes_no
+from ....domain.core.field_types import new_name, one_line, yes_no
 from ....domain.core.names import counted, fold, match, suggestion
 from ....domain.registry import SHIPPED_GAMES
 from ..intake import Intake, line, story
@@ -113,7 +113,7 @@ def _add(intake: Intake, row: Row, usual: str, meter_of: Callable[[str], str]) -
             continue
         if field in _HARM:
             harm[field] = heading
-        values = {field: plain(plain_number(cell))}
+        values = {field: one_line(plain_number(cell))}
         if pair and (field.startswith("meter.") or f"{field}.max" in known.values()):
             values = {field: pair[1], f"{field}.max": pair[2]}
         for key, text in values.items():
