@@ -2,6 +2,6 @@
 
 from ..domain.core.errors import BadInput, Forbidden, LedgerError, Refusal, StorageError
 from .api import Ledger
-from .receipts import Receipt
+from .writes.receipts import Receipt
 
 __all__ = ["BadInput", "Forbidden", "Ledger", "LedgerError", "Receipt", "Refusal", "StorageError"]

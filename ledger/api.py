@@ -16,20 +16,20 @@ from ..domain.core.field_types import new_name
 from ..domain.entries import Entry
 from ..domain.registry import SHIPPED_GAMES, Registry
 from ..projections.values import Plain, all_values, value_at
-from . import scripts
-from .access import Access, player_access
-from .batches import Batch
-from .heads import MAIN
-from .history import History
-from .language import perform
-from .notation.words import Phrase, Word, checked, cut
-from .reading import Reader
-from .receipts import Receipt, receipt
-from .repeats import first_answer, rows_of
-from .rows import Position
-from .scripts import Look, Ran
+from .history.heads import MAIN
+from .history.history import History
+from .journal.rows import Position
+from .notation.tokens import Phrase, Word, checked, cut
+from .permissions import Access, player_access
+from .queries.reader import Reader
 from .storage import Location, MemoryStore, Store, create_store, open_store, short_name
-from .writing import Done, Roller, Writer
+from .writes import scripts
+from .writes.batches import Batch
+from .writes.dispatch import perform
+from .writes.receipts import Receipt, receipt
+from .writes.repeats import first_answer, rows_of
+from .writes.scripts import Look, Ran
+from .writes.writer import Done, Roller, Writer
 
 T = TypeVar("T", Receipt, Ran)
 
@@ -310,7 +310,7 @@ class Ledger:
             if not writer.stale:
                 self._seen = self.last_seen()
         if writer.ended_session and self.backups and not dry_run:
-            from .backups import back_up
+            from .maintenance.backup import back_up
 
             return replace(result, warnings=result.warnings + back_up(history.store))
         return result

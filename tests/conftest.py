@@ -11,7 +11,7 @@ from hypothesis import HealthCheck, settings
 
 from campaign_ledger.domain.registry import SHIPPED_GAMES
 from campaign_ledger.ledger import Ledger, Refusal
-from campaign_ledger.ledger.access import Access
+from campaign_ledger.ledger.permissions import Access
 from campaign_ledger.tools.cli.program import run
 
 pytest_plugins = ["tests.storage.server"]

@@ -8,8 +8,8 @@ from campaign_ledger.domain.core.field_types import CharacterField, Number, Scop
 from campaign_ledger.domain.core.verbs import fields_of, game_of
 from campaign_ledger.domain.registry import SHIPPED_GAMES
 from campaign_ledger.ledger import Ledger, LedgerError
-from campaign_ledger.ledger.notation.forms import form_of
-from campaign_ledger.ledger.notation.words import quote
+from campaign_ledger.ledger.notation.tokens import quote
+from campaign_ledger.ledger.notation.usages import form_of
 
 STAGES = Path(__file__).parent / "stages"
 WORDS = ["Ash", "Bell", "Cinder", "Dun", "Émile", "O'Brien", "Far Shore", "secret", "heal"]

@@ -12,9 +12,9 @@ from ...domain.core.field_types import CharacterField, FieldType, ListOf, Scope
 from ...domain.core.names import fold, slug
 from ...domain.core.ruleset import ruleset_of
 from ...domain.core.verbs import Field, Verb, game_of, help_of
-from .forms import Form, Slot, form_of
 from .grammar import Grammar, for_sheet, keyed, sort_words
-from .words import Word, cut, last_word, quote
+from .tokens import Word, cut, last_word, quote
+from .usages import Form, Slot, form_of
 
 _DOTTED = re.compile(r"[^\s.]+(\.[^\s.]+)+")
 _GM_ONLY = ("waive", "secret")

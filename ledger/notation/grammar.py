@@ -10,9 +10,9 @@ from ...domain.core.field_types import CharacterField, ListOf, OtherFields, Scop
 from ...domain.core.names import UnknownName, fold, listed, suggestion, unknown
 from ...domain.core.verbs import Field, Verb, game_of
 from ...domain.registry import Registry
-from .forms import Form, Slot, form_of
-from .misuse import misuse, too_few, too_many, unfinished
-from .words import Phrase, Word, quote
+from .tokens import Phrase, Word, quote
+from .usage_errors import misuse, too_few, too_many, unfinished
+from .usages import Form, Slot, form_of
 
 Faces = tuple[tuple[str, int], ...]  # pairs of die and face
 

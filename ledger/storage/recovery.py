@@ -15,7 +15,7 @@ from typing import TYPE_CHECKING
 from eventsourcing.persistence import StoredEvent
 
 from ...domain.core.errors import StorageError
-from ..rows import Damaged, Operation, RowMapper
+from ..journal.rows import Damaged, Operation, RowMapper
 from .files import (
     MAGIC,
     SIDE_FILES,

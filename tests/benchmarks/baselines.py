@@ -10,7 +10,7 @@ from eventsourcing.application import Application
 from eventsourcing.domain import Aggregate, event
 from eventsourcing.persistence import StoredEvent
 
-from campaign_ledger.ledger.rows import Operation
+from campaign_ledger.ledger.journal.rows import Operation
 
 
 def bare_rows(path):

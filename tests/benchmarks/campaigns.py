@@ -6,10 +6,10 @@ from pathlib import Path
 
 from campaign_ledger.domain.registry import SHIPPED_GAMES
 from campaign_ledger.ledger import Ledger, Refusal
-from campaign_ledger.ledger.checkpoints import code_version
-from campaign_ledger.ledger.language import perform
-from campaign_ledger.ledger.notation.words import cut
-from campaign_ledger.ledger.writing import Writer
+from campaign_ledger.ledger.history.checkpoints import code_version
+from campaign_ledger.ledger.notation.tokens import cut
+from campaign_ledger.ledger.writes.dispatch import perform
+from campaign_ledger.ledger.writes.writer import Writer
 from tests.benchmarks import playing
 
 KEPT = Path(__file__).parents[2] / "build" / "benchmarks"

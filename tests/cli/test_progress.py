@@ -8,7 +8,7 @@ import pytest
 
 from campaign_ledger.ledger import Ledger, progress
 from campaign_ledger.ledger.progress import tracked, watched
-from campaign_ledger.tools.cli import bar
+from campaign_ledger.tools.terminal import progress_bar
 
 SCRIPT = "meter change mara coin +1\n" * 30
 ERASED = "\x1b[2K"
@@ -32,7 +32,7 @@ def slow(campaign, monkeypatch):
         ledger.run("character add Mara\nmeter add mara Coin 0\n" + SCRIPT)
     Path("more.play").write_text(SCRIPT)
     monkeypatch.setitem(progress.tracked.__kwdefaults__, "after", 5)
-    monkeypatch.setattr(bar, "monotonic", itertools.count(1, 0.25).__next__)
+    monkeypatch.setattr(progress_bar, "monotonic", itertools.count(1, 0.25).__next__)
     monkeypatch.setenv("TERM", "xterm")
     return campaign
 
@@ -70,7 +70,7 @@ def test_a_dumb_terminal_gets_no_bar(slow, terminal, monkeypatch):
 
 
 def test_quick_work_gets_no_bar(slow, terminal, monkeypatch):
-    monkeypatch.setattr(bar, "monotonic", itertools.count(1, 0.001).__next__)
+    monkeypatch.setattr(progress_bar, "monotonic", itertools.count(1, 0.001).__next__)
     assert slow("audit").err == ""
 
 
@@ -82,8 +82,8 @@ def test_the_bar_is_gone_before_an_error_is_told(slow, terminal):
 
 
 def test_time_spent_waiting_for_the_user_is_not_work(capsys, terminal, monkeypatch):
-    monkeypatch.setattr(bar, "monotonic", iter([1, 1.1, 60, 60.1]).__next__)
-    watcher = bar.Bar()
+    monkeypatch.setattr(progress_bar, "monotonic", iter([1, 1.1, 60, 60.1]).__next__)
+    watcher = progress_bar.Bar()
     for _ in range(2):
         watcher.advance("Replaying", 1, 2)
         watcher.finish()

@@ -11,11 +11,11 @@ import pytest
 from campaign_ledger.domain.common.notes import NoteWritten, WriteNote
 from campaign_ledger.domain.registry import SHIPPED_GAMES
 from campaign_ledger.ledger import Forbidden, Ledger, LedgerError
-from campaign_ledger.ledger.access import Access
-from campaign_ledger.ledger.notation.forms import form_of
-from campaign_ledger.tools.cli.catalog import TOOLS
-from campaign_ledger.tools.cli.desk import Look
+from campaign_ledger.ledger.notation.usages import form_of
+from campaign_ledger.ledger.permissions import Access
 from campaign_ledger.tools.exports import FORMATS
+from campaign_ledger.tools.verbs.catalog import TOOLS
+from campaign_ledger.tools.verbs.context import Look
 from tests.conftest import seeded_roller
 from tests.random_play import random_line
 

@@ -8,7 +8,7 @@ import pytest
 
 from campaign_ledger.ledger import Ledger
 from campaign_ledger.tools.cli import main
-from campaign_ledger.tools.cli.screen import wrapped
+from campaign_ledger.tools.terminal.screen import wrapped
 
 EVENING = """
 character add Mara vigor=2 wit=4 zeal=3
@@ -29,7 +29,7 @@ cutscene tull heal success
 def evening(campaign, monkeypatch):
     campaign("init harbour --rules progeny,genesys")
     assert campaign("run -", EVENING).status == 0
-    monkeypatch.setattr("campaign_ledger.tools.cli.desk.Desk.can_ask", True)
+    monkeypatch.setattr("campaign_ledger.tools.verbs.context.Desk.can_ask", True)
     return campaign
 
 

@@ -4,7 +4,7 @@ from unittest.mock import MagicMock
 
 import pytest
 
-from campaign_ledger.tools.cli.screen import Screen
+from campaign_ledger.tools.terminal.screen import Screen
 
 
 @pytest.mark.parametrize(

@@ -8,9 +8,9 @@ import pytest
 from inline_snapshot import snapshot
 
 from campaign_ledger.domain.registry import SHIPPED_GAMES
-from campaign_ledger.ledger.notation.forms import form_of
-from campaign_ledger.tools.cli.catalog import GRAMMAR, TOOLS
-from campaign_ledger.tools.cli.desk import Look
+from campaign_ledger.ledger.notation.usages import form_of
+from campaign_ledger.tools.verbs.catalog import GRAMMAR, TOOLS
+from campaign_ledger.tools.verbs.context import Look
 
 EVENING = """
 character add Mara player=Ana vigor=2 wit=4 zeal=3 wounds=1
@@ -200,7 +200,7 @@ Nothing was changed. To apply it, add --yes.
 
 def test_in_a_terminal_conflicts_are_settled_one_by_one(out, campaign, monkeypatch):
     campaign("run -", "cutscene mara heal success\n" * 3)
-    monkeypatch.setattr("campaign_ledger.tools.cli.desk.Desk.can_ask", True)
+    monkeypatch.setattr("campaign_ledger.tools.verbs.context.Desk.can_ask", True)
     assert campaign("amend 10 to intermission start 1", stdin="d\nw\nn\n").status == 1
     assert out("get mara.segments --at 13") == "2\n"
     assert campaign("amend 10 to intermission start 1", stdin="d\nw\ny\n").status == 0

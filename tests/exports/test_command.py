@@ -4,9 +4,9 @@ from pathlib import Path
 import pytest
 
 from campaign_ledger.domain.core.errors import StorageError
-from campaign_ledger.tools.cli.screen import Screen
 from campaign_ledger.tools.exports import FORMATS
 from campaign_ledger.tools.exports.saving import save
+from campaign_ledger.tools.terminal.screen import Screen
 from tests.exports.conftest import EVENING
 
 

@@ -7,8 +7,8 @@ import pytest
 
 from campaign_ledger.domain.core.errors import BadInput
 from campaign_ledger.domain.core.verbs import help_of
-from campaign_ledger.tools.cli.sharing import Export
 from campaign_ledger.tools.exports import FORMATS, Filters, edition
+from campaign_ledger.tools.verbs.export import Export
 from tests.conftest import missing
 from tests.exports.conftest import TESTS, export, unzipped
 from tests.golden.test_golden import GOLDEN

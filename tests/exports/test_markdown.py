@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 from inline_snapshot import snapshot
 from markdown_it import MarkdownIt
 
-from campaign_ledger.ledger.reading import Reader
+from campaign_ledger.ledger.queries.reader import Reader
 from campaign_ledger.tools.exports.markdown import escaped, quoted
 from tests.exports.conftest import AWKWARD, TESTS, text_of
 

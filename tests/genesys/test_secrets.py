@@ -1,7 +1,7 @@
 import pytest
 
 from campaign_ledger.domain.core.errors import Forbidden
-from campaign_ledger.ledger.access import Access
+from campaign_ledger.ledger.permissions import Access
 
 
 @pytest.fixture

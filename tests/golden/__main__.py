@@ -6,7 +6,7 @@ from unittest.mock import patch
 
 from campaign_ledger.domain.registry import SHIPPED_GAMES
 from campaign_ledger.ledger import Ledger
-from campaign_ledger.ledger.access import player_access
+from campaign_ledger.ledger.permissions import player_access
 from tests.conftest import seeded_roller
 from tests.golden.test_golden import HERE, readings
 from tests.random_play import STAGES
@@ -39,7 +39,7 @@ publish main
 
 path = HERE / f"{sys.argv[1]}.campaign"
 # Frequent checkpoints put a stale cache in the file too, as every old campaign has.
-with patch("campaign_ledger.ledger.history.EVERY", 100), Ledger.create(path) as ledger:
+with patch("campaign_ledger.ledger.history.history.EVERY", 100), Ledger.create(path) as ledger:
     ledger.roller, ledger.folder = seeded_roller(), STAGES
     ledger.backups = False
     for game in ("core", *SHIPPED_GAMES):

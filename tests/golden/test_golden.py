@@ -11,10 +11,10 @@ import pytest
 from campaign_ledger.domain.entries import Entry
 from campaign_ledger.domain.registry import SHIPPED_GAMES
 from campaign_ledger.ledger import Ledger
-from campaign_ledger.ledger.auditing import audit
-from campaign_ledger.ledger.reading import Reader
-from campaign_ledger.ledger.rows import OperationKind
-from campaign_ledger.ledger.verifying import verify
+from campaign_ledger.ledger.journal.rows import OperationKind
+from campaign_ledger.ledger.maintenance.audit import audit
+from campaign_ledger.ledger.maintenance.verify import verify
+from campaign_ledger.ledger.queries.reader import Reader
 from campaign_ledger.projections.changes import changes
 from campaign_ledger.projections.narration import sentences
 from campaign_ledger.projections.values import all_values, shown

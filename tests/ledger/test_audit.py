@@ -109,7 +109,7 @@ def test_an_amendment_as_the_first_release_stored_it_is_attributed_too(campaign,
         return replace(entry, **changes | {"by": "GM", "amended_by": ""})
 
     play(f"{ANA} roll mara 1d6 faces=3")
-    monkeypatch.setattr("campaign_ledger.ledger.replaying.replace", under_the_amenders_name)
+    monkeypatch.setattr("campaign_ledger.ledger.writes.rebuild.replace", under_the_amenders_name)
     play("amend 3 --yes to roll mara 1d6 faces=3 -- The door.")
     entry = campaign("show 3 --json").json["entry"]
     assert (entry["by"], entry["amended_by"]) == ("Ana", "GM")

@@ -8,11 +8,12 @@ import pytest
 
 from campaign_ledger.domain.entries import evolve
 from campaign_ledger.domain.registry import SHIPPED_GAMES
-from campaign_ledger.ledger import BadInput, Ledger, Refusal, checkpoints, history
-from campaign_ledger.ledger.history import History
-from campaign_ledger.ledger.reading import Reader
-from campaign_ledger.ledger.rows import RowMapper
-from campaign_ledger.ledger.verifying import verify
+from campaign_ledger.ledger import BadInput, Ledger, Refusal
+from campaign_ledger.ledger.history import checkpoints, history
+from campaign_ledger.ledger.history.history import History
+from campaign_ledger.ledger.journal.rows import RowMapper
+from campaign_ledger.ledger.maintenance.verify import verify
+from campaign_ledger.ledger.queries.reader import Reader
 from tests.benchmarks.campaigns import play
 from tests.conftest import seeded_roller
 
@@ -168,7 +169,7 @@ def test_checkpoints_from_other_code_are_passed_over_and_then_replaced(path, mon
 
 
 @pytest.mark.parametrize(
-    "name", ["domain/games/rest/health.py", "ledger/heads.py", "projections/players.py"]
+    "name", ["domain/games/rest/health.py", "ledger/history/heads.py", "projections/players.py"]
 )
 def test_any_change_to_the_code_that_folds_is_other_code(name, monkeypatch):
     read, today = Path.read_bytes, checkpoints.code_version(SHIPPED_GAMES)

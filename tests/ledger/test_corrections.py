@@ -4,10 +4,10 @@ from inline_snapshot import snapshot
 from campaign_ledger.domain.common.meters import ChangeMeter, MeterChanged
 from campaign_ledger.domain.registry import SHIPPED_GAMES
 from campaign_ledger.ledger import BadInput, Refusal
-from campaign_ledger.ledger.access import Access
-from campaign_ledger.ledger.auditing import audit
-from campaign_ledger.ledger.corrections import Conflicts
-from campaign_ledger.ledger.reviewing import show
+from campaign_ledger.ledger.maintenance.audit import audit
+from campaign_ledger.ledger.permissions import Access
+from campaign_ledger.ledger.queries.show import show
+from campaign_ledger.ledger.writes.corrections import Conflicts
 
 DOWNTIME = """
     rules add progeny

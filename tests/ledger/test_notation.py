@@ -9,8 +9,8 @@ from campaign_ledger.domain.core.verbs import game_of, help_of, tag_of
 from campaign_ledger.domain.registry import SHIPPED_GAMES
 from campaign_ledger.ledger import BadInput, LedgerError
 from campaign_ledger.ledger.notation.grammar import command_grammar
-from campaign_ledger.ledger.notation.words import Phrase, Word, cut, joined, quote, uncut
-from campaign_ledger.ledger.scripts import numbered_lines, script_line
+from campaign_ledger.ledger.notation.tokens import Phrase, Word, cut, joined, quote, uncut
+from campaign_ledger.ledger.writes.scripts import numbered_lines, script_line
 from tests.random_play import STAGES, WORDS, random_line, stage_steps
 
 AWKWARD = [*WORDS, 'a "b"', "“c”", "d=e", "--", "-x", "-2", "#4", "f, g", "g.h", "npc", "东京", "—"]

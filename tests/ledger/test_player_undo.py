@@ -8,9 +8,9 @@ from inline_snapshot import snapshot
 
 from campaign_ledger.domain.common.notes import NoteWritten, WriteNote
 from campaign_ledger.ledger import Forbidden, Ledger, LedgerError, Refusal
-from campaign_ledger.ledger.access import player_access
-from campaign_ledger.ledger.auditing import audit
-from campaign_ledger.ledger.player_undo import redoable, undoable
+from campaign_ledger.ledger.maintenance.audit import audit
+from campaign_ledger.ledger.permissions import player_access
+from campaign_ledger.ledger.writes.player_undo import redoable, undoable
 
 SET_UP = """
 rules add progeny

@@ -150,7 +150,7 @@ def test_a_repeated_script_gets_its_first_answer(gm):
 
 
 def test_a_repeat_far_behind_the_latest_checkpoint(gm, path, monkeypatch):
-    monkeypatch.setattr("campaign_ledger.ledger.history.EVERY", 5)
+    monkeypatch.setattr("campaign_ledger.ledger.history.history.EVERY", 5)
     firsts = [gm.do("meter change mara hp -1", request_id=str(n)) for n in range(17)]
     with Ledger.open(path) as again:
         for n, first in enumerate(firsts):

@@ -29,10 +29,10 @@ from campaign_ledger.domain.engine import decide
 from campaign_ledger.domain.entries import evolve
 from campaign_ledger.domain.registry import SHIPPED_GAMES
 from campaign_ledger.ledger import BadInput, Ledger, Refusal
-from campaign_ledger.ledger.access import Access
+from campaign_ledger.ledger.maintenance.verify import verify
 from campaign_ledger.ledger.notation.grammar import command_grammar
-from campaign_ledger.ledger.notation.words import cut
-from campaign_ledger.ledger.verifying import verify
+from campaign_ledger.ledger.notation.tokens import cut
+from campaign_ledger.ledger.permissions import Access
 from campaign_ledger.projections.narration import narrate
 from campaign_ledger.projections.sheets import status
 from campaign_ledger.projections.values import all_values
@@ -322,14 +322,14 @@ class Campaign(RuleBasedStateMachine):
 
 
 def test_random_play_agrees_with_the_model(monkeypatch):
-    monkeypatch.setattr("campaign_ledger.ledger.history.EVERY", 7)
+    monkeypatch.setattr("campaign_ledger.ledger.history.history.EVERY", 7)
     # Shrinking gains little on seeds, and takes minutes.
     effort = settings(max_examples=20, stateful_step_count=40, phases=[Phase.generate])
     run_state_machine_as_test(Campaign, settings=effort)
 
 
 def test_one_long_evening_does_everything_that_the_machine_can(monkeypatch):
-    monkeypatch.setattr("campaign_ledger.ledger.history.EVERY", 7)
+    monkeypatch.setattr("campaign_ledger.ledger.history.history.EVERY", 7)
     played.clear()
     chance, it = random.Random(0), Campaign()
     it.set_up(chance)

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from campaign_ledger.domain.registry import SHIPPED_GAMES
 from campaign_ledger.ledger import Ledger
-from campaign_ledger.ledger.rows import RowMapper
+from campaign_ledger.ledger.journal.rows import RowMapper
 from campaign_ledger.ledger.storage import create_store
 
 

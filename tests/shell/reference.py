@@ -5,9 +5,9 @@ from pathlib import Path
 from campaign_ledger.domain.core.field_types import CharacterField, Scope, Switch
 from campaign_ledger.domain.core.verbs import fields_of
 from campaign_ledger.domain.registry import SHIPPED_GAMES
-from campaign_ledger.ledger.notation.forms import form_of
-from campaign_ledger.tools.cli.catalog import GRAMMAR
-from campaign_ledger.tools.cli.helping import verb_help
+from campaign_ledger.ledger.notation.usages import form_of
+from campaign_ledger.tools.verbs.catalog import GRAMMAR
+from campaign_ledger.tools.verbs.help import verb_help
 
 PAGE = Path(__file__).parents[2] / "docs" / "notation.md"
 MARK = "<!-- `make docs` writes all that follows, from the verbs' declarations. -->"

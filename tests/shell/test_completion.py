@@ -6,8 +6,8 @@ from hypothesis import strategies as st
 
 from campaign_ledger.ledger import Ledger
 from campaign_ledger.ledger.notation.completion import complete, forms_meant
-from campaign_ledger.ledger.scripts import numbered_lines
-from campaign_ledger.tools.cli.catalog import GRAMMAR
+from campaign_ledger.ledger.writes.scripts import numbered_lines
+from campaign_ledger.tools.verbs.catalog import GRAMMAR
 from tests.conftest import Table, seeded_roller
 
 STAGES = sorted((Path(__file__).parent.parent / "stages").glob("*.play"))

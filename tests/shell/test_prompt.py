@@ -9,11 +9,11 @@ from prompt_toolkit.application import create_app_session
 from prompt_toolkit.input import create_pipe_input
 from prompt_toolkit.output import DummyOutput
 
-from campaign_ledger.ledger.access import Access
-from campaign_ledger.tools.cli.desk import Desk
+from campaign_ledger.ledger.permissions import Access
 from campaign_ledger.tools.shell.prompt import Prompt
-from campaign_ledger.tools.shell.sitting import Sitting
+from campaign_ledger.tools.shell.repl import Sitting
 from campaign_ledger.tools.shell.typed_lines import TypedLines
+from campaign_ledger.tools.verbs.context import Desk
 
 CTRL_C, CTRL_D = "\x03", "\x04"
 

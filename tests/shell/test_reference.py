@@ -1,4 +1,4 @@
-from campaign_ledger.tools.cli.helping import OPTIONS
+from campaign_ledger.tools.verbs.help import OPTIONS
 from tests.shell.reference import PAGE, refreshed
 
 

@@ -5,8 +5,8 @@ from contextlib import ExitStack, closing
 
 import pytest
 
-from campaign_ledger.tools.cli.desk import Desk
-from campaign_ledger.tools.shell.sitting import Sitting
+from campaign_ledger.tools.shell.repl import Sitting
+from campaign_ledger.tools.verbs.context import Desk
 
 PLAY = [sys.executable, "-c", "from campaign_ledger.tools.cli import main; main()", "play"]
 

@@ -5,7 +5,7 @@ from contextlib import closing
 import pytest
 
 from campaign_ledger.ledger import Ledger
-from campaign_ledger.ledger.verifying import verify
+from campaign_ledger.ledger.maintenance.verify import verify
 
 COUNTER = "character add Mara\nmeter add mara Count 0"
 STEP = "meter change mara count 1"

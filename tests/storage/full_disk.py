@@ -6,8 +6,8 @@ import sys
 from pathlib import Path
 
 from campaign_ledger.ledger import Ledger, StorageError
-from campaign_ledger.ledger.copying import copy
-from campaign_ledger.ledger.verifying import verify
+from campaign_ledger.ledger.maintenance.copy import copy
+from campaign_ledger.ledger.maintenance.verify import verify
 
 STEP = "meter change mara count 1 -- " + "So it went. " * 200
 

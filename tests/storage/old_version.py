@@ -4,7 +4,7 @@ import sqlite3
 from contextlib import closing, contextmanager
 
 from campaign_ledger.ledger import Ledger
-from campaign_ledger.ledger.access import Access
+from campaign_ledger.ledger.permissions import Access
 from campaign_ledger.ledger.storage import MemoryStore
 from tests.storage.children import CONTEXT
 

@@ -4,7 +4,7 @@ import stat
 import pytest
 
 from campaign_ledger.ledger import BadInput, Ledger
-from campaign_ledger.ledger.backups import KEPT
+from campaign_ledger.ledger.maintenance.backup import KEPT
 from tests.storage.conftest import STEP, count, files, sound, sql, started
 
 EVENING = f"session start\n{STEP}\nsession end"

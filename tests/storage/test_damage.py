@@ -10,8 +10,8 @@ import pytest
 from inline_snapshot import snapshot
 
 from campaign_ledger.ledger import Ledger, StorageError
-from campaign_ledger.ledger.checkpoints import EVERY
-from campaign_ledger.ledger.copying import salvage
+from campaign_ledger.ledger.history.checkpoints import EVERY
+from campaign_ledger.ledger.maintenance.copy import salvage
 from campaign_ledger.ledger.storage.sqlite import APPLICATION_ID
 from tests.storage.conftest import STEP, count, files, sound, sql, started
 from tests.storage.old_version import old_version
@@ -137,7 +137,9 @@ def test_new_checkpoints_drive_out_those_of_other_code(location, monkeypatch):
         return len(ledger.history.store.checkpoints.select_events(stream))
 
     with monkeypatch.context() as patch:
-        patch.setattr("campaign_ledger.ledger.checkpoints.code_version", lambda games: "older")
+        patch.setattr(
+            "campaign_ledger.ledger.history.checkpoints.code_version", lambda games: "older"
+        )
         with started(location, EVERY + 20) as ledger:
             older = ledger.history.checkpoints.stream
     with started(f"{location}-next", EVERY + 20) as neighbour, Ledger.open(location) as ledger:

@@ -11,7 +11,7 @@ from pathlib import Path
 import pytest
 
 from campaign_ledger.ledger import Ledger, LedgerError, StorageError
-from campaign_ledger.ledger.text_files import read_text
+from campaign_ledger.ledger.files.text import read_text
 from campaign_ledger.tools.imports.files import gather
 from tests.storage.children import UNPRIVILEGED, children, command
 from tests.storage.conftest import STEP, count, counted, files, sql, started

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from campaign_ledger.ledger import Ledger, StorageError
-from campaign_ledger.ledger.copying import copy, salvage
+from campaign_ledger.ledger.maintenance.copy import copy, salvage
 from tests.storage.children import UNPRIVILEGED, command
 from tests.storage.conftest import STEP, contents, count, counted, files, played_on, sql, started
 

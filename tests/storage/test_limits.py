@@ -13,10 +13,10 @@ from campaign_ledger.domain.games.director.amounts import exact
 from campaign_ledger.domain.games.genesys.dice import read_pool, read_symbols
 from campaign_ledger.domain.registry import SHIPPED_GAMES
 from campaign_ledger.ledger import BadInput, Ledger, LedgerError
-from campaign_ledger.ledger.language import ledger_grammar
 from campaign_ledger.ledger.notation.grammar import read_faces
-from campaign_ledger.ledger.notation.words import cut, joined, uncut
-from campaign_ledger.ledger.scripts import numbered_lines
+from campaign_ledger.ledger.notation.tokens import cut, joined, uncut
+from campaign_ledger.ledger.writes.dispatch import ledger_grammar
+from campaign_ledger.ledger.writes.scripts import numbered_lines
 
 TESTS = Path(__file__).parents[1]
 STAGES = sorted(TESTS.glob("stages/*.play"))

@@ -12,8 +12,8 @@ from pathlib import Path
 import pytest
 
 from campaign_ledger.ledger import Ledger, StorageError
-from campaign_ledger.ledger.checkpoints import EVERY
-from campaign_ledger.ledger.copying import copy
+from campaign_ledger.ledger.history.checkpoints import EVERY
+from campaign_ledger.ledger.maintenance.copy import copy
 from tests.conftest import missing
 from tests.storage.conftest import STEP, count, counted, started
 from tests.storage.server import PASSWORD

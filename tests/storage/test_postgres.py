@@ -6,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from campaign_ledger.ledger import BadInput, Ledger, StorageError
-from campaign_ledger.ledger.checkpoints import EVERY
+from campaign_ledger.ledger.history.checkpoints import EVERY
 from campaign_ledger.ledger.storage import create_store
 from tests.storage.children import command
 from tests.storage.conftest import STEP, count, counted, sound, started

@@ -7,7 +7,7 @@ import time
 import pytest
 
 from campaign_ledger.ledger import Ledger, StorageError
-from campaign_ledger.ledger.copying import copy
+from campaign_ledger.ledger.maintenance.copy import copy
 from tests.storage.children import children
 from tests.storage.conftest import STEP, count, files, sound, started, stories
 

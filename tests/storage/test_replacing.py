@@ -9,10 +9,10 @@ from threading import Timer
 import pytest
 
 from campaign_ledger.ledger import Ledger, StorageError
-from campaign_ledger.ledger.checkpoints import EVERY
-from campaign_ledger.ledger.copying import copy
+from campaign_ledger.ledger.history.checkpoints import EVERY
+from campaign_ledger.ledger.maintenance.copy import copy
+from campaign_ledger.ledger.maintenance.verify import verify
 from campaign_ledger.ledger.storage import sqlite
-from campaign_ledger.ledger.verifying import verify
 from tests.storage.conftest import STEP, contents, count, counted, files, played_on, sound, started
 
 REFUSED = "replaced or restored while it was open.*stop campaign-ledger and start it again"

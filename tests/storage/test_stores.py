@@ -7,9 +7,9 @@ import pytest
 from eventsourcing.persistence import StoredEvent
 
 from campaign_ledger.ledger import BadInput, Ledger, Refusal, StorageError
-from campaign_ledger.ledger.checkpoints import EVERY
-from campaign_ledger.ledger.copying import copy
-from campaign_ledger.ledger.rows import TOPIC
+from campaign_ledger.ledger.history.checkpoints import EVERY
+from campaign_ledger.ledger.journal.rows import TOPIC
+from campaign_ledger.ledger.maintenance.copy import copy
 from campaign_ledger.ledger.storage import open_store
 from tests.storage.conftest import STEP, count, sound, stories
 

@@ -15,19 +15,19 @@ from campaign_ledger import ledger
 from campaign_ledger.domain.core.field_types import Scope
 from campaign_ledger.domain.core.verbs import game_of
 from campaign_ledger.domain.registry import SHIPPED_GAMES
-from campaign_ledger.ledger.copying import Copied
-from campaign_ledger.ledger.notation.forms import form_of
-from campaign_ledger.ledger.rows import Operation
-from campaign_ledger.ledger.scripts import Ran
+from campaign_ledger.ledger.journal.rows import Operation
+from campaign_ledger.ledger.maintenance.copy import Copied
+from campaign_ledger.ledger.notation.usages import form_of
+from campaign_ledger.ledger.writes.scripts import Ran
 from campaign_ledger.projections.changes import Change
 from campaign_ledger.projections.narration import Narration
 from campaign_ledger.projections.previews import Preview
 from campaign_ledger.tools.cli import program
-from campaign_ledger.tools.cli.catalog import FLAGS, GRAMMAR, TOOLS
-from campaign_ledger.tools.cli.helping import VerbHelp
 from campaign_ledger.tools.exports import FORMATS
 from campaign_ledger.tools.exports.csv import COLUMNS
 from campaign_ledger.tools.imports.importer import Report
+from campaign_ledger.tools.verbs.catalog import FLAGS, GRAMMAR, TOOLS
+from campaign_ledger.tools.verbs.help import VerbHelp
 from campaign_ledger.tools.web.api import CALLS
 from campaign_ledger.tools.web.openapi import Failure, document
 from campaign_ledger.tools.web.pulse import Head

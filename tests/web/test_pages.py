@@ -7,11 +7,11 @@ import pytest
 
 from campaign_ledger.domain.core.verbs import fields_of
 from campaign_ledger.domain.registry import SHIPPED_GAMES
-from campaign_ledger.ledger.language import ledger_grammar
-from campaign_ledger.ledger.notation.forms import form_of
-from campaign_ledger.ledger.notation.words import cut
-from campaign_ledger.tools.cli.catalog import TOOLS
-from campaign_ledger.tools.cli.desk import Look
+from campaign_ledger.ledger.notation.tokens import cut
+from campaign_ledger.ledger.notation.usages import form_of
+from campaign_ledger.ledger.writes.dispatch import ledger_grammar
+from campaign_ledger.tools.verbs.catalog import TOOLS
+from campaign_ledger.tools.verbs.context import Look
 from campaign_ledger.tools.web.forms import compose
 from campaign_ledger.tools.web.sheet_fields import FIELD
 from tests.web.conftest import MARKER, STAGE

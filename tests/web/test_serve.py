@@ -10,7 +10,7 @@ import segno
 from rich.text import Text
 
 from campaign_ledger.ledger import Ledger
-from campaign_ledger.tools.cli.screen import Screen
+from campaign_ledger.tools.terminal.screen import Screen
 from campaign_ledger.tools.web import addresses, server
 from campaign_ledger.tools.web.qr_codes import print_code
 from tests.storage.server import postgres, postgres_url  # noqa: F401

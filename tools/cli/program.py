@@ -11,9 +11,9 @@ import click
 
 from ...domain.core.errors import BadInput
 from ...domain.core.names import suggestion
-from ...ledger.notation.words import STORY_MARKS, joined
-from .catalog import FLAGS, HELP_FLAGS, execute, report
-from .desk import PLAYERS, Desk
+from ...ledger.notation.tokens import STORY_MARKS, joined
+from ..verbs.catalog import FLAGS, HELP_FLAGS, execute, report
+from ..verbs.context import PLAYERS, Desk
 
 COMPLETE_VARIABLE = "_CAMPAIGN_COMPLETE"  # click answers a shell's Tab when this is set
 
@@ -59,7 +59,7 @@ def desk_and_words(given: Mapping[str, Any]) -> tuple[Desk, list[str]]:
 def run(arguments: Sequence[str]) -> int:
     """The `campaign` command, without leaving the process."""
     if COMPLETE_VARIABLE in os.environ:
-        from . import completing  # noqa: F401  (it registers its shells with click)
+        from . import completion  # noqa: F401  (it registers its shells with click)
     # Click would drop the lone `--` that starts a story, so it never sees that part.
     story = arguments.index("--") if "--" in arguments else len(arguments)
     try:

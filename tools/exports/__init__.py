@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from itertools import chain
 from typing import NamedTuple
 
-from ...ledger.reading import Reader
+from ...ledger.queries.reader import Reader
 from . import (
     csv,
     html,

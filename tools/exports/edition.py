@@ -7,7 +7,7 @@ from ...domain.core.errors import BadInput
 from ...domain.core.field_types import CharacterField
 from ...domain.core.names import counted
 from ...domain.core.state import State
-from ...ledger.reading import Reader
+from ...ledger.queries.reader import Reader
 from ...projections.selection import Selection, number_range
 from ...projections.timeline import Timeline
 

@@ -5,8 +5,8 @@ from itertools import islice
 
 import msgspec
 
-from ...ledger.reading import Reader
-from ...ledger.rows import FORMAT
+from ...ledger.journal.rows import FORMAT
+from ...ledger.queries.reader import Reader
 from ...projections.narration import narrate
 from .edition import SECRETS, Edition, Filters, refuse_filters
 

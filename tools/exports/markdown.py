@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 
-from ...ledger.reading import Reader
+from ...ledger.queries.reader import Reader
 from ...projections.narration import Narration, Step, narrate
 from ...projections.timeline import Scene
 from .edition import Edition, Filters

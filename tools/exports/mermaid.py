@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 
 from ...domain.core.names import counted
-from ...ledger.reading import Reader
+from ...ledger.queries.reader import Reader
 from ...projections.timeline import Session
 from .edition import Edition, Filters
 from .highlights import Moment, best, moments

@@ -4,8 +4,8 @@ import json
 from collections.abc import Iterator
 
 from ...domain.core.errors import BadInput
-from ...ledger.heads import MAIN
-from ...ledger.reading import Reader
+from ...ledger.history.heads import MAIN
+from ...ledger.queries.reader import Reader
 from .branch_tree import Limb, Stop, limbs
 from .edition import EVERYTHING, Edition, Filters, refuse_filters
 from .mermaid import BRIEF_WARNING, LIMIT, escaped, size

@@ -10,7 +10,7 @@ from itertools import groupby
 
 from ...domain.core.names import counted
 from ...domain.core.state import Character
-from ...ledger.reading import Reader
+from ...ledger.queries.reader import Reader
 from ...projections.sheets import sheet
 from ...projections.timeline import Session
 from .edition import Edition, Filters

@@ -8,10 +8,10 @@ from ...domain.core.errors import BadInput, Refusal
 from ...domain.core.names import slug
 from ...domain.engine import decide
 from ...domain.entries import Entry
-from ...ledger.notation.words import quote
-from ...ledger.reading import Reader
-from ...ledger.reviewing import command_line
-from ...ledger.scripts import script_line
+from ...ledger.notation.tokens import quote
+from ...ledger.queries.reader import Reader
+from ...ledger.queries.show import command_line
+from ...ledger.writes.scripts import script_line
 from ...projections.narration import Step, sentences
 from ...projections.players import Withheld
 from .edition import Edition, Filters

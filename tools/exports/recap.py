@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from ...domain.core.names import counted, listed
 from ...domain.core.state import Character, State
-from ...ledger.reading import Reader
+from ...ledger.queries.reader import Reader
 from ...projections.changes import Change, change, differences
 from ...projections.values import TABLE
 from .edition import Edition, Filters

@@ -6,7 +6,7 @@ from html import escape
 
 import msgspec
 
-from ...ledger.reading import Reader
+from ...ledger.queries.reader import Reader
 from ...projections.timeline import Scene, Session
 from .edition import Edition, Filters
 from .highlights import Moment, best, moments

@@ -18,8 +18,8 @@ from ...domain.games.genesys.gear import AddItem, AddWeapon
 from ...domain.games.genesys.rules import CHARACTERISTICS
 from ...domain.games.genesys.skills import skill_key, titled
 from ...domain.games.genesys.state import GAME
-from ...ledger.nesting import check_nesting, too_deep
-from ...ledger.text_files import read_text, unfenced
+from ...ledger.files.nesting import check_nesting, too_deep
+from ...ledger.files.text import read_text, unfenced
 from .intake import Intake, digest, letters, line, name
 
 _KINDS = ("minion", "rival", "nemesis")

@@ -11,9 +11,9 @@ from typing import Literal, NamedTuple
 from ...domain.core import limits
 from ...domain.core.errors import BadInput
 from ...domain.core.names import counted, fold, listed
-from ...ledger.nesting import too_deep
+from ...ledger.files.nesting import too_deep
+from ...ledger.files.text import check_size, opening, read_bytes
 from ...ledger.storage.sqlite import MAGIC
-from ...ledger.text_files import check_size, opening, read_bytes
 from .intake import Remark
 
 Format = Literal["jsonl", "iron-vault", "adversaries", "party"]

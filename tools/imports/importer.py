@@ -11,8 +11,8 @@ from ...domain.core.errors import BadInput
 from ...domain.core.names import counted, listed, match
 from ...ledger import Ledger
 from ...ledger.api import title_from
-from ...ledger.batches import Batch
 from ...ledger.storage import create_store, shown_name
+from ...ledger.writes.batches import Batch
 from . import adversaries, party
 from .files import File, Format
 from .intake import Choices, Intake, Remark, Taken, line

@@ -16,7 +16,7 @@ from ...domain.core.errors import BadInput
 from ...domain.core.field_types import new_name
 from ...domain.core.names import fold, slug
 from ...domain.core.state import Cast, Character, Source
-from ...ledger.batches import Batch
+from ...ledger.writes.batches import Batch
 
 _UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]")
 

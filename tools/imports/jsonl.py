@@ -10,11 +10,11 @@ from ...domain.core.errors import BadInput
 from ...domain.core.names import counted
 from ...domain.entries import Entry
 from ...ledger import Ledger
-from ...ledger.journal import Journal
-from ...ledger.rows import FORMAT, UPGRADE
+from ...ledger.files.text import open_text, opening
+from ...ledger.journal.journal import Journal
+from ...ledger.journal.rows import FORMAT, UPGRADE
+from ...ledger.maintenance.verify import verify
 from ...ledger.storage import MemoryStore
-from ...ledger.text_files import open_text, opening
-from ...ledger.verifying import verify
 
 _AGAIN = "Nothing was imported. Use another copy, or export it again."
 

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 from ...domain.core import limits
 from ...domain.core.errors import BadInput
-from ...ledger.text_files import long_line
+from ...ledger.files.text import long_line
 
 _SEPARATORS = ",;\t|"
 _INVISIBLE = re.compile("[\u200b\u2060\ufeff]")

@@ -10,7 +10,7 @@ from zipfile import ZipFile
 
 from ...domain.core import limits
 from ...domain.core.errors import BadInput
-from ...ledger.text_files import check_size
+from ...ledger.files.text import check_size
 from .spreadsheets import Fault, Grid, NumberedRow, Uncalculated, cell_text, grid_of
 
 # Only those that say where they stand: the others hold a place for what follows.

@@ -5,15 +5,15 @@ from collections.abc import Iterator
 from ...domain.core.names import counted, listed
 from ...domain.entries import Entry
 from ...ledger import Ledger
-from ...ledger.lines import Placed
-from ...ledger.reading import Reader
-from ...ledger.receipts import receipt
-from ...ledger.rows import Position
-from ...ledger.writing import Done
+from ...ledger.history.lines import Placed
+from ...ledger.journal.rows import Position
+from ...ledger.queries.reader import Reader
+from ...ledger.writes.receipts import receipt
+from ...ledger.writes.writer import Done
 from ...projections.narration import narrate
 from ...projections.prose import Line, entry_lines
 from ...projections.sheets import where
-from ..cli.screen import Screen
+from ..terminal.screen import Screen
 
 _MOST_TOLD = 20
 

@@ -15,11 +15,11 @@ from prompt_toolkit.styles import Style
 
 from ...domain.core.errors import StorageError
 from ...ledger.notation.completion import Candidate, complete, forms_meant
-from ...ledger.scripts import numbered_lines
 from ...ledger.storage.addresses import without_passwords
-from ..cli.catalog import GRAMMAR
-from ..cli.screen import safe
-from .sitting import LEAVING, NOT_HERE, Sitting
+from ...ledger.writes.scripts import numbered_lines
+from ..terminal.screen import safe
+from ..verbs.catalog import GRAMMAR
+from .repl import LEAVING, NOT_HERE, Sitting
 from .typed_lines import TypedLines
 
 _POLL = 0.2  # seconds between looks at the campaign

@@ -10,7 +10,7 @@ from pathlib import Path
 from platformdirs import user_state_path
 from prompt_toolkit.history import FileHistory
 
-from ...ledger.access import Access
+from ...ledger.permissions import Access
 from ...ledger.storage.addresses import is_address, without_passwords
 
 _MOST_RECALLED = 5_000

@@ -15,7 +15,7 @@ from ...domain.core.names import matches, slug
 from ...domain.core.state import Character
 from ...domain.core.verbs import Field, game_of
 from ...domain.registry import SHIPPED_GAMES
-from ...ledger.notation.forms import Form, form_of
+from ...ledger.notation.usages import Form, form_of
 from .offers import Trials
 
 Values = dict[str, str]  # by field key

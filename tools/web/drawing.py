@@ -10,8 +10,8 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from jinja2.runtime import Macro
 
 from ...domain.core.names import counted
-from ...ledger.notation.words import quote
-from ...ledger.reading import Reader
+from ...ledger.notation.tokens import quote
+from ...ledger.queries.reader import Reader
 from ...projections.prose import Line
 from ...projections.values import Plain, shown
 from .visits import Visit, stamp_of

@@ -10,16 +10,16 @@ from starlette.responses import HTMLResponse, JSONResponse, Response
 from ...domain.core.errors import BadInput, Forbidden, Refusal
 from ...domain.core.state import State
 from ...domain.core.verbs import Verb
-from ...ledger.corrections import Conflicts, Correction
 from ...ledger.notation.completion import complete, forms_meant
 from ...ledger.notation.grammar import Grammar
-from ...ledger.notation.words import Phrase, Word, cut, quote, uncut
-from ...ledger.reading import Reader
-from ...ledger.undoing import Redo, Undo
+from ...ledger.notation.tokens import Phrase, Word, cut, quote, uncut
+from ...ledger.queries.reader import Reader
+from ...ledger.writes.corrections import Conflicts, Correction
+from ...ledger.writes.undo import Redo, Undo
 from ...projections.prose import preview_lines
-from ..cli.catalog import GRAMMAR, tool_for
-from ..cli.desk import Look, Tool
-from ..cli.screen import Screen
+from ..terminal.screen import Screen
+from ..verbs.catalog import GRAMMAR, tool_for
+from ..verbs.context import Look, Tool
 from .api import RequestId
 from .drawing import draw
 from .forms import Filled, line_of

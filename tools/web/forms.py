@@ -13,10 +13,10 @@ from ...domain.core.field_types import ListOf, Named, Number, Switch
 from ...domain.core.names import match
 from ...domain.core.verbs import Verb, game_of, help_of, tag_of
 from ...domain.registry import SHIPPED_GAMES
-from ...ledger.language import HISTORY
-from ...ledger.notation.forms import Form, form_of
-from ...ledger.notation.words import cut, quote
-from ..cli.helping import group_of
+from ...ledger.notation.tokens import cut, quote
+from ...ledger.notation.usages import Form, form_of
+from ...ledger.writes.dispatch import HISTORY
+from ..verbs.help import group_of
 from .choices import Drawn, Values, actor_of, as_drawn, choices_of, choose, follow, form_fields
 from .drawing import draw
 from .offers import Trials

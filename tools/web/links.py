@@ -15,7 +15,7 @@ import msgspec
 from platformdirs import user_state_path
 
 from ...domain.core.errors import StorageError
-from ...ledger.history import History
+from ...ledger.history.history import History
 
 GM, WATCH = "gm", "watch"
 _FRESH = 1.0  # seconds until a link that another server revoked stops working here

@@ -11,10 +11,10 @@ from ...domain.core.values import Shortcut
 from ...domain.core.verbs import tag_of
 from ...domain.engine import decide
 from ...domain.registry import SHIPPED_GAMES
-from ...ledger.access import Access, check_player
-from ...ledger.language import ledger_grammar
-from ...ledger.notation.words import cut, quote
-from ...ledger.reading import Reader
+from ...ledger.notation.tokens import cut, quote
+from ...ledger.permissions import Access, check_player
+from ...ledger.queries.reader import Reader
+from ...ledger.writes.dispatch import ledger_grammar
 
 _DICE = ("d20", "2d6", "d4", "d6", "d8", "d10", "d12", "d100")
 _FOR_PLAYERS = {tag_of(verb) for verb in SHIPPED_GAMES.commands if verb.by_players}

@@ -8,8 +8,10 @@ from msgspec import Meta, Struct
 
 from ...domain.core.state import State
 from ...domain.registry import SHIPPED_GAMES
-from ...ledger import auditing, operations, player_undo, reviewing
-from ...ledger.reading import LATEST, Reader
+from ...ledger.maintenance.audit import audit as run_audit
+from ...ledger.queries import operations, show
+from ...ledger.queries.reader import LATEST, Reader
+from ...ledger.writes import player_undo
 from ...projections.cycles import cycles
 from ...projections.narration import narrate
 from ...projections.selection import Selection
@@ -99,12 +101,12 @@ def branches(visit: Visit, pair: Pair) -> str:
     visit.check_gm()
     with visit.archive.reading() as reader:
         sides, ends = zip(*map(reader.locate, (pair.first, pair.second)), strict=True)
-        comparison = reviewing.compare(reader, *ends) if pair.first and pair.second else None
+        comparison = show.compare(reader, *ends) if pair.first and pair.second else None
         return draw_page(
             "branches.html",
             visit,
             reader,
-            branches=reviewing.branches(reader),
+            branches=show.branches(reader),
             marks=reader.marks,
             pair=pair,
             sides=sides,
@@ -118,7 +120,7 @@ def audit(visit: Visit) -> str:
     # Not for players: its count of rows, and its seal, move with every secret.
     visit.check_gm()
     with visit.archive.reading() as reader:
-        return draw_page("audit.html", visit, reader, audit=auditing.audit(reader), most=MOST)
+        return draw_page("audit.html", visit, reader, audit=run_audit(reader), most=MOST)
 
 
 class Subject(Struct, frozen=True):
@@ -128,7 +130,7 @@ class Subject(Struct, frozen=True):
 
 def entry(visit: Visit, subject: Subject) -> str:
     with visit.archive.reading() as reader:
-        shown = reviewing.show(reader, subject.at)
+        shown = show.show(reader, subject.at)
         here = shown.standing and reader.locate(subject.at)[0] == reader.branch
         return draw("entry.html", shown=shown, at=subject.at, corrects=visit.gm and here)
 
@@ -136,6 +138,6 @@ def entry(visit: Visit, subject: Subject) -> str:
 def why(visit: Visit, subject: Subject) -> str:
     with visit.archive.reading() as reader:
         branch, end = reader.locate(subject.at)
-        found = reviewing.explain(reader, subject.path, end)
+        found = show.explain(reader, subject.path, end)
         prefix = f"{branch}@" * (branch != reader.branch)
         return draw("why.html", why=found, prefix=prefix, most=MOST)

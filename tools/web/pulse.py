@@ -10,7 +10,7 @@ from starlette.concurrency import run_in_threadpool
 from starlette.responses import StreamingResponse
 
 from ...domain.core.errors import StorageError
-from ...ledger.reading import Reader
+from ...ledger.queries.reader import Reader
 from .links import GM, Link
 from .visits import Venue, stamp_of
 

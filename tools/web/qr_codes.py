@@ -5,7 +5,7 @@ import io
 import segno
 from rich.console import Console
 
-from ..cli.screen import Screen
+from ..terminal.screen import Screen
 
 _SWAPPED = str.maketrans("█ ▀▄", " █▄▀")
 _COLOURS = "#ffffff on #000000"  # exact, since a theme may change what "white" and "black" mean

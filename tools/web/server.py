@@ -11,8 +11,8 @@ import uvicorn
 
 from ...domain.core.errors import BadInput
 from ...domain.core.names import listed
-from ..cli.desk import Desk
-from ..cli.screen import Screen
+from ..terminal.screen import Screen
+from ..verbs.context import Desk
 from .addresses import Address, address_of, listen
 from .app import application
 from .links import GM, WATCH, Link

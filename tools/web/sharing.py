@@ -10,7 +10,7 @@ from starlette.responses import Response
 
 from ...domain.core.errors import BadInput
 from ...domain.core.names import match, slug
-from ...ledger.access import Access
+from ...ledger.permissions import Access
 from ..exports import FORMATS
 from .drawing import draw, draw_page
 from .links import GM, WATCH

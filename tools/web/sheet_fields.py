@@ -8,7 +8,7 @@ from ...domain.core.errors import LedgerError, Refusal
 from ...domain.core.names import slug
 from ...domain.core.state import Character, State
 from ...domain.registry import SHIPPED_GAMES
-from ...ledger.notation.words import Phrase, Word, cut, quote, uncut
+from ...ledger.notation.tokens import Phrase, Word, cut, quote, uncut
 from ...projections.sheets import sheet
 from ...projections.values import all_values, shown, value_at
 from .offers import Trials

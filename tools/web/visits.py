@@ -6,9 +6,9 @@ from typing import Any, TypeVar
 
 from ...domain.core.errors import Forbidden, LedgerError
 from ...ledger import Ledger, Receipt
-from ...ledger.access import Access, seat_names
-from ...ledger.history import History
-from ...ledger.reading import LATEST, Reader
+from ...ledger.history.history import History
+from ...ledger.permissions import Access, seat_names
+from ...ledger.queries.reader import LATEST, Reader
 from .addresses import Address
 from .links import GM, WATCH, Link, Links
 

@@ -10,7 +10,7 @@ from importlib.resources import files
 from string import Template
 
 from ....domain.core.names import counted
-from ....ledger.reading import Reader
+from ....ledger.queries.reader import Reader
 from ..branch_tree import limbs
 from ..edition import SECRETS, Edition, Filters
 from .branches import drawing

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from ....domain.core import limits
 from ....domain.core.errors import BadInput
-from ....ledger.text_files import read_text
+from ....ledger.files.text import read_text
 from . import comments, inline, markdown
 from .beats import Advanced, Beat, Held, Metered, Opened, Prose, Unread
 from .comments import Part

@@ -11,7 +11,7 @@ from ....domain.core.errors import BadInput
 from ....domain.core.names import fold, listed, slug
 from ....domain.core.state import State
 from ....domain.registry import SHIPPED_GAMES
-from ....ledger.text_files import check_size, decode, read_bytes
+from ....ledger.files.text import check_size, decode, read_bytes
 from ..files import ZIP
 from ..intake import Remark, digest, letters, line
 from ..spreadsheets import Grid, text_grids

@@ -1,0 +1,75 @@
+"""Heads, redo stacks, marks and the working and published branches: a fold over the journal.
+
+The undo stack needs no place here. A head's row is the step that made it, and that row says
+which head it replaced.
+"""
+
+import copy
+
+from msgspec import Struct
+
+from ..journal.rows import Kept, Operation, Position
+
+MAIN = "main"
+
+
+class Fork(Struct, frozen=True):
+    parent: str
+    at: Position
+
+
+class Heads(Struct):
+    rows: int = 0
+    seal: str = ""
+    title: str = ""
+    last_number: int = 0
+    working: str = MAIN
+    published: str = MAIN
+    branches: dict[str, Position] = {}
+    forks: dict[str, Fork] = {}
+    redo: dict[str, tuple[Position, ...]] = {}  # the last is redone first
+    marks: dict[str, int] = {}
+
+    def copy(self) -> "Heads":
+        return Heads(*(copy.copy(getattr(self, name)) for name in self.__struct_fields__))
+
+    def fold(self, operation: Operation, seal: str) -> None:
+        self.rows += 1
+        self.seal = seal
+        kind, branch, base = operation.kind, operation.branch, operation.base
+        if base is None:
+            self._name(operation)
+        elif kind == "undo":
+            self.branches[branch] = base
+            self.redo[branch] = self.redo.get(branch, ()) + operation.left
+        elif kind == "redo":
+            self.branches[branch] = base
+            self.redo[branch] = self.redo[branch][: -len(operation.left)]
+        else:
+            length = base.length
+            for piece in operation.entries:
+                if isinstance(piece, Kept):
+                    length += piece.stop - piece.start
+                else:
+                    length += 1
+                    if piece.number > self.last_number:
+                        self.last_number = piece.number
+            self.branches[branch] = Position(self.rows, length)
+            self.redo.pop(branch, None)
+            if kind != "entry":
+                self._note(operation, base)
+
+    def _note(self, operation: Operation, base: Position) -> None:
+        if operation.kind == "init":
+            self.title = operation.name
+        elif operation.kind == "branch":
+            self.forks[operation.branch] = Fork(operation.name, base)
+            self.working = operation.branch
+
+    def _name(self, operation: Operation) -> None:
+        if operation.kind == "mark":
+            self.marks[operation.name] = operation.number
+        elif operation.kind == "switch":
+            self.working = operation.branch
+        elif operation.kind == "publish":
+            self.published = operation.branch

@@ -1,0 +1,161 @@
+"""What is stored: one row for each operation. docs/format.md describes it for other programs."""
+
+import re
+from collections.abc import Callable
+from functools import cache
+from hashlib import sha256
+from typing import Any, Generic, Literal, Union
+from zlib import crc32
+
+import msgspec
+from eventsourcing.persistence import Mapper, StoredEvent
+
+from ...domain.core.errors import BadInput, StorageError
+from ...domain.core.state import Record
+from ...domain.entries import C, E, Entry
+from ...domain.registry import Registry
+
+FORMAT = 1
+TOPIC = f"campaign-ledger/{FORMAT}"
+UPGRADE = "was written by a newer version. Please upgrade campaign-ledger"
+WAY_OUT = (
+    "Restore a backup, or save the sound rows into a new campaign: campaign salvage NEW.campaign"
+)
+
+OperationKind = Literal[
+    "init", "entry", "import", "undo", "redo", "rewind", "branch",
+    "amend", "insert", "strike", "pick", "mark", "switch", "publish",
+]  # fmt: skip
+CORRECTIONS = ("amend", "insert", "strike", "pick")
+
+
+class Position(Record, frozen=True, array_like=True):
+    """The first `length` entries of the line that `row` made."""
+
+    row: int
+    length: int
+
+    def __str__(self) -> str:
+        return f"{self.row}.{self.length}"
+
+
+class Kept(Record, frozen=True, tag="kept"):
+    """Entries taken over unchanged: `line[start:stop]` of the line that `row` made."""
+
+    row: int
+    start: int
+    stop: int
+
+
+class Operation(Record, Generic[C, E], frozen=True):
+    """Says that `branch` is now the line ending at `base`, followed by `entries`."""
+
+    kind: OperationKind
+    previous: str  # SHA-256 of the stored bytes of the row before
+    request: str
+    by: str
+    time: int
+    branch: str = ""
+    base: Position | None = None
+    entries: tuple[Entry[C, E] | Kept, ...] = ()
+    was: Position | None = None  # the head that an undo goes back to, where that is not `base`
+    left: tuple[Position, ...] = ()  # the heads that an undo or a redo stepped off, in order
+    name: str = ""  # the title, the mark, the source of an import, or the branch it came from
+    number: int = 0  # the entry that is marked or corrected
+    removed: tuple[tuple[int, int], ...] = ()  # each entry taken out, with the one before it
+    reason: str = ""
+    seat: str = ""  # of the player who did this, where a player did
+    check: str = ""  # CRC-32 of the bytes before it, so that even the last row shows damage
+
+    def moved(self, row: int) -> tuple[Position, Position] | None:
+        """The branch's head before and after this operation, if it moves one."""
+        if self.base is None:
+            return None
+        if self.left:
+            return self.left[0], self.base
+        return self.was or self.base, Position(row, self.base.length + self.added)
+
+    @property
+    def added(self) -> int:
+        """How many entries follow `base`."""
+        return sum(it.stop - it.start if isinstance(it, Kept) else 1 for it in self.entries)
+
+
+class Row(msgspec.Struct, gc=False):
+    originator_id: str
+    originator_version: int
+    data: bytes
+    operation: Operation
+
+    @property
+    def hash(self) -> str:
+        return sha256(self.data).hexdigest()
+
+
+class Damaged(StorageError):
+    """A row that is not as it was written."""
+
+    def __init__(self, campaign: str, row: int, problem: str) -> None:
+        super().__init__(f"{campaign} is damaged: row {row} {problem}. {WAY_OUT}")
+        self.row = row
+        self.problem = problem
+
+
+class TooNew(StorageError):
+    """A row that is whole, but holds something that this version does not know."""
+
+
+_encode = msgspec.json.Encoder().encode
+_CHECK = b',"check":"%08x"}'
+_CHECK_SIZE = len(_CHECK % 0)
+
+
+@cache
+def _decoder(games: Registry | None) -> Callable[[bytes], Operation]:
+    # msgspec decodes by tag only from a union of the concrete types.
+    parts: Any = (msgspec.Raw, msgspec.Raw)
+    if games is not None:
+        parts = Union[tuple(games.commands)], Union[tuple(games.events)]  # noqa: UP007
+    return msgspec.json.Decoder(Operation[parts]).decode
+
+
+class RowMapper(Mapper[str]):
+    """Maps rows by msgspec. Unlike the default mapper, it imports nothing that a topic names.
+
+    Without `games` it reads only a row's envelope, and leaves commands and events as raw JSON.
+    That is enough for the chain, the heads and a copy.
+    """
+
+    def __init__(self, campaign: str, games: Registry | None = None) -> None:
+        self.campaign = campaign
+        self._decode = _decoder(games)
+
+    def new_row(self, stream: str, number: int, operation: Operation) -> Row:
+        """The row for an operation. It is decoded again, since msgspec validates only then."""
+        try:
+            body = _encode(operation)[:-1]
+            data = body + _CHECK % crc32(body)
+            return Row(stream, number, data, self._decode(data))
+        except (UnicodeEncodeError, msgspec.ValidationError) as error:
+            raise BadInput(f"That cannot be stored: {error}.") from None
+
+    def to_stored_event(self, domain_event: Any) -> StoredEvent:
+        row: Row = domain_event
+        return StoredEvent(row.originator_id, row.originator_version, TOPIC, row.data)
+
+    def to_domain_event(self, stored_event: StoredEvent) -> Any:
+        data, number = stored_event.state, stored_event.originator_version
+        if stored_event.topic != TOPIC:
+            version = re.fullmatch(r"campaign-ledger/([0-9]{1,9})", str(stored_event.topic))
+            if version and int(version[1]) > FORMAT:
+                raise StorageError(f"{self.campaign} {UPGRADE} (it is in format {version[1]}).")
+            raise Damaged(self.campaign, number, "has an unknown topic")
+        if type(data) is not bytes or data[-_CHECK_SIZE:] != _CHECK % crc32(data[:-_CHECK_SIZE]):
+            raise Damaged(self.campaign, number, "was edited")
+        try:
+            return Row(str(stored_event.originator_id), number, data, self._decode(data))
+        except msgspec.ValidationError as error:
+            # The row is whole, so what we cannot read in it is something added since.
+            raise TooNew(f"{self.campaign} {UPGRADE} (row {number}: {error}).") from None
+        except (msgspec.DecodeError, UnicodeDecodeError):
+            raise Damaged(self.campaign, number, "is not readable") from None

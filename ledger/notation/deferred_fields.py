@@ -1,0 +1,29 @@
+"""Fields that hold a point or a name, which only a `Reader` can resolve, and only later."""
+
+from collections.abc import Callable
+from typing import Annotated
+
+from ...domain.core.field_types import LAST, FieldType, Scope
+from ...domain.core.names import slug
+
+
+class Later(FieldType):
+    """Text that is kept as typed. `offer` gives the words to complete it with."""
+
+    def __init__(self, offer: Callable[[Scope], list[str]]) -> None:
+        self.offer = offer
+
+    def choices(self, scope: Scope) -> list[str]:
+        return self.offer(scope)
+
+
+def _points(scope: Scope) -> list[str]:
+    story = scope.state.story
+    starts = [f"scene:{number}" for number in range(story.scene, 0, -1)[:5]]
+    starts += [f"session:{number}" for number in range(story.session, 0, -1)[:5]]
+    return [LAST, *map(slug, scope.marks), *starts, *scope.branches]
+
+
+Point = Annotated[str, Later(_points)]
+BranchName = Annotated[str, Later(lambda scope: list(scope.branches))]
+Someone = Annotated[str, Later(lambda scope: [each.name for each in scope.state.active()])]

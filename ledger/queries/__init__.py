@@ -1,0 +1,1 @@
+"""Reading a campaign: `Reader`, and the questions that are answered through it."""

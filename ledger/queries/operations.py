@@ -1,0 +1,108 @@
+"""Operations in words: what was done to the history, by whom and when."""
+
+from msgspec import Struct
+
+from ...domain.core.names import counted
+from ...domain.entries import Entry
+from ...projections.narration import Step, iso_time, sentences
+from ..journal.rows import Operation, Position
+from .reader import Reader
+
+
+class Described(Struct, frozen=True):
+    row: int
+    kind: str
+    branch: str
+    by: str
+    time: str
+    text: str
+    reason: str = ""
+
+
+def entry_text(step: Step) -> str:
+    story = step.entry.command.story.partition("\n")[0]
+    story = f" “{story[:70]}{'…' * (len(story) > 70)}”" if story else ""
+    return f"#{step.entry.number}  {sentences(step)}{story}"
+
+
+def _place(reader: Reader, position: Position | None) -> str:
+    number = reader.history.lines.last_number(position) if position else 0
+    return f"#{number}" if number else "the start"
+
+
+def step_text(reader: Reader, head: Position) -> str:
+    """The step that made a head, as undo and redo name it."""
+    operation = reader.history.journal.operation(head.row)
+    if operation.kind in ("entry", "branch"):
+        return entry_text(reader.step(head))
+    if operation.seat:
+        verb = "undo" if operation.kind == "strike" else "redo"
+        return f"{operation.by}'s {verb} of #{operation.number}"
+    return {
+        "import": f"the import of {operation.name}",
+        "rewind": f"the rewind to {_place(reader, operation.base)}",
+        "amend": f"the amendment of #{operation.number}",
+        "insert": f"the insertion of #{operation.number}",
+        "strike": f"the striking of #{operation.number}",
+        "pick": f"the pick from {operation.name}",
+    }[operation.kind]
+
+
+def summary(reader: Reader, row: int) -> str:
+    """What a row did. This is for the GM's reader."""
+    operation = reader.history.journal.operation(row)
+    kind, base = operation.kind, operation.base
+    count = counted(operation.added, "entry", "entries")
+    if kind == "entry" and base:
+        return entry_text(reader.step(Position(row, base.length + 1)))
+    if kind in ("undo", "redo") and base:
+        heads = operation.left if kind == "undo" else (*operation.left[1:], base)
+        lines = [f"{kind[:2].title()}did {step_text(reader, head)}" for head in heads[:20]]
+        return "\n".join(lines + [f"and {len(heads) - 20} more."] * (len(heads) > 20))
+    if kind == "rewind" and base and operation.was:
+        back = operation.was.length - base.length
+        aside = f", setting aside {counted(back, 'entry', 'entries')}" if back > 0 else ""
+        return f"Rewound to {_place(reader, base)}{aside}."
+    if kind == "branch":
+        return f"Branched {operation.branch} from {operation.name} at {_place(reader, base)}."
+    if kind in ("strike", "pick") and operation.seat:
+        did = "Undid" if kind == "strike" else "Redid"
+        return f"{did} #{operation.number}{_knock_on(operation)}."
+    if kind in ("amend", "insert", "strike"):
+        did = {"amend": "Amended", "insert": "Inserted", "strike": "Struck"}[kind]
+        return f"{did} #{operation.number}{_knock_on(operation)}."
+    return {
+        "init": f"Began {operation.name}.",
+        "import": f"Imported {count} from {operation.name}.",
+        "pick": f"Picked {count} from {operation.name}.",
+        "mark": f"Marked {f'#{operation.number}' if operation.number else 'the start'} "
+        f"as {operation.name}.",
+        "switch": f"Switched to {operation.branch}.",
+        "publish": f"Players now see {operation.branch}.",
+    }[kind]
+
+
+def _knock_on(operation: Operation) -> str:
+    own = operation.number
+    changed = sum(isinstance(each, Entry) and each.number != own for each in operation.entries)
+    dropped = sum(number != own for number, _ in operation.removed)
+    parts = [f"{n} {what}" for n, what in ((changed, "changed"), (dropped, "dropped")) if n]
+    return f" (later entries: {', '.join(parts)})" if parts else ""
+
+
+def describe(reader: Reader, row: int) -> Described:
+    it = reader.history.journal.operation(row)
+    text = summary(reader, row)
+    return Described(row, it.kind, it.branch, it.by, iso_time(it.time), text, it.reason)
+
+
+def operations(reader: Reader, last: int | None = None) -> list[Described]:
+    """The journal, row by row. Players get only the entries that they can see."""
+    if reader.players:
+        steps = reader.steps() if last is None else reader.latest(last)
+        return [
+            Described(0, "entry", reader.branch, s.entry.by, iso_time(s.entry.time), entry_text(s))
+            for s in steps
+        ]
+    rows = range(1, reader.history.heads.rows + 1)
+    return [describe(reader, row) for row in (rows if last is None else rows[-last:])]

@@ -1,0 +1,1 @@
+"""Changing a campaign: entries, undo, branches, corrections, scripts and their receipts."""

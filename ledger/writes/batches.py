@@ -1,0 +1,46 @@
+"""Many entries in one operation, as an import makes them."""
+
+from ...domain.core.commands import Command
+from ...domain.core.dice import Dice
+from ...domain.core.errors import Forbidden
+from ...domain.core.field_types import Scope
+from ...domain.engine import Decision, decide
+from ...domain.entries import Entry
+from ..notation.grammar import command_grammar
+from ..notation.tokens import cut
+from .writer import Done, Writer
+
+
+class Batch:
+    """Entries that will be recorded together, and undone together."""
+
+    def __init__(self, writer: Writer) -> None:
+        if writer.access.players:
+            raise Forbidden("Only the GM can import.")
+        self._writer = writer
+        self._reader = writer.reader()
+        self.state = self._reader.state()
+        self.entries: list[Entry] = []
+
+    def enter(self, command: Command | str) -> Decision:
+        """Add a command, or a line of notation. One that raises leaves the batch as it was."""
+        dice = Dice()  # an import records what was rolled; it never rolls
+        if isinstance(command, str):
+            verb, faces = command_grammar(self._reader.games).parse(cut(command), Scope(self.state))
+            assert isinstance(verb, Command)
+            command, dice = verb, Dice(typed=faces)
+        writer = self._writer
+        number = writer.history.heads.last_number + len(self.entries) + 1
+        decision = decide(self.state, command, dice, number)
+        self.entries.append(writer.new_entry(decision, number, command))
+        self.state = decision.state
+        return decision
+
+    def finish(self, source: str) -> Done:
+        if not self.entries:
+            return Done(summary=f"There is nothing new in {source}.")
+        branch, base, entries = self._reader.branch, self._reader.head, tuple(self.entries)
+        self._writer.stale = False
+        return Done(
+            self._writer.append("import", branch=branch, base=base, entries=entries, name=source)
+        )

@@ -1,0 +1,74 @@
+"""`expect` and `refused`: the two verbs that check a script, and record nothing."""
+
+import re
+from fractions import Fraction
+from typing import Annotated, Literal
+
+from ...domain.core.errors import Refusal
+from ...domain.core.field_types import Scope, split
+from ...domain.core.names import fold
+from ...projections.values import all_values, no_path, shown, value_at
+from ..notation.deferred_fields import Later, Point
+from ..notation.usages import Inner
+from ..queries.reader import Reader
+from .writer import Act, Done, Writer
+
+_NUMBER = re.compile(r"[+-]?[0-9]{1,20}(\.[0-9]{1,20}|/[1-9][0-9]{0,19})?")
+
+
+class CheckFailed(Refusal):
+    def __init__(self, message: str) -> None:
+        super().__init__("script.check", message)
+
+
+def _paths(scope: Scope) -> list[str]:
+    return list(all_values(scope.state))
+
+
+ValuePath = Annotated[str, Later(_paths)]
+
+
+def _compared(text: str) -> list[str | Fraction]:
+    """A value without its spelling: case is ignored, and 3/2 is 1.5."""
+    return [Fraction(each) if _NUMBER.fullmatch(each) else each for each in split(fold(text))]
+
+
+class Expect(Act, frozen=True):
+    """Fail unless a path has this value. `none` stands for a path that does not exist."""
+
+    usage = "expect PATH VALUE"
+    example = "expect table.phase scene"
+
+    path: ValuePath
+    value: str
+    at: Point = ""
+    as_: Literal["gm", "players"] = "gm"
+
+    def permit(self, writer: Writer) -> None:
+        """Anyone may check what they can see."""
+
+    def perform(self, writer: Writer) -> Done:
+        reader = writer.reader()
+        if self.as_ == "players" and not reader.players:
+            end = reader.resolve(self.at) if self.at else None
+            state = Reader(writer.history, players=True).state(end)
+        else:
+            state = reader.state(reader.resolve(self.at))
+        value = value_at(state, self.path)
+        if _compared(shown(value)) == _compared(self.value or "none"):
+            return Done(summary=f"{self.path} is {shown(value)}, as expected.")
+        if value is None:
+            raise CheckFailed(f"Expected {self.value}. {no_path(state, self.path)}")
+        raise CheckFailed(f"{self.path} is {shown(value)}, not {self.value}.")
+
+
+class Refused(Act, frozen=True):
+    """Fail unless a rule or a conflict refuses the command. A typo is still an error."""
+
+    usage = "refused COMMAND"
+    example = "refused redo"
+
+    command: Inner
+
+    def permit(self, writer: Writer) -> None:
+        """The command inside is asked for itself."""

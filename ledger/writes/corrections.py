@@ -1,0 +1,256 @@
+"""Amend, insert, strike and pick: change the past, and have the rules check all that follows."""
+
+from collections.abc import Callable, Iterable, Sequence
+from typing import Literal, NamedTuple
+
+from ...domain.core.commands import Command
+from ...domain.core.errors import BadInput, Refusal
+from ...domain.core.names import counted, listed
+from ...projections.changes import changes
+from ...projections.narration import Narration, narrate
+from ...projections.previews import Preview
+from ..journal.rows import OperationKind, Position
+from ..notation.deferred_fields import BranchName, Point
+from ..notation.grammar import Faces, command_grammar
+from ..notation.tokens import Phrase
+from ..notation.usages import Inner
+from ..queries.reader import Reader
+from .rebuild import Edit, Replay
+from .writer import Act, Done, Writer
+
+
+def ways_out(preview: Preview) -> str:
+    """How a preview's conflicts can be settled, if it has any."""
+    conflicts = preview.conflicts
+    ways = ["conflicts=drop"] * all(each.before for each in conflicts)
+    ways += ["conflicts=waive"] * any(each.waivable for each in conflicts)
+    ways += ["conflicts=roll"] * any(each.needs for each in conflicts)
+    return f"To settle the conflicts, add {listed(ways, 'or')}." if conflicts else ""
+
+
+class Conflicts(Refusal):
+    """A correction that later entries do not survive. `preview` lists them all."""
+
+    def __init__(self, preview: Preview) -> None:
+        conflicts = preview.conflicts
+        lines = [
+            f"Nothing was changed: {counted(len(conflicts), 'entry', 'entries')} would not stand."
+        ]
+        lines += [f"  #{each.number}: {each.problem}" for each in conflicts]
+        lines.append(ways_out(preview))
+        super().__init__("history.conflicts", "\n".join(lines))
+        self.preview = preview
+
+    def as_data(self) -> dict[str, object]:
+        return super().as_data() | {"preview": self.preview}
+
+
+class Plan(NamedTuple):
+    kind: OperationKind
+    headline: str
+    base: Position
+    build: Callable[[Replay], tuple[Narration, ...] | None]  # gives the entries picked, if any
+    old: Narration | None = None
+    number: int = 0
+    source: str = ""
+    warnings: Sequence[str] = ()
+
+
+class Correction(Act, frozen=True, kw_only=True):
+    conflicts: Literal["drop", "waive", "roll"] | None = None
+    reason: str = ""
+
+    def plan(self, writer: Writer, reader: Reader) -> Plan | Done:
+        raise NotImplementedError
+
+    def perform(self, writer: Writer) -> Done:
+        if not writer.dry_run:
+            writer.check_fresh()
+        reader = writer.reader()
+        plan = self.plan(writer, reader)
+        if isinstance(plan, Done):
+            return plan
+        replay, preview = self._replay(writer, reader, plan, rolls=False)
+        if writer.dry_run:
+            return Done(None, tuple(replay.warnings), preview)
+        if preview.conflicts:
+            raise Conflicts(preview)
+        if any(effect.settled == "roll" and not effect.after for effect in preview.effects):
+            replay, preview = self._replay(writer, reader, plan, rolls=True)
+            if preview.conflicts:
+                # No preview: it would show faces that were never committed.
+                numbers = _numbers(each.number for each in preview.conflicts)
+                raise Refusal(
+                    "history.conflicts",
+                    f"Nothing was changed: with new dice, {numbers} may not stand. "
+                    "Type the faces, or use conflicts=waive or conflicts=drop.",
+                )
+        if plan.kind == "pick" and not replay.pieces:
+            return Done(preview=preview, summary="Nothing was picked.")
+        reason = self.reason or getattr(self, "story", "")
+        row = replay.append(plan.kind, name=plan.source, number=plan.number, reason=reason)
+        return Done(row, tuple(replay.warnings), preview)
+
+    def _replay(
+        self, writer: Writer, reader: Reader, plan: Plan, *, rolls: bool
+    ) -> tuple[Replay, Preview]:
+        replay = Replay(writer, reader, plan.base, self.conflicts or "", writer.settle, rolls=rolls)
+        picked = plan.build(replay) or ()
+        replay.warnings += plan.warnings
+        return replay, Preview(
+            plan.kind,
+            plan.headline,
+            plan.old,
+            replay.new,
+            tuple(replay.effects),
+            replay.same,
+            picked,
+            changes(reader.state(), replay.state),
+            tuple(replay.exposed),
+        )
+
+
+def _numbers(numbers: Iterable[int]) -> str:
+    return listed(f"#{number}" for number in sorted(numbers))
+
+
+def _here(reader: Reader, point: str) -> Position:
+    branch, position = reader.locate(point)
+    if branch != reader.branch:
+        raise BadInput(f"{point} is on {branch}. To correct that branch, switch to it first.")
+    return position
+
+
+def _command(writer: Writer, reader: Reader, at: Position, words: Phrase) -> tuple[Command, Faces]:
+    """A correction's command, with its names read as they were at that point."""
+    verb, faces = command_grammar(reader.games).parse(words, reader.scope(at))
+    assert isinstance(verb, Command)
+    return writer.complete(verb), faces
+
+
+def _then_the_rest(reader: Reader, edit: Edit, after: Position) -> Callable[[Replay], None]:
+    def build(replay: Replay) -> None:
+        replay.edit(edit)
+        replay.again(reader.history.states.steps(reader.head, after.length))
+
+    return build
+
+
+class Amend(Correction, frozen=True):
+    """Replace an entry, story and all, and decide everything after it again.
+
+    Like every correction, it shows a preview and asks; --yes applies it, and --dry-run only shows
+    it. `conflicts` settles the later entries that no longer stand: drop, waive or roll.
+    """
+
+    usage = "amend POINT to COMMAND"
+    example = "amend scene:1 to scene start Harbour"
+
+    point: Point
+    command: Inner
+
+    def plan(self, writer: Writer, reader: Reader) -> Plan:
+        position = _here(reader, self.point)
+        step = reader.step(position)
+        old, base = step.entry, reader.history.lines.shortened(position, position.length - 1)
+        command, faces = _command(writer, reader, base, self.command)
+        edit = Edit(command, faces, old.number, old)
+        build = _then_the_rest(reader, edit, position)
+        plan = Plan(
+            "amend", f"If #{old.number} were amended", base, build, narrate(step), old.number
+        )
+        if old.command.story and not command.story:
+            return plan._replace(
+                warnings=["The story goes too. To keep it, type it again after --."]
+            )
+        return plan
+
+
+class Insert(Correction, frozen=True):
+    """Put a forgotten entry just after a point, and decide everything after it again."""
+
+    usage = "insert POINT then COMMAND"
+    example = "insert scene:1 then note -- It was raining."
+
+    point: Point
+    command: Inner
+
+    def plan(self, writer: Writer, reader: Reader) -> Plan:
+        base = _here(reader, self.point)
+        number = writer.history.heads.last_number + 1
+        edit = Edit(*_command(writer, reader, base, self.command), number)
+        after = writer.history.lines.last_number(base)
+        headline = f"If this had come {f'after #{after}' if after else 'first'}"
+        return Plan("insert", headline, base, _then_the_rest(reader, edit, base), number=number)
+
+
+class Strike(Correction, frozen=True):
+    """Take an entry out, and decide everything after it again. Text after -- is the reason."""
+
+    usage = "strike POINT"
+    example = "strike scene:1 conflicts=drop"
+
+    point: Point
+    story: str = ""
+
+    def plan(self, writer: Writer, reader: Reader) -> Plan:
+        position = _here(reader, self.point)
+        step = reader.step(position)
+        number = step.entry.number
+
+        def build(replay: Replay) -> None:
+            replay.removed.append((number, replay.last_number))
+            replay.again(reader.history.states.steps(reader.head, position.length))
+
+        base = reader.history.lines.shortened(position, position.length - 1)
+        return Plan("strike", f"If #{number} were struck", base, build, narrate(step), number)
+
+
+class Pick(Correction, frozen=True):
+    """Bring over the entries that another branch has and this one lacks, decided again here.
+
+    An entry that was struck here stays out, unless `entries` names it.
+    """
+
+    usage = "pick BRANCH"
+    example = "pick main"
+
+    branch: BranchName
+    entries: tuple[Point, ...] = ()
+    story: str = ""
+
+    def plan(self, writer: Writer, reader: Reader) -> Plan | Done:
+        source, history = reader.on(self.branch), writer.history
+        here = {entry.number: entry.command for entry in reader.entries()}
+        places, amended = {}, []
+        for at, entry in history.lines.read(source.head):
+            places[entry.number] = at.length
+            amended += [entry.number] * (here.get(entry.number, entry.command) != entry.command)
+        notes = []
+        if self.entries:
+            named = {source.number(point) for point in self.entries}
+            wanted, amended = (
+                named & places.keys() - here.keys(),
+                [n for n in amended if n in named],
+            )
+        else:
+            wanted = places.keys() - here.keys()
+            if struck := wanted & history.lines.struck(reader.head).keys():
+                wanted -= struck
+                notes.append(
+                    f"Left out, as struck here: {_numbers(struck)}. entries= can name them."
+                )
+        if amended:
+            notes.append(f"Amended on one side, and not picked: {_numbers(amended)}. Use amend.")
+        if not wanted:
+            return Done(
+                None, tuple(notes), summary=f"There is nothing to pick from {source.branch}."
+            )
+
+        def build(replay: Replay) -> tuple[Narration, ...]:
+            steps = history.states.steps(source.head, min(places[n] for n in wanted) - 1)
+            picked = (replay.one(at, step) for at, step in steps if step.entry.number in wanted)
+            return tuple(narrate(step) for step in picked if step)
+
+        headline = f"If {counted(len(wanted), 'entry', 'entries')} came over from {source.branch}"
+        return Plan("pick", headline, reader.head, build, source=source.branch, warnings=notes)

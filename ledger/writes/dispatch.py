@@ -1,0 +1,49 @@
+"""Every verb that writes or checks, and carrying one out."""
+
+from functools import cache
+
+from ...domain.core.commands import Command
+from ...domain.core.errors import BadInput, Refusal
+from ...domain.core.verbs import Verb
+from ...domain.registry import Registry
+from ..notation.grammar import Grammar
+from ..notation.tokens import Phrase
+from .branches import Branch, Mark, Publish, Switch
+from .checks import CheckFailed, Expect, Refused
+from .corrections import Amend, Insert, Pick, Strike
+from .undo import Redo, Rewind, Undo
+from .writer import Act, Done, Stale, Writer
+
+HISTORY: list[type[Verb]] = [Undo, Redo, Rewind, Mark, Branch, Switch, Publish]
+HISTORY += [Amend, Insert, Strike, Pick]
+CHECKS: list[type[Verb]] = [Expect, Refused]
+
+
+@cache
+def ledger_grammar(games: Registry) -> Grammar:
+    """The verbs that `Ledger.do` takes."""
+    return Grammar([*games.commands, *HISTORY, *CHECKS], " that records or checks")
+
+
+def perform(writer: Writer, phrase: Phrase) -> Done:
+    verb, faces = ledger_grammar(writer.history.games).parse(phrase, writer.reader().scope())
+    writer.file_notes.clear()
+    if isinstance(verb, Command):
+        done = writer.enter(verb, faces)
+    else:
+        assert isinstance(verb, Act)
+        verb.permit(writer)
+        done = _refused(writer, verb.command) if isinstance(verb, Refused) else verb.perform(writer)
+    return done._replace(warnings=(*writer.file_notes, *done.warnings))
+
+
+def _refused(writer: Writer, phrase: Phrase) -> Done:
+    if ledger_grammar(writer.history.games).forms(phrase)[0].verb in CHECKS:
+        raise BadInput("refused takes a command, not another check.")
+    try:
+        perform(writer, phrase)
+    except Stale:
+        raise
+    except Refusal as refusal:
+        return Done(summary=f"Refused, as expected: {refusal}")
+    raise CheckFailed("That was expected to be refused, but the rules allow it.")

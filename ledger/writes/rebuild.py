@@ -1,0 +1,230 @@
+"""Deciding recorded entries again on another past: the one path of every correction."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from ...domain.common.notes import RulesWaived
+from ...domain.core.commands import Command, EarlierEntry, EntryLookup
+from ...domain.core.dice import Dice, NeedsDice, NoSuchFace, Roll
+from ...domain.core.errors import BadInput, Refusal
+from ...domain.engine import Decision, decide, decide_again
+from ...domain.entries import Entry
+from ...projections.narration import Narration, Step, narrate
+from ...projections.players import exposes
+from ...projections.previews import Effect, Result, Settled
+from ..journal.rows import Kept, OperationKind, Position
+from ..notation.grammar import Faces, read_faces
+from ..queries.reader import Reader
+from .writer import Writer, check_all_used
+
+# Players can read a waiver, so it does not repeat the correction's own reason.
+WAIVER = "It stands as it was played."
+WAYS = ("drop", "waive", "roll")
+
+
+class Edit(NamedTuple):
+    """A correction's own command, and the entry that it replaces, if any."""
+
+    command: Command
+    faces: Faces
+    number: int
+    replaces: Entry | None = None
+
+
+def drift(step: Step, recall: EntryLookup) -> str:
+    """How today's rules disagree with an entry, on the state that it was decided on, if they do."""
+    entry = step.entry
+    try:
+        today = decide_again(step.before, entry, recall)
+    except (Refusal, BadInput) as problem:
+        return f"Today's rules refuse it: {problem}"
+    if today.agrees_with(entry):
+        return ""
+    entry = today.revising(entry, entry.command)
+    told = narrate(Step(entry, step.before, today.state, step.length))
+    return " ".join(["Today's rules give:", told.text, *told.numbers()])
+
+
+class Replay:
+    """Builds a line on `base`.
+
+    A conflict is settled by `settle[number]`, else by `policy`: `drop`, `waive` or `roll`. For
+    one entry there may be faces too, or instead: `d6:3,d6:4,roll`. Unless `rolls`, dice that are
+    to be rolled wait.
+    """
+
+    def __init__(
+        self,
+        writer: Writer,
+        reader: Reader,
+        base: Position,
+        policy: str,
+        settle: Mapping[int, str],
+        *,
+        rolls: bool,
+    ) -> None:
+        self.reader = reader
+        self.state = reader.state(base)
+        self.pieces: list[Entry | Kept] = []
+        self.effects: list[Effect] = []
+        self.removed: list[tuple[int, int]] = []
+        self.exposed: list[Narration] = []
+        self.same = 0
+        self.last_number = reader.history.lines.last_number(base)
+        self.new: Narration | None = None
+        self.warnings: list[str] = []
+        self._base, self._length, self._writer = base, base.length, writer
+        self._policy, self._settle, self._rolls = policy, settle, rolls
+        self._before_base = reader.recall(base)
+        self._since_base: dict[int, EarlierEntry] = {}
+
+    def append(
+        self, kind: OperationKind, *, name: str = "", number: int = 0, reason: str = ""
+    ) -> int:
+        """Stage the line that was built as the branch's new head, and give its row."""
+        return self._writer.append(
+            kind,
+            branch=self.reader.branch,
+            base=self._base,
+            entries=tuple(self.pieces),
+            was=self.reader.head,
+            name=name,
+            number=number,
+            removed=() if kind == "pick" else tuple(self.removed),
+            reason=reason,
+        )
+
+    def _recall(self, number: int) -> EarlierEntry | None:
+        return self._since_base.get(number) or self._before_base(number)
+
+    def _settling(self, number: int) -> tuple[str, Faces]:
+        text = self._settle.get(number, self._policy)
+        faces, _, how = text.rpartition(",")
+        return (how, read_faces(faces)) if how in WAYS else ("", read_faces(text))
+
+    def _dice(self, number: int, recorded: Sequence[Roll], faces: Faces, *, roll: bool) -> Dice:
+        roller = self._writer.roller_for(number, recorded) if roll and self._rolls else None
+        return Dice(roller, recorded, faces)
+
+    def _decide(self, entry: Entry, command: Command, dice: Dice) -> Decision:
+        return decide(self.state, command, dice, entry.number, self._recall, entry.events)
+
+    def _add(self, entry: Entry, decision: Decision) -> Step:
+        self._length += 1
+        step = Step(entry, self.state, decision.state, self._length)
+        self.state, self.last_number = decision.state, entry.number
+        self._since_base[entry.number] = EarlierEntry(entry.command.story, entry.events)
+        return step
+
+    def edit(self, edit: Edit) -> None:
+        """Decide the correction's own command. If a rule refuses that, so is the correction."""
+        how, faces = self._settling(edit.number)
+        rolls = how in ("waive", "roll")
+        retyped = {die for die, _ in edit.faces}
+        recorded = [
+            roll
+            for roll in (edit.replaces.dice if edit.replaces else ())
+            if roll.die not in retyped
+        ]
+        dice = self._dice(edit.number, recorded, edit.faces + faces, roll=rolls)
+        try:
+            decision = decide(self.state, edit.command, dice, edit.number, self._recall)
+        except NeedsDice as needs:
+            self.effects.append(_conflict(edit.number, None, needs, "roll" if rolls else ""))
+            return
+        check_all_used(dice)
+        entry = self._writer.new_entry(decision, edit.number, edit.command)
+        if old := edit.replaces:
+            entry = replace(
+                entry,
+                by=old.by,
+                time=old.time,
+                utc_offset=entry.utc_offset if old.utc_offset is None else old.utc_offset,
+                amended_by=old.amended_by if entry.by == old.by else entry.by,
+                waived_by=old.waived_by if edit.command.waive == old.command.waive else "",
+            )
+        self.new = narrate(self._store(entry, old, decision))
+        self.warnings = decision.warnings
+
+    def again(self, steps: Iterable[tuple[Position, Step]]) -> None:
+        for position, step in steps:
+            self.one(position, step)
+
+    def one(self, position: Position, old: Step) -> Step | None:
+        """Decide one recorded entry again, and give it as it now stands, if it does."""
+        entry = old.entry
+        try:
+            decision = self._decide(entry, entry.command, Dice(recorded=entry.dice))
+        except (Refusal, BadInput) as problem:
+            return self._settle_conflict(position, old, problem)
+        if decision.agrees_with(entry):
+            self._keep(position)
+            return self._add(entry, decision)
+        drifted = bool(drift(old, self.reader.recall(position)))
+        new = self._replace(entry, entry.command, decision)
+        result: Result = "drifted" if drifted else "changed"
+        self.effects.append(
+            Effect(entry.number, result, narrate(old), narrate(new), drifted=drifted)
+        )
+        return new
+
+    def _keep(self, position: Position) -> None:
+        start = position.length - 1
+        if self.pieces and isinstance(last := self.pieces[-1], Kept) and last.stop == start:
+            start = last.start
+            self.pieces.pop()
+        self.pieces.append(Kept(position.row, start, position.length))
+        self.same += 1
+
+    def _replace(self, old: Entry, command: Command, decision: Decision) -> Step:
+        entry = decision.revising(old, command)
+        waived_by = old.waived_by if command == old.command else self._writer.access.by
+        return self._store(replace(entry, waived_by=waived_by), old, decision)
+
+    def _store(self, entry: Entry, old: Entry | None, decision: Decision) -> Step:
+        self.pieces.append(entry)
+        step = self._add(entry, decision)
+        if exposes(old, entry):
+            self.exposed.append(narrate(step))
+        return step
+
+    def _settle_conflict(self, position: Position, old: Step, problem: Exception) -> Step | None:
+        entry, new = old.entry, None
+        how, faces = self._settling(entry.number)
+        settled: Settled = "drop" if how == "drop" else ""
+        waivable = isinstance(problem, Refusal) and problem.waivable
+        if how != "drop" and (how or faces):
+            command, rolls = entry.command, how in ("waive", "roll")
+            if how == "waive" and not command.waive:
+                command = replace(command, waive=WAIVER)
+            dice = self._dice(entry.number, entry.dice, faces, roll=rolls)
+            try:
+                decision = self._decide(entry, command, dice)
+            except NeedsDice as needs:
+                problem, settled = needs, "roll" if rolls else ""
+            except (Refusal, BadInput) as still:
+                if faces and isinstance(still, NoSuchFace):
+                    raise  # a slip in what was typed just now, and no fault of the entry's
+                problem = still
+            else:
+                check_all_used(dice)
+                settled = "waive" if waivable else "roll"
+                waived = any(isinstance(event, RulesWaived) for event in decision.events)
+                new = self._replace(entry, command if waived else entry.command, decision)
+        if new is None:
+            self.removed.append((entry.number, self.last_number))
+        effect = _conflict(entry.number, narrate(old), problem, settled)
+        drifted = bool(drift(old, self.reader.recall(position)))
+        self.effects.append(replace(effect, after=new and narrate(new), drifted=drifted))
+        return new
+
+
+def _conflict(
+    number: int, before: Narration | None, problem: Exception, settled: Settled
+) -> Effect:
+    needs = tuple(die.name for die in problem.missing) if isinstance(problem, NeedsDice) else ()
+    waivable = isinstance(problem, Refusal) and problem.waivable
+    result: Result = "needs-dice" if needs else "refused"
+    return Effect(number, result, before, None, str(problem), waivable, needs, settled)

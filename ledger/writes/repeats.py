@@ -1,0 +1,78 @@
+"""Answering a repeated request as it was answered the first time.
+
+No receipt is stored. The request is carried out again on the history as it then was, with the dice
+that it then rolled, and nothing is kept. If that makes the very same rows, its answer is the first.
+"""
+
+from collections import Counter
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import TypeVar
+
+from ...domain.core.dice import Roll
+from ...domain.core.errors import BadInput, Refusal
+from ...domain.entries import Entry
+from ..history.history import History
+from .writer import Roller, Writer
+
+T = TypeVar("T")
+
+
+@dataclass(kw_only=True)
+class _Repeater(Writer):
+    """Takes from the recorded rows what a writer takes from the dice and the clock."""
+
+    original: History
+
+    def _recorded(self, number: int) -> Entry | None:
+        row = min(self.history.heads.rows + 1, self.original.heads.rows)
+        pieces = self.original.journal.operation(row).entries
+        return next((it for it in pieces if isinstance(it, Entry) and it.number == number), None)
+
+    def roller_for(self, number: int, recorded: Sequence[Roll] = ()) -> Roller:
+        entry, reused, faces = self._recorded(number), Counter(recorded), []
+        for roll in entry.dice if entry else ():
+            if reused[roll]:
+                reused[roll] -= 1
+            elif not roll.typed:
+                faces.append(roll.face)
+        left = iter(faces)
+        return lambda sides: min(next(left, 1), sides)
+
+    def utc_offset(self, number: int) -> int | None:
+        entry = self._recorded(number)
+        return entry.utc_offset if entry else None
+
+
+def rows_of(history: History, first: int) -> range:
+    """The rows of the request that begins at a row."""
+    request, last = history.journal.operation(first).request, first
+    while last < history.heads.rows and history.journal.operation(last + 1).request == request:
+        last += 1
+    return range(first, last + 1)
+
+
+def first_answer(writer: Writer, rows: range, work: Callable[[Writer], T]) -> T | None:
+    """What `work` answered when it made `rows`. None if it was other work that made them."""
+    history = writer.history
+    first, then = history.journal.operation(rows[0]), history.as_of(rows[0] - 1)
+    repeater = _Repeater(
+        then,
+        writer.access._replace(by=first.by),
+        writer.request,
+        writer.roller,
+        writer.branch,
+        folder=writer.folder,
+        now=first.time,
+        original=history,
+    )
+    [seal] = (row.hash for row in history.journal.rows(rows[-1] - 1, rows[-1]))
+
+    def again() -> T | None:
+        answer = work(repeater)
+        return answer if then.heads.seal == seal else None
+
+    try:
+        return then.transact(again, keep=False)
+    except (BadInput, Refusal):
+        return None

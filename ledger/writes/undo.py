@@ -1,0 +1,124 @@
+"""Undo, redo and rewind. Each moves a head; no row is ever taken back."""
+
+from ...domain.core.errors import BadInput, Forbidden, Refusal
+from ...domain.core.names import counted, listed
+from ..history.history import History
+from ..journal.rows import Position
+from ..notation.deferred_fields import Point
+from . import player_undo
+from .writer import Act, Done, Writer
+
+
+def before(history: History, head: Position) -> Position | None:
+    """The head that one undo leads to, if any."""
+    operation = history.journal.operation(head.row)
+    if operation.kind in ("init", "branch"):
+        return Position(head.row, head.length - 1) if head.length else None
+    return operation.was or operation.base
+
+
+def _too_many(verb: str, wanted: int, possible: int) -> Refusal:
+    if possible:
+        message = f"Only {counted(possible, 'step')} can be {verb}ne, not {wanted}."
+    else:
+        why = " Anything entered after an undo ends the chance to redo it." * (verb == "redo")
+        message = f"There is nothing to {verb}.{why}"
+    return Refusal(f"history.nothing-to-{verb}", message)
+
+
+def _check_steps(steps: int) -> None:
+    if steps < 1:
+        raise BadInput(f"The number of steps must be 1 or more, not {steps}.")
+
+
+class Undo(Act, frozen=True):
+    """Take back the last operation with all its consequences, or the last few."""
+
+    usage = "undo [STEPS]"
+    example = "undo"
+
+    steps: int = 1
+
+    def permit(self, writer: Writer) -> None:
+        """Whether a player may depends on what there is to undo."""
+
+    def perform(self, writer: Writer) -> Done:
+        reader = writer.reader()
+        if reader.players:
+            position = player_undo.undoable(reader, writer.access.seat)
+            if self.steps != 1 or not position:
+                raise Forbidden(
+                    "Players can undo only their own entry, while it is the latest. Ask the GM."
+                )
+            writer.check_fresh()
+            return player_undo.undo(writer, position)
+        _check_steps(self.steps)
+        writer.check_fresh()
+        head, left = reader.head, list[Position]()
+        while len(left) < self.steps:
+            if (earlier := before(writer.history, head)) is None:
+                raise _too_many("undo", self.steps, len(left))
+            left.append(head)
+            head = earlier
+        row = writer.append("undo", branch=reader.branch, base=head, left=tuple(left))
+        return Done(row, _others_work(writer, left))
+
+
+def _others_work(writer: Writer, undone: list[Position]) -> tuple[str, ...]:
+    """A lone `campaign undo` has seen nothing, and may land on what someone else just entered."""
+    steps = (writer.history.journal.operation(head.row) for head in undone)
+    others = dict.fromkeys(it.by for it in steps if it.by != writer.access.by)
+    whose = f"That took back what {listed(others)} entered. To bring it back: redo"
+    return (whose,) if others else ()
+
+
+class Redo(Act, frozen=True):
+    """Bring back what was just undone."""
+
+    usage = "redo [STEPS]"
+    example = "redo"
+
+    steps: int = 1
+
+    def permit(self, writer: Writer) -> None:
+        """Whether a player may depends on what there is to redo."""
+
+    def perform(self, writer: Writer) -> Done:
+        reader = writer.reader()
+        if reader.players:
+            row = player_undo.redoable(reader, writer.access.seat)
+            if self.steps != 1 or not row:
+                raise Forbidden(
+                    "Players can redo only their own undo, while it is the latest. Ask the GM."
+                )
+            writer.check_fresh()
+            return player_undo.redo(writer, row)
+        _check_steps(self.steps)
+        writer.check_fresh()
+        ahead = writer.history.heads.redo.get(reader.branch, ())
+        if len(ahead) < self.steps:
+            raise _too_many("redo", self.steps, len(ahead))
+        *left, head = reader.head, *reversed(ahead[-self.steps :])
+        return Done(writer.append("redo", branch=reader.branch, base=head, left=tuple(left)))
+
+
+class Rewind(Act, frozen=True):
+    """Go back to just after a point, in one step that `undo` reverses."""
+
+    usage = "rewind POINT"
+    example = "rewind scene:1"
+
+    point: Point
+
+    def perform(self, writer: Writer) -> Done:
+        writer.check_fresh()
+        reader = writer.reader()
+        branch, target = reader.locate(self.point)
+        if branch != reader.branch:
+            raise BadInput(
+                f"{self.point} is on {branch}, and rewind stays on {reader.branch}. "
+                "To go there, switch; to bring its entries here, pick."
+            )
+        if target.length == reader.head.length:
+            return Done(summary="That is the latest entry, so there is nothing to rewind.")
+        return Done(writer.append("rewind", branch=reader.branch, base=target, was=reader.head))

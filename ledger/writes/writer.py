@@ -1,0 +1,153 @@
+"""One request at work inside a transaction: deciding commands and staging operations."""
+
+import time
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from msgspec.structs import replace
+
+from ...domain.common.house_rules import LoadRules
+from ...domain.common.scenes import SessionEnded, SessionStarted
+from ...domain.core.commands import Command
+from ...domain.core.dice import Dice, NeedsDice, Roll
+from ...domain.core.errors import BadInput, Forbidden, Refusal
+from ...domain.core.names import listed
+from ...domain.core.verbs import Verb
+from ...domain.engine import Decision, decide
+from ...domain.entries import Entry
+from ...projections.previews import Preview
+from ..files.rules import with_settings
+from ..history.history import History
+from ..journal.rows import OperationKind
+from ..notation.grammar import Faces
+from ..permissions import Access, check_player
+from ..queries.reader import Reader
+
+Roller = Callable[[int], int]
+
+
+class Stale(Refusal):
+    """The branch has moved since its author last saw it."""
+
+    def __init__(self) -> None:
+        super().__init__(
+            "history.stale",
+            "The campaign has moved on since you last looked, so nothing was changed. "
+            "Look again, then repeat this if you still mean it.",
+        )
+
+
+class Done(NamedTuple):
+    """What a verb did: the row that it staged, if any, and what to tell its author."""
+
+    row: int | None = None
+    warnings: tuple[str, ...] = ()
+    preview: Preview | None = None
+    summary: str = ""
+
+
+@dataclass
+class Writer:
+    history: History
+    access: Access
+    request: str
+    roller: Roller | None  # None in a dry run, which must never show a face
+    branch: str | None = None  # where the author names one, instead of the working branch
+    stale: bool = False  # the head is not the one that the author saw
+    folder: Path | None = None  # that file names are relative to; None forbids files
+    settle: Mapping[int, str] = field(default_factory=dict)
+    dry_run: bool = False
+    ended_session: bool = False
+    file_notes: list[str] = field(default_factory=list)  # on the files that this line has read
+    now: int = field(default_factory=lambda: int(time.time()))
+
+    def reader(self) -> Reader:
+        return Reader(self.history, players=self.access.players, branch=self.branch)
+
+    def append(self, kind: OperationKind, **fields: Any) -> int:
+        access = self.access
+        return self.history.append(
+            kind, self.request, access.by, self.now, seat=access.seat or "", **fields
+        )
+
+    def roller_for(self, number: int, recorded: Sequence[Roll] = ()) -> Roller | None:
+        """What rolls the dice that an entry needs beyond those `recorded`."""
+        return self.roller
+
+    def utc_offset(self, number: int) -> int | None:
+        """How far the author's clock is ahead of UTC, in minutes."""
+        return time.localtime(self.now).tm_gmtoff // 60
+
+    def new_entry(self, decision: Decision, number: int, command: Command) -> Entry:
+        entry = decision.entry(number, self.access.by, self.now, command)
+        # The first entry dates the preparation, as a session's start dates the session.
+        if number == 1 or any(isinstance(event, SessionStarted) for event in entry.events):
+            return replace(entry, utc_offset=self.utc_offset(number))
+        return entry
+
+    def check_fresh(self) -> None:
+        if self.stale:
+            raise Stale
+
+    def complete(self, command: Command) -> Command:
+        """The command as it will be stored, with nothing left to look up."""
+        if isinstance(command, LoadRules):
+            return with_settings(command, self.folder, self.file_notes.append)
+        return command
+
+    def enter(self, command: Command, faces: Faces = (), recorded: Sequence[Roll] = ()) -> Done:
+        """Decide a game command at the head, and stage its entry."""
+        reader = self.reader()
+        if self.access.players:
+            check_player(self.access, command, reader.state())
+        command = self.complete(command)
+        number = self.history.heads.last_number + 1
+        dice = Dice(self.roller_for(number), recorded, faces)
+        try:
+            if self.access.players:
+                decision = self._decide_for_player(reader, command, dice, number)
+            else:
+                decision = decide(reader.state(), command, dice, number, reader.recall(reader.head))
+        except NeedsDice as needs:  # only a dry run has no roller
+            return Done(summary=f"It would roll {needs.wanted}.")
+        check_all_used(dice)
+        entry = self.new_entry(decision, number, command)
+        self.ended_session |= any(isinstance(event, SessionEnded) for event in entry.events)
+        self.stale = False  # the head is now the author's own
+        row = self.append("entry", branch=reader.branch, base=reader.head, entries=(entry,))
+        return Done(row, tuple(decision.warnings))
+
+    def _decide_for_player(
+        self, reader: Reader, command: Command, dice: Dice, number: int
+    ) -> Decision:
+        """The GM's state decides, but every word of the answer comes from the players' own."""
+        faces = list(dice.spare)
+        try:
+            decision = decide(self.history.states.at(reader.head), command, dice, number)
+        except (Refusal, BadInput):
+            decide(reader.state(), command, Dice(self.roller, dice.used, faces), number)
+            raise Refusal("core.ask-the-gm", "That cannot be entered now. Ask the GM.") from None
+        try:
+            seen = decide(reader.state(), command, Dice(self.roller, decision.dice), number)
+        except (Refusal, BadInput):
+            return decision._replace(warnings=[])
+        return decision._replace(warnings=seen.warnings)
+
+
+def check_all_used(dice: Dice) -> None:
+    if dice.spare:
+        spare = listed(f"{die}:{face}" for die, face in dice.spare[:10])
+        raise BadInput(f"dice= gives {spare}, which this command does not roll.")
+
+
+class Act(Verb, frozen=True):
+    """A verb that works on the history, or checks it, instead of making an entry."""
+
+    def perform(self, writer: Writer) -> Done:
+        raise NotImplementedError
+
+    def permit(self, writer: Writer) -> None:
+        if writer.access.players:
+            raise Forbidden(f'Only the GM can use "{self.usage.split()[0]}".')

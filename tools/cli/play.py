@@ -1,0 +1,47 @@
+"""The verbs that make typing quick: the prompt, and completion in a system shell."""
+
+from typing import Literal
+
+from ...domain.core.errors import BadInput
+from ..verbs.context import Desk, Tool
+
+
+class Play(Tool, frozen=True):
+    """Open a prompt on the campaign, with completion, history and others' entries as they arrive.
+
+    `quit` or Ctrl-D leaves. With no terminal, it reads its lines from standard input.
+    """
+
+    usage = "play"
+    example = "play"
+    job = "Start"
+    for_players = True
+
+    def run(self, desk: Desk) -> int:
+        from ..shell.repl import play
+
+        if desk.request_id is not None:
+            raise BadInput("play takes no --request-id: only its first line would count.")
+        return play(desk)
+
+
+class Completion(Tool, frozen=True):
+    """Print the script that makes Tab complete the `campaign` command in bash, zsh or fish."""
+
+    usage = "completion SHELL"
+    example = "completion bash"
+    job = "Start"
+    for_players = True
+    previews = True
+
+    shell: Literal["bash", "zsh", "fish"]
+
+    def run(self, desk: Desk) -> int:
+        from .completion import script_for
+
+        script = script_for(self.shell)
+        if desk.json:
+            desk.out.json({"shell": self.shell, "script": script})
+        else:
+            desk.out.document([script.encode()])
+        return 0

@@ -1,0 +1,85 @@
+"""The verbs that copy a campaign: to keep it, to move it, or to rescue it."""
+
+from contextlib import closing
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from ...domain.core.names import counted
+from ...ledger.notation.tokens import quote
+from ...ledger.storage import campaign_files, open_store
+from .context import Desk, Tool
+from .run import FileName, new_location
+
+if TYPE_CHECKING:
+    from ...ledger.maintenance.copy import Copied
+
+
+class Backup(Tool, frozen=True):
+    """Save a checked copy of the campaign in a new file. It is safe during play."""
+
+    usage = "backup FILE"
+    example = "backup before-the-finale"
+    job = "Trust"
+
+    file: FileName
+
+    def run(self, desk: Desk) -> int:
+        # Not `.campaign`: with two of those in the folder, the next command would ask which.
+        return _copy(desk, desk.location, new_location(self.file, ".backup"))
+
+
+class Copy(Tool, frozen=True):
+    """Copy a campaign, seal and all. Each end is a file or postgresql://HOST/DB?campaign=NAME."""
+
+    usage = "copy FROM TO"
+    example = "copy before-the-finale.backup restored.campaign"
+    job = "Trust"
+
+    from_: FileName
+    to: FileName
+
+    def run(self, desk: Desk) -> int:
+        return _copy(desk, self.from_, new_location(self.to))
+
+
+class Salvage(Tool, frozen=True):
+    """Save the sound rows of a damaged campaign into a new one. The damaged one is only read."""
+
+    usage = "salvage FILE"
+    example = "salvage rescued.campaign"
+    job = "Trust"
+
+    file: FileName
+
+    def run(self, desk: Desk) -> int:
+        from ...ledger.maintenance.copy import salvage
+
+        desk.close()
+        saved = salvage(desk.location, new_location(self.file))
+        rest = (
+            "No row was damaged, so that is all of them."
+            if saved.whole
+            else "Whatever came after is lost to the damage. A backup may hold more."
+        )
+        rows = f"{counted(saved.rows, 'row')}, up to entry #{saved.last_entry},"
+        look = f"To see where it ends: campaign -c {quote(saved.campaign)} log"
+        return _tell(desk, saved, f"Saved {rows} in {saved.campaign}.\n{rest}\n{look}")
+
+
+def _copy(desk: Desk, source: str, target: str) -> int:
+    from ...ledger.maintenance.copy import copy
+
+    with closing(open_store(source)) as store:
+        made = copy(store, target)
+    text = f"Copied {counted(made.rows, 'row')} of {store.name} to {made.campaign}."
+    return _tell(desk, made, f"{text}\nSeal: {made.seal}")
+
+
+def _tell(desk: Desk, made: "Copied", text: str) -> int:
+    desk.answer(made, text)
+    here = campaign_files()
+    if len(here) == 2 and Path(made.campaign) in here and not (desk.named or desk.json):
+        desk.out.say(
+            "This folder now has two campaigns. Move one away, or choose with -c FILE.", "notice"
+        )
+    return 0

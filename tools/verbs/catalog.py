@@ -1,0 +1,121 @@
+"""Every verb of the `campaign` command, and carrying out a line of them."""
+
+import re
+from dataclasses import replace
+
+from ...domain.core.errors import LedgerError, Refusal
+from ...domain.core.field_types import Scope
+from ...domain.registry import SHIPPED_GAMES
+from ...ledger.notation.grammar import Grammar
+from ...ledger.notation.tokens import Phrase, cut, uncut
+from ...ledger.progress import watched
+from ...ledger.storage.addresses import without_passwords
+from ...ledger.writes import dispatch
+from ...ledger.writes.corrections import Correction
+from ..cli import play, serve
+from ..terminal.progress_bar import BAR
+from . import backup, export, log, odds, record, run, status, verify
+from .context import Desk, Tool
+from .demo import Demo
+from .help import Help
+from .import_ import Import
+
+TOOLS: list[type[Tool]] = [
+    run.Init,
+    Demo,
+    run.Run,
+    serve.Serve,
+    Import,
+    play.Play,
+    play.Completion,
+    Help,
+    status.Status,
+    status.ShowSheet,
+    status.Clocks,
+    status.Cycles,
+    status.Get,
+    status.ShowRules,
+    odds.ShowOdds,
+    log.Log,
+    log.Show,
+    log.Replay,
+    log.Branches,
+    log.Operations,
+    log.Explain,
+    log.Diff,
+    log.Stats,
+    verify.Verify,
+    verify.Seal,
+    verify.Audit,
+    backup.Backup,
+    backup.Copy,
+    backup.Salvage,
+    export.Export,
+]
+GRAMMAR = Grammar([*TOOLS, *dispatch.ledger_grammar(SHIPPED_GAMES).verbs])
+_TOOL_WORDS = {tool.usage.split()[0] for tool in TOOLS}
+_STRAY = re.compile(r"(?:^|\s)(--secret|--yes|--dry-run|--json|waive=)(?:(?<==).*)?$")
+FLAGS = {"--json": "json", "--yes": "yes", "-y": "yes", "--dry-run": "dry_run"}
+HELP_FLAGS = ("--help", "-h")
+
+
+def tool_for(phrase: Phrase) -> Tool | None:
+    """The tool that a line asks for; None if it is a line for the ledger."""
+    if not phrase.words or phrase.words[0].bare not in _TOOL_WORDS:
+        return None
+    if not issubclass(GRAMMAR.forms(phrase)[0].verb, Tool):
+        return None
+    tool = GRAMMAR.parse(phrase, Scope(SHIPPED_GAMES.empty_state())).verb
+    assert isinstance(tool, Tool)
+    return tool
+
+
+def execute(desk: Desk, line: str) -> int:
+    """Carry out a line, or report why not, and give the exit status.
+
+    The line's own `--json`, `--yes` and `--dry-run` hold for it alone.
+    """
+    now = replace(desk)
+    try:
+        phrase = cut(line)
+        for word in phrase.words:
+            if word.bare in FLAGS:
+                setattr(now, FLAGS[word.bare], True)
+        words = tuple(word for word in phrase.words if word.bare not in FLAGS)
+        if stray := _STRAY.search(phrase.story):
+            note = (
+                f"Note: {stray[1]} is part of the story. As an option, it goes before the lone --."
+            )
+            now.err.say(note, "warning")
+        with watched(BAR if now.shows_progress else None):
+            return _dispatch(now, Phrase(words, phrase.story))
+    except LedgerError as error:
+        report(now, error)
+        return error.status
+    finally:
+        BAR.make_way()
+        desk.opened = now.opened
+        now.notice()
+
+
+def _dispatch(desk: Desk, phrase: Phrase) -> int:
+    asked = [word.text for word in phrase.words if word.bare not in HELP_FLAGS]
+    if len(asked) < len(phrase.words) or not asked:
+        return Help(tuple(asked)).run(desk)
+    if tool := tool_for(phrase):
+        tool.permit(desk)
+        return tool.run(desk)
+    if issubclass(GRAMMAR.forms(phrase)[0].verb, Correction):
+        return record.correct(desk, uncut(phrase))
+    return record.record(desk, uncut(phrase))
+
+
+def report(desk: Desk, error: LedgerError) -> None:
+    message = without_passwords(str(error))
+    if desk.json:
+        screen = desk.out if desk.conversing else desk.err
+        screen.json({"error": error.as_data() | {"message": message}})
+        return
+    desk.err.say(message, "problem")
+    if isinstance(error, Refusal) and error.waivable and not desk.players:
+        desk.err.say('To allow it anyway, add waive="your reason".', "notice")

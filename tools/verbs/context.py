@@ -1,0 +1,138 @@
+"""What a verb of the `campaign` command has at hand, and the bases of those verbs."""
+
+import os
+import sys
+from dataclasses import dataclass, field
+from typing import Any, ClassVar
+
+from ...domain.core.errors import BadInput, Forbidden, StorageError
+from ...domain.core.names import listed
+from ...domain.core.verbs import Verb
+from ...ledger import Ledger
+from ...ledger.queries.reader import Reader
+from ...ledger.storage import campaign_files
+from ..terminal.screen import Screen
+
+PLAYERS = ("players", "player")  # what `--as` takes for their view
+
+
+@dataclass
+class Desk:
+    campaign: str | None = None
+    branch: str | None = None
+    players: bool = False
+    by: str | None = None
+    request_id: str | None = None
+    json: bool = False
+    yes: bool = False
+    dry_run: bool = False
+    out: Screen = field(default_factory=Screen)
+    err: Screen = field(default_factory=lambda: Screen(errors=True))
+    opened: Ledger | None = None
+    conversing: bool = False  # a program waits for an answer to each line, even one that fails
+
+    @property
+    def named(self) -> str | None:
+        """The campaign that `-c` or the environment names."""
+        return self.campaign or os.environ.get("CAMPAIGN") or None
+
+    @property
+    def location(self) -> str:
+        if self.named:
+            full = f"{self.named}.campaign"  # as `init harbour` names its file
+            return full if not os.path.isfile(self.named) and os.path.isfile(full) else self.named  # noqa: PTH113
+        found = [path.name for path in campaign_files()]
+        if not found:
+            raise StorageError(
+                "There is no campaign in this folder. Name one with -c FILE, start one with "
+                "`campaign init FILE`, or try `campaign demo`."
+            )
+        if len(found) > 1:
+            raise BadInput(
+                f"This folder has several campaigns: {listed(found)}. "
+                "Choose with -c FILE, or set CAMPAIGN."
+            )
+        return found[0]
+
+    @property
+    def ledger(self) -> Ledger:
+        """The campaign, opened when it is first wanted."""
+        if self.opened is None:
+            where, players = self.location, self.players
+            self.opened = Ledger.open(where, by=self.by, players=players, branch=self.branch)
+        return self.opened
+
+    @property
+    def can_ask(self) -> bool:
+        return not self.json and bool(sys.stdin) and sys.stdin.isatty() and self.out.is_terminal
+
+    @property
+    def shows_progress(self) -> bool:
+        return not self.json and self.err.is_terminal and os.environ.get("TERM") != "dumb"
+
+    def notice(self) -> None:
+        """Tell the GM, beside any answer, that the players are on another branch."""
+        if self.opened:
+            reader = self.opened.last_seen()
+            if reader.notice:
+                self.err.say(reader.notice, "notice")
+
+    def answer(self, data: object, text: str) -> None:
+        """Give `data` as JSON if that was asked for, and otherwise `text`."""
+        if self.json:
+            self.out.json(data)
+        else:
+            self.out.say(text)
+
+    def close(self) -> None:
+        if self.opened:
+            self.opened.close()
+            self.opened = None
+
+
+class Tool(Verb, frozen=True):
+    """A verb of the `campaign` command that is not part of the record's own language."""
+
+    job: ClassVar[str]  # its heading in the help
+    for_players: ClassVar[bool] = False
+    previews: ClassVar[bool] = False  # it honours --dry-run, or never writes
+
+    def run(self, desk: Desk) -> int:
+        """Do the job, and give the exit status."""
+        raise NotImplementedError
+
+    def permit(self, desk: Desk) -> None:
+        verb = self.usage.split()[0]
+        if desk.players and not self.for_players:
+            raise Forbidden(f'Only the GM can use "{verb}".')
+        if desk.dry_run and not self.previews:
+            raise BadInput(f"{verb} has no --dry-run.")
+
+
+class Look(Tool, frozen=True):
+    """A verb that only reads, and only through a `Reader`: that is what keeps the secrets."""
+
+    for_players = True
+    previews = True
+
+    def read(self, reader: Reader) -> Any:
+        """The answer, as `--json` gives it."""
+        raise NotImplementedError
+
+    def draw(self, answer: Any, screen: Screen) -> None:
+        raise NotImplementedError
+
+    def failed(self, answer: Any) -> bool:
+        return False
+
+    def run(self, desk: Desk) -> int:
+        with desk.ledger.reading() as reader:
+            answer = self.read(reader)
+        return self.give(answer, desk)
+
+    def give(self, answer: Any, desk: Desk) -> int:
+        if desk.json:
+            desk.out.json(answer)
+        else:
+            self.draw(answer, desk.out)
+        return int(self.failed(answer))

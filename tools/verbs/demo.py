@@ -1,0 +1,123 @@
+"""`campaign demo`: a shipped campaign to look round."""
+
+from contextlib import suppress
+from pathlib import Path
+
+from ...domain.core.errors import BadInput, StorageError
+from ...domain.core.names import counted, match, slug
+from ...domain.registry import SHIPPED_GAMES
+from ...ledger import Ledger
+from ...ledger.notation.tokens import quote
+from ...ledger.queries.reader import Reader
+from ...ledger.storage import campaign_files, create_store
+from ...projections.narration import sentences
+from ...projections.selection import Selection
+from ...projections.sheets import Sheet, status
+from ..terminal.screen import Screen
+from .context import Desk, Tool
+from .run import GameName
+from .status import ShowSheet, Status
+
+REQUEST = "campaign-demo"  # the request id of every row that a demo's script makes
+
+
+class Demo(Tool, frozen=True):
+    """Write an example to demo.campaign and show it: three sessions, or an evening of a game."""
+
+    usage = "demo [GAME]"
+    example = "demo genesys"
+    job = "Start"
+
+    game: GameName = ""
+
+    def run(self, desk: Desk) -> int:
+        game = self.game and match(self.game, {name: name for name in SHIPPED_GAMES}, "game")
+        path = Path(desk.campaign or "demo.campaign")
+        _write(path, game)
+        with Ledger.open(path) as ledger, ledger.reading() as reader:
+            table = status(reader.state(), reader.title)
+            if desk.json:
+                desk.out.json({"campaign": str(path), "status": table})
+                return 0
+            Status().draw(table, desk.out)
+            desk.out.say()
+            ShowSheet("").draw(table.characters[0], desk.out)
+            _draw_timeline(reader, desk.out)
+        alone = campaign_files() == [path] and desk.named in (None, str(path))
+        command = _own_name() + f" -c {quote(str(path))}" * (not alone)
+        desk.out.say(f"\nWrote {path}. Try next:", "head")
+        desk.out.plain(f"  {command} {line}" for line in next_steps(game, table.characters[0]))
+        return 0
+
+
+def _own_name() -> str:
+    """How to start this program from here: after `make demo` it is not on the PATH."""
+    import shutil
+    import sys
+
+    started = Path(sys.argv[0])
+    if shutil.which("campaign") or started.stem != "campaign":
+        return "campaign"
+    here = Path.cwd()
+    return quote(str(started.relative_to(here) if started.is_relative_to(here) else started))
+
+
+def next_steps(game: str, sheet: Sheet) -> list[str]:
+    path = next(line.path for line in sheet.lines if line.glance and line.path)
+    if game:
+        return [f"log --character {slug(sheet.name)}", f"why {path}", f"help {game}", "serve"]
+    return [
+        "wound mara 2 -- A splinter from the door.",
+        "undo",
+        "why tull.wounds",
+        "amend downtime to intermission start 2 --dry-run",
+        "diff main what-if",
+        "--as players status",
+        "serve",
+        "help",
+    ]
+
+
+def _write(path: Path, game: str) -> None:
+    from importlib.resources import files
+
+    script = files(__name__.rsplit(".", 2)[0]).joinpath("demos", "campaign.play")
+    if game:
+        script = SHIPPED_GAMES[game].game.folder / "demo.play"
+    title = f"An evening of {SHIPPED_GAMES[game].game.title}" if game else "Salt and Glass"
+    with Ledger.create(title=title) as ledger:
+        ledger.run(script.read_text("utf-8"), request_id=REQUEST)
+        rows = [row.state for row in ledger.history.journal.stored()]
+    if path.exists():
+        if not _untouched(path):
+            raise BadInput(
+                f"{path} is not an untouched demo, so it was left alone. "
+                "Delete it, or write the demo elsewhere: campaign -c other.campaign demo"
+            )
+        if Path(f"{path}-wal").exists():  # version 1.0 keeps one while it has a file open
+            raise StorageError(f"{path} is open in another program. Close that first.")
+        try:
+            path.unlink()
+        except OSError as error:
+            raise StorageError(f"{path} cannot be replaced: {error.strerror}.") from None
+    create_store(path, rows)
+
+
+def _untouched(path: Path) -> bool:
+    with suppress(StorageError), Ledger.open(path) as ledger:
+        return {row.operation.request for row in ledger.history.journal.rows(1)} == {REQUEST}
+    return False
+
+
+def _draw_timeline(reader: Reader, screen: Screen) -> None:
+    from ...projections.timeline import Timeline
+
+    screen.say("\nTimeline", "head")
+    for session, scene, steps in Timeline(reader.steps, Selection()).walk():
+        if session.number and scene is session.scenes[0]:
+            screen.say(session.heading, "head", 1)
+        if scene.kind:
+            screen.say(f"{scene.heading} ({counted(scene.count, 'entry', 'entries')})", indent=3)
+        for step in steps:
+            if any(event.highlight for event in step.entry.events):
+                screen.say(f"#{step.entry.number}  {sentences(step)}", "story", 5)

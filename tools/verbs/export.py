@@ -1,0 +1,103 @@
+"""The verb that writes the record out for other people and programs."""
+
+import os
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+from ...domain.core.errors import BadInput
+from ...domain.core.names import listed, match, slug
+from ...ledger.notation.deferred_fields import Later, Someone
+from ...ledger.queries.reader import Reader
+from .context import Desk, Tool
+
+if TYPE_CHECKING:
+    from ..exports import Filters, Format
+
+# Text under such a name would not open, and might replace the user's own document.
+_NEVER_WRITTEN = (".pdf", ".doc", ".docx", ".odt", ".xls", ".xlsx", ".ods", ".png", ".svg")
+
+
+def _formats() -> dict[str, "Format"]:
+    from ..exports import FORMATS
+
+    return FORMATS
+
+
+class Export(Tool, frozen=True):
+    """Write a timeline, a recap, a chronicle or data, to `-o FILE` or standard output.
+
+    The formats are html, recap, markdown, obsidian, mermaid, mermaid-branches, timelinejs, csv,
+    jsonl and play. `session` and `scene` take a number or a range. For a copy without secrets,
+    add `--as players`.
+    """
+
+    usage = "export [FORMAT]"
+    example = "export html -o timeline.html"
+    job = "Share"
+    for_players = True
+
+    format: Annotated[str, Later(lambda scope: list(_formats()))] = ""
+    output: Annotated[str, Later(lambda scope: [])] = ""
+    session: str = ""
+    scene: str = ""
+    character: Someone = ""
+
+    def run(self, desk: Desk) -> int:
+        from ..exports import Filters
+
+        formats = _formats()
+        if not self.format:
+            rows = (f"  {it.name:18}{it.description}" for it in formats.values())
+            raise BadInput("\n".join(["export needs a format:", *rows]))
+        chosen = formats[match(self.format, {name: name for name in formats}, "format")]
+        if chosen.every_branch and desk.branch and not desk.players:
+            raise BadInput(f"{chosen.name} holds every branch, so it takes no --branch.")
+        filters = Filters(self.session, self.scene, self.character)
+        with desk.ledger.reading() as reader:
+            if self.output in ("", "-"):
+                self._print(chosen, reader, filters, desk)
+            else:
+                self._save(chosen, reader, filters, desk)
+        return 0
+
+    def _print(self, chosen: "Format", reader: Reader, filters: "Filters", desk: Desk) -> None:
+        unreadable = chosen.name == "html" and desk.out.is_terminal and not desk.json
+        if chosen.notes or (unreadable and not self.output):
+            where, suffix = ("folder", "") if chosen.notes else ("file", chosen.suffix)
+            raise BadInput(
+                f"{chosen.name} needs a {where} to go to: "
+                f"export {chosen.name} -o {slug(reader.title)}{suffix}"
+            )
+        pieces = chosen.render(reader, filters)
+        if desk.json:
+            desk.out.json({"format": chosen.name, "text": b"".join(pieces).decode()})
+        else:
+            desk.out.document(pieces)
+
+    def _save(self, chosen: "Format", reader: Reader, filters: "Filters", desk: Desk) -> None:
+        from ..exports.folders import save_folder
+        from ..exports.saving import save
+
+        path, source, kept = Path(os.path.expanduser(self.output)), Path(desk.location), []  # noqa: PTH111
+        if chosen.notes and path.suffix.lower() != chosen.suffix:
+            kept = save_folder(path, chosen.notes(reader, filters), reader.title, source)
+        elif self.output.endswith(("/", os.sep)):
+            raise BadInput(f"{self.output} is a folder. Give the name of a file.")
+        elif path.suffix.lower() in _NEVER_WRITTEN:
+            raise BadInput(
+                f"{chosen.name} is no {path.suffix} file. Export it as "
+                f"{path.with_suffix(chosen.suffix)}, then open that and save or print it."
+            )
+        else:
+            save(path, chosen.render(reader, filters), source)
+        view = "the players' view" if reader.players else "the GM's view"
+        desk.answer(
+            {"format": chosen.name, "file": str(path), "kept": kept}, f"Wrote {path}, in {view}."
+        )
+        if kept and not desk.json:
+            desk.out.say(
+                f"Left as they were, since you wrote or changed them: {listed(kept)}. "
+                + "They may hold secrets. " * reader.players
+                + "To get the export's version of one, move it away and export again.",
+                "warning",
+            )

@@ -1,0 +1,147 @@
+"""Help, all of it drawn from the verbs' declarations."""
+
+import re
+from collections.abc import Iterator, Sequence
+from typing import Annotated
+
+from msgspec import Struct
+
+from ...domain.core.commands import Command
+from ...domain.core.field_types import Scope
+from ...domain.core.state import State
+from ...domain.core.verbs import Verb, game_of, help_of
+from ...domain.registry import SHIPPED_GAMES
+from ...ledger.notation.deferred_fields import Later
+from ...ledger.notation.grammar import Grammar
+from ...ledger.notation.tokens import Word
+from ...ledger.notation.usages import Form, form_of
+from ...ledger.writes.dispatch import CHECKS
+from .context import Desk, Tool
+
+OPTIONS = (
+    ("-c FILE|URL", "The campaign; else $CAMPAIGN, else the folder's only *.campaign"),
+    ("--branch NAME", "Act on a branch without switching to it"),
+    ("--as players", "See and do only what the players may"),
+    ("--by NAME", "Who is entering this"),
+    ("--json", "Answer in JSON"),
+    ("--dry-run", "Show what would happen, and record nothing"),
+    ("--yes", "Apply a correction without asking"),
+    ("--request-id ID", "Count a repeated request once"),
+)
+_GIST_WIDTH = 59
+_AFTERTHOUGHT = re.compile(r"[:;] |(?: or)?, (?:with|and|or|unless|in|on|from|so|ending) ")
+_MOST_FIELDS = 24
+
+
+class VerbHelp(Struct, frozen=True):
+    name: str
+    group: str
+    usage: str
+    help: str
+    example: str
+
+
+def group_of(verb: type[Verb]) -> str:
+    if issubclass(verb, Tool):
+        return verb.job
+    if issubclass(verb, Command):
+        game = game_of(verb)
+        return SHIPPED_GAMES[game].game.title if game in SHIPPED_GAMES else "Any game"
+    return "Scripts" if verb in CHECKS else "History"
+
+
+def verb_help(form: Form) -> VerbHelp:
+    verb = form.verb
+    return VerbHelp(form.name, group_of(verb), form.synopsis, help_of(verb), verb.example)
+
+
+def _asked_for(grammar: Grammar, words: Sequence[str]) -> list[Form]:
+    """The forms of a verb, narrowed by any later words that tell them apart, or of a heading."""
+    first = Word(words[0])
+    if first.bare not in grammar.by_word or (first.bare in SHIPPED_GAMES and len(words) == 1):
+        for verb in grammar.verbs:
+            if first.bare == group_of(verb).lower().split()[0]:
+                return [form_of(it) for it in grammar.verbs if group_of(it) == group_of(verb)]
+    forms = grammar.family(first)
+    for word in words[1:]:
+        forms = [form for form in forms if word.lower() in form.name.split()[1:]] or forms
+    return forms
+
+
+def _topics(scope: Scope) -> list[str]:
+    from .catalog import GRAMMAR
+
+    return [] if scope.values.get("words") else sorted({*GRAMMAR.by_word, *SHIPPED_GAMES})
+
+
+class Help(Tool, frozen=True):
+    """List the verbs, or explain one verb or all of a game's."""
+
+    usage = "help [WORDS...]"
+    example = "help cutscene heal"
+    job = "Start"
+    for_players = True
+    previews = True
+
+    words: tuple[Annotated[str, Later(_topics)], ...] = ()
+
+    def run(self, desk: Desk) -> int:
+        from .catalog import GRAMMAR
+
+        forms = _asked_for(GRAMMAR, self.words) if self.words else map(form_of, GRAMMAR.verbs)
+        helps = [verb_help(form) for form in forms]
+        if desk.json:
+            desk.out.json(helps)
+        elif self.words:
+            _explain(helps, desk)
+            if any(it.name in ("character add", "set") for it in helps):
+                desk.out.table(["", ""], _sheet_fields(), "\nFields")
+        else:
+            _overview(helps, desk)
+        return 0
+
+
+def _explain(helps: list[VerbHelp], desk: Desk) -> None:
+    games = {ruleset.game.title for ruleset in SHIPPED_GAMES.values()}
+    for it in helps:
+        desk.out.say(it.usage + f"   ({it.group})" * (it.group in games), "head")
+        for paragraph in it.help.split("\n\n"):
+            desk.out.say(" ".join(paragraph.split()), indent=4)
+        desk.out.say(f"Example: campaign {it.example}", "numbers", 4)
+        desk.out.say()
+    if any(it.group in games or it.group == "Any game" for it in helps):
+        desk.out.say('A game command also takes waive="reason", and a story after --.', "notice")
+
+
+def _sheet_fields() -> Iterator[tuple[str, str]]:
+    yield "Any game", "meter.NAME, meter.NAME.min, meter.NAME.max"
+    for ruleset in SHIPPED_GAMES.values():
+        game = ruleset.game
+        fields = list(ruleset.field_names(game.rules_or_default(State())))
+        more = [f"and {len(fields) - _MOST_FIELDS} more"] * (len(fields) > _MOST_FIELDS)
+        yield ruleset.game.title, ", ".join(fields[:_MOST_FIELDS] + more)
+
+
+def _gist(text: str) -> str:
+    """A help's first sentence, less any afterthought if it would not fit beside the verb."""
+    gist = re.split(r"\.(?: |$)", " ".join(text.replace("`", "").split()))[0]
+    return gist if len(gist) <= _GIST_WIDTH else _AFTERTHOUGHT.split(gist)[0]
+
+
+def _overview(helps: list[VerbHelp], desk: Desk) -> None:
+    desk.out.say("Usage: campaign [OPTIONS] VERB ...", "head")
+    desk.out.say("A record-keeper for tabletop RPG campaigns. New here? Try: campaign demo\n")
+    groups: dict[str, list[VerbHelp]] = {}
+    for it in helps:
+        groups.setdefault(it.group, []).append(it)
+    games = [ruleset.game.title for ruleset in SHIPPED_GAMES.values()]
+    for group, members in groups.items():
+        if group not in games:
+            desk.out.table(["", ""], [(it.name, _gist(it.help)) for it in members], group)
+            desk.out.say()
+    verbs = (dict.fromkeys(it.name.split()[0] for it in groups[game]) for game in games)
+    desk.out.table(["", ""], zip(games, map(", ".join, verbs), strict=True), "Games")
+    desk.out.say()
+    desk.out.table(["", ""], OPTIONS, "Options")
+    desk.out.say("\nFor one verb or one game: campaign help cutscene, campaign help progeny")
+    desk.out.say("Example: campaign cutscene mara heal success -- She calls in a favour.")

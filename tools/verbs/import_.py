@@ -1,0 +1,122 @@
+"""Bringing files into a campaign, or making a campaign of them."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+from msgspec.structs import replace
+
+from ...domain.common.characters import NO_GAME
+from ...domain.core.errors import BadInput
+from ...domain.core.names import counted
+from ...domain.registry import SHIPPED_GAMES
+from ...ledger.files.text import encoding_notes
+from ...ledger.notation.deferred_fields import Later
+from ...ledger.notation.tokens import quote
+from ...ledger.storage import NoCampaign, campaign_files, create_store, shown_name
+from .context import Desk, Tool
+from .run import Encoding, FileName
+
+if TYPE_CHECKING:
+    from ..imports.importer import Report
+
+
+class Import(Tool, frozen=True):
+    """Import Iron Vault journals, adversaries, a party sheet or a campaign's own jsonl.
+
+    The format is recognised, and a folder gives its files in order. It is all or nothing, one
+    `undo` takes it back, and what was imported before is left out. With no campaign yet, it makes
+    one. `only` picks adversaries or rows by name, and `secret` hides them from players. `who` is
+    the character of a journal that names none, and `rules` is the game of a party sheet.
+    `encoding` is that of text files that are not Unicode, such as cp1251.
+    """
+
+    usage = "import FILES..."
+    example = 'import adversaries.json --only "Harbour Guard,Vex" --secret'
+    job = "Start"
+    previews = True
+
+    files: tuple[FileName, ...]
+    only: tuple[str, ...] = ()
+    secret: bool = False
+    who: str = ""
+    rules: Annotated[str, Later(lambda scope: [*SHIPPED_GAMES, NO_GAME])] = ""
+    encoding: Encoding = ""
+
+    def run(self, desk: Desk) -> int:
+        from ..imports import files, importer, intake
+
+        found, remarks = files.gather(self.files, self.encoding)
+        choices = intake.Choices(
+            self.only, self.secret, self.who and intake.name(self.who), self.rules, self.encoding
+        )
+        importer.check_choices(found, choices)
+        new = _new_location(desk, self.files[0] if len(self.files) == 1 else "")
+        if new and desk.branch not in (None, "main"):
+            raise BadInput(f"There is no campaign yet, so there is no branch {desk.branch}.")
+        if found[0].format == "jsonl":
+            report = _restore(desk, found[0].path, self.encoding, new)
+        elif new:
+            reading = importer.read(found, choices)
+            by = desk.by or "GM"
+            report = reading.into_new(new, by, dry_run=desk.dry_run)
+        else:
+            report = importer.read(found, choices).into(desk.ledger, dry_run=desk.dry_run)
+        report = replace(report, remarks=(*remarks, *report.remarks))
+        if desk.json:
+            desk.out.json(report)
+            return 0
+        for file in report.files:
+            desk.out.say(f"{file.file}: {file.summary}.")
+        for remark in report.remarks:
+            desk.out.say(str(remark), "warning")
+        desk.out.say(_outcome(report), "head")
+        return 0
+
+
+def _new_location(desk: Desk, source: str) -> str:
+    """Where to make a campaign; nothing if there is one to import into."""
+    if desk.opened:
+        return ""
+    if desk.named:
+        try:
+            _ = desk.ledger
+        except NoCampaign:
+            return desk.named
+        return ""
+    if campaign_files():
+        return ""
+    path = Path(source).resolve() if Path(source).exists() else Path.cwd()
+    return f"{(path.name if path.is_dir() else path.stem).lstrip('.') or 'imported'}.campaign"
+
+
+def _restore(desk: Desk, path: Path, encoding: str, new: str) -> "Report":
+    from ..imports import jsonl
+    from ..imports.importer import Report
+    from ..imports.intake import Remark, Taken
+
+    backup = jsonl.read(path, encoding)
+    if new:
+        if not desk.dry_run:
+            create_store(new, backup.rows)
+        summary = f"{counted(len(backup.rows), 'operation')}, with the seal {backup.seal}"
+        remarks = tuple(Remark(str(path), 0, note) for note in encoding_notes(encoding))
+        taken = Taken(str(path), "jsonl", backup.entries, summary)
+        return Report(shown_name(new), True, not desk.dry_run, backup.entries, (taken,), remarks)
+    name = desk.ledger.history.store.name
+    if not backup.is_in(desk.ledger):
+        raise BadInput(
+            f"{path} is a whole campaign, so it cannot go into {name}. Give it a file of its own: "
+            f"campaign -c NEW.campaign import {quote(str(path))}"
+        )
+    return Report(name, False, False, 0, (Taken(str(path), "jsonl", 0, "nothing new"),))
+
+
+def _outcome(report: "Report") -> str:
+    entries = counted(report.entries, "entry", "entries")
+    into = f"{'a new campaign, ' * report.created}{report.campaign}"
+    if not (report.entries or report.created):
+        return "There is nothing new, so nothing was recorded."
+    if not report.recorded:
+        return f"A dry run: it would import {entries} into {into}."
+    step = "To read it: log" if report.created else "To take it back: undo"
+    return f"Imported {entries} into {into}. {step}"

@@ -1,0 +1,87 @@
+"""`odds`: the chances of a pool of Genesys dice. It needs no campaign."""
+
+from fractions import Fraction
+from typing import Annotated
+
+from msgspec import Struct
+
+from ...domain.core.errors import LedgerError
+from ...domain.core.field_types import ParsedText
+from ...domain.core.state import State
+from ...domain.games.genesys.dice import read_pool, spelled
+from ...domain.games.genesys.odds import odds
+from ...domain.games.genesys.state import GAME
+from ...ledger.queries.reader import Reader
+from ..terminal.screen import Screen
+from .context import Desk, Look
+
+_LABELS = {
+    "success": "Success",
+    "advantage": "Advantage",
+    "threat": "Threat",
+    "triumph": "Triumph",
+    "despair": "Despair",
+    "wash": "Wash",
+}
+
+
+class Answer(Struct, frozen=True):
+    pool: str
+    one_roll: dict[str, Fraction]
+    with_washes: dict[str, Fraction]
+    unresolved: Fraction  # the most by which a chance with washes falls short
+
+
+def _percent(chance: Fraction) -> str:
+    """Rounding never makes an outcome look impossible or certain."""
+    text = f"{float(chance):.1%}"
+    if 0 < chance < 1:
+        text = {"0.0%": "<0.1%", "100.0%": ">99.9%"}.get(text, text)
+    return text.rjust(6)
+
+
+class ShowOdds(Look, frozen=True):
+    """Give the exact odds of a Genesys pool, on one roll and with washes rolled again.
+
+    A pool is a letter a die, 30 at most: y proficiency, g ability, b boost, r challenge,
+    p difficulty, k setback, w force. It needs no campaign; if there is one, its rules say
+    what counts as a wash.
+    """
+
+    usage = "odds POOL"
+    example = "odds yggpp"
+    job = "Look"
+
+    pool: Annotated[str, ParsedText(read_pool)]
+
+    def run(self, desk: Desk) -> int:
+        if not (desk.opened or desk.named):
+            try:
+                _ = desk.location
+            except LedgerError:  # none in this folder, or several
+                return self.give(self._answer(State()), desk)
+        return super().run(desk)
+
+    def read(self, reader: Reader) -> Answer:
+        return self._answer(reader.state())
+
+    def _answer(self, state: State) -> Answer:
+        found = odds(self.pool, triumph_stands=GAME.rules_or_default(state).washes.triumph_stands)
+        one_roll = found.one_roll._asdict() | {"wash": found.wash}
+        return Answer(found.pool, one_roll, found.with_washes._asdict(), found.unresolved)
+
+    def draw(self, answer: Answer, screen: Screen) -> None:
+        screen.say(spelled(answer.pool), "head")
+        rows = [
+            (
+                _LABELS[outcome],
+                _percent(chance),
+                str(chance),
+                _percent(answer.with_washes[outcome]) if outcome in answer.with_washes else "",
+            )
+            for outcome, chance in answer.one_roll.items()
+            if chance or answer.with_washes.get(outcome) or outcome == "success"
+        ]
+        screen.table(["", "One roll", "Exactly", "With washes"], rows)
+        if answer.unresolved:
+            screen.say("Washes are followed until the chance of another is under 1 in a billion.")

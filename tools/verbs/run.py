@@ -1,0 +1,161 @@
+"""Starting a campaign, and running a script in one."""
+
+import os
+import sys
+from pathlib import Path
+from typing import Annotated, Any
+
+from msgspec.structs import asdict, replace
+
+from ...domain.core import limits
+from ...domain.core.errors import BadInput
+from ...domain.core.field_types import ParsedText
+from ...domain.core.names import counted, listed
+from ...domain.registry import SHIPPED_GAMES
+from ...ledger import Ledger
+from ...ledger.files.text import Text, check_size, decode, encoding_named, read_text
+from ...ledger.notation.deferred_fields import Later
+from ...ledger.notation.tokens import Phrase, quote
+from ...ledger.queries.reader import Reader
+from ...ledger.storage import campaign_files, is_address
+from ...ledger.writes.receipts import receipt
+from ...ledger.writes.scripts import Ran
+from ...ledger.writes.writer import Done
+from .context import Desk, Look, Tool
+
+FileName = Annotated[str, ParsedText(str)]
+Encoding = Annotated[str, ParsedText(encoding_named)]
+GameName = Annotated[str, Later(lambda scope: list(SHIPPED_GAMES))]
+_MOST_ECHOED = 40
+
+
+def new_location(typed: str, suffix: str = ".campaign") -> str:
+    """Where a new campaign goes: a bare file name gets its suffix."""
+    if is_address(typed):
+        return typed
+    if typed.endswith(("/", os.sep)) or Path(typed).name in ("", ".."):
+        raise BadInput(f'"{typed}" is a folder. Give the name of a new file.')
+    return typed if Path(typed).suffix else typed + suffix
+
+
+class Init(Tool, frozen=True):
+    """Start a campaign in a new file, with the games that `rules` lists."""
+
+    usage = "init [FILE]"
+    example = 'init harbour.campaign --title "Salt and Glass" --rules progeny'
+    job = "Start"
+
+    file: FileName = ""
+    title: str = ""
+    rules: tuple[GameName, ...] = ()
+
+    def run(self, desk: Desk) -> int:
+        location = self.file or desk.named
+        if not location:
+            raise BadInput(f"init needs the name of a new file.\n  Example: {self.example}")
+        if self.file:
+            location = new_location(location)
+        with (
+            Ledger.create(
+                location, title=self.title, rules=self.rules, by=desk.by or "GM"
+            ) as ledger,
+            ledger.reading() as reader,
+        ):
+            name, games = reader.history.store.name, list(reader.state().rules)
+        alone = campaign_files() == [Path(name)]
+        implied = location == os.environ.get("CAMPAIGN") or (alone and not desk.named)
+        command = "campaign" if implied else f"campaign -c {quote(name)}"
+        steps = [f"rules add {'|'.join(SHIPPED_GAMES)}   (or no game)"]
+        steps = steps * (not games) + [
+            "character add NAME FIELD=VALUE...   (the fields: help character add)",
+            "session start",
+            "scene start TITLE",
+        ]
+        rules = f", with the {listed(game.title() for game in games)} rules" * bool(games)
+        text = "\n  ".join([f"Started {name}{rules}. Next:", *(f"{command} {s}" for s in steps)])
+        desk.answer({"campaign": name, "title": reader.title, "rules": games}, text)
+        return 0
+
+
+class Run(Tool, frozen=True):
+    """Run a script, or standard input for `-`. It is recorded whole or not at all.
+
+    `encoding` is that of a script that is not Unicode, such as cp1251.
+    """
+
+    usage = "run SCRIPT"
+    example = "run tonight.play --dry-run"
+    job = "Start"
+    for_players = True
+    previews = True
+
+    script: FileName
+    encoding: Encoding = ""
+
+    def run(self, desk: Desk) -> int:
+        ledger, name = desk.ledger, "stdin" if self.script == "-" else self.script
+        text = _piped(self.encoding) if self.script == "-" else read_text(Path(name), self.encoding)
+        looks = _Looks()
+        folder, ledger.folder = ledger.folder, Path(name).parent
+        try:
+            ran = ledger.run(
+                text.content,
+                name=name,
+                request_id=desk.request_id,
+                dry_run=desk.dry_run,
+                look=looks,
+            )
+        finally:
+            ledger.folder = folder
+        ran = replace(ran, warnings=(*(f"{name}: {note}" for note in text.notes), *ran.warnings))
+        # What a dry run looked at may hold dice that were never recorded.
+        answers = [] if desk.dry_run and ran.operations else list(looks.answers.values())
+        if desk.json:
+            desk.out.json(asdict(ran) | {"answers": [answer for _, _, answer in answers]})
+            return 0
+        echo = ran.recorded and not desk.players and ran.operations <= _MOST_ECHOED
+        rows = range(ran.first_row, ran.first_row + ran.operations * echo)
+        with ledger.reading() as reader:
+            for row in rows:
+                while answers and answers[0][0] < row:
+                    _, look, answer = answers.pop(0)
+                    look.draw(answer, desk.out)
+                desk.out.lines(receipt(reader, Done(row)).lines(notice=False))
+        for _, look, answer in answers:
+            look.draw(answer, desk.out)
+        for warning in ran.warnings:
+            desk.out.say(f"Note: {warning}", "warning")
+        desk.out.say(_outcome(ran, dry_run=desk.dry_run), "head")
+        return 0
+
+
+def _piped(encoding: str) -> Text:
+    data = sys.stdin.buffer.read(limits.SCRIPT_BYTES + 1) if sys.stdin else b""
+    check_size(len(data), limits.SCRIPT_BYTES, "stdin")
+    return decode(data, "stdin", encoding)
+
+
+class _Looks:
+    """Answers a script's reading verbs, and keeps the answers until the script has committed."""
+
+    def __init__(self) -> None:
+        self.answers: dict[int, tuple[int, Look, Any]] = {}  # by line, with the row before
+
+    def __call__(self, number: int, phrase: Phrase, reader: Reader) -> bool:
+        from .catalog import tool_for
+
+        tool = tool_for(phrase)
+        if tool is None:
+            return False
+        if not isinstance(tool, Look):
+            raise BadInput(f"{phrase.words[0].text} cannot be used in a script.")
+        self.answers[number] = reader.history.heads.rows, tool, tool.read(reader)
+        return True
+
+
+def _outcome(ran: Ran, *, dry_run: bool) -> str:
+    if ran.repeated:
+        return "This script was already recorded, and counts once."
+    held = f"; {counted(ran.checks, 'check')} held" * bool(ran.checks)
+    did = "A dry run: it would record" if dry_run else "Recorded"
+    return f"{did} {counted(ran.operations, 'operation')}{held}."
