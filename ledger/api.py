@@ -19,7 +19,7 @@ from ..projections.values import Plain, all_values, value_at
 from .history.heads import MAIN
 from .history.history import History
 from .journal.rows import Position
-from .notation.tokens import Phrase, Word, checked, cut
+from .notation.tokens import Phrase, Word, checked, tokenize
 from .permissions import Access, player_access
 from .queries.reader import Reader
 from .storage import Location, MemoryStore, Store, create_store, open_store, short_name
@@ -28,10 +28,10 @@ from .writes.batches import Batch
 from .writes.dispatch import perform
 from .writes.receipts import Receipt, receipt
 from .writes.repeats import first_answer, rows_of
-from .writes.scripts import Look, Ran
-from .writes.writer import Done, Roller, Writer
+from .writes.scripts import QueryHandler, ScriptResult
+from .writes.writer import Roller, Writer, WriteResult
 
-T = TypeVar("T", Receipt, Ran)
+T = TypeVar("T", Receipt, ScriptResult)
 
 
 def _roll(sides: int) -> int:
@@ -184,7 +184,7 @@ class Ledger:
         A `request_id` that was recorded before counts once. An undo or a correction is refused
         if the head is no longer `seen`, by default the one that this object last read or wrote.
         """
-        return self._do(cut(line), request_id, dry_run, seen, settle)
+        return self._do(tokenize(line), request_id, dry_run, seen, settle)
 
     def recorded(self, request_id: str) -> Receipt | None:
         """What a retry of a request would be told, if it is in the journal."""
@@ -214,11 +214,11 @@ class Ledger:
         name: str = "script",
         request_id: str | None = None,
         dry_run: bool = False,
-        look: Look | None = None,
-    ) -> Ran:
+        look: QueryHandler | None = None,
+    ) -> ScriptResult:
         """Run a script's text, all or nothing. Errors give `name` and the line."""
 
-        def work(writer: Writer) -> Ran:
+        def work(writer: Writer) -> ScriptResult:
             # A script's later lines need dice to go on with; a dry run then shows none of them.
             writer.roller, writer.dry_run = self.roller, False
             behind = writer.stale
@@ -226,9 +226,9 @@ class Ledger:
             writer.stale = behind and dry_run
             return replace(ran, recorded=ran.operations > 0 and not dry_run)
 
-        def again(writer: Writer, row: int) -> Ran:
+        def again(writer: Writer, row: int) -> ScriptResult:
             rows = rows_of(writer.history, row)
-            ran = first_answer(writer, rows, work) or Ran(len(rows), 0, first_row=row)
+            ran = first_answer(writer, rows, work) or ScriptResult(len(rows), 0, first_row=row)
             return replace(ran, recorded=True, repeated=True)
 
         return self._request(work, again, request_id, dry_run, None)
@@ -238,7 +238,7 @@ class Ledger:
     ) -> Receipt:
         """Record all that `fill` enters as one operation. It may be called more than once."""
 
-        def work(writer: Writer) -> Done:
+        def work(writer: Writer) -> WriteResult:
             batch = Batch(writer)
             fill(batch)
             return batch.finish(source)
@@ -253,14 +253,18 @@ class Ledger:
         seen: str | None = None,
         settle: Mapping[int, str] | None = None,
     ) -> Receipt:
-        def work(writer: Writer) -> Done:
+        def work(writer: Writer) -> WriteResult:
             writer.settle = settle or {}
             return perform(writer, phrase)
 
         return self._answer(work, request_id, dry_run, seen)
 
     def _answer(
-        self, work: Callable[[Writer], Done], request: str | None, dry_run: bool, seen: str | None
+        self,
+        work: Callable[[Writer], WriteResult],
+        request: str | None,
+        dry_run: bool,
+        seen: str | None,
     ) -> Receipt:
         def fresh(writer: Writer) -> Receipt:
             before, behind = writer.reader(), writer.stale
@@ -327,7 +331,9 @@ def _token(seen: Reader | str) -> str:
     return seen if isinstance(seen, str) else seen.token
 
 
-def _first_receipt(writer: Writer, row: int, work: Callable[[Writer], Done] | None) -> Receipt:
+def _first_receipt(
+    writer: Writer, row: int, work: Callable[[Writer], WriteResult] | None
+) -> Receipt:
     """The receipt of the request that made a row. `work` is what its repeat asks for."""
     operation = writer.history.journal.operation(row)
 
@@ -345,7 +351,9 @@ def _first_receipt(writer: Writer, row: int, work: Callable[[Writer], Done] | No
     if first is None:
         then = writer.history.as_of(row)
         branch = writer.branch if writer.branch in then.heads.branches else None
-        first = receipt(Reader(then, players=writer.access.players, branch=branch), Done(row))
+        first = receipt(
+            Reader(then, players=writer.access.players, branch=branch), WriteResult(row)
+        )
     return replace(first, repeated=True)
 
 

@@ -9,7 +9,7 @@ from campaign_ledger.domain.core.verbs import fields_of, game_of
 from campaign_ledger.domain.registry import SHIPPED_GAMES
 from campaign_ledger.ledger import Ledger, LedgerError
 from campaign_ledger.ledger.notation.tokens import quote
-from campaign_ledger.ledger.notation.usages import form_of
+from campaign_ledger.ledger.notation.usages import usage_of
 
 STAGES = Path(__file__).parent / "stages"
 WORDS = ["Ash", "Bell", "Cinder", "Dun", "Émile", "O'Brien", "Far Shore", "secret", "heal"]
@@ -75,7 +75,7 @@ def random_line(chance, scope, verb=None, words=WORDS):
             if game_of(each) == game and each.offered(scope.state)
         ]
         verb = chance.choice(offered or SHIPPED_GAMES.commands)
-    form, scope.values, line = form_of(verb), {}, []
+    form, scope.values, line = usage_of(verb), {}, []
     for slot in form.slots:
         if not slot.field:
             line.append(slot.word)

@@ -17,10 +17,10 @@ from eventsourcing.persistence import IntegrityError, StoredEvent
 from msgspec.structs import replace
 
 from ... import domain, projections
-from .. import journal
 from ...domain.core.errors import StorageError
 from ...domain.core.state import Cast, Character, State
 from ...domain.registry import Registry
+from .. import journal
 from ..journal.journal import Journal
 from ..journal.rows import Position
 from .heads import Heads

@@ -21,7 +21,7 @@ from ..queries.reader import Reader
 from ..queries.show import dice_text
 from ..writes.rebuild import drift
 from .authorship import Author, Authorship, Undoing, author_of
-from .verify import Verdict, verify
+from .verify import VerifyResult, verify
 
 Sort = Literal["drift", "waiver", "set", "correction", "typed-dice", "abandoned-roll"]
 
@@ -40,7 +40,7 @@ class Finding(Struct, frozen=True):
 
 class Audit(Struct, frozen=True):
     ok: bool  # the chain is whole and nothing has drifted
-    chain: Verdict
+    chain: VerifyResult
     entries: int
     findings: tuple[Finding, ...]
 

@@ -17,7 +17,7 @@ from ..storage import Location, Store, create_store, is_address, open_store
 from ..storage.sqlite import Corrupt, rows_left
 
 
-class Copied(Struct, frozen=True):
+class CopyResult(Struct, frozen=True):
     campaign: str  # the new one
     rows: int
     seal: str
@@ -39,12 +39,12 @@ def copy_rows(source: Store, target: Location) -> None:
     create_store(target, rows(), like=source.path)
 
 
-def copy(source: Store, target: Location) -> Copied:
+def copy(source: Store, target: Location) -> CopyResult:
     copy_rows(source, target)
     return _finished(target, whole=True)
 
 
-def salvage(source: Location, target: Location) -> Copied:
+def salvage(source: Location, target: Location) -> CopyResult:
     """Copy the rows before the first that is lost or damaged."""
     try:
         with closing(open_store(source, read_only=True)) as store:
@@ -75,11 +75,11 @@ def _chain(name: str, found: Iterable[StoredEvent]) -> Iterator[bytes]:
         seal = sha256(data).hexdigest()
 
 
-def _finished(target: Location, whole: bool) -> Copied:
+def _finished(target: Location, whole: bool) -> CopyResult:
     """Read the copy back, which also gives it checkpoints of its own."""
     with closing(open_store(target)) as store:
         history = History(store, SHIPPED_GAMES)
         history.catch_up()
         history.save_checkpoints()
         heads = history.heads
-        return Copied(store.name, heads.rows, heads.seal, heads.last_number, whole)
+        return CopyResult(store.name, heads.rows, heads.seal, heads.last_number, whole)

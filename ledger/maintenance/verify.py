@@ -12,7 +12,7 @@ from ..journal.rows import Damaged, Position
 from ..storage import Store
 
 
-class Verdict(Struct, frozen=True):
+class VerifyResult(Struct, frozen=True):
     ok: bool
     rows: int  # that are sound, counting from the first
     seal: str  # of the last of those
@@ -23,7 +23,7 @@ class Verdict(Struct, frozen=True):
     problems: tuple[str, ...]
 
 
-def verify(store: Store, seal: str | None = None, games: Registry = SHIPPED_GAMES) -> Verdict:
+def verify(store: Store, seal: str | None = None, games: Registry = SHIPPED_GAMES) -> VerifyResult:
     """Replay every row from the first, trusting nothing."""
     seal = seal and seal.strip().lower()
     if seal is not None and not re.fullmatch("[0-9a-f]{16,64}", seal):
@@ -70,7 +70,7 @@ def verify(store: Store, seal: str | None = None, games: Registry = SHIPPED_GAME
             "or it is another campaign's."
         )
     heads, ignored = history.heads, ignored + len(unchecked)
-    return Verdict(
+    return VerifyResult(
         not problems, heads.rows, heads.seal, bad_row, sealed_row, agreed, ignored, tuple(problems)
     )
 

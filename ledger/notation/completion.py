@@ -13,8 +13,8 @@ from ...domain.core.names import fold, slug
 from ...domain.core.ruleset import ruleset_of
 from ...domain.core.verbs import Field, Verb, game_of, help_of
 from .grammar import Grammar, for_sheet, keyed, sort_words
-from .tokens import Word, cut, last_word, quote
-from .usages import Form, Slot, form_of
+from .tokens import Word, last_word, quote, tokenize
+from .usages import Slot, Usage, usage_of
 
 _DOTTED = re.compile(r"[^\s.]+(\.[^\s.]+)+")
 _GM_ONLY = ("waive", "secret")
@@ -34,7 +34,7 @@ class Candidate(NamedTuple):
 class Draft(NamedTuple):
     """A form, as far as the words so far fill it."""
 
-    form: Form
+    form: Usage
     positional: list[Word]
     options: dict[str, str]
 
@@ -62,7 +62,7 @@ def complete(
     return list(first.values())
 
 
-def forms_meant(grammar: Grammar, line: str, scope: Scope, *, players: bool = False) -> list[Form]:
+def forms_meant(grammar: Grammar, line: str, scope: Scope, *, players: bool = False) -> list[Usage]:
     """The forms that the finished words of a line can still become."""
     try:
         return [draft.form for draft in _Typing(grammar, line, scope, players).drafts]
@@ -75,7 +75,7 @@ class _Typing:
         self.grammar, self.scope, self.players = grammar, copy(scope), players
         self.word = last_word(line)
         # With a stand-in for the word being typed, a story or a comment shows itself.
-        phrase = cut(line[: self.word.start] + "x")
+        phrase = tokenize(line[: self.word.start] + "x")
         self.closed = bool(phrase.story) or not phrase.words
         self.words = list(phrase.words if phrase.story else phrase.words[:-1])
         self.outer: Draft | None = None
@@ -106,11 +106,11 @@ class _Typing:
             return issubclass(verb, Command)
         return not issubclass(verb, Command) or verb.offered(self.scope.state)
 
-    def _family(self, words: Sequence[Word]) -> list[Form]:
+    def _family(self, words: Sequence[Word]) -> list[Usage]:
         verbs = self.grammar.by_word.get(words[0].bare, []) if words else []
-        return [form_of(verb) for verb in verbs if self._allowed(verb)]
+        return [usage_of(verb) for verb in verbs if self._allowed(verb)]
 
-    def _awaited(self, form: Form) -> str:
+    def _awaited(self, form: Usage) -> str:
         """The key of a last word such as `--title`, whose value comes next."""
         last = self.words[-1].bare
         key = "output" if last == "-o" else last[2:] if last.startswith("--") else ""
@@ -173,7 +173,7 @@ class _Typing:
 
     def _verbs(self) -> Iterator[Candidate]:
         for word, verbs in sorted(self.grammar.by_word.items()):
-            forms = [form_of(v) for v in verbs if self._allowed(v) and self._offered(v)]
+            forms = [usage_of(v) for v in verbs if self._allowed(v) and self._offered(v)]
             names = dict.fromkeys(form.name.removeprefix(word).strip() for form in forms)
             if forms:
                 several = "" not in names and len(names) > 1
@@ -209,7 +209,7 @@ class _Typing:
             if key not in draft.options:
                 yield from self._literal(f"{key}=", "sheet")
 
-    def _sheet_fields(self, form: Form) -> list[str]:
+    def _sheet_fields(self, form: Usage) -> list[str]:
         """A verb that can choose a character's sheet also takes that sheet's fields."""
         if not (form.remainder and "rules" in form.options):
             return []
@@ -259,6 +259,6 @@ def _matching(typed: str, choices: Iterable[str]) -> Iterator[str]:
             yield choice
 
 
-def _gist(form: Form) -> str:
+def _gist(form: Usage) -> str:
     """The first sentence of a verb's help."""
     return " ".join(help_of(form.verb).split()).partition(". ")[0].removesuffix(".")

@@ -7,7 +7,7 @@ from ...domain.core.field_types import LAST, FieldType, Scope
 from ...domain.core.names import slug
 
 
-class Later(FieldType):
+class Deferred(FieldType):
     """Text that is kept as typed. `offer` gives the words to complete it with."""
 
     def __init__(self, offer: Callable[[Scope], list[str]]) -> None:
@@ -24,6 +24,6 @@ def _points(scope: Scope) -> list[str]:
     return [LAST, *map(slug, scope.marks), *starts, *scope.branches]
 
 
-Point = Annotated[str, Later(_points)]
-BranchName = Annotated[str, Later(lambda scope: list(scope.branches))]
-Someone = Annotated[str, Later(lambda scope: [each.name for each in scope.state.active()])]
+Point = Annotated[str, Deferred(_points)]
+BranchName = Annotated[str, Deferred(lambda scope: list(scope.branches))]
+Someone = Annotated[str, Deferred(lambda scope: [each.name for each in scope.state.active()])]

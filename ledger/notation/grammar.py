@@ -12,7 +12,7 @@ from ...domain.core.verbs import Field, Verb, game_of
 from ...domain.registry import Registry
 from .tokens import Phrase, Word, quote
 from .usage_errors import misuse, too_few, too_many, unfinished
-from .usages import Form, Slot, form_of
+from .usages import Slot, Usage, usage_of
 
 Faces = tuple[tuple[str, int], ...]  # pairs of die and face
 
@@ -30,20 +30,20 @@ class Grammar:
         for verb in self.verbs:
             self.by_word.setdefault(verb.usage.split()[0], []).append(verb)
 
-    def family(self, first: Word) -> list[Form]:
+    def family(self, first: Word) -> list[Usage]:
         """The forms that start with a word."""
         if first.bare not in self.by_word:
             typed = f"{first.key}={first.text}" if first.key else first.text
             hint = suggestion(typed, self.by_word) or " To list the verbs: campaign help"
-            names = (form_of(verb).name for verb in self.verbs)
+            names = (usage_of(verb).name for verb in self.verbs)
             if longer := dict.fromkeys(it for it in names if first.bare in it.split()):
                 hint = f" Did you mean {listed(longer, 'or')}?"
             if first.bare == "campaign":
                 hint = " That word is needed only in a terminal."
             raise BadInput(f'There is no verb "{typed[:80]}"{self._limit}.{hint}')
-        return [form_of(verb) for verb in self.by_word[first.bare]]
+        return [usage_of(verb) for verb in self.by_word[first.bare]]
 
-    def forms(self, phrase: Phrase) -> list[Form]:
+    def forms(self, phrase: Phrase) -> list[Usage]:
         """The forms whose literal words fit best: one, or one for each game that has the verb."""
         if not phrase.words:
             raise BadInput("There is no command here. To list the verbs: campaign help")
@@ -84,7 +84,7 @@ class Grammar:
 
     def format(self, verb: Verb, scope: Scope, faces: Faces = ()) -> str:
         """The line that parses back to `verb` in the same scope."""
-        form = form_of(type(verb))
+        form = usage_of(type(verb))
         scope.values = {name: getattr(verb, name) for name in verb.__struct_fields__}
         family = self.family(Word(form.slots[0].word))
         taken = form.switches | {s.word for f in family for s in f.slots[1:] if not s.field}
@@ -117,7 +117,7 @@ def command_grammar(games: Registry) -> Grammar:
     return Grammar(games.commands, " that makes an entry")
 
 
-def keyed(words: Sequence[Word], forms: Sequence[Form]) -> list[Word]:
+def keyed(words: Sequence[Word], forms: Sequence[Usage]) -> list[Word]:
     """The words with `--key value` as `key=value`, and `--switch` as `switch=yes`."""
     result: list[Word] = []
     left = iter(words)
@@ -137,7 +137,7 @@ def keyed(words: Sequence[Word], forms: Sequence[Form]) -> list[Word]:
     return result
 
 
-def _fits(form: Form, words: Sequence[Word]) -> int:
+def _fits(form: Usage, words: Sequence[Word]) -> int:
     """How many of the form's slots come before the first literal that the words lack."""
     for index, slot in enumerate(form.slots):
         if not slot.field and (index >= len(words) or words[index].bare != slot.word):
@@ -145,7 +145,7 @@ def _fits(form: Form, words: Sequence[Word]) -> int:
     return len(form.slots)
 
 
-def _no_form(family: Sequence[Form], words: Sequence[Word]) -> BadInput:
+def _no_form(family: Sequence[Usage], words: Sequence[Word]) -> BadInput:
     index = max(_fits(form, words) for form in family)
     near = [form for form in family if _fits(form, words) == index]
     if index >= len(words):
@@ -154,7 +154,7 @@ def _no_form(family: Sequence[Form], words: Sequence[Word]) -> BadInput:
     return unfinished(near, f'"{words[index].text[:80]}" does not go with {words[0].bare}.{hint}')
 
 
-def for_sheet(forms: Sequence[Form], words: Sequence[Word], scope: Scope) -> Form:
+def for_sheet(forms: Sequence[Usage], words: Sequence[Word], scope: Scope) -> Usage:
     """Which game's verb is meant: that of the first character's sheet, or else core's."""
     by_game = {game_of(form.verb): form for form in forms}
     positional = [word for word in words if not word.key]
@@ -174,7 +174,7 @@ def for_sheet(forms: Sequence[Form], words: Sequence[Word], scope: Scope) -> For
     return next((by_game[game] for game in scope.state.rules if game in by_game), forms[0])
 
 
-def _split_inner(form: Form, phrase: Phrase) -> tuple[Phrase, Phrase]:
+def _split_inner(form: Usage, phrase: Phrase) -> tuple[Phrase, Phrase]:
     start = end = len(form.slots)
     if form.keyword:
         bare = [word.bare for word in phrase.words]
@@ -197,7 +197,7 @@ def _split_inner(form: Form, phrase: Phrase) -> tuple[Phrase, Phrase]:
     return Phrase(tuple(outer)), Phrase(tuple(inner), phrase.story)
 
 
-def sort_words(form: Form, words: Sequence[Word]) -> tuple[list[Word], dict[str, str]]:
+def sort_words(form: Usage, words: Sequence[Word]) -> tuple[list[Word], dict[str, str]]:
     positional: list[Word] = []
     options: dict[str, str] = {}
     for word in words:
@@ -212,7 +212,7 @@ def sort_words(form: Form, words: Sequence[Word]) -> tuple[list[Word], dict[str,
     return positional, options
 
 
-def _place(form: Form, words: list[Word]) -> list[tuple[Slot, list[Word]]]:
+def _place(form: Usage, words: list[Word]) -> list[tuple[Slot, list[Word]]]:
     """Share out the words: optional slots are filled from the left, with what is to spare."""
     spare = len(words) - sum(not slot.optional for slot in form.slots)
     placed = []
@@ -241,7 +241,7 @@ def _read_slot(
         raise
 
 
-def _read_options(form: Form, options: dict[str, str], scope: Scope) -> None:
+def _read_options(form: Usage, options: dict[str, str], scope: Scope) -> None:
     others = {key: text for key, text in options.items() if key not in form.options}
     if form.remainder:
         kind = form.remainder.type
@@ -267,7 +267,7 @@ def _read_options(form: Form, options: dict[str, str], scope: Scope) -> None:
                 raise BadInput(f"{key}=: {error}") from None
 
 
-def _read_story(form: Form, story: str, values: dict[str, Any]) -> None:
+def _read_story(form: Usage, story: str, values: dict[str, Any]) -> None:
     if story and "story" not in form.verb.__struct_fields__:
         raise misuse(form, f"{form.name} takes no story after --.")
     if story:

@@ -45,7 +45,7 @@ def line_too_long() -> BadInput:
     return BadInput(f"That line is too long: {limits.LINE:,} characters at most.")
 
 
-def cut(line: str) -> Phrase:
+def tokenize(line: str) -> Phrase:
     """A line as words. A comment or a blank line has none."""
     if len(line) > limits.LINE:
         raise line_too_long()
@@ -117,7 +117,7 @@ def quote(text: str, *, always: bool = False) -> str:
     return text
 
 
-def uncut(phrase: Phrase) -> str:
+def untokenize(phrase: Phrase) -> str:
     """A line that cuts into the same words."""
     words = [
         f"{word.key}=" * bool(word.key)

@@ -7,21 +7,21 @@ from ...domain.core.errors import BadInput
 from ...domain.core.field_types import ListOf, OneOf
 from ...domain.core.names import counted, listed, suggestion
 from .tokens import Word, quote
-from .usages import Form, Slot
+from .usages import Slot, Usage
 
 Placed = Sequence[tuple[Slot, list[Word]]]
 
 
-def misuse(form: Form, problem: str) -> BadInput:
+def misuse(form: Usage, problem: str) -> BadInput:
     return BadInput(f"{problem}\n  Usage:   {form.synopsis}\n  Example: {form.verb.example}")
 
 
-def unfinished(forms: Sequence[Form], problem: str = "That needs more words.") -> BadInput:
+def unfinished(forms: Sequence[Usage], problem: str = "That needs more words.") -> BadInput:
     usages = dict.fromkeys(form.synopsis for form in forms)
     return BadInput("\n  ".join([problem + " Use one of:", *usages]))
 
 
-def too_few(form: Form, words: Sequence[Word]) -> BadInput:
+def too_few(form: Usage, words: Sequence[Word]) -> BadInput:
     required = [slot for slot in form.slots if not slot.optional]
     missing = required[len(words) :]
     if sum(bool(slot.field) for slot in required[: len(words)]) > 1:  # the gap may be anywhere
@@ -36,12 +36,12 @@ def _explained(slot: Slot) -> str:
     return slot.word
 
 
-def too_many(form: Form, placed: Placed, spare: Sequence[Word]) -> BadInput:
+def too_many(form: Usage, placed: Placed, spare: Sequence[Word]) -> BadInput:
     hint = suggestion(spare[0].text, form.switches) or _way_out(form, placed, spare)
     return misuse(form, f'"{spare[0].text[:80]}" is one word too many.{hint}')
 
 
-def _way_out(form: Form, placed: Placed, spare: Sequence[Word]) -> str:
+def _way_out(form: Usage, placed: Placed, spare: Sequence[Word]) -> str:
     slot, taken = placed[-1]
     kind = slot.field.type if slot.field else None
     texts = [word.text[:80] for word in (*taken, *spare[:8])]

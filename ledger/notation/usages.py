@@ -25,7 +25,7 @@ class Slot(NamedTuple):
     many: bool = False
 
 
-class Form(NamedTuple):
+class Usage(NamedTuple):
     verb: type[Verb]
     slots: tuple[Slot, ...]
     options: dict[str, Field]  # by key; switches too
@@ -56,7 +56,7 @@ class Form(NamedTuple):
 
 
 @cache
-def form_of(verb: type[Verb]) -> Form:
+def usage_of(verb: type[Verb]) -> Usage:
     fields = dict(fields_of(verb))
     fields.pop("story", None)
     slots = []
@@ -74,4 +74,4 @@ def form_of(verb: type[Verb]) -> Form:
     remainder = next((f for f in fields.values() if isinstance(f.type, OtherFields)), None)
     options = {field.key: field for field in fields.values() if field is not remainder}
     switches = frozenset(key for key, field in options.items() if isinstance(field.type, Switch))
-    return Form(verb, tuple(slots), options, switches, remainder, inner, keyword)
+    return Usage(verb, tuple(slots), options, switches, remainder, inner, keyword)

@@ -9,7 +9,7 @@ from ..journal.rows import Operation, Position
 from .reader import Reader
 
 
-class Described(Struct, frozen=True):
+class OperationSummary(Struct, frozen=True):
     row: int
     kind: str
     branch: str
@@ -90,18 +90,20 @@ def _knock_on(operation: Operation) -> str:
     return f" (later entries: {', '.join(parts)})" if parts else ""
 
 
-def describe(reader: Reader, row: int) -> Described:
+def describe(reader: Reader, row: int) -> OperationSummary:
     it = reader.history.journal.operation(row)
     text = summary(reader, row)
-    return Described(row, it.kind, it.branch, it.by, iso_time(it.time), text, it.reason)
+    return OperationSummary(row, it.kind, it.branch, it.by, iso_time(it.time), text, it.reason)
 
 
-def operations(reader: Reader, last: int | None = None) -> list[Described]:
+def operations(reader: Reader, last: int | None = None) -> list[OperationSummary]:
     """The journal, row by row. Players get only the entries that they can see."""
     if reader.players:
         steps = reader.steps() if last is None else reader.latest(last)
         return [
-            Described(0, "entry", reader.branch, s.entry.by, iso_time(s.entry.time), entry_text(s))
+            OperationSummary(
+                0, "entry", reader.branch, s.entry.by, iso_time(s.entry.time), entry_text(s)
+            )
             for s in steps
         ]
     rows = range(1, reader.history.heads.rows + 1)

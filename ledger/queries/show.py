@@ -35,7 +35,7 @@ class Version(Struct, frozen=True):
     entry: Narration
 
 
-class Shown(Struct, frozen=True):
+class EntryDetails(Struct, frozen=True):
     entry: Narration
     standing: bool  # it is on the line; otherwise it was undone or struck, or is on another branch
     command: str  # empty where it is withheld from players
@@ -89,7 +89,7 @@ def _versions(reader: Reader, number: int) -> Iterator[tuple[int, Step]]:
                     yield row, reader.step(Position(row, history.lines.offsets(row)[index + 1]))
 
 
-def show(reader: Reader, point: str) -> Shown:
+def show(reader: Reader, point: str) -> EntryDetails:
     try:
         step, standing = reader.step(reader.resolve(point)), True
     except BadInput:
@@ -112,7 +112,7 @@ def show(reader: Reader, point: str) -> Shown:
     if versions and corrected and (first := versions[0].entry).by != told.by:
         # The first release stored an amended entry under the name of whoever amended it.
         told = replace(told, by=first.by, amended_by=told.by)
-    return Shown(
+    return EntryDetails(
         told,
         standing,
         command_line(step),

@@ -7,8 +7,8 @@ from ...domain.core.field_types import Scope
 from ...domain.engine import Decision, decide
 from ...domain.entries import Entry
 from ..notation.grammar import command_grammar
-from ..notation.tokens import cut
-from .writer import Done, Writer
+from ..notation.tokens import tokenize
+from .writer import Writer, WriteResult
 
 
 class Batch:
@@ -26,7 +26,9 @@ class Batch:
         """Add a command, or a line of notation. One that raises leaves the batch as it was."""
         dice = Dice()  # an import records what was rolled; it never rolls
         if isinstance(command, str):
-            verb, faces = command_grammar(self._reader.games).parse(cut(command), Scope(self.state))
+            verb, faces = command_grammar(self._reader.games).parse(
+                tokenize(command), Scope(self.state)
+            )
             assert isinstance(verb, Command)
             command, dice = verb, Dice(typed=faces)
         writer = self._writer
@@ -36,11 +38,11 @@ class Batch:
         self.state = decision.state
         return decision
 
-    def finish(self, source: str) -> Done:
+    def finish(self, source: str) -> WriteResult:
         if not self.entries:
-            return Done(summary=f"There is nothing new in {source}.")
+            return WriteResult(summary=f"There is nothing new in {source}.")
         branch, base, entries = self._reader.branch, self._reader.head, tuple(self.entries)
         self._writer.stale = False
-        return Done(
+        return WriteResult(
             self._writer.append("import", branch=branch, base=base, entries=entries, name=source)
         )

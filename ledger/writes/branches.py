@@ -6,7 +6,7 @@ from ...domain.core.errors import BadInput, Refusal
 from ...domain.core.field_types import LAST, ParsedText, new_name
 from ...domain.core.names import slug
 from ..notation.deferred_fields import BranchName, Point
-from .writer import Act, Done, Writer
+from .writer import HistoryVerb, Writer, WriteResult
 
 
 def _label(text: str) -> str:
@@ -30,7 +30,7 @@ def _taken(what: str, name: str, way_out: str = "") -> Refusal:
     return Refusal("history.name-taken", message + "." * (not way_out))
 
 
-class Mark(Act, frozen=True):
+class Mark(HistoryVerb, frozen=True):
     """Name the latest entry, to use the name as a point. Marking again moves the name."""
 
     usage = "mark NAME"
@@ -38,7 +38,7 @@ class Mark(Act, frozen=True):
 
     name: Label
 
-    def perform(self, writer: Writer) -> Done:
+    def perform(self, writer: Writer) -> WriteResult:
         reader = writer.reader()
         if branch := _known(self.name, list(reader.branches)):
             raise _taken("branch", branch)
@@ -46,10 +46,10 @@ class Mark(Act, frozen=True):
         warnings = (f"It named #{reader.marks[old]} until now.",) if old else ()
         number = writer.history.lines.last_number(reader.head)
         row = writer.append("mark", branch=reader.branch, name=old or self.name, number=number)
-        return Done(row, warnings)
+        return WriteResult(row, warnings)
 
 
-class Branch(Act, frozen=True):
+class Branch(HistoryVerb, frozen=True):
     """Start another line of play from here, or from a point, and switch to it."""
 
     usage = "branch NAME"
@@ -58,7 +58,7 @@ class Branch(Act, frozen=True):
     name: Label
     at: Point = ""
 
-    def perform(self, writer: Writer) -> Done:
+    def perform(self, writer: Writer) -> WriteResult:
         reader = writer.reader()
         if branch := _known(self.name, list(reader.branches)):
             raise _taken("branch", branch, f", or: switch {slug(branch)}")
@@ -67,10 +67,10 @@ class Branch(Act, frozen=True):
         parent, base = reader.locate(self.at)
         row = writer.append("branch", branch=self.name, base=base, name=parent)
         writer.branch, writer.stale = None, False
-        return Done(row)
+        return WriteResult(row)
 
 
-class Switch(Act, frozen=True):
+class Switch(HistoryVerb, frozen=True):
     """Work on another branch. Players stay on the published one."""
 
     usage = "switch BRANCH"
@@ -78,15 +78,15 @@ class Switch(Act, frozen=True):
 
     branch: BranchName
 
-    def perform(self, writer: Writer) -> Done:
+    def perform(self, writer: Writer) -> WriteResult:
         branch = writer.reader().find_branch(self.branch)
         writer.branch, writer.stale = None, False
         if branch == writer.history.heads.working:
-            return Done(summary=f"You are already on {branch}.")
-        return Done(writer.append("switch", branch=branch))
+            return WriteResult(summary=f"You are already on {branch}.")
+        return WriteResult(writer.append("switch", branch=branch))
 
 
-class Publish(Act, frozen=True):
+class Publish(HistoryVerb, frozen=True):
     """Make a branch the one that players see and write to."""
 
     usage = "publish BRANCH"
@@ -94,8 +94,8 @@ class Publish(Act, frozen=True):
 
     branch: BranchName
 
-    def perform(self, writer: Writer) -> Done:
+    def perform(self, writer: Writer) -> WriteResult:
         branch = writer.reader().find_branch(self.branch)
         if branch == writer.history.heads.published:
-            return Done(summary=f"Players already see {branch}.")
-        return Done(writer.append("publish", branch=branch))
+            return WriteResult(summary=f"Players already see {branch}.")
+        return WriteResult(writer.append("publish", branch=branch))

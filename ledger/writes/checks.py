@@ -8,10 +8,10 @@ from ...domain.core.errors import Refusal
 from ...domain.core.field_types import Scope, split
 from ...domain.core.names import fold
 from ...projections.values import all_values, no_path, shown, value_at
-from ..notation.deferred_fields import Later, Point
+from ..notation.deferred_fields import Deferred, Point
 from ..notation.usages import Inner
 from ..queries.reader import Reader
-from .writer import Act, Done, Writer
+from .writer import HistoryVerb, Writer, WriteResult
 
 _NUMBER = re.compile(r"[+-]?[0-9]{1,20}(\.[0-9]{1,20}|/[1-9][0-9]{0,19})?")
 
@@ -25,7 +25,7 @@ def _paths(scope: Scope) -> list[str]:
     return list(all_values(scope.state))
 
 
-ValuePath = Annotated[str, Later(_paths)]
+ValuePath = Annotated[str, Deferred(_paths)]
 
 
 def _compared(text: str) -> list[str | Fraction]:
@@ -33,7 +33,7 @@ def _compared(text: str) -> list[str | Fraction]:
     return [Fraction(each) if _NUMBER.fullmatch(each) else each for each in split(fold(text))]
 
 
-class Expect(Act, frozen=True):
+class Expect(HistoryVerb, frozen=True):
     """Fail unless a path has this value. `none` stands for a path that does not exist."""
 
     usage = "expect PATH VALUE"
@@ -47,7 +47,7 @@ class Expect(Act, frozen=True):
     def permit(self, writer: Writer) -> None:
         """Anyone may check what they can see."""
 
-    def perform(self, writer: Writer) -> Done:
+    def perform(self, writer: Writer) -> WriteResult:
         reader = writer.reader()
         if self.as_ == "players" and not reader.players:
             end = reader.resolve(self.at) if self.at else None
@@ -56,13 +56,13 @@ class Expect(Act, frozen=True):
             state = reader.state(reader.resolve(self.at))
         value = value_at(state, self.path)
         if _compared(shown(value)) == _compared(self.value or "none"):
-            return Done(summary=f"{self.path} is {shown(value)}, as expected.")
+            return WriteResult(summary=f"{self.path} is {shown(value)}, as expected.")
         if value is None:
             raise CheckFailed(f"Expected {self.value}. {no_path(state, self.path)}")
         raise CheckFailed(f"{self.path} is {shown(value)}, not {self.value}.")
 
 
-class Refused(Act, frozen=True):
+class Refused(HistoryVerb, frozen=True):
     """Fail unless a rule or a conflict refuses the command. A typo is still an error."""
 
     usage = "refused COMMAND"

@@ -15,8 +15,8 @@ from ..notation.grammar import Faces, command_grammar
 from ..notation.tokens import Phrase
 from ..notation.usages import Inner
 from ..queries.reader import Reader
-from .rebuild import Edit, Replay
-from .writer import Act, Done, Writer
+from .rebuild import Edit, LineBuilder
+from .writer import HistoryVerb, Writer, WriteResult
 
 
 def ways_out(preview: Preview) -> str:
@@ -49,30 +49,30 @@ class Plan(NamedTuple):
     kind: OperationKind
     headline: str
     base: Position
-    build: Callable[[Replay], tuple[Narration, ...] | None]  # gives the entries picked, if any
+    build: Callable[[LineBuilder], tuple[Narration, ...] | None]  # gives the entries picked, if any
     old: Narration | None = None
     number: int = 0
     source: str = ""
     warnings: Sequence[str] = ()
 
 
-class Correction(Act, frozen=True, kw_only=True):
+class Correction(HistoryVerb, frozen=True, kw_only=True):
     conflicts: Literal["drop", "waive", "roll"] | None = None
     reason: str = ""
 
-    def plan(self, writer: Writer, reader: Reader) -> Plan | Done:
+    def plan(self, writer: Writer, reader: Reader) -> Plan | WriteResult:
         raise NotImplementedError
 
-    def perform(self, writer: Writer) -> Done:
+    def perform(self, writer: Writer) -> WriteResult:
         if not writer.dry_run:
             writer.check_fresh()
         reader = writer.reader()
         plan = self.plan(writer, reader)
-        if isinstance(plan, Done):
+        if isinstance(plan, WriteResult):
             return plan
         replay, preview = self._replay(writer, reader, plan, rolls=False)
         if writer.dry_run:
-            return Done(None, tuple(replay.warnings), preview)
+            return WriteResult(None, tuple(replay.warnings), preview)
         if preview.conflicts:
             raise Conflicts(preview)
         if any(effect.settled == "roll" and not effect.after for effect in preview.effects):
@@ -86,15 +86,17 @@ class Correction(Act, frozen=True, kw_only=True):
                     "Type the faces, or use conflicts=waive or conflicts=drop.",
                 )
         if plan.kind == "pick" and not replay.pieces:
-            return Done(preview=preview, summary="Nothing was picked.")
+            return WriteResult(preview=preview, summary="Nothing was picked.")
         reason = self.reason or getattr(self, "story", "")
         row = replay.append(plan.kind, name=plan.source, number=plan.number, reason=reason)
-        return Done(row, tuple(replay.warnings), preview)
+        return WriteResult(row, tuple(replay.warnings), preview)
 
     def _replay(
         self, writer: Writer, reader: Reader, plan: Plan, *, rolls: bool
-    ) -> tuple[Replay, Preview]:
-        replay = Replay(writer, reader, plan.base, self.conflicts or "", writer.settle, rolls=rolls)
+    ) -> tuple[LineBuilder, Preview]:
+        replay = LineBuilder(
+            writer, reader, plan.base, self.conflicts or "", writer.settle, rolls=rolls
+        )
         picked = plan.build(replay) or ()
         replay.warnings += plan.warnings
         return replay, Preview(
@@ -128,8 +130,8 @@ def _command(writer: Writer, reader: Reader, at: Position, words: Phrase) -> tup
     return writer.complete(verb), faces
 
 
-def _then_the_rest(reader: Reader, edit: Edit, after: Position) -> Callable[[Replay], None]:
-    def build(replay: Replay) -> None:
+def _then_the_rest(reader: Reader, edit: Edit, after: Position) -> Callable[[LineBuilder], None]:
+    def build(replay: LineBuilder) -> None:
         replay.edit(edit)
         replay.again(reader.history.states.steps(reader.head, after.length))
 
@@ -198,7 +200,7 @@ class Strike(Correction, frozen=True):
         step = reader.step(position)
         number = step.entry.number
 
-        def build(replay: Replay) -> None:
+        def build(replay: LineBuilder) -> None:
             replay.removed.append((number, replay.last_number))
             replay.again(reader.history.states.steps(reader.head, position.length))
 
@@ -219,7 +221,7 @@ class Pick(Correction, frozen=True):
     entries: tuple[Point, ...] = ()
     story: str = ""
 
-    def plan(self, writer: Writer, reader: Reader) -> Plan | Done:
+    def plan(self, writer: Writer, reader: Reader) -> Plan | WriteResult:
         source, history = reader.on(self.branch), writer.history
         here = {entry.number: entry.command for entry in reader.entries()}
         places, amended = {}, []
@@ -243,11 +245,11 @@ class Pick(Correction, frozen=True):
         if amended:
             notes.append(f"Amended on one side, and not picked: {_numbers(amended)}. Use amend.")
         if not wanted:
-            return Done(
+            return WriteResult(
                 None, tuple(notes), summary=f"There is nothing to pick from {source.branch}."
             )
 
-        def build(replay: Replay) -> tuple[Narration, ...]:
+        def build(replay: LineBuilder) -> tuple[Narration, ...]:
             steps = history.states.steps(source.head, min(places[n] for n in wanted) - 1)
             picked = (replay.one(at, step) for at, step in steps if step.entry.number in wanted)
             return tuple(narrate(step) for step in picked if step)

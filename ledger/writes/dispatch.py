@@ -12,7 +12,7 @@ from .branches import Branch, Mark, Publish, Switch
 from .checks import CheckFailed, Expect, Refused
 from .corrections import Amend, Insert, Pick, Strike
 from .undo import Redo, Rewind, Undo
-from .writer import Act, Done, Stale, Writer
+from .writer import HistoryVerb, Stale, Writer, WriteResult
 
 HISTORY: list[type[Verb]] = [Undo, Redo, Rewind, Mark, Branch, Switch, Publish]
 HISTORY += [Amend, Insert, Strike, Pick]
@@ -25,19 +25,19 @@ def ledger_grammar(games: Registry) -> Grammar:
     return Grammar([*games.commands, *HISTORY, *CHECKS], " that records or checks")
 
 
-def perform(writer: Writer, phrase: Phrase) -> Done:
+def perform(writer: Writer, phrase: Phrase) -> WriteResult:
     verb, faces = ledger_grammar(writer.history.games).parse(phrase, writer.reader().scope())
     writer.file_notes.clear()
     if isinstance(verb, Command):
         done = writer.enter(verb, faces)
     else:
-        assert isinstance(verb, Act)
+        assert isinstance(verb, HistoryVerb)
         verb.permit(writer)
         done = _refused(writer, verb.command) if isinstance(verb, Refused) else verb.perform(writer)
     return done._replace(warnings=(*writer.file_notes, *done.warnings))
 
 
-def _refused(writer: Writer, phrase: Phrase) -> Done:
+def _refused(writer: Writer, phrase: Phrase) -> WriteResult:
     if ledger_grammar(writer.history.games).forms(phrase)[0].verb in CHECKS:
         raise BadInput("refused takes a command, not another check.")
     try:
@@ -45,5 +45,5 @@ def _refused(writer: Writer, phrase: Phrase) -> Done:
     except Stale:
         raise
     except Refusal as refusal:
-        return Done(summary=f"Refused, as expected: {refusal}")
+        return WriteResult(summary=f"Refused, as expected: {refusal}")
     raise CheckFailed("That was expected to be refused, but the rules allow it.")

@@ -13,8 +13,8 @@ from ...projections.players import public
 from ..history.history import History
 from ..journal.rows import Operation, Position
 from ..queries.reader import Reader
-from .rebuild import Replay
-from .writer import Done, Writer
+from .rebuild import LineBuilder
+from .writer import Writer, WriteResult
 
 
 def undoable(reader: Reader, seat: str | None) -> Position | None:
@@ -79,7 +79,7 @@ def _last(reader: Reader, end: Position) -> int:
     return last[1].number if last else 0
 
 
-class _SecretReplay(Replay):
+class _SecretReplay(LineBuilder):
     """Decides the GM's secret entries again. One that players would now see does not stand."""
 
     def _decide(self, entry: Entry, command: Command, dice: Dice) -> Decision:
@@ -89,36 +89,36 @@ class _SecretReplay(Replay):
         return decision
 
 
-def undo(writer: Writer, position: Position) -> Done:
+def undo(writer: Writer, position: Position) -> WriteResult:
     """Take back the entry that `undoable` found."""
     history = writer.history
     whole = Reader(history, branch=history.heads.published)
     branch, head = whole.branch, whole.head
     latest = history.journal.operation(head.row)
     if position == head and latest.kind == "entry":
-        return Done(writer.append("undo", branch=branch, base=latest.base, left=(head,)))
+        return WriteResult(writer.append("undo", branch=branch, base=latest.base, left=(head,)))
     number = history.lines.last_number(position)
     base = history.lines.shortened(position, position.length - 1)
     replay = _SecretReplay(writer, whole, base, "waive", {}, rolls=True)
     replay.removed.append((number, replay.last_number))
     replay.again(history.states.steps(head, position.length))
-    return Done(replay.append("strike", number=number))
+    return WriteResult(replay.append("strike", number=number))
 
 
-def redo(writer: Writer, row: int) -> Done:
+def redo(writer: Writer, row: int) -> WriteResult:
     """Bring back the entry of the undo that `redoable` found."""
     history = writer.history
     whole = Reader(history, branch=history.heads.published)
     branch, head = whole.branch, whole.head
     undone = history.journal.operation(row)
     if undone.left and history.heads.redo.get(branch, ())[-1:] == undone.left:
-        return Done(writer.append("redo", branch=branch, base=undone.left[0], left=(head,)))
+        return WriteResult(writer.append("redo", branch=branch, base=undone.left[0], left=(head,)))
     if head.row == row:
-        return Done(writer.append("undo", branch=branch, base=undone.was, left=(head,)))
+        return WriteResult(writer.append("undo", branch=branch, base=undone.was, left=(head,)))
     last = writer.reader().last(undone.was or undone.left[0])
     assert last
     position, entry = last
-    replay = Replay(writer, whole, head, "", {}, rolls=False)
+    replay = LineBuilder(writer, whole, head, "", {}, rolls=False)
     if not replay.one(position, whole.step(position)):
         raise Refusal("core.ask-the-gm", f"#{entry.number} cannot come back now. Ask the GM.")
-    return Done(replay.append("pick", name=branch, number=entry.number))
+    return WriteResult(replay.append("pick", name=branch, number=entry.number))

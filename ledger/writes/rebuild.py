@@ -47,7 +47,7 @@ def drift(step: Step, recall: EntryLookup) -> str:
     return " ".join(["Today's rules give:", told.text, *told.numbers()])
 
 
-class Replay:
+class LineBuilder:
     """Builds a line on `base`.
 
     A conflict is settled by `settle[number]`, else by `policy`: `drop`, `waive` or `roll`. For

@@ -10,7 +10,7 @@ from ..journal.rows import CORRECTIONS, Operation, Position
 from ..queries.operations import entry_text, summary
 from ..queries.reader import Reader
 from .player_undo import verb_of
-from .writer import Done
+from .writer import WriteResult
 
 
 class Receipt(Struct, frozen=True):
@@ -45,7 +45,7 @@ class Receipt(Struct, frozen=True):
         return text_of(self.lines())
 
 
-def receipt(reader: Reader, done: Done, *, recorded: bool = True) -> Receipt:
+def receipt(reader: Reader, done: WriteResult, *, recorded: bool = True) -> Receipt:
     """The receipt for what a verb did. All but its warnings and preview come from the row."""
     kind, text, entry, found = "none", done.summary, None, tuple[Change, ...]()
     if done.row is not None:

@@ -9,17 +9,17 @@ from ...domain.core.errors import BadInput, LedgerError, Refusal
 from ...domain.core.names import counted
 from ...projections.prose import cautions
 from ..files.text import check_size, long_line, unfenced
-from ..notation.tokens import Phrase, cut, line_too_long
+from ..notation.tokens import Phrase, line_too_long, tokenize
 from ..progress import tracked
 from ..queries.reader import Reader
 from .dispatch import perform
 from .writer import Writer
 
 # Carries out a numbered line that only looks, such as `status`, and says whether the line was one.
-Look = Callable[[int, Phrase, Reader], bool]
+QueryHandler = Callable[[int, Phrase, Reader], bool]
 
 
-class Ran(Struct, frozen=True):
+class ScriptResult(Struct, frozen=True):
     """What a script did."""
 
     operations: int
@@ -60,7 +60,7 @@ def _joined(parts: list[str]) -> str:
     if not more:
         return first
     try:
-        has_story = bool(cut(first + " x").story)
+        has_story = bool(tokenize(first + " x").story)
     except BadInput:
         return first  # the same error comes again, with its line number
     return "\n".join([first if has_story else first + " --", *more])
@@ -71,7 +71,7 @@ def script_line(line: str) -> str:
     return line.replace("\n", "\n-- ")
 
 
-def run(writer: Writer, text: str, name: str, look: Look | None = None) -> Ran:
+def run(writer: Writer, text: str, name: str, look: QueryHandler | None = None) -> ScriptResult:
     """Stage every line. If any fail, raise one error that names them, like the first in kind."""
     check_size(len(text), limits.SCRIPT_BYTES, name)
     if number := long_line(text):  # now, and not after all the lines above it have run
@@ -82,7 +82,7 @@ def run(writer: Writer, text: str, name: str, look: Look | None = None) -> Ran:
     lines = numbered_lines(unfenced(text.lstrip("\ufeff")))
     for number, line in tracked(lines, "Running", lambda: text.count("\n"), after=0):
         try:
-            phrase = cut(line)
+            phrase = tokenize(line)
             if look and look(number, phrase, writer.reader()):
                 continue
             done = perform(writer, phrase)
@@ -96,7 +96,9 @@ def run(writer: Writer, text: str, name: str, look: Look | None = None) -> Ran:
             warnings += (f"{name}:{number}: {note}" for note in notes)
     if errors:
         raise _report(name, errors)
-    return Ran(writer.history.heads.rows + 1 - first_row, checks, tuple(warnings), first_row)
+    return ScriptResult(
+        writer.history.heads.rows + 1 - first_row, checks, tuple(warnings), first_row
+    )
 
 
 def _report(name: str, errors: list[tuple[int, LedgerError]]) -> LedgerError:

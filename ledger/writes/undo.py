@@ -6,7 +6,7 @@ from ..history.history import History
 from ..journal.rows import Position
 from ..notation.deferred_fields import Point
 from . import player_undo
-from .writer import Act, Done, Writer
+from .writer import HistoryVerb, Writer, WriteResult
 
 
 def before(history: History, head: Position) -> Position | None:
@@ -31,7 +31,7 @@ def _check_steps(steps: int) -> None:
         raise BadInput(f"The number of steps must be 1 or more, not {steps}.")
 
 
-class Undo(Act, frozen=True):
+class Undo(HistoryVerb, frozen=True):
     """Take back the last operation with all its consequences, or the last few."""
 
     usage = "undo [STEPS]"
@@ -42,7 +42,7 @@ class Undo(Act, frozen=True):
     def permit(self, writer: Writer) -> None:
         """Whether a player may depends on what there is to undo."""
 
-    def perform(self, writer: Writer) -> Done:
+    def perform(self, writer: Writer) -> WriteResult:
         reader = writer.reader()
         if reader.players:
             position = player_undo.undoable(reader, writer.access.seat)
@@ -61,7 +61,7 @@ class Undo(Act, frozen=True):
             left.append(head)
             head = earlier
         row = writer.append("undo", branch=reader.branch, base=head, left=tuple(left))
-        return Done(row, _others_work(writer, left))
+        return WriteResult(row, _others_work(writer, left))
 
 
 def _others_work(writer: Writer, undone: list[Position]) -> tuple[str, ...]:
@@ -72,7 +72,7 @@ def _others_work(writer: Writer, undone: list[Position]) -> tuple[str, ...]:
     return (whose,) if others else ()
 
 
-class Redo(Act, frozen=True):
+class Redo(HistoryVerb, frozen=True):
     """Bring back what was just undone."""
 
     usage = "redo [STEPS]"
@@ -83,7 +83,7 @@ class Redo(Act, frozen=True):
     def permit(self, writer: Writer) -> None:
         """Whether a player may depends on what there is to redo."""
 
-    def perform(self, writer: Writer) -> Done:
+    def perform(self, writer: Writer) -> WriteResult:
         reader = writer.reader()
         if reader.players:
             row = player_undo.redoable(reader, writer.access.seat)
@@ -99,10 +99,10 @@ class Redo(Act, frozen=True):
         if len(ahead) < self.steps:
             raise _too_many("redo", self.steps, len(ahead))
         *left, head = reader.head, *reversed(ahead[-self.steps :])
-        return Done(writer.append("redo", branch=reader.branch, base=head, left=tuple(left)))
+        return WriteResult(writer.append("redo", branch=reader.branch, base=head, left=tuple(left)))
 
 
-class Rewind(Act, frozen=True):
+class Rewind(HistoryVerb, frozen=True):
     """Go back to just after a point, in one step that `undo` reverses."""
 
     usage = "rewind POINT"
@@ -110,7 +110,7 @@ class Rewind(Act, frozen=True):
 
     point: Point
 
-    def perform(self, writer: Writer) -> Done:
+    def perform(self, writer: Writer) -> WriteResult:
         writer.check_fresh()
         reader = writer.reader()
         branch, target = reader.locate(self.point)
@@ -120,5 +120,7 @@ class Rewind(Act, frozen=True):
                 "To go there, switch; to bring its entries here, pick."
             )
         if target.length == reader.head.length:
-            return Done(summary="That is the latest entry, so there is nothing to rewind.")
-        return Done(writer.append("rewind", branch=reader.branch, base=target, was=reader.head))
+            return WriteResult(summary="That is the latest entry, so there is nothing to rewind.")
+        return WriteResult(
+            writer.append("rewind", branch=reader.branch, base=target, was=reader.head)
+        )

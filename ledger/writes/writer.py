@@ -39,7 +39,7 @@ class Stale(Refusal):
         )
 
 
-class Done(NamedTuple):
+class WriteResult(NamedTuple):
     """What a verb did: the row that it staged, if any, and what to tell its author."""
 
     row: int | None = None
@@ -97,7 +97,9 @@ class Writer:
             return with_settings(command, self.folder, self.file_notes.append)
         return command
 
-    def enter(self, command: Command, faces: Faces = (), recorded: Sequence[Roll] = ()) -> Done:
+    def enter(
+        self, command: Command, faces: Faces = (), recorded: Sequence[Roll] = ()
+    ) -> WriteResult:
         """Decide a game command at the head, and stage its entry."""
         reader = self.reader()
         if self.access.players:
@@ -111,13 +113,13 @@ class Writer:
             else:
                 decision = decide(reader.state(), command, dice, number, reader.recall(reader.head))
         except NeedsDice as needs:  # only a dry run has no roller
-            return Done(summary=f"It would roll {needs.wanted}.")
+            return WriteResult(summary=f"It would roll {needs.wanted}.")
         check_all_used(dice)
         entry = self.new_entry(decision, number, command)
         self.ended_session |= any(isinstance(event, SessionEnded) for event in entry.events)
         self.stale = False  # the head is now the author's own
         row = self.append("entry", branch=reader.branch, base=reader.head, entries=(entry,))
-        return Done(row, tuple(decision.warnings))
+        return WriteResult(row, tuple(decision.warnings))
 
     def _decide_for_player(
         self, reader: Reader, command: Command, dice: Dice, number: int
@@ -142,10 +144,10 @@ def check_all_used(dice: Dice) -> None:
         raise BadInput(f"dice= gives {spare}, which this command does not roll.")
 
 
-class Act(Verb, frozen=True):
+class HistoryVerb(Verb, frozen=True):
     """A verb that works on the history, or checks it, instead of making an entry."""
 
-    def perform(self, writer: Writer) -> Done:
+    def perform(self, writer: Writer) -> WriteResult:
         raise NotImplementedError
 
     def permit(self, writer: Writer) -> None:

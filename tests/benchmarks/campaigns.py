@@ -7,7 +7,7 @@ from pathlib import Path
 from campaign_ledger.domain.registry import SHIPPED_GAMES
 from campaign_ledger.ledger import Ledger, Refusal
 from campaign_ledger.ledger.history.checkpoints import code_version
-from campaign_ledger.ledger.notation.tokens import cut
+from campaign_ledger.ledger.notation.tokens import tokenize
 from campaign_ledger.ledger.writes.dispatch import perform
 from campaign_ledger.ledger.writes.writer import Writer
 from tests.benchmarks import playing
@@ -29,7 +29,7 @@ def play(ledger, entries, seed=0):
         while history.heads.last_number < stop:
             line, writer.request = next(lines), f"{table.random.getrandbits(64):016x}"
             try:
-                row = perform(writer, cut(line)).row
+                row = perform(writer, tokenize(line)).row
             except Refusal:
                 continue
             script.append(_with_dice(line, history.journal.operation(row)))

@@ -11,11 +11,11 @@ import pytest
 from campaign_ledger.domain.common.notes import NoteWritten, WriteNote
 from campaign_ledger.domain.registry import SHIPPED_GAMES
 from campaign_ledger.ledger import Forbidden, Ledger, LedgerError
-from campaign_ledger.ledger.notation.usages import form_of
+from campaign_ledger.ledger.notation.usages import usage_of
 from campaign_ledger.ledger.permissions import Access
 from campaign_ledger.tools.exports import FORMATS
 from campaign_ledger.tools.verbs.catalog import TOOLS
-from campaign_ledger.tools.verbs.context import Look
+from campaign_ledger.tools.verbs.context import Query
 from tests.conftest import seeded_roller
 from tests.random_play import random_line
 
@@ -113,7 +113,7 @@ def last_number(campaign, request):
 
 
 def test_no_reading_verb_shows_players_a_secret(campaign, last_number):
-    looks = [tool for tool in TOOLS if issubclass(tool, Look)]
+    looks = [tool for tool in TOOLS if issubclass(tool, Query)]
     for tool in looks:
         for flags in ("", "--json"):
             answer = campaign(f"--as players {tool.example} {flags}")
@@ -138,15 +138,15 @@ def test_no_export_shows_players_a_secret(campaign, last_number):
 
 def test_every_other_verb_is_closed_to_players_or_reads_through_the_filter(campaign, last_number):
     for tool in TOOLS:
-        if not issubclass(tool, Look):
+        if not issubclass(tool, Query):
             answer = campaign(f"--as players {tool.example}")
             assert_clean(answer.out + answer.err, tool.example)
             assert tool.for_players or "Only the GM" in answer.err
 
 
 def test_no_error_or_suggestion_shows_players_a_secret(campaign, last_number):
-    for tool in (tool for tool in TOOLS if issubclass(tool, Look)):
-        form = form_of(tool)
+    for tool in (tool for tool in TOOLS if issubclass(tool, Query)):
+        form = usage_of(tool)
         for word in NEAR_MISSES:
             lines = [f"{tool.example.split(' --')[0]} --{key} {word}" for key in form.options]
             slots = [word if slot.field else slot.word for slot in form.slots]

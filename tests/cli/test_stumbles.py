@@ -29,7 +29,7 @@ cutscene tull heal success
 def evening(campaign, monkeypatch):
     campaign("init harbour --rules progeny,genesys")
     assert campaign("run -", EVENING).status == 0
-    monkeypatch.setattr("campaign_ledger.tools.verbs.context.Desk.can_ask", True)
+    monkeypatch.setattr("campaign_ledger.tools.verbs.context.Context.can_ask", True)
     return campaign
 
 

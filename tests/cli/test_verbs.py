@@ -8,9 +8,9 @@ import pytest
 from inline_snapshot import snapshot
 
 from campaign_ledger.domain.registry import SHIPPED_GAMES
-from campaign_ledger.ledger.notation.usages import form_of
+from campaign_ledger.ledger.notation.usages import usage_of
 from campaign_ledger.tools.verbs.catalog import GRAMMAR, TOOLS
-from campaign_ledger.tools.verbs.context import Look
+from campaign_ledger.tools.verbs.context import Query
 
 EVENING = """
 character add Mara player=Ana vigor=2 wit=4 zeal=3 wounds=1
@@ -200,7 +200,7 @@ Nothing was changed. To apply it, add --yes.
 
 def test_in_a_terminal_conflicts_are_settled_one_by_one(out, campaign, monkeypatch):
     campaign("run -", "cutscene mara heal success\n" * 3)
-    monkeypatch.setattr("campaign_ledger.tools.verbs.context.Desk.can_ask", True)
+    monkeypatch.setattr("campaign_ledger.tools.verbs.context.Context.can_ask", True)
     assert campaign("amend 10 to intermission start 1", stdin="d\nw\nn\n").status == 1
     assert out("get mara.segments --at 13") == "2\n"
     assert campaign("amend 10 to intermission start 1", stdin="d\nw\ny\n").status == 0
@@ -221,7 +221,7 @@ def test_users_text_is_never_markup_or_a_control_code(out):
     assert "\x1b" not in out("log") + out("operations") + out("show 13")
 
 
-@pytest.mark.parametrize("tool", [t for t in TOOLS if issubclass(t, Look)], ids=lambda t: t.usage)
+@pytest.mark.parametrize("tool", [t for t in TOOLS if issubclass(t, Query)], ids=lambda t: t.usage)
 def test_every_reading_verb_runs_its_example_and_changes_nothing(out, tool):
     before = Path("harbour.campaign").read_bytes()
     assert out(tool.example).strip()
@@ -231,7 +231,9 @@ def test_every_reading_verb_runs_its_example_and_changes_nothing(out, tool):
 
 def test_every_verb_has_help_with_an_example(campaign):
     for verb in GRAMMAR.verbs:
-        assert f"Example: campaign {verb.example}\n" in campaign(f"{form_of(verb).name} --help").out
+        assert (
+            f"Example: campaign {verb.example}\n" in campaign(f"{usage_of(verb).name} --help").out
+        )
 
 
 def test_errors_go_to_standard_error_as_json_too(out, campaign):

@@ -7,7 +7,7 @@ from campaign_ledger.domain.core.field_types import Scope
 from campaign_ledger.domain.registry import SHIPPED_GAMES
 from campaign_ledger.ledger import Ledger
 from campaign_ledger.ledger.notation.grammar import command_grammar
-from campaign_ledger.ledger.notation.tokens import cut
+from campaign_ledger.ledger.notation.tokens import tokenize
 from campaign_ledger.ledger.writes.scripts import numbered_lines, script_line
 
 FILES = Path(__file__).parent / "files"
@@ -63,7 +63,7 @@ class Folder:
                 ((_, line),) = numbered_lines(
                     script_line(command_grammar(SHIPPED_GAMES).format(command, scope))
                 )
-                assert command_grammar(SHIPPED_GAMES).parse(cut(line), scope).verb == command
+                assert command_grammar(SHIPPED_GAMES).parse(tokenize(line), scope).verb == command
 
 
 @pytest.fixture

@@ -9,7 +9,7 @@ from campaign_ledger.domain.core.verbs import game_of, help_of, tag_of
 from campaign_ledger.domain.registry import SHIPPED_GAMES
 from campaign_ledger.ledger import BadInput, LedgerError
 from campaign_ledger.ledger.notation.grammar import command_grammar
-from campaign_ledger.ledger.notation.tokens import Phrase, Word, cut, joined, quote, uncut
+from campaign_ledger.ledger.notation.tokens import Phrase, Word, joined, quote, tokenize, untokenize
 from campaign_ledger.ledger.writes.scripts import numbered_lines, script_line
 from tests.random_play import STAGES, WORDS, random_line, stage_steps
 
@@ -40,34 +40,36 @@ def test_every_command_survives_format_then_parse(verb):
         for _ in range(20):
             try:
                 line = random_line(chance, scope, verb, AWKWARD)
-                commands.append(command_grammar(SHIPPED_GAMES).parse(cut(line), scope).verb)
+                commands.append(command_grammar(SHIPPED_GAMES).parse(tokenize(line), scope).verb)
             except LedgerError:
                 continue
         for command in commands:
             line = command_grammar(SHIPPED_GAMES).format(command, scope)
-            assert command_grammar(SHIPPED_GAMES).parse(cut(line), scope).verb == command, line
+            assert command_grammar(SHIPPED_GAMES).parse(tokenize(line), scope).verb == command, line
 
 
 @given(st.lists(st.text(), max_size=4))
 def test_any_text_is_one_word_once_quoted(texts):
-    phrase = cut(" ".join(["verb", *map(quote, texts)]))
+    phrase = tokenize(" ".join(["verb", *map(quote, texts)]))
     assert [(word.text, word.key) for word in phrase.words[1:]] == [(text, "") for text in texts]
-    assert cut(uncut(phrase)) == phrase
+    assert tokenize(untokenize(phrase)) == phrase
 
 
 @given(st.text(alphabet='a -#"\n\t\x0c', min_size=1))
 def test_a_story_of_many_lines_survives_a_script(text):
     line = f"note -- x{text}x"
     [(_, read)] = numbered_lines(script_line(line))
-    assert cut(read).story == cut(line).story
+    assert tokenize(read).story == tokenize(line).story
 
 
 def test_a_story_is_kept_as_typed():
-    assert cut('note  --  She said "go -- now, and  k=v').story == 'She said "go -- now, and  k=v'
+    assert (
+        tokenize('note  --  She said "go -- now, and  k=v').story == 'She said "go -- now, and  k=v'
+    )
 
 
 def test_quotes_group_words_and_an_apostrophe_is_a_letter():
-    assert cut('x “The docks” O\'Brien goal="get out" -2') == Phrase(
+    assert tokenize('x “The docks” O\'Brien goal="get out" -2') == Phrase(
         (
             Word("x"),
             Word("The docks", quoted=True),

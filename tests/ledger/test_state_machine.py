@@ -31,7 +31,7 @@ from campaign_ledger.domain.registry import SHIPPED_GAMES
 from campaign_ledger.ledger import BadInput, Ledger, Refusal
 from campaign_ledger.ledger.maintenance.verify import verify
 from campaign_ledger.ledger.notation.grammar import command_grammar
-from campaign_ledger.ledger.notation.tokens import cut
+from campaign_ledger.ledger.notation.tokens import tokenize
 from campaign_ledger.ledger.permissions import Access
 from campaign_ledger.projections.narration import narrate
 from campaign_ledger.projections.sheets import status
@@ -98,7 +98,7 @@ def parsed(text, line):
             return int(word)
         raise BadInput(word)
 
-    return command_grammar(SHIPPED_GAMES).parse(cut(text), Scope(state_of(line), point)).verb
+    return command_grammar(SHIPPED_GAMES).parse(tokenize(text), Scope(state_of(line), point)).verb
 
 
 class Branch:

@@ -5,7 +5,7 @@ from pathlib import Path
 from campaign_ledger.domain.core.field_types import CharacterField, Scope, Switch
 from campaign_ledger.domain.core.verbs import fields_of
 from campaign_ledger.domain.registry import SHIPPED_GAMES
-from campaign_ledger.ledger.notation.usages import form_of
+from campaign_ledger.ledger.notation.usages import usage_of
 from campaign_ledger.tools.verbs.catalog import GRAMMAR
 from campaign_ledger.tools.verbs.help import verb_help
 
@@ -17,7 +17,7 @@ MOST_CHOICES = 8
 def fixed_choices(verb):
     """The short lists of words that a verb's fields take in any campaign."""
     scope = Scope(SHIPPED_GAMES.empty_state())
-    slots = {slot.field.name: slot.word for slot in form_of(verb).slots if slot.field}
+    slots = {slot.field.name: slot.word for slot in usage_of(verb).slots if slot.field}
     for field in fields_of(verb).values():
         if not isinstance(field.type, Switch | CharacterField):
             choices = field.type.choices(scope)
@@ -26,7 +26,7 @@ def fixed_choices(verb):
 
 
 def item(verb):
-    it = verb_help(form_of(verb))
+    it = verb_help(usage_of(verb))
     players = " (players too)" if getattr(verb, "by_players", False) else ""
     text = " ".join([*it.help.split(), *fixed_choices(verb)])
     return f"- **`{it.usage}`**{players}\\\n  {text}\\\n  Example: `{it.example}`"
@@ -35,7 +35,7 @@ def item(verb):
 def refreshed(page):
     groups = {}
     for verb in GRAMMAR.verbs:
-        groups.setdefault(verb_help(form_of(verb)).group, []).append(item(verb))
+        groups.setdefault(verb_help(usage_of(verb)).group, []).append(item(verb))
     sections = (f"### {group}\n\n" + "\n".join(items) for group, items in groups.items())
     return "\n\n".join([page[: page.index(MARK)] + MARK, *sections]) + "\n"
 

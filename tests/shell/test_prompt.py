@@ -13,7 +13,7 @@ from campaign_ledger.ledger.permissions import Access
 from campaign_ledger.tools.shell.prompt import Prompt
 from campaign_ledger.tools.shell.repl import Sitting
 from campaign_ledger.tools.shell.typed_lines import TypedLines
-from campaign_ledger.tools.verbs.context import Desk
+from campaign_ledger.tools.verbs.context import Context
 
 CTRL_C, CTRL_D = "\x03", "\x04"
 
@@ -23,9 +23,9 @@ def opened():
     with (
         create_pipe_input() as keys,
         create_app_session(keys, DummyOutput()),
-        closing(Desk()) as desk,
+        closing(Context()) as context,
     ):
-        sitting = Sitting(desk)
+        sitting = Sitting(context)
         yield keys, sitting, Prompt(sitting)
 
 

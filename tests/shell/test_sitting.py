@@ -6,7 +6,7 @@ from contextlib import ExitStack, closing
 import pytest
 
 from campaign_ledger.tools.shell.repl import Sitting
-from campaign_ledger.tools.verbs.context import Desk
+from campaign_ledger.tools.verbs.context import Context
 
 PLAY = [sys.executable, "-c", "from campaign_ledger.tools.cli import main; main()", "play"]
 
@@ -14,7 +14,7 @@ PLAY = [sys.executable, "-c", "from campaign_ledger.tools.cli import main; main(
 @pytest.fixture
 def sit(gm):
     with ExitStack() as stack:
-        yield lambda **options: Sitting(stack.enter_context(closing(Desk(**options))))
+        yield lambda **options: Sitting(stack.enter_context(closing(Context(**options))))
 
 
 @pytest.fixture

@@ -14,7 +14,7 @@ from campaign_ledger.domain.games.genesys.dice import read_pool, read_symbols
 from campaign_ledger.domain.registry import SHIPPED_GAMES
 from campaign_ledger.ledger import BadInput, Ledger, LedgerError
 from campaign_ledger.ledger.notation.grammar import read_faces
-from campaign_ledger.ledger.notation.tokens import cut, joined, uncut
+from campaign_ledger.ledger.notation.tokens import joined, tokenize, untokenize
 from campaign_ledger.ledger.writes.dispatch import ledger_grammar
 from campaign_ledger.ledger.writes.scripts import numbered_lines
 
@@ -131,9 +131,9 @@ def test_a_mangled_line_gives_only_our_errors(played, line):
 @example(" \ufeff– =")
 def test_any_text_is_cut_into_words_or_refused(text):
     with suppress(BadInput):
-        cut(joined(text.split(" ")))
+        tokenize(joined(text.split(" ")))
     with suppress(BadInput):
-        assert cut(uncut(cut(text))).story == cut(text).story
+        assert tokenize(untokenize(tokenize(text))).story == tokenize(text).story
 
 
 @settings(max_examples=FUZZ)

@@ -16,9 +16,9 @@ from campaign_ledger.domain.core.field_types import Scope
 from campaign_ledger.domain.core.verbs import game_of
 from campaign_ledger.domain.registry import SHIPPED_GAMES
 from campaign_ledger.ledger.journal.rows import Operation
-from campaign_ledger.ledger.maintenance.copy import Copied
-from campaign_ledger.ledger.notation.usages import form_of
-from campaign_ledger.ledger.writes.scripts import Ran
+from campaign_ledger.ledger.maintenance.copy import CopyResult
+from campaign_ledger.ledger.notation.usages import usage_of
+from campaign_ledger.ledger.writes.scripts import ScriptResult
 from campaign_ledger.projections.changes import Change
 from campaign_ledger.projections.narration import Narration
 from campaign_ledger.projections.previews import Preview
@@ -67,7 +67,7 @@ def notation() -> Iterator[str]:
     yield from (f"flag {flag}" for flag in FLAGS)
     yield from (f"export format {name}" for name in FORMATS)
     for verb in GRAMMAR.verbs:
-        form = form_of(verb)
+        form = usage_of(verb)
         name = f"{game_of(verb)}: {verb.usage}"
         yield f"{name} | requires ({', '.join(k for k, f in form.options.items() if f.required)})"
         for key, field in form.options.items():
@@ -102,14 +102,14 @@ def stored() -> Iterator[str]:
 
 def answers() -> Iterator[str]:
     yield from _shape("receipt", ledger.Receipt)
-    yield from _shape("Ledger.run", Ran)
+    yield from _shape("Ledger.run", ScriptResult)
     yield from _shape("import", Report)
-    yield from _shape("backup, copy, salvage", Copied)
+    yield from _shape("backup, copy, salvage", CopyResult)
     yield from _shape("help", list[VerbHelp])
     yield from (f"export csv column {index} is {name}" for index, name in enumerate(COLUMNS))
     for tool in TOOLS:
         if hasattr(tool, "read"):
-            yield from _shape(form_of(tool).name, get_type_hints(tool.read)["return"])
+            yield from _shape(usage_of(tool).name, get_type_hints(tool.read)["return"])
 
 
 def _shape(name, annotation, defaults=False):

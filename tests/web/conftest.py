@@ -14,7 +14,7 @@ from campaign_ledger.ledger import Ledger
 from campaign_ledger.tools.web import links
 from campaign_ledger.tools.web.addresses import address_of, listen
 from campaign_ledger.tools.web.server import Server
-from campaign_ledger.tools.web.visits import Venue
+from campaign_ledger.tools.web.visits import ServedCampaign
 from tests.conftest import seeded_roller
 
 CAMPAIGN = str(Path(sys.executable).with_name("campaign"))
@@ -68,16 +68,16 @@ class Page:
 class Served:
     """A running table, and a second handle on its campaign that stands for the terminal."""
 
-    def __init__(self, venue, client, terminal):
-        self.venue, self.client, self.terminal = venue, client, terminal
-        self.url = venue.address.url
+    def __init__(self, campaign, client, terminal):
+        self.campaign, self.client, self.terminal = campaign, client, terminal
+        self.url = campaign.address.url
         self.reported = []
 
     def token(self, name):
-        return dict(self.venue.invite())[name].token
+        return dict(self.campaign.invite())[name].token
 
     def link(self, name):
-        return self.venue.address.link(self.token(name))
+        return self.campaign.address.link(self.token(name))
 
     def bearer(self, name):
         token = self.token(name) if len(name) < 30 else name
@@ -114,10 +114,10 @@ def serving(location, url=""):
     with Ledger.open(location) as ledger, listen("127.0.0.1", 0) as listener:
         ledger.roller = seeded_roller()
         port = listener.getsockname()[1]
-        venue = Venue(ledger, str(location), address_of("127.0.0.1", port, url))
+        campaign = ServedCampaign(ledger, str(location), address_of("127.0.0.1", port, url))
         with client_of(f"http://127.0.0.1:{port}") as client, Ledger.open(location) as terminal:
-            served = Served(venue, client, terminal)
-            server = Server(venue, served.reported.append)
+            served = Served(campaign, client, terminal)
+            server = Server(campaign, served.reported.append)
             served.pulse = server.app.state.pulse
             thread = threading.Thread(target=server.run, args=([listener],))
             thread.start()

@@ -22,7 +22,7 @@ def test_without_a_token_nothing_is_served_about_the_campaign(served):
 
 
 def test_only_the_gm_sees_or_changes_links(served):
-    ana, bo = served.page("Ana"), dict(served.venue.invite())["Bo"]
+    ana, bo = served.page("Ana"), dict(served.campaign.invite())["Bo"]
     assert bo.token in served.page("GM").get("share").text
     assert "token=" not in ana.get("share").text
     assert ana.post("links", link=bo.id).status_code == 403
@@ -70,7 +70,7 @@ def test_an_oversized_body_is_refused_with_or_without_its_length(served):
 
 
 def test_a_revoked_link_stops_at_once_and_another_takes_its_place(served):
-    old = dict(served.venue.invite())["Ana"]
+    old = dict(served.campaign.invite())["Ana"]
     with served.events("Ana") as heads:
         next(heads)
         served.page("GM").post("links", link=old.id)
@@ -84,18 +84,18 @@ def test_links_survive_a_restart_and_are_in_no_copy_of_the_campaign(tmp_path):
     with Ledger.create(path) as ledger:
         ledger.run(STAGE)
     with serving(path) as served:
-        tokens = [link.token for _, link in served.venue.invite()]
+        tokens = [link.token for _, link in served.campaign.invite()]
         served.do("Ana", "wound mara 1", request_id=tokens[2])
         gm = served.page("GM")
         exports = [gm.get("export", format=name, view="gm") for name in FORMATS]
         assert all(each.is_success for each in exports)
-        files = list(served.venue.links.folder.iterdir())
+        files = list(served.campaign.links.folder.iterdir())
     kept = path.read_bytes() + b"".join(each.content for each in exports)
     assert not any(token.encode() in kept for token in tokens)
     assert os.name == "nt" or {file.stat().st_mode & 0o777 for file in files} == {0o600}
     shutil.copyfile(path, copy)
     with serving(path) as again, serving(copy) as other:
-        assert [link.token for _, link in again.venue.invite()] == tokens
+        assert [link.token for _, link in again.campaign.invite()] == tokens
         assert other.get(tokens[0], "state").status_code == 401
 
 
@@ -112,7 +112,7 @@ def test_a_link_stays_with_its_player_through_renames_undo_and_branches(served, 
 
 
 def test_a_link_follows_a_character_to_a_new_player_only_on_the_gms_word(served):
-    ana = dict(served.venue.invite())["Ana"]
+    ana = dict(served.campaign.invite())["Ana"]
     served.terminal.do("set mara player=Anna")
     assert served.do(ana.token, "wound mara 1").status_code == 403
     gm = served.page("GM")

@@ -162,7 +162,7 @@ def test_storage_trouble_is_named_in_the_terminal_and_not_to_visitors(served, mo
     def full():
         raise StorageError("/home/gm/harbour.campaign cannot grow: the disk is full.")
 
-    monkeypatch.setattr(served.venue.ledger.history.journal, "commit", full)
+    monkeypatch.setattr(served.campaign.ledger.history.journal, "commit", full)
     answer = served.do("Ana", "wound mara 1")
     assert answer.status_code == 503
     assert "/home" not in answer.text

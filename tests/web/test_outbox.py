@@ -359,7 +359,7 @@ def test_a_slow_server_is_not_lost_and_is_asked_once(served, network, join):
     wire.on("Network.eventSourceMessageReceived", lambda event: pings.append(event["data"]))
     wire.send("Network.enable")
     network.passed.clear()
-    with served.venue.ledger.history.lock:  # as a long correction holds it
+    with served.campaign.ledger.history.lock:  # as a long correction holds it
         tap(gm, "Apply")
         for page in (gm, ana):  # a phone that wakes meanwhile must connect too
             with page.expect_response("**/events"):
@@ -401,7 +401,7 @@ def test_a_tap_that_cannot_be_stored_waits_to_be_tried_again(served, join, monke
 
     ana = join("Ana")
     with monkeypatch.context() as patch:
-        patch.setattr(served.venue.ledger.history.journal, "commit", full)
+        patch.setattr(served.campaign.ledger.history.journal, "commit", full)
         tap(card(ana, "Mara"), "Wound")
         expect(held(ana)).to_contain_text("could not be read or written")
     tap(held(ana), "Try again")
@@ -423,7 +423,7 @@ def test_a_revoked_link_names_the_taps_that_it_could_not_send(served, network, j
     ana = join("Ana")
     network.lose_request = ENTER
     type_line(ana, "note -- <b>Hello</b>")
-    served.page("GM").post("links", link=dict(served.venue.invite())["Ana"].id)
+    served.page("GM").post("links", link=dict(served.campaign.invite())["Ana"].id)
     expect(ana.get_by_role("alert")).to_contain_text("note -- <b>Hello</b>")
     tap(ana, "Dismiss")
     expect(ana.get_by_role("alert")).to_have_count(0)

@@ -7,11 +7,11 @@ import pytest
 
 from campaign_ledger.domain.core.verbs import fields_of
 from campaign_ledger.domain.registry import SHIPPED_GAMES
-from campaign_ledger.ledger.notation.tokens import cut
-from campaign_ledger.ledger.notation.usages import form_of
+from campaign_ledger.ledger.notation.tokens import tokenize
+from campaign_ledger.ledger.notation.usages import usage_of
 from campaign_ledger.ledger.writes.dispatch import ledger_grammar
 from campaign_ledger.tools.verbs.catalog import TOOLS
-from campaign_ledger.tools.verbs.context import Look
+from campaign_ledger.tools.verbs.context import Query
 from campaign_ledger.tools.web.forms import compose
 from campaign_ledger.tools.web.sheet_fields import FIELD
 from tests.web.conftest import MARKER, STAGE
@@ -52,7 +52,7 @@ def test_a_form_can_say_every_command_of_a_game(table, game):
     with table.ledger.reading() as reader:
         for step in reader.steps():
             command, scope = step.entry.command, reader.scope()
-            form, scope.state = form_of(type(command)), step.before
+            form, scope.state = usage_of(type(command)), step.before
             scope.values = {name: getattr(command, name) for name in command.__struct_fields__}
             values = {}
             for name, field in fields_of(type(command)).items():
@@ -62,7 +62,7 @@ def test_a_form_can_say_every_command_of_a_game(table, game):
                 elif value != field.default:
                     values[field.key] = field.type.format(value, scope)
             assert (
-                ledger_grammar(SHIPPED_GAMES).parse(cut(compose(form, values)), scope).verb
+                ledger_grammar(SHIPPED_GAMES).parse(tokenize(compose(form, values)), scope).verb
                 == command
             )
 
@@ -180,8 +180,8 @@ def test_an_entry_that_players_partly_see_is_not_labelled_secret(serve):
 def test_no_reading_verb_form_or_completion_gives_a_player_a_secret(served):
     served.plant_secrets()
     gm, ana, seal = served.page("GM"), served.page("Ana"), served.terminal.seal()
-    looks = [it for it in TOOLS if issubclass(it, Look)]
-    lines = [it.example for it in looks] + [form_of(it).name for it in looks]
+    looks = [it for it in TOOLS if issubclass(it, Query)]
+    lines = [it.example for it in looks] + [usage_of(it).name for it in looks]
     lines += [
         f"{verb} {n}" for verb in ("show", "diff 0", "strike", "rewind") for n in range(6, 12)
     ]

@@ -91,9 +91,9 @@ def test_opened_to_the_room_it_gives_the_routed_address_first(monkeypatch, route
 
 
 def test_the_other_addresses_are_offered_in_the_terminal_and_on_the_share_page(served, capsys):
-    address = served.venue.address._replace(others=("http://10.0.0.7:8420",))
-    served.venue.address = address
-    server._announce(Screen(), "Harbour", address, served.venue.invite())
+    address = served.campaign.address._replace(others=("http://10.0.0.7:8420",))
+    served.campaign.address = address
+    server._announce(Screen(), "Harbour", address, served.campaign.invite())
     assert "--url http://10.0.0.7:8420" in capsys.readouterr().out
     assert "--url http://10.0.0.7:8420" in served.page("GM").get("share").text
     assert "10.0.0.7" not in served.page("Ana").get("share").text

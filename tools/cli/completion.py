@@ -27,9 +27,9 @@ from ...ledger.notation.tokens import joined, last_word, quote
 from ...ledger.permissions import seat_names
 from ..terminal.screen import safe
 from ..verbs.catalog import FLAGS, GRAMMAR
-from ..verbs.context import Desk
+from ..verbs.context import Context
 from ..verbs.help import OPTIONS
-from .program import COMPLETE_VARIABLE, campaign, desk_and_words
+from .program import COMPLETE_VARIABLE, campaign, context_and_words
 
 _HINTS = {usage.split()[0]: hint for usage, hint in OPTIONS}
 _GLOBAL: dict[str, Callable[[Scope], Iterable[str]]] = {
@@ -160,14 +160,14 @@ def _arguments(line: str) -> list[str]:
 def _offers(command: click.Command, before: list[str], typed: str) -> Iterator[CompletionItem]:
     awaited = before.pop() if before and before[-1] in _GLOBAL else ""
     given = command.make_context("campaign", before, resilient_parsing=True)
-    desk, words = desk_and_words(given.params)
-    scope = _scope(desk)
+    context, words = context_and_words(given.params)
+    scope = _scope(context)
     if awaited:
         yield from _items(_GLOBAL[awaited](scope), typed)
         return
     words = [word for word in words if word not in FLAGS]
     line = joined([*words, typed]) if typed else joined(words) + " "
-    for it in complete(GRAMMAR, line, scope, players=desk.players):
+    for it in complete(GRAMMAR, line, scope, players=context.players):
         done = line[: it.start] + it.text
         word = last_word(done)
         # The shell does the quoting, except where quotes tell a name from a switch.
@@ -184,11 +184,11 @@ def _items(words: Iterable[str], typed: str) -> Iterator[CompletionItem]:
             yield CompletionItem(word, "whole", _HINTS.get(word))
 
 
-def _scope(desk: Desk) -> Scope:
+def _scope(context: Context) -> Scope:
     """The campaign's names, as this user may see them; none if it cannot be opened."""
-    if desk.campaign:  # the shell has not expanded it yet
-        desk.campaign = os.path.expanduser(os.path.expandvars(desk.campaign))  # noqa: PTH111
-    with suppress(LedgerError), closing(desk), desk.ledger.reading() as reader:
+    if context.campaign:  # the shell has not expanded it yet
+        context.campaign = os.path.expanduser(os.path.expandvars(context.campaign))  # noqa: PTH111
+    with suppress(LedgerError), closing(context), context.ledger.reading() as reader:
         scope = reader.scope()
         scope.point = None  # the campaign is about to be closed
         return scope

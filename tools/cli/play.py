@@ -3,7 +3,7 @@
 from typing import Literal
 
 from ...domain.core.errors import BadInput
-from ..verbs.context import Desk, Tool
+from ..verbs.context import Context, Tool
 
 
 class Play(Tool, frozen=True):
@@ -17,12 +17,12 @@ class Play(Tool, frozen=True):
     job = "Start"
     for_players = True
 
-    def run(self, desk: Desk) -> int:
+    def run(self, context: Context) -> int:
         from ..shell.repl import play
 
-        if desk.request_id is not None:
+        if context.request_id is not None:
             raise BadInput("play takes no --request-id: only its first line would count.")
-        return play(desk)
+        return play(context)
 
 
 class Completion(Tool, frozen=True):
@@ -36,12 +36,12 @@ class Completion(Tool, frozen=True):
 
     shell: Literal["bash", "zsh", "fish"]
 
-    def run(self, desk: Desk) -> int:
+    def run(self, context: Context) -> int:
         from .completion import script_for
 
         script = script_for(self.shell)
-        if desk.json:
-            desk.out.json({"shell": self.shell, "script": script})
+        if context.json:
+            context.out.json({"shell": self.shell, "script": script})
         else:
-            desk.out.document([script.encode()])
+            context.out.document([script.encode()])
         return 0

@@ -13,7 +13,7 @@ from ...domain.core.errors import BadInput
 from ...domain.core.names import suggestion
 from ...ledger.notation.tokens import STORY_MARKS, joined
 from ..verbs.catalog import FLAGS, HELP_FLAGS, execute, report
-from ..verbs.context import PLAYERS, Desk
+from ..verbs.context import PLAYERS, Context
 
 COMPLETE_VARIABLE = "_CAMPAIGN_COMPLETE"  # click answers a shell's Tab when this is set
 
@@ -28,9 +28,9 @@ COMPLETE_VARIABLE = "_CAMPAIGN_COMPLETE"  # click answers a shell's Tab when thi
 @click.argument("words", nargs=-1, type=click.UNPROCESSED)
 @click.pass_obj
 def campaign(story: list[str], /, **given: Any) -> int:
-    desk, words = desk_and_words(given)
-    with closing(desk):
-        return execute(desk, _line([*words, *story]))
+    context, words = context_and_words(given)
+    with closing(context):
+        return execute(context, _line([*words, *story]))
 
 
 def _line(arguments: Sequence[str]) -> str:
@@ -42,7 +42,7 @@ def _line(arguments: Sequence[str]) -> str:
     return line if line.lstrip().startswith("#") else " ".join([*flags, line])
 
 
-def desk_and_words(given: Mapping[str, Any]) -> tuple[Desk, list[str]]:
+def context_and_words(given: Mapping[str, Any]) -> tuple[Context, list[str]]:
     """What the global options ask for, and the arguments that are left for the verb."""
     views = given["views"] or ()
     # `--as maneuver` is a verb's own option, spelled like ours.
@@ -52,8 +52,8 @@ def desk_and_words(given: Mapping[str, Any]) -> tuple[Desk, list[str]]:
         if hint := suggestion(view, ["players"]):
             raise click.UsageError(f'There is no view "{view}".{hint}')
     own = [f"as={view}" for view in others]
-    desk = Desk(given["campaign"], given["branch"], players, given["by"], given["request_id"])
-    return desk, [*(given["words"] or ()), *own]
+    context = Context(given["campaign"], given["branch"], players, given["by"], given["request_id"])
+    return context, [*(given["words"] or ()), *own]
 
 
 def run(arguments: Sequence[str]) -> int:
@@ -67,7 +67,7 @@ def run(arguments: Sequence[str]) -> int:
             arguments[:story], "campaign", standalone_mode=False, obj=arguments[story:]
         )
     except click.ClickException as error:
-        report(Desk(json="--json" in arguments[:story]), BadInput(error.format_message()))
+        report(Context(json="--json" in arguments[:story]), BadInput(error.format_message()))
         return BadInput.status
     except click.Abort:
         click.echo("Stopped.", err=True)

@@ -1,6 +1,6 @@
 """The verb that opens the web table."""
 
-from ..verbs.context import Desk, Tool
+from ..verbs.context import Context, Tool
 
 
 class Serve(Tool, frozen=True):
@@ -18,7 +18,7 @@ class Serve(Tool, frozen=True):
     port: int = 8420
     url: str = ""
 
-    def run(self, desk: Desk) -> int:
+    def run(self, context: Context) -> int:
         from ..web.server import serve
 
-        return serve(desk, self.host, self.port, self.url)
+        return serve(context, self.host, self.port, self.url)

@@ -11,7 +11,7 @@ from ...ledger.queries.reader import Reader
 from ...ledger.queries.show import dice_text
 from ...projections.changes import changes
 from ...projections.narration import Step, iso_time
-from .edition import Edition, Filters
+from .edition import ExportSource, Filters
 from .text import printable
 
 COLUMNS = (
@@ -56,7 +56,7 @@ def _rows(step: Step) -> Iterator[list[str | int]]:
 
 
 def write(reader: Reader, filters: Filters) -> Iterator[str]:
-    edition = Edition(reader, filters)
+    edition = ExportSource(reader, filters)
     # As the heading of an empty column, the warning is at the top and upsets no reader of CSV.
     warning = list(filter(None, [edition.warning()]))
     buffer = io.StringIO()

@@ -41,7 +41,7 @@ def _skipped(reader: Reader, selection: Selection) -> tuple[int, State | None]:
     return 0, None
 
 
-class Edition:
+class ExportSource:
     def __init__(self, reader: Reader, filters: Filters) -> None:
         self.reader = reader
         self.title = reader.title

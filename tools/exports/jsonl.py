@@ -8,7 +8,7 @@ import msgspec
 from ...ledger.journal.rows import FORMAT
 from ...ledger.queries.reader import Reader
 from ...projections.narration import narrate
-from .edition import SECRETS, Edition, Filters, refuse_filters
+from .edition import SECRETS, ExportSource, Filters, refuse_filters
 
 JOURNAL_START = b'{"campaign-ledger":"journal"'
 NO_BACKUP = "This is the players' view. It is no backup, and cannot be imported."
@@ -27,7 +27,7 @@ def _journal(reader: Reader) -> Iterator[bytes]:
         yield row.data + b"\n"
 
 
-def _players_view(edition: Edition) -> Iterator[bytes]:
+def _players_view(edition: ExportSource) -> Iterator[bytes]:
     yield _line(
         {
             "campaign-ledger": "players-view",
@@ -43,6 +43,6 @@ def _players_view(edition: Edition) -> Iterator[bytes]:
 
 def write(reader: Reader, filters: Filters) -> Iterator[bytes]:
     if reader.players:
-        return _players_view(Edition(reader, filters))
+        return _players_view(ExportSource(reader, filters))
     refuse_filters(filters, "jsonl is the whole journal")
     return _journal(reader)

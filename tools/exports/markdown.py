@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from ...ledger.queries.reader import Reader
 from ...projections.narration import Narration, Step, narrate
 from ...projections.timeline import Scene
-from .edition import Edition, Filters
+from .edition import ExportSource, Filters
 from .text import arrows, printable
 
 # CommonMark's marks, and Obsidian's: tags, comments, highlights, mathematics and block ids.
@@ -47,7 +47,7 @@ def banner(warning: str) -> str:
 
 
 def write(reader: Reader, filters: Filters) -> Iterator[str]:
-    edition = Edition(reader, filters)
+    edition = ExportSource(reader, filters)
     yield f"{banner(edition.warning())}# {escaped(edition.title)}\n\n{escaped(edition.extent)}\n"
     for session, scene, steps in edition.timeline.walk():
         if scene is session.scenes[0]:

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from ...domain.core.names import counted
 from ...ledger.queries.reader import Reader
 from ...projections.timeline import Session
-from .edition import Edition, Filters
+from .edition import ExportSource, Filters
 from .highlights import Moment, best, moments
 from .text import clipped, printable
 
@@ -38,7 +38,7 @@ def _period(heading: str, date: str, found: Sequence[Moment]) -> str:
     return "    " + " : ".join([_name(heading), *events]) + "\n"
 
 
-def _sessions(edition: Edition) -> Iterator[str]:
+def _sessions(edition: ExportSource) -> Iterator[str]:
     sessions = edition.timeline.sessions
     by_scene = sum(len(each.scenes) for each in sessions) <= _MOST_SCENES
     periods: list[str] = []
@@ -60,7 +60,7 @@ def _section(session: Session, periods: list[str]) -> str:
 
 
 def write(reader: Reader, filters: Filters) -> Iterator[str]:
-    edition = Edition(reader, filters)
+    edition = ExportSource(reader, filters)
     parts, room = list(_sessions(edition)), LIMIT - 2_000  # the rest is for the top
     first = len(parts)
     while first and (room := room - size(parts[first - 1])) >= 0:

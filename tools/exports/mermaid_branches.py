@@ -7,7 +7,7 @@ from ...domain.core.errors import BadInput
 from ...ledger.history.heads import MAIN
 from ...ledger.queries.reader import Reader
 from .branch_tree import Limb, Stop, limbs
-from .edition import EVERYTHING, Edition, Filters, refuse_filters
+from .edition import EVERYTHING, ExportSource, Filters, refuse_filters
 from .mermaid import BRIEF_WARNING, LIMIT, escaped, size
 
 
@@ -47,7 +47,7 @@ def _shoots(limb: Limb, stop: Stop) -> list[Limb]:
 def write(reader: Reader, filters: Filters) -> Iterator[str]:
     refuse_filters(filters, "mermaid-branches draws whole branches")
     tree = limbs(reader)
-    secret = len(tree) > 1 or bool(Edition(reader, EVERYTHING).warning())
+    secret = len(tree) > 1 or bool(ExportSource(reader, EVERYTHING).warning())
     title = " · ".join([BRIEF_WARNING] * secret + [reader.title])
     config: dict[str, object] = {"titleTopMargin": 50}  # clear of the first branch's tag
     if tree[0].info.name != MAIN:  # the players' one branch, which no command then names

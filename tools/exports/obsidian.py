@@ -13,7 +13,7 @@ from ...domain.core.state import Character
 from ...ledger.queries.reader import Reader
 from ...projections.sheets import sheet
 from ...projections.timeline import Session
-from .edition import Edition, Filters
+from .edition import ExportSource, Filters
 from .markdown import banner, escaped, scene_text
 from .text import CONTROL, printable
 
@@ -60,7 +60,7 @@ def _listing(heading: str, lines: Iterable[str]) -> str:
 
 
 class _Vault:
-    def __init__(self, edition: Edition) -> None:
+    def __init__(self, edition: ExportSource) -> None:
         self.edition = edition
         self.timeline = timeline = edition.timeline
         self.warning = edition.warning(sheets=True)
@@ -115,7 +115,7 @@ class _Vault:
 
 
 def notes(reader: Reader, filters: Filters) -> Iterator[Note]:
-    vault = _Vault(Edition(reader, filters))
+    vault = _Vault(ExportSource(reader, filters))
     yield f"{vault.home}.md", vault.index().encode()
     seen_in: dict[int, list[Session]] = {}
     by_session = groupby(vault.timeline.walk(), lambda part: part[0].number)

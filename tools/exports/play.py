@@ -14,7 +14,7 @@ from ...ledger.queries.show import command_line
 from ...ledger.writes.scripts import script_line
 from ...projections.narration import Step, sentences
 from ...projections.players import Withheld
-from .edition import Edition, Filters
+from .edition import ExportSource, Filters
 
 _WHOLE = "To rebuild it: campaign init NEW.campaign, then campaign -c NEW.campaign run THIS.play"
 _EXTRACT = "This is an extract: it runs only on a campaign that holds what came before."
@@ -35,7 +35,7 @@ def _left_out(step: Step) -> str:
     return "\n".join(f"# {each}" for line in lines for each in line.splitlines())
 
 
-def _secret_marks(edition: Edition) -> dict[int, str]:
+def _secret_marks(edition: ExportSource) -> dict[int, str]:
     """A new mark for each entry that is revealed later, since a rebuild numbers entries afresh."""
     taken, marks = set(map(slug, edition.reader.marks)), {}
     for number in filter(None, map(_revealed, edition.reader.entries())):
@@ -45,7 +45,7 @@ def _secret_marks(edition: Edition) -> dict[int, str]:
     return marks
 
 
-def _for_the_gm(edition: Edition) -> Iterator[tuple[Step, str]]:
+def _for_the_gm(edition: ExportSource) -> Iterator[tuple[Step, str]]:
     secret_marks, marked = _secret_marks(edition), set()
     marks: dict[int, list[str]] = {number: [name] for number, name in secret_marks.items()}
     for name, number in edition.reader.marks.items():
@@ -61,7 +61,7 @@ def _for_the_gm(edition: Edition) -> Iterator[tuple[Step, str]]:
         yield step, "\n".join(lines)
 
 
-def _for_players(edition: Edition) -> Iterator[tuple[Step, str]]:
+def _for_players(edition: ExportSource) -> Iterator[tuple[Step, str]]:
     """Each command is tried on what the script has rebuilt so far, so the script always runs."""
     rebuilt = edition.reader.games.empty_state()
     for step in edition.reader.steps():
@@ -78,7 +78,7 @@ def _for_players(edition: Edition) -> Iterator[tuple[Step, str]]:
 
 
 def write(reader: Reader, filters: Filters) -> Iterator[str]:
-    edition = Edition(reader, filters)
+    edition = ExportSource(reader, filters)
     top = [edition.warning(), f"{edition.title}: {edition.extent}", f"Seal: {reader.seal}"]
     top += [_EXTRACT if edition.filtered else _WHOLE, *_LACKS * reader.players]
     yield "".join(f"# {line}\n" for line in top if line) + "\n"

@@ -7,7 +7,7 @@ from ...domain.core.state import Character, State
 from ...ledger.queries.reader import Reader
 from ...projections.changes import Change, change, differences
 from ...projections.values import TABLE
-from .edition import Edition, Filters
+from .edition import ExportSource, Filters
 from .highlights import Moment, best, moments
 from .markdown import banner, escaped
 from .text import arrows
@@ -64,7 +64,7 @@ def _table_changes(before: State, after: State) -> list[str]:
     ]
 
 
-def _how_things_changed(edition: Edition) -> Iterator[str]:
+def _how_things_changed(edition: ExportSource) -> Iterator[str]:
     timeline = edition.timeline
     before, after, who = timeline.sessions[0].before, timeline.last, timeline.selection.who
     cast = [each for each in timeline.characters() if who in (None, each.id)]
@@ -83,7 +83,7 @@ def _how_things_changed(edition: Edition) -> Iterator[str]:
 def write(reader: Reader, filters: Filters) -> Iterator[str]:
     if not (filters.session or filters.scene):
         filters = filters._replace(session=_last_session(reader))
-    edition = Edition(reader, filters)
+    edition = ExportSource(reader, filters)
     timeline, sessions = edition.timeline, edition.timeline.sessions
     one = sessions[0] if len(sessions) == 1 and sessions[0].number else None
     title = edition.title + (f" · {one.heading}" if one else "")

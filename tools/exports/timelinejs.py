@@ -8,7 +8,7 @@ import msgspec
 
 from ...ledger.queries.reader import Reader
 from ...projections.timeline import Scene, Session
-from .edition import Edition, Filters
+from .edition import ExportSource, Filters
 from .highlights import Moment, best, moments
 
 _MOST_SCENES = 30
@@ -51,7 +51,7 @@ def _told(scenes: Sequence[Scene], found: Sequence[Moment]) -> str:
     return f"<p>{facts}</p>" * bool(facts) + "".join(map(_paragraph, best(found, _MOST_MOMENTS)))
 
 
-def _slides(edition: Edition) -> Iterator[dict[str, object]]:
+def _slides(edition: ExportSource) -> Iterator[dict[str, object]]:
     sessions = edition.timeline.sessions
     by_scene = sum(len(each.scenes) for each in sessions) <= _MOST_SCENES
     when: datetime | None = None
@@ -71,7 +71,7 @@ def _slides(edition: Edition) -> Iterator[dict[str, object]]:
 
 
 def write(reader: Reader, filters: Filters) -> Iterator[bytes]:
-    edition = Edition(reader, filters)
+    edition = ExportSource(reader, filters)
     warning = edition.warning()
     text = f"<p><b>{escape(warning, quote=False)}</b></p>" * bool(warning)
     text += f"<p>{escape(edition.extent)}</p>"

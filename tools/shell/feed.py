@@ -9,7 +9,7 @@ from ...ledger.history.lines import Placed
 from ...ledger.journal.rows import Position
 from ...ledger.queries.reader import Reader
 from ...ledger.writes.receipts import receipt
-from ...ledger.writes.writer import Done
+from ...ledger.writes.writer import WriteResult
 from ...projections.narration import narrate
 from ...projections.prose import Line, entry_lines
 from ...projections.sheets import where
@@ -69,7 +69,7 @@ class Feed:
             operation = reader.history.journal.operation(row)
             elsewhere = operation.base is not None and operation.branch != reader.branch
             yield Line("notice", f"From {operation.by}{f', on {operation.branch}' * elsewhere}:")
-            yield from receipt(reader, Done(row), recorded=False).lines(notice=False)
+            yield from receipt(reader, WriteResult(row), recorded=False).lines(notice=False)
 
     def _for_players(self, reader: Reader) -> Iterator[Line]:
         """How the players' own log has changed. A secret leaves no sign, not even its undoing."""

@@ -31,14 +31,14 @@ _STYLE = Style.from_dict(
 
 class Prompt(Completer):
     def __init__(self, sitting: Sitting) -> None:
-        self._sitting, self._feed, self._desk = sitting, sitting.feed, sitting.desk
+        self._sitting, self._feed, self._context = sitting, sitting.feed, sitting.context
         self._trouble = ""
-        access = self._desk.ledger.access
+        access = self._context.ledger.access
         keys = KeyBindings()
         keys.add("tab")(self._tab)
         self._session = PromptSession[str](
             [("class:prompt", f"{safe(access.by)}> ")],
-            history=TypedLines(self._desk.location, access),
+            history=TypedLines(self._context.location, access),
             completer=self,
             complete_while_typing=True,
             bottom_toolbar=self._below,
@@ -60,9 +60,9 @@ class Prompt(Completer):
                 while lines and not self._sitting.enter(lines.pop(0)) and not self._sitting.over:
                     pass
                 if lines:
-                    self._desk.err.say(f"Not entered, from here on: {lines[0]}", "warning")
+                    self._context.err.say(f"Not entered, from here on: {lines[0]}", "warning")
             except (KeyboardInterrupt, click.Abort):
-                self._desk.err.say("\nStopped.")
+                self._context.err.say("\nStopped.")
 
     def _start_watching(self) -> None:
         self._session.app.create_background_task(self._watch())
@@ -76,13 +76,13 @@ class Prompt(Completer):
             except StorageError as error:
                 self._trouble = without_passwords(str(error))
             if self._feed.waiting:
-                await run_in_terminal(lambda: self._feed.show(self._desk.out))
+                await run_in_terminal(lambda: self._feed.show(self._context.out))
             if before != (self._feed.status, self._trouble):
                 self._session.app.invalidate()
             await asyncio.sleep(_POLL)
 
     def _candidates(self, line: str) -> list[Candidate]:
-        found = complete(GRAMMAR, line, self._feed.scope, players=self._desk.players)
+        found = complete(GRAMMAR, line, self._feed.scope, players=self._context.players)
         return [it for it in found if it.start or it.text not in NOT_HERE] + [
             Candidate(word, 0, "Leave the prompt") for word in LEAVING if word.startswith(line)
         ]
@@ -110,9 +110,9 @@ class Prompt(Completer):
 
     def _below(self) -> StyleAndTextTuples:
         line = self._session.default_buffer.document.current_line_before_cursor
-        forms = forms_meant(GRAMMAR, line, self._feed.scope, players=self._desk.players)
+        forms = forms_meant(GRAMMAR, line, self._feed.scope, players=self._context.players)
         usages = dict.fromkeys(form.synopsis for form in forms)
         usage = " | ".join(usages if len(usages) < 3 else dict.fromkeys(f.name for f in forms))
         first = ("class:trouble", self._trouble) if self._trouble else ("", usage or _KEYS)
-        status = self._feed.status + " · players' view" * self._desk.players
+        status = self._feed.status + " · players' view" * self._context.players
         return [(first[0], f" {safe(first[1])}\n"), ("class:status", f" {safe(status)} ")]

@@ -13,9 +13,9 @@ import click
 from ...domain.core import limits
 from ...domain.core.errors import BadInput, LedgerError, StorageError
 from ...ledger.files.text import SAMPLE, check_size, stream_encoding
-from ...ledger.notation.tokens import Phrase, Word, cut, uncut
+from ...ledger.notation.tokens import Phrase, Word, tokenize, untokenize
 from ..verbs.catalog import FLAGS, GRAMMAR, HELP_FLAGS, execute, report
-from ..verbs.context import PLAYERS, Desk, Look
+from ..verbs.context import PLAYERS, Context, Query
 from ..verbs.export import Export
 from .feed import Feed
 
@@ -29,34 +29,34 @@ _HABIT = re.compile(r"^\s*campaign\s+", re.IGNORECASE)  # as in the help's examp
 
 
 class Sitting:
-    def __init__(self, desk: Desk) -> None:
-        desk.campaign = desk.location  # a backup may soon stand beside the folder's only one
-        desk.conversing = desk.json
-        self.desk = desk
-        self.feed = Feed(desk.ledger)
+    def __init__(self, context: Context) -> None:
+        context.campaign = context.location  # a backup may soon stand beside the folder's only one
+        context.conversing = context.json
+        self.context = context
+        self.feed = Feed(context.ledger)
         self.over = False
 
     def enter(self, line: str) -> int:
         """Carry out a line, and give its exit status."""
         line = _HABIT.sub("", line)
         try:
-            phrase = cut(line)
+            phrase = tokenize(line)
             _check_possible(phrase)
-            desk, line = _in_view(self.desk, phrase) or (self.desk, line)
+            context, line = _in_view(self.context, phrase) or (self.context, line)
         except LedgerError as error:
-            report(self.desk, error)
+            report(self.context, error)
             return error.status
         self.over = len(phrase.words) == 1 and phrase.words[0].bare in LEAVING
         if self.over or not phrase.words:
             return 0
-        if self.desk.json:  # a program expects one answer to each line, and no news
-            return execute(desk, line)
+        if self.context.json:  # a program expects one answer to each line, and no news
+            return execute(context, line)
         # What arrives only now is printed first, but was not seen when the line was typed.
         seen = self.feed.shown
         self.tell_news()
-        self.desk.ledger.saw(seen)
+        self.context.ledger.saw(seen)
         try:
-            return execute(desk, line)
+            return execute(context, line)
         except (KeyboardInterrupt, click.Abort):
             self.feed.own.clear()  # if it was recorded after all, the news will say so
             raise
@@ -66,7 +66,7 @@ class Sitting:
     def tell_news(self) -> None:
         with suppress(StorageError):  # the next line that needs the campaign reports this
             self.feed.look()
-        self.feed.show(self.desk.out)
+        self.feed.show(self.context.out)
 
 
 def _without_flags(phrase: Phrase) -> Phrase:
@@ -83,7 +83,7 @@ def _check_possible(phrase: Phrase) -> None:
         raise BadInput("Here, run needs the name of a file: standard input is the prompt's.")
 
 
-def _in_view(desk: Desk, phrase: Phrase) -> tuple[Desk, str] | None:
+def _in_view(context: Context, phrase: Phrase) -> tuple[Context, str] | None:
     """For a line that only reads and has its own `--as players` or `--branch`: where, and what."""
     players, branch, rest, words = False, None, [], list(phrase.words)
     while words:
@@ -99,17 +99,17 @@ def _in_view(desk: Desk, phrase: Phrase) -> tuple[Desk, str] | None:
     phrase = Phrase(tuple(rest), phrase.story)
     if not (rest and (players or branch is not None)):
         return None
-    if not issubclass(GRAMMAR.forms(_without_flags(phrase))[0].verb, Look | Export):
+    if not issubclass(GRAMMAR.forms(_without_flags(phrase))[0].verb, Query | Export):
         return None
-    access = desk.ledger.access._replace(players=players or desk.players)
-    ledger = desk.ledger.acting(access, branch)
-    there = replace(desk, players=access.players, branch=branch, opened=ledger)
-    return there, uncut(phrase)
+    access = context.ledger.access._replace(players=players or context.players)
+    ledger = context.ledger.acting(access, branch)
+    there = replace(context, players=access.players, branch=branch, opened=ledger)
+    return there, untokenize(phrase)
 
 
-def play(desk: Desk) -> int:
-    sitting = Sitting(desk)
-    if desk.can_ask and os.environ.get("TERM") != "dumb":
+def play(context: Context) -> int:
+    sitting = Sitting(context)
+    if context.can_ask and os.environ.get("TERM") != "dumb":
         from .prompt import Prompt
 
         Prompt(sitting).run()

@@ -7,11 +7,11 @@ from typing import TYPE_CHECKING
 from ...domain.core.names import counted
 from ...ledger.notation.tokens import quote
 from ...ledger.storage import campaign_files, open_store
-from .context import Desk, Tool
+from .context import Context, Tool
 from .run import FileName, new_location
 
 if TYPE_CHECKING:
-    from ...ledger.maintenance.copy import Copied
+    from ...ledger.maintenance.copy import CopyResult
 
 
 class Backup(Tool, frozen=True):
@@ -23,9 +23,9 @@ class Backup(Tool, frozen=True):
 
     file: FileName
 
-    def run(self, desk: Desk) -> int:
+    def run(self, context: Context) -> int:
         # Not `.campaign`: with two of those in the folder, the next command would ask which.
-        return _copy(desk, desk.location, new_location(self.file, ".backup"))
+        return _copy(context, context.location, new_location(self.file, ".backup"))
 
 
 class Copy(Tool, frozen=True):
@@ -38,8 +38,8 @@ class Copy(Tool, frozen=True):
     from_: FileName
     to: FileName
 
-    def run(self, desk: Desk) -> int:
-        return _copy(desk, self.from_, new_location(self.to))
+    def run(self, context: Context) -> int:
+        return _copy(context, self.from_, new_location(self.to))
 
 
 class Salvage(Tool, frozen=True):
@@ -51,11 +51,11 @@ class Salvage(Tool, frozen=True):
 
     file: FileName
 
-    def run(self, desk: Desk) -> int:
+    def run(self, context: Context) -> int:
         from ...ledger.maintenance.copy import salvage
 
-        desk.close()
-        saved = salvage(desk.location, new_location(self.file))
+        context.close()
+        saved = salvage(context.location, new_location(self.file))
         rest = (
             "No row was damaged, so that is all of them."
             if saved.whole
@@ -63,23 +63,23 @@ class Salvage(Tool, frozen=True):
         )
         rows = f"{counted(saved.rows, 'row')}, up to entry #{saved.last_entry},"
         look = f"To see where it ends: campaign -c {quote(saved.campaign)} log"
-        return _tell(desk, saved, f"Saved {rows} in {saved.campaign}.\n{rest}\n{look}")
+        return _tell(context, saved, f"Saved {rows} in {saved.campaign}.\n{rest}\n{look}")
 
 
-def _copy(desk: Desk, source: str, target: str) -> int:
+def _copy(context: Context, source: str, target: str) -> int:
     from ...ledger.maintenance.copy import copy
 
     with closing(open_store(source)) as store:
         made = copy(store, target)
     text = f"Copied {counted(made.rows, 'row')} of {store.name} to {made.campaign}."
-    return _tell(desk, made, f"{text}\nSeal: {made.seal}")
+    return _tell(context, made, f"{text}\nSeal: {made.seal}")
 
 
-def _tell(desk: Desk, made: "Copied", text: str) -> int:
-    desk.answer(made, text)
+def _tell(context: Context, made: "CopyResult", text: str) -> int:
+    context.answer(made, text)
     here = campaign_files()
-    if len(here) == 2 and Path(made.campaign) in here and not (desk.named or desk.json):
-        desk.out.say(
+    if len(here) == 2 and Path(made.campaign) in here and not (context.named or context.json):
+        context.out.say(
             "This folder now has two campaigns. Move one away, or choose with -c FILE.", "notice"
         )
     return 0

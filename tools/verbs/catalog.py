@@ -7,7 +7,7 @@ from ...domain.core.errors import LedgerError, Refusal
 from ...domain.core.field_types import Scope
 from ...domain.registry import SHIPPED_GAMES
 from ...ledger.notation.grammar import Grammar
-from ...ledger.notation.tokens import Phrase, cut, uncut
+from ...ledger.notation.tokens import Phrase, tokenize, untokenize
 from ...ledger.progress import watched
 from ...ledger.storage.addresses import without_passwords
 from ...ledger.writes import dispatch
@@ -15,7 +15,7 @@ from ...ledger.writes.corrections import Correction
 from ..cli import play, serve
 from ..terminal.progress_bar import BAR
 from . import backup, export, log, odds, record, run, status, verify
-from .context import Desk, Tool
+from .context import Context, Tool
 from .demo import Demo
 from .help import Help
 from .import_ import Import
@@ -70,14 +70,14 @@ def tool_for(phrase: Phrase) -> Tool | None:
     return tool
 
 
-def execute(desk: Desk, line: str) -> int:
+def execute(context: Context, line: str) -> int:
     """Carry out a line, or report why not, and give the exit status.
 
     The line's own `--json`, `--yes` and `--dry-run` hold for it alone.
     """
-    now = replace(desk)
+    now = replace(context)
     try:
-        phrase = cut(line)
+        phrase = tokenize(line)
         for word in phrase.words:
             if word.bare in FLAGS:
                 setattr(now, FLAGS[word.bare], True)
@@ -94,28 +94,28 @@ def execute(desk: Desk, line: str) -> int:
         return error.status
     finally:
         BAR.make_way()
-        desk.opened = now.opened
+        context.opened = now.opened
         now.notice()
 
 
-def _dispatch(desk: Desk, phrase: Phrase) -> int:
+def _dispatch(context: Context, phrase: Phrase) -> int:
     asked = [word.text for word in phrase.words if word.bare not in HELP_FLAGS]
     if len(asked) < len(phrase.words) or not asked:
-        return Help(tuple(asked)).run(desk)
+        return Help(tuple(asked)).run(context)
     if tool := tool_for(phrase):
-        tool.permit(desk)
-        return tool.run(desk)
+        tool.permit(context)
+        return tool.run(context)
     if issubclass(GRAMMAR.forms(phrase)[0].verb, Correction):
-        return record.correct(desk, uncut(phrase))
-    return record.record(desk, uncut(phrase))
+        return record.correct(context, untokenize(phrase))
+    return record.record(context, untokenize(phrase))
 
 
-def report(desk: Desk, error: LedgerError) -> None:
+def report(context: Context, error: LedgerError) -> None:
     message = without_passwords(str(error))
-    if desk.json:
-        screen = desk.out if desk.conversing else desk.err
+    if context.json:
+        screen = context.out if context.conversing else context.err
         screen.json({"error": error.as_data() | {"message": message}})
         return
-    desk.err.say(message, "problem")
-    if isinstance(error, Refusal) and error.waivable and not desk.players:
-        desk.err.say('To allow it anyway, add waive="your reason".', "notice")
+    context.err.say(message, "problem")
+    if isinstance(error, Refusal) and error.waivable and not context.players:
+        context.err.say('To allow it anyway, add waive="your reason".', "notice")

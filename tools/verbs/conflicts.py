@@ -7,10 +7,10 @@ from ...domain.core.errors import BadInput, Refusal
 from ...domain.core.names import listed
 from ...domain.games.genesys.dice import face_legend
 from ...ledger import Receipt
-from ...ledger.notation.tokens import cut
+from ...ledger.notation.tokens import tokenize
 from ...projections.previews import Effect, Preview
 from ...projections.prose import Line, effect_lines, entry_lines, preview_lines
-from .context import Desk
+from .context import Context
 
 _OBJECTS = {"drop": " it", "waive": " the rule", "roll": " them", "type": " the faces"}
 
@@ -20,55 +20,55 @@ def _answer(question: str) -> str:
     return typed.strip().lower()
 
 
-def _choose(desk: Desk, question: str, ways: list[str], default: str = "") -> str:
+def _choose(context: Context, question: str, ways: list[str], default: str = "") -> str:
     while True:
         typed = _answer(question) or default
         for way in ways:
             if typed and way.startswith(typed):
                 return way
-        desk.err.say(f"Type {listed((f'{way[0]} for {way}' for way in ways), 'or')}.", "problem")
+        context.err.say(f"Type {listed((f'{way[0]} for {way}' for way in ways), 'or')}.", "problem")
 
 
-def agrees(desk: Desk, question: str, default: str = "no") -> bool:
+def agrees(context: Context, question: str, default: str = "no") -> bool:
     keys = "[Y/n]" if default == "yes" else "[y/N]"
-    return _choose(desk, f"{question} {keys}", ["yes", "no"], default) == "yes"
+    return _choose(context, f"{question} {keys}", ["yes", "no"], default) == "yes"
 
 
-def story_to_keep(desk: Desk, line: str, previewed: Receipt) -> str:
+def story_to_keep(context: Context, line: str, previewed: Receipt) -> str:
     """The story that an amendment would drop, if the GM wants it kept."""
     preview = previewed.preview
     if not (preview and preview.kind == "amend" and preview.old and preview.old.story):
         return ""
-    if cut(line).story:
+    if tokenize(line).story:
         return ""
-    desk.out.say(f"#{preview.old.number}  {preview.old.story}", "story")
+    context.out.say(f"#{preview.old.number}  {preview.old.story}", "story")
     # A slip of the Enter key must not put a secret story on a public entry.
     default = "no" if preview.old.secret else "yes"
-    return preview.old.story if agrees(desk, "Keep that story?", default) else ""
+    return preview.old.story if agrees(context, "Keep that story?", default) else ""
 
 
-def settle(desk: Desk, line: str, shown: Preview) -> tuple[dict[int, str], Preview] | None:
+def settle(context: Context, line: str, shown: Preview) -> tuple[dict[int, str], Preview] | None:
     """How the GM settles each conflict, and the preview that leaves; None to call it off."""
     ways: dict[int, str] = {}
     preview = shown
     while preview.conflicts:
         conflict = preview.conflicts[0]
         if conflict not in shown.conflicts or len(shown.conflicts) > 1:
-            desk.out.say()
-            desk.out.lines(effect_lines(conflict))
-        if (how := _ask(desk, conflict)) is None:
+            context.out.say()
+            context.out.lines(effect_lines(conflict))
+        if (how := _ask(context, conflict)) is None:
             return None
         try:
             # Typed faces can call for more, as a wash does, and must then still count.
             faces = [it for it in ways.get(conflict.number, "").split(",") if ":" in it]
             trial = {**ways, conflict.number: ",".join([*faces, how])}
-            preview = desk.ledger.do(line, dry_run=True, settle=trial).preview or preview
+            preview = context.ledger.do(line, dry_run=True, settle=trial).preview or preview
             ways = trial
         except (BadInput, Refusal) as error:
-            desk.err.say(str(error), "problem")
+            context.err.say(str(error), "problem")
     if ways:
-        desk.out.say()
-        desk.out.lines(_news(shown, preview))
+        context.out.say()
+        context.out.lines(_news(shown, preview))
     return ways, preview
 
 
@@ -92,28 +92,28 @@ def _news(shown: Preview, settled: Preview) -> list[Line]:
     return [headline, *lines[len(read) :]]
 
 
-def _ask(desk: Desk, conflict: Effect) -> str | None:
+def _ask(context: Context, conflict: Effect) -> str | None:
     """How the GM settles one conflict; None to call the correction off."""
     ways = ["drop"] * bool(conflict.before) + ["waive"] * conflict.waivable
     ways += ["roll", "type"] * bool(conflict.needs) + ["cancel"]
     offers = (f"[{way[0]}]{way[1:]}{_OBJECTS.get(way, '')}" for way in ways)
     question = f"#{conflict.number}: {', '.join(offers)}"
-    while (way := _choose(desk, question, ways)) == "type":
-        if faces := _faces(desk, conflict.needs):
+    while (way := _choose(context, question, ways)) == "type":
+        if faces := _faces(context, conflict.needs):
             return faces
     return None if way == "cancel" else way
 
 
-def _faces(desk: Desk, dice: tuple[str, ...]) -> str:
+def _faces(context: Context, dice: tuple[str, ...]) -> str:
     """What real dice showed, as `dice=` takes it; nothing if the GM backs out."""
     for die in dict.fromkeys(dice):
         if legend := face_legend(die):
-            desk.out.say(f"{die}: {legend}", "numbers", 2)
+            context.out.say(f"{die}: {legend}", "numbers", 2)
     faces = []
     for index, die in enumerate(dice, 1):
         while not (face := _answer(f"Face of die {index} of {len(dice)} ({die})")).isdecimal():
             if not face:
                 return ""
-            desk.err.say("Type the face's number, or nothing to go back.", "problem")
+            context.err.say("Type the face's number, or nothing to go back.", "problem")
         faces.append(f"{die}:{face}")
     return ",".join(faces)

@@ -17,7 +17,7 @@ PLAYERS = ("players", "player")  # what `--as` takes for their view
 
 
 @dataclass
-class Desk:
+class Context:
     campaign: str | None = None
     branch: str | None = None
     players: bool = False
@@ -97,19 +97,19 @@ class Tool(Verb, frozen=True):
     for_players: ClassVar[bool] = False
     previews: ClassVar[bool] = False  # it honours --dry-run, or never writes
 
-    def run(self, desk: Desk) -> int:
+    def run(self, context: Context) -> int:
         """Do the job, and give the exit status."""
         raise NotImplementedError
 
-    def permit(self, desk: Desk) -> None:
+    def permit(self, context: Context) -> None:
         verb = self.usage.split()[0]
-        if desk.players and not self.for_players:
+        if context.players and not self.for_players:
             raise Forbidden(f'Only the GM can use "{verb}".')
-        if desk.dry_run and not self.previews:
+        if context.dry_run and not self.previews:
             raise BadInput(f"{verb} has no --dry-run.")
 
 
-class Look(Tool, frozen=True):
+class Query(Tool, frozen=True):
     """A verb that only reads, and only through a `Reader`: that is what keeps the secrets."""
 
     for_players = True
@@ -125,14 +125,14 @@ class Look(Tool, frozen=True):
     def failed(self, answer: Any) -> bool:
         return False
 
-    def run(self, desk: Desk) -> int:
-        with desk.ledger.reading() as reader:
+    def run(self, context: Context) -> int:
+        with context.ledger.reading() as reader:
             answer = self.read(reader)
-        return self.give(answer, desk)
+        return self.give(answer, context)
 
-    def give(self, answer: Any, desk: Desk) -> int:
-        if desk.json:
-            desk.out.json(answer)
+    def give(self, answer: Any, context: Context) -> int:
+        if context.json:
+            context.out.json(answer)
         else:
-            self.draw(answer, desk.out)
+            self.draw(answer, context.out)
         return int(self.failed(answer))

@@ -14,7 +14,7 @@ from ...projections.narration import sentences
 from ...projections.selection import Selection
 from ...projections.sheets import Sheet, status
 from ..terminal.screen import Screen
-from .context import Desk, Tool
+from .context import Context, Tool
 from .run import GameName
 from .status import ShowSheet, Status
 
@@ -30,23 +30,23 @@ class Demo(Tool, frozen=True):
 
     game: GameName = ""
 
-    def run(self, desk: Desk) -> int:
+    def run(self, context: Context) -> int:
         game = self.game and match(self.game, {name: name for name in SHIPPED_GAMES}, "game")
-        path = Path(desk.campaign or "demo.campaign")
+        path = Path(context.campaign or "demo.campaign")
         _write(path, game)
         with Ledger.open(path) as ledger, ledger.reading() as reader:
             table = status(reader.state(), reader.title)
-            if desk.json:
-                desk.out.json({"campaign": str(path), "status": table})
+            if context.json:
+                context.out.json({"campaign": str(path), "status": table})
                 return 0
-            Status().draw(table, desk.out)
-            desk.out.say()
-            ShowSheet("").draw(table.characters[0], desk.out)
-            _draw_timeline(reader, desk.out)
-        alone = campaign_files() == [path] and desk.named in (None, str(path))
+            Status().draw(table, context.out)
+            context.out.say()
+            ShowSheet("").draw(table.characters[0], context.out)
+            _draw_timeline(reader, context.out)
+        alone = campaign_files() == [path] and context.named in (None, str(path))
         command = _own_name() + f" -c {quote(str(path))}" * (not alone)
-        desk.out.say(f"\nWrote {path}. Try next:", "head")
-        desk.out.plain(f"  {command} {line}" for line in next_steps(game, table.characters[0]))
+        context.out.say(f"\nWrote {path}. Try next:", "head")
+        context.out.plain(f"  {command} {line}" for line in next_steps(game, table.characters[0]))
         return 0
 
 

@@ -6,9 +6,9 @@ from typing import TYPE_CHECKING, Annotated
 
 from ...domain.core.errors import BadInput
 from ...domain.core.names import listed, match, slug
-from ...ledger.notation.deferred_fields import Later, Someone
+from ...ledger.notation.deferred_fields import Deferred, Someone
 from ...ledger.queries.reader import Reader
-from .context import Desk, Tool
+from .context import Context, Tool
 
 if TYPE_CHECKING:
     from ..exports import Filters, Format
@@ -36,13 +36,13 @@ class Export(Tool, frozen=True):
     job = "Share"
     for_players = True
 
-    format: Annotated[str, Later(lambda scope: list(_formats()))] = ""
-    output: Annotated[str, Later(lambda scope: [])] = ""
+    format: Annotated[str, Deferred(lambda scope: list(_formats()))] = ""
+    output: Annotated[str, Deferred(lambda scope: [])] = ""
     session: str = ""
     scene: str = ""
     character: Someone = ""
 
-    def run(self, desk: Desk) -> int:
+    def run(self, context: Context) -> int:
         from ..exports import Filters
 
         formats = _formats()
@@ -50,18 +50,20 @@ class Export(Tool, frozen=True):
             rows = (f"  {it.name:18}{it.description}" for it in formats.values())
             raise BadInput("\n".join(["export needs a format:", *rows]))
         chosen = formats[match(self.format, {name: name for name in formats}, "format")]
-        if chosen.every_branch and desk.branch and not desk.players:
+        if chosen.every_branch and context.branch and not context.players:
             raise BadInput(f"{chosen.name} holds every branch, so it takes no --branch.")
         filters = Filters(self.session, self.scene, self.character)
-        with desk.ledger.reading() as reader:
+        with context.ledger.reading() as reader:
             if self.output in ("", "-"):
-                self._print(chosen, reader, filters, desk)
+                self._print(chosen, reader, filters, context)
             else:
-                self._save(chosen, reader, filters, desk)
+                self._save(chosen, reader, filters, context)
         return 0
 
-    def _print(self, chosen: "Format", reader: Reader, filters: "Filters", desk: Desk) -> None:
-        unreadable = chosen.name == "html" and desk.out.is_terminal and not desk.json
+    def _print(
+        self, chosen: "Format", reader: Reader, filters: "Filters", context: Context
+    ) -> None:
+        unreadable = chosen.name == "html" and context.out.is_terminal and not context.json
         if chosen.notes or (unreadable and not self.output):
             where, suffix = ("folder", "") if chosen.notes else ("file", chosen.suffix)
             raise BadInput(
@@ -69,16 +71,16 @@ class Export(Tool, frozen=True):
                 f"export {chosen.name} -o {slug(reader.title)}{suffix}"
             )
         pieces = chosen.render(reader, filters)
-        if desk.json:
-            desk.out.json({"format": chosen.name, "text": b"".join(pieces).decode()})
+        if context.json:
+            context.out.json({"format": chosen.name, "text": b"".join(pieces).decode()})
         else:
-            desk.out.document(pieces)
+            context.out.document(pieces)
 
-    def _save(self, chosen: "Format", reader: Reader, filters: "Filters", desk: Desk) -> None:
+    def _save(self, chosen: "Format", reader: Reader, filters: "Filters", context: Context) -> None:
         from ..exports.folders import save_folder
         from ..exports.saving import save
 
-        path, source, kept = Path(os.path.expanduser(self.output)), Path(desk.location), []  # noqa: PTH111
+        path, source, kept = Path(os.path.expanduser(self.output)), Path(context.location), []  # noqa: PTH111
         if chosen.notes and path.suffix.lower() != chosen.suffix:
             kept = save_folder(path, chosen.notes(reader, filters), reader.title, source)
         elif self.output.endswith(("/", os.sep)):
@@ -91,11 +93,11 @@ class Export(Tool, frozen=True):
         else:
             save(path, chosen.render(reader, filters), source)
         view = "the players' view" if reader.players else "the GM's view"
-        desk.answer(
+        context.answer(
             {"format": chosen.name, "file": str(path), "kept": kept}, f"Wrote {path}, in {view}."
         )
-        if kept and not desk.json:
-            desk.out.say(
+        if kept and not context.json:
+            context.out.say(
                 f"Left as they were, since you wrote or changed them: {listed(kept)}. "
                 + "They may hold secrets. " * reader.players
                 + "To get the export's version of one, move it away and export again.",

@@ -11,12 +11,12 @@ from ...domain.core.field_types import Scope
 from ...domain.core.state import State
 from ...domain.core.verbs import Verb, game_of, help_of
 from ...domain.registry import SHIPPED_GAMES
-from ...ledger.notation.deferred_fields import Later
+from ...ledger.notation.deferred_fields import Deferred
 from ...ledger.notation.grammar import Grammar
 from ...ledger.notation.tokens import Word
-from ...ledger.notation.usages import Form, form_of
+from ...ledger.notation.usages import Usage, usage_of
 from ...ledger.writes.dispatch import CHECKS
-from .context import Desk, Tool
+from .context import Context, Tool
 
 OPTIONS = (
     ("-c FILE|URL", "The campaign; else $CAMPAIGN, else the folder's only *.campaign"),
@@ -50,18 +50,18 @@ def group_of(verb: type[Verb]) -> str:
     return "Scripts" if verb in CHECKS else "History"
 
 
-def verb_help(form: Form) -> VerbHelp:
+def verb_help(form: Usage) -> VerbHelp:
     verb = form.verb
     return VerbHelp(form.name, group_of(verb), form.synopsis, help_of(verb), verb.example)
 
 
-def _asked_for(grammar: Grammar, words: Sequence[str]) -> list[Form]:
+def _asked_for(grammar: Grammar, words: Sequence[str]) -> list[Usage]:
     """The forms of a verb, narrowed by any later words that tell them apart, or of a heading."""
     first = Word(words[0])
     if first.bare not in grammar.by_word or (first.bare in SHIPPED_GAMES and len(words) == 1):
         for verb in grammar.verbs:
             if first.bare == group_of(verb).lower().split()[0]:
-                return [form_of(it) for it in grammar.verbs if group_of(it) == group_of(verb)]
+                return [usage_of(it) for it in grammar.verbs if group_of(it) == group_of(verb)]
     forms = grammar.family(first)
     for word in words[1:]:
         forms = [form for form in forms if word.lower() in form.name.split()[1:]] or forms
@@ -83,34 +83,34 @@ class Help(Tool, frozen=True):
     for_players = True
     previews = True
 
-    words: tuple[Annotated[str, Later(_topics)], ...] = ()
+    words: tuple[Annotated[str, Deferred(_topics)], ...] = ()
 
-    def run(self, desk: Desk) -> int:
+    def run(self, context: Context) -> int:
         from .catalog import GRAMMAR
 
-        forms = _asked_for(GRAMMAR, self.words) if self.words else map(form_of, GRAMMAR.verbs)
+        forms = _asked_for(GRAMMAR, self.words) if self.words else map(usage_of, GRAMMAR.verbs)
         helps = [verb_help(form) for form in forms]
-        if desk.json:
-            desk.out.json(helps)
+        if context.json:
+            context.out.json(helps)
         elif self.words:
-            _explain(helps, desk)
+            _explain(helps, context)
             if any(it.name in ("character add", "set") for it in helps):
-                desk.out.table(["", ""], _sheet_fields(), "\nFields")
+                context.out.table(["", ""], _sheet_fields(), "\nFields")
         else:
-            _overview(helps, desk)
+            _overview(helps, context)
         return 0
 
 
-def _explain(helps: list[VerbHelp], desk: Desk) -> None:
+def _explain(helps: list[VerbHelp], context: Context) -> None:
     games = {ruleset.game.title for ruleset in SHIPPED_GAMES.values()}
     for it in helps:
-        desk.out.say(it.usage + f"   ({it.group})" * (it.group in games), "head")
+        context.out.say(it.usage + f"   ({it.group})" * (it.group in games), "head")
         for paragraph in it.help.split("\n\n"):
-            desk.out.say(" ".join(paragraph.split()), indent=4)
-        desk.out.say(f"Example: campaign {it.example}", "numbers", 4)
-        desk.out.say()
+            context.out.say(" ".join(paragraph.split()), indent=4)
+        context.out.say(f"Example: campaign {it.example}", "numbers", 4)
+        context.out.say()
     if any(it.group in games or it.group == "Any game" for it in helps):
-        desk.out.say('A game command also takes waive="reason", and a story after --.', "notice")
+        context.out.say('A game command also takes waive="reason", and a story after --.', "notice")
 
 
 def _sheet_fields() -> Iterator[tuple[str, str]]:
@@ -128,20 +128,20 @@ def _gist(text: str) -> str:
     return gist if len(gist) <= _GIST_WIDTH else _AFTERTHOUGHT.split(gist)[0]
 
 
-def _overview(helps: list[VerbHelp], desk: Desk) -> None:
-    desk.out.say("Usage: campaign [OPTIONS] VERB ...", "head")
-    desk.out.say("A record-keeper for tabletop RPG campaigns. New here? Try: campaign demo\n")
+def _overview(helps: list[VerbHelp], context: Context) -> None:
+    context.out.say("Usage: campaign [OPTIONS] VERB ...", "head")
+    context.out.say("A record-keeper for tabletop RPG campaigns. New here? Try: campaign demo\n")
     groups: dict[str, list[VerbHelp]] = {}
     for it in helps:
         groups.setdefault(it.group, []).append(it)
     games = [ruleset.game.title for ruleset in SHIPPED_GAMES.values()]
     for group, members in groups.items():
         if group not in games:
-            desk.out.table(["", ""], [(it.name, _gist(it.help)) for it in members], group)
-            desk.out.say()
+            context.out.table(["", ""], [(it.name, _gist(it.help)) for it in members], group)
+            context.out.say()
     verbs = (dict.fromkeys(it.name.split()[0] for it in groups[game]) for game in games)
-    desk.out.table(["", ""], zip(games, map(", ".join, verbs), strict=True), "Games")
-    desk.out.say()
-    desk.out.table(["", ""], OPTIONS, "Options")
-    desk.out.say("\nFor one verb or one game: campaign help cutscene, campaign help progeny")
-    desk.out.say("Example: campaign cutscene mara heal success -- She calls in a favour.")
+    context.out.table(["", ""], zip(games, map(", ".join, verbs), strict=True), "Games")
+    context.out.say()
+    context.out.table(["", ""], OPTIONS, "Options")
+    context.out.say("\nFor one verb or one game: campaign help cutscene, campaign help progeny")
+    context.out.say("Example: campaign cutscene mara heal success -- She calls in a favour.")

@@ -10,10 +10,10 @@ from ...domain.core.errors import BadInput
 from ...domain.core.names import counted
 from ...domain.registry import SHIPPED_GAMES
 from ...ledger.files.text import encoding_notes
-from ...ledger.notation.deferred_fields import Later
+from ...ledger.notation.deferred_fields import Deferred
 from ...ledger.notation.tokens import quote
 from ...ledger.storage import NoCampaign, campaign_files, create_store, shown_name
-from .context import Desk, Tool
+from .context import Context, Tool
 from .run import Encoding, FileName
 
 if TYPE_CHECKING:
@@ -39,10 +39,10 @@ class Import(Tool, frozen=True):
     only: tuple[str, ...] = ()
     secret: bool = False
     who: str = ""
-    rules: Annotated[str, Later(lambda scope: [*SHIPPED_GAMES, NO_GAME])] = ""
+    rules: Annotated[str, Deferred(lambda scope: [*SHIPPED_GAMES, NO_GAME])] = ""
     encoding: Encoding = ""
 
-    def run(self, desk: Desk) -> int:
+    def run(self, context: Context) -> int:
         from ..imports import files, importer, intake
 
         found, remarks = files.gather(self.files, self.encoding)
@@ -50,38 +50,38 @@ class Import(Tool, frozen=True):
             self.only, self.secret, self.who and intake.name(self.who), self.rules, self.encoding
         )
         importer.check_choices(found, choices)
-        new = _new_location(desk, self.files[0] if len(self.files) == 1 else "")
-        if new and desk.branch not in (None, "main"):
-            raise BadInput(f"There is no campaign yet, so there is no branch {desk.branch}.")
+        new = _new_location(context, self.files[0] if len(self.files) == 1 else "")
+        if new and context.branch not in (None, "main"):
+            raise BadInput(f"There is no campaign yet, so there is no branch {context.branch}.")
         if found[0].format == "jsonl":
-            report = _restore(desk, found[0].path, self.encoding, new)
+            report = _restore(context, found[0].path, self.encoding, new)
         elif new:
             reading = importer.read(found, choices)
-            by = desk.by or "GM"
-            report = reading.into_new(new, by, dry_run=desk.dry_run)
+            by = context.by or "GM"
+            report = reading.into_new(new, by, dry_run=context.dry_run)
         else:
-            report = importer.read(found, choices).into(desk.ledger, dry_run=desk.dry_run)
+            report = importer.read(found, choices).into(context.ledger, dry_run=context.dry_run)
         report = replace(report, remarks=(*remarks, *report.remarks))
-        if desk.json:
-            desk.out.json(report)
+        if context.json:
+            context.out.json(report)
             return 0
         for file in report.files:
-            desk.out.say(f"{file.file}: {file.summary}.")
+            context.out.say(f"{file.file}: {file.summary}.")
         for remark in report.remarks:
-            desk.out.say(str(remark), "warning")
-        desk.out.say(_outcome(report), "head")
+            context.out.say(str(remark), "warning")
+        context.out.say(_outcome(report), "head")
         return 0
 
 
-def _new_location(desk: Desk, source: str) -> str:
+def _new_location(context: Context, source: str) -> str:
     """Where to make a campaign; nothing if there is one to import into."""
-    if desk.opened:
+    if context.opened:
         return ""
-    if desk.named:
+    if context.named:
         try:
-            _ = desk.ledger
+            _ = context.ledger
         except NoCampaign:
-            return desk.named
+            return context.named
         return ""
     if campaign_files():
         return ""
@@ -89,21 +89,21 @@ def _new_location(desk: Desk, source: str) -> str:
     return f"{(path.name if path.is_dir() else path.stem).lstrip('.') or 'imported'}.campaign"
 
 
-def _restore(desk: Desk, path: Path, encoding: str, new: str) -> "Report":
+def _restore(context: Context, path: Path, encoding: str, new: str) -> "Report":
     from ..imports import jsonl
     from ..imports.importer import Report
     from ..imports.intake import Remark, Taken
 
     backup = jsonl.read(path, encoding)
     if new:
-        if not desk.dry_run:
+        if not context.dry_run:
             create_store(new, backup.rows)
         summary = f"{counted(len(backup.rows), 'operation')}, with the seal {backup.seal}"
         remarks = tuple(Remark(str(path), 0, note) for note in encoding_notes(encoding))
         taken = Taken(str(path), "jsonl", backup.entries, summary)
-        return Report(shown_name(new), True, not desk.dry_run, backup.entries, (taken,), remarks)
-    name = desk.ledger.history.store.name
-    if not backup.is_in(desk.ledger):
+        return Report(shown_name(new), True, not context.dry_run, backup.entries, (taken,), remarks)
+    name = context.ledger.history.store.name
+    if not backup.is_in(context.ledger):
         raise BadInput(
             f"{path} is a whole campaign, so it cannot go into {name}. Give it a file of its own: "
             f"campaign -c NEW.campaign import {quote(str(path))}"

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from ...domain.core.errors import BadInput
 from ...domain.core.names import counted
 from ...domain.registry import registry_of
-from ...ledger.notation.deferred_fields import Later, Point, Someone
+from ...ledger.notation.deferred_fields import Deferred, Point, Someone
 from ...ledger.queries import operations, show
 from ...ledger.queries.reader import Reader
 from ...ledger.writes.checks import ValuePath
@@ -22,13 +22,13 @@ from ...projections.stats import Count, stats
 from ...projections.values import shown
 from ...projections.why import Why
 from ..terminal.screen import Screen, local_time
-from .context import Desk, Look
+from .context import Context, Query
 from .status import find_character
 
 _SCREENFUL = 30
 
 
-class Review(Look, frozen=True):
+class Review(Query, frozen=True):
     job = "Review"
 
 
@@ -38,16 +38,18 @@ class Listing(Review, frozen=True, kw_only=True):
     last: int | None = None
     all: bool = False
 
-    def run(self, desk: Desk) -> int:
+    def run(self, context: Context) -> int:
         if self.last is not None and self.last < 1:
             raise BadInput(f"--last must be 1 or more, not {self.last}.")
-        if self.last or self.all or desk.json or not desk.out.is_terminal:
-            return Look.run(self, desk)
-        with desk.ledger.reading() as reader:
+        if self.last or self.all or context.json or not context.out.is_terminal:
+            return Query.run(self, context)
+        with context.ledger.reading() as reader:
             answer = replace(self, last=_SCREENFUL + 1).read(reader)
-        self.give(answer[-_SCREENFUL:], desk)
+        self.give(answer[-_SCREENFUL:], context)
         if len(answer) > _SCREENFUL:
-            desk.out.say(f"These are the last {_SCREENFUL}. For more: --last N, or --all", "notice")
+            context.out.say(
+                f"These are the last {_SCREENFUL}. For more: --last N, or --all", "notice"
+            )
         return 0
 
 
@@ -58,7 +60,7 @@ class Log(Listing, frozen=True):
     example = "log --character mara --scene 1-3"
 
     character: Someone = ""
-    kind: Annotated[str, Later(lambda scope: kinds(registry_of(scope.state)))] = ""
+    kind: Annotated[str, Deferred(lambda scope: kinds(registry_of(scope.state)))] = ""
     scene: str = ""
     session: str = ""
     text: str = ""
@@ -100,10 +102,10 @@ class Show(Review, frozen=True):
 
     point: Point
 
-    def read(self, reader: Reader) -> show.Shown:
+    def read(self, reader: Reader) -> show.EntryDetails:
         return show.show(reader, self.point)
 
-    def draw(self, answer: show.Shown, screen: Screen) -> None:
+    def draw(self, answer: show.EntryDetails, screen: Screen) -> None:
         told = answer.entry
         screen.lines(_in_full(told))
         if not answer.standing:
@@ -153,20 +155,20 @@ class Replay(Review, frozen=True):
     def draw(self, answer: Iterable[Narration], screen: Screen) -> None:
         screen.lines(line for told in answer for line in _in_full(told))
 
-    def run(self, desk: Desk) -> int:
-        if desk.json:
-            return Look.run(self, desk)
-        with desk.ledger.reading() as reader:
+    def run(self, context: Context) -> int:
+        if context.json:
+            return Query.run(self, context)
+        with context.ledger.reading() as reader:
             entries = self._told(reader)
-            if desk.can_ask and not self.all:
-                desk.out.say("Any key: the next entry.  a: all the rest.  q: stop.", "notice")
+            if context.can_ask and not self.all:
+                context.out.say("Any key: the next entry.  a: all the rest.  q: stop.", "notice")
                 for told in entries:
-                    self.draw([told], desk.out)
+                    self.draw([told], context.out)
                     if (key := click.getchar().lower()) == "a":
                         break
                     if key in ("q", "\x1b"):
                         return 0
-            self.draw(entries, desk.out)
+            self.draw(entries, context.out)
         return 0
 
 
@@ -199,10 +201,10 @@ class Operations(Listing, frozen=True):
     usage = "operations"
     example = "operations --last 10"
 
-    def read(self, reader: Reader) -> list[operations.Described]:
+    def read(self, reader: Reader) -> list[operations.OperationSummary]:
         return operations.operations(reader, self.last)
 
-    def draw(self, answer: list[operations.Described], screen: Screen) -> None:
+    def draw(self, answer: list[operations.OperationSummary], screen: Screen) -> None:
         rows = [
             (
                 str(it.row or ""),

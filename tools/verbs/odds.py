@@ -13,7 +13,7 @@ from ...domain.games.genesys.odds import odds
 from ...domain.games.genesys.state import GAME
 from ...ledger.queries.reader import Reader
 from ..terminal.screen import Screen
-from .context import Desk, Look
+from .context import Context, Query
 
 _LABELS = {
     "success": "Success",
@@ -40,7 +40,7 @@ def _percent(chance: Fraction) -> str:
     return text.rjust(6)
 
 
-class ShowOdds(Look, frozen=True):
+class ShowOdds(Query, frozen=True):
     """Give the exact odds of a Genesys pool, on one roll and with washes rolled again.
 
     A pool is a letter a die, 30 at most: y proficiency, g ability, b boost, r challenge,
@@ -54,13 +54,13 @@ class ShowOdds(Look, frozen=True):
 
     pool: Annotated[str, ParsedText(read_pool)]
 
-    def run(self, desk: Desk) -> int:
-        if not (desk.opened or desk.named):
+    def run(self, context: Context) -> int:
+        if not (context.opened or context.named):
             try:
-                _ = desk.location
+                _ = context.location
             except LedgerError:  # none in this folder, or several
-                return self.give(self._answer(State()), desk)
-        return super().run(desk)
+                return self.give(self._answer(State()), context)
+        return super().run(context)
 
     def read(self, reader: Reader) -> Answer:
         return self._answer(reader.state())

@@ -14,18 +14,18 @@ from ...domain.core.names import counted, listed
 from ...domain.registry import SHIPPED_GAMES
 from ...ledger import Ledger
 from ...ledger.files.text import Text, check_size, decode, encoding_named, read_text
-from ...ledger.notation.deferred_fields import Later
+from ...ledger.notation.deferred_fields import Deferred
 from ...ledger.notation.tokens import Phrase, quote
 from ...ledger.queries.reader import Reader
 from ...ledger.storage import campaign_files, is_address
 from ...ledger.writes.receipts import receipt
-from ...ledger.writes.scripts import Ran
-from ...ledger.writes.writer import Done
-from .context import Desk, Look, Tool
+from ...ledger.writes.scripts import ScriptResult
+from ...ledger.writes.writer import WriteResult
+from .context import Context, Query, Tool
 
 FileName = Annotated[str, ParsedText(str)]
 Encoding = Annotated[str, ParsedText(encoding_named)]
-GameName = Annotated[str, Later(lambda scope: list(SHIPPED_GAMES))]
+GameName = Annotated[str, Deferred(lambda scope: list(SHIPPED_GAMES))]
 _MOST_ECHOED = 40
 
 
@@ -49,21 +49,21 @@ class Init(Tool, frozen=True):
     title: str = ""
     rules: tuple[GameName, ...] = ()
 
-    def run(self, desk: Desk) -> int:
-        location = self.file or desk.named
+    def run(self, context: Context) -> int:
+        location = self.file or context.named
         if not location:
             raise BadInput(f"init needs the name of a new file.\n  Example: {self.example}")
         if self.file:
             location = new_location(location)
         with (
             Ledger.create(
-                location, title=self.title, rules=self.rules, by=desk.by or "GM"
+                location, title=self.title, rules=self.rules, by=context.by or "GM"
             ) as ledger,
             ledger.reading() as reader,
         ):
             name, games = reader.history.store.name, list(reader.state().rules)
         alone = campaign_files() == [Path(name)]
-        implied = location == os.environ.get("CAMPAIGN") or (alone and not desk.named)
+        implied = location == os.environ.get("CAMPAIGN") or (alone and not context.named)
         command = "campaign" if implied else f"campaign -c {quote(name)}"
         steps = [f"rules add {'|'.join(SHIPPED_GAMES)}   (or no game)"]
         steps = steps * (not games) + [
@@ -73,7 +73,7 @@ class Init(Tool, frozen=True):
         ]
         rules = f", with the {listed(game.title() for game in games)} rules" * bool(games)
         text = "\n  ".join([f"Started {name}{rules}. Next:", *(f"{command} {s}" for s in steps)])
-        desk.answer({"campaign": name, "title": reader.title, "rules": games}, text)
+        context.answer({"campaign": name, "title": reader.title, "rules": games}, text)
         return 0
 
 
@@ -92,8 +92,8 @@ class Run(Tool, frozen=True):
     script: FileName
     encoding: Encoding = ""
 
-    def run(self, desk: Desk) -> int:
-        ledger, name = desk.ledger, "stdin" if self.script == "-" else self.script
+    def run(self, context: Context) -> int:
+        ledger, name = context.ledger, "stdin" if self.script == "-" else self.script
         text = _piped(self.encoding) if self.script == "-" else read_text(Path(name), self.encoding)
         looks = _Looks()
         folder, ledger.folder = ledger.folder, Path(name).parent
@@ -101,31 +101,31 @@ class Run(Tool, frozen=True):
             ran = ledger.run(
                 text.content,
                 name=name,
-                request_id=desk.request_id,
-                dry_run=desk.dry_run,
+                request_id=context.request_id,
+                dry_run=context.dry_run,
                 look=looks,
             )
         finally:
             ledger.folder = folder
         ran = replace(ran, warnings=(*(f"{name}: {note}" for note in text.notes), *ran.warnings))
         # What a dry run looked at may hold dice that were never recorded.
-        answers = [] if desk.dry_run and ran.operations else list(looks.answers.values())
-        if desk.json:
-            desk.out.json(asdict(ran) | {"answers": [answer for _, _, answer in answers]})
+        answers = [] if context.dry_run and ran.operations else list(looks.answers.values())
+        if context.json:
+            context.out.json(asdict(ran) | {"answers": [answer for _, _, answer in answers]})
             return 0
-        echo = ran.recorded and not desk.players and ran.operations <= _MOST_ECHOED
+        echo = ran.recorded and not context.players and ran.operations <= _MOST_ECHOED
         rows = range(ran.first_row, ran.first_row + ran.operations * echo)
         with ledger.reading() as reader:
             for row in rows:
                 while answers and answers[0][0] < row:
                     _, look, answer = answers.pop(0)
-                    look.draw(answer, desk.out)
-                desk.out.lines(receipt(reader, Done(row)).lines(notice=False))
+                    look.draw(answer, context.out)
+                context.out.lines(receipt(reader, WriteResult(row)).lines(notice=False))
         for _, look, answer in answers:
-            look.draw(answer, desk.out)
+            look.draw(answer, context.out)
         for warning in ran.warnings:
-            desk.out.say(f"Note: {warning}", "warning")
-        desk.out.say(_outcome(ran, dry_run=desk.dry_run), "head")
+            context.out.say(f"Note: {warning}", "warning")
+        context.out.say(_outcome(ran, dry_run=context.dry_run), "head")
         return 0
 
 
@@ -139,7 +139,7 @@ class _Looks:
     """Answers a script's reading verbs, and keeps the answers until the script has committed."""
 
     def __init__(self) -> None:
-        self.answers: dict[int, tuple[int, Look, Any]] = {}  # by line, with the row before
+        self.answers: dict[int, tuple[int, Query, Any]] = {}  # by line, with the row before
 
     def __call__(self, number: int, phrase: Phrase, reader: Reader) -> bool:
         from .catalog import tool_for
@@ -147,13 +147,13 @@ class _Looks:
         tool = tool_for(phrase)
         if tool is None:
             return False
-        if not isinstance(tool, Look):
+        if not isinstance(tool, Query):
             raise BadInput(f"{phrase.words[0].text} cannot be used in a script.")
         self.answers[number] = reader.history.heads.rows, tool, tool.read(reader)
         return True
 
 
-def _outcome(ran: Ran, *, dry_run: bool) -> str:
+def _outcome(ran: ScriptResult, *, dry_run: bool) -> str:
     if ran.repeated:
         return "This script was already recorded, and counts once."
     held = f"; {counted(ran.checks, 'check')} held" * bool(ran.checks)

@@ -9,17 +9,17 @@ from ...domain.core.names import suggestion
 from ...domain.core.rule_data import shown as shown_rule
 from ...domain.core.state import RuleValue, State
 from ...domain.registry import SHIPPED_GAMES
-from ...ledger.notation.deferred_fields import Later, Point, Someone
+from ...ledger.notation.deferred_fields import Deferred, Point, Someone
 from ...ledger.queries.reader import Reader
 from ...ledger.writes.checks import ValuePath
 from ...projections import sheets
 from ...projections.cycles import Cycle, cycles
 from ...projections.values import Plain, all_values, no_path, shown, value_at
 from ..terminal.screen import Screen, segments
-from .context import Look
+from .context import Query
 
 
-class LookAt(Look, frozen=True, kw_only=True):
+class LookAt(Query, frozen=True, kw_only=True):
     job = "Look"
 
     at: Point = ""
@@ -197,7 +197,7 @@ class ShowRules(LookAt, frozen=True):
     usage = "rules show [KEY]"
     example = "rules show"
 
-    key: Annotated[str, Later(lambda scope: list(scope.state.rules))] = ""
+    key: Annotated[str, Deferred(lambda scope: list(scope.state.rules))] = ""
 
     def read(self, reader: Reader) -> dict[str, RuleValue]:
         state = self.state(reader)

@@ -5,11 +5,11 @@ from contextlib import closing
 from ...domain.core.names import counted
 from ...ledger.journal.rows import Damaged
 from ...ledger.maintenance import audit
-from ...ledger.maintenance.verify import Verdict, verify
+from ...ledger.maintenance.verify import VerifyResult, verify
 from ...ledger.queries.reader import Reader
 from ...ledger.storage import open_store
 from ..terminal.screen import Screen, local_time
-from .context import Desk, Look
+from .context import Context, Query
 
 _HEADINGS = {
     "drift": "Drift: today's rules disagree with the record",
@@ -21,7 +21,7 @@ _HEADINGS = {
 }
 
 
-def _draw_verdict(verdict: Verdict, screen: Screen) -> None:
+def _draw_verdict(verdict: VerifyResult, screen: Screen) -> None:
     for problem in verdict.problems:
         screen.say(problem, "problem")
     if verdict.bad_row is None:
@@ -39,7 +39,7 @@ def _draw_verdict(verdict: Verdict, screen: Screen) -> None:
         screen.say(f"{ignored} could not be used. They are only a cache.", "notice")
 
 
-class Verify(Look, frozen=True):
+class Verify(Query, frozen=True):
     """Check the hash chain and name the first bad row; with `seal`, that it extends that seal."""
 
     usage = "verify"
@@ -48,24 +48,24 @@ class Verify(Look, frozen=True):
 
     seal: str | None = None
 
-    def read(self, reader: Reader) -> Verdict:
+    def read(self, reader: Reader) -> VerifyResult:
         return verify(reader.history.store, self.seal)
 
-    def run(self, desk: Desk) -> int:
+    def run(self, context: Context) -> int:
         try:
-            return Look.run(self, desk)
+            return Query.run(self, context)
         except Damaged:  # the ledger will not open, so look at the store itself
-            with closing(open_store(desk.location)) as store:
-                return self.give(verify(store, self.seal), desk)
+            with closing(open_store(context.location)) as store:
+                return self.give(verify(store, self.seal), context)
 
-    def draw(self, answer: Verdict, screen: Screen) -> None:
+    def draw(self, answer: VerifyResult, screen: Screen) -> None:
         _draw_verdict(answer, screen)
 
-    def failed(self, answer: Verdict) -> bool:
+    def failed(self, answer: VerifyResult) -> bool:
         return not answer.ok
 
 
-class Seal(Look, frozen=True):
+class Seal(Query, frozen=True):
     """Print the hash of the last row. Post it to the table, to check against later."""
 
     usage = "seal"
@@ -79,7 +79,7 @@ class Seal(Look, frozen=True):
         screen.plain([answer])
 
 
-class Audit(Look, frozen=True):
+class Audit(Query, frozen=True):
     """Decide every entry again, and list waivers, sets, corrections and doubtful dice."""
 
     usage = "audit"
@@ -89,12 +89,12 @@ class Audit(Look, frozen=True):
     def read(self, reader: Reader) -> audit.Audit:
         return audit.audit(reader)
 
-    def run(self, desk: Desk) -> int:
+    def run(self, context: Context) -> int:
         try:
-            return Look.run(self, desk)
+            return Query.run(self, context)
         except Damaged:
-            with closing(open_store(desk.location)) as store:
-                return self.give(audit.Audit(False, verify(store), 0, ()), desk)
+            with closing(open_store(context.location)) as store:
+                return self.give(audit.Audit(False, verify(store), 0, ()), context)
 
     def draw(self, answer: audit.Audit, screen: Screen) -> None:
         _draw_verdict(answer.chain, screen)

@@ -14,7 +14,7 @@ from ...domain.core.errors import BadInput, Refusal
 from ...ledger import Receipt
 from ...projections.narration import Narration, narrate
 from ...projections.values import Plain
-from .visits import Venue, Visit
+from .visits import ServedCampaign, Visit
 
 T = TypeVar("T")
 RequestId = Annotated[str, Meta(min_length=1, max_length=200)]
@@ -90,8 +90,8 @@ async def admit(request: Request) -> Visit:
     """The visit of a bearer token. A cookie never counts here."""
     scheme, _, token = request.headers.get("authorization", "").partition(" ")
     token = token.strip() if scheme.lower() == "bearer" else ""
-    venue: Venue = request.app.state.venue
-    return await run_in_threadpool(venue.admit, token)
+    campaign: ServedCampaign = request.app.state.campaign
+    return await run_in_threadpool(campaign.admit, token)
 
 
 class Call(NamedTuple):

@@ -25,7 +25,7 @@ from .guards import Guard
 from .links import Link
 from .openapi import document
 from .pulse import Pulse
-from .visits import NoLink, Venue
+from .visits import NoLink, ServedCampaign
 
 _COOKIE = "campaign-ledger-link"
 _COOKIE_SECONDS = 400 * 24 * 3600  # the longest that browsers allow
@@ -33,7 +33,7 @@ _STATUS = {"no-token": 401, "forbidden": 403, "refused": 409, "storage": 503}
 
 
 def _link(request: Request) -> Link:
-    link: Link | None = request.app.state.venue.links.find(request.cookies.get(_COOKIE, ""))
+    link: Link | None = request.app.state.campaign.links.find(request.cookies.get(_COOKIE, ""))
     if not link or link.id != request.path_params["link"]:
         raise NoLink
     return link
@@ -44,10 +44,12 @@ def _join(request: Request) -> Response:
 
     Each link has a path of its own: the GM's tab and one on the wall can share a browser.
     """
-    venue: Venue = request.app.state.venue
-    link = venue.admit(request.query_params.get("token", "")).link
+    campaign: ServedCampaign = request.app.state.campaign
+    link = campaign.admit(request.query_params.get("token", "")).link
     path = f"/at/{link.id}/"
-    secure = request.url.scheme == "https" or venue.address.url == f"https://{request.url.netloc}"
+    secure = (
+        request.url.scheme == "https" or campaign.address.url == f"https://{request.url.netloc}"
+    )
     response = RedirectResponse(path, 303)
     response.set_cookie(
         _COOKIE, link.token, _COOKIE_SECONDS, path=path, secure=secure, httponly=True
@@ -60,7 +62,7 @@ def _page(name: str, work: Callable[..., str | Response], method: str = "GET") -
     shapes = list(work.__annotations__.values())[1:-1]
 
     def answer(request: Request, body: bytes) -> str | Response:
-        visit = request.app.state.venue.admit(_link(request).token)
+        visit = request.app.state.campaign.admit(_link(request).token)
         if method == "GET":
             return work(visit, *(api.query_of(request, shape) for shape in shapes))
         return work(visit, *(api.decode(body, shape) for shape in shapes))
@@ -114,7 +116,7 @@ async def _beating(app: Starlette) -> AsyncIterator[None]:
     await beating
 
 
-def application(venue: Venue, report: Callable[[str], None]) -> Starlette:
+def application(campaign: ServedCampaign, report: Callable[[str], None]) -> Starlette:
     # Windows takes these from its registry, where they are often wrong, and browsers then refuse.
     for kind, suffix in (("text/javascript", ".js"), ("text/css", ".css")):
         mimetypes.add_type(kind, suffix)
@@ -141,9 +143,13 @@ def application(venue: Venue, report: Callable[[str], None]) -> Starlette:
             _page("outcome", entering.outcome),
             Mount("/static", StaticFiles(directory=Path(__file__).with_name("static"))),
         ],
-        middleware=[Middleware(Guard, venue.address)],
+        middleware=[Middleware(Guard, campaign.address)],
         exception_handlers=dict.fromkeys((LedgerError, HTTPException, ClientDisconnect), _failed),
         lifespan=_beating,
     )
-    app.state.venue, app.state.pulse, app.state.report = venue, Pulse(venue, report), report
+    app.state.campaign, app.state.pulse, app.state.report = (
+        campaign,
+        Pulse(campaign, report),
+        report,
+    )
     return app

@@ -15,8 +15,8 @@ from ...domain.core.names import matches, slug
 from ...domain.core.state import Character
 from ...domain.core.verbs import Field, game_of
 from ...domain.registry import SHIPPED_GAMES
-from ...ledger.notation.usages import Form, form_of
-from .offers import Trials
+from ...ledger.notation.usages import Usage, usage_of
+from .offers import DryRuns
 
 Values = dict[str, str]  # by field key
 Ids = dict[str, str]  # by name
@@ -30,7 +30,7 @@ class Drawn(Struct, frozen=True):
     ids: Ids
 
 
-def form_fields(form: Form) -> Iterator[tuple[Field, bool]]:
+def form_fields(form: Usage) -> Iterator[tuple[Field, bool]]:
     """Each field, and whether it must be given."""
     yield from ((slot.field, not slot.optional) for slot in form.slots if slot.field)
     yield from ((field, field.required) for key, field in form.options.items() if key != "waive")
@@ -40,27 +40,29 @@ def _is_who(field: Field) -> bool:
     return isinstance(getattr(field.type, "member", field.type), CharacterField)
 
 
-def actor_of(form: Form) -> Field | None:
+def actor_of(form: Usage) -> Field | None:
     return next((field for field, _ in form_fields(form) if _is_who(field)), None)
 
 
-def _fits(form: Form, character: Character) -> bool:
+def _fits(form: Usage, character: Character) -> bool:
     """Whether the form is the one that its words mean for this character."""
     game = game_of(form.verb)
-    own = (form_of(verb).name for verb in SHIPPED_GAMES.commands if game_of(verb) == character.game)
+    own = (
+        usage_of(verb).name for verb in SHIPPED_GAMES.commands if game_of(verb) == character.game
+    )
     return game == character.game or (game == "core" and form.name not in own)
 
 
-def choices_of(form: Form, field: Field, scope: Scope, trials: Trials) -> list[str]:
+def choices_of(form: Usage, field: Field, scope: Scope, dry_runs: DryRuns) -> list[str]:
     choices = field.type.choices(scope)
     if field != actor_of(form):
         return choices
-    cast = {each.name: each for each in trials.state.active()}
+    cast = {each.name: each for each in dry_runs.state.active()}
     return [
         name
         for name in choices
-        if (name not in cast and not trials.access.players)
-        or (name in cast and trials.plays(cast[name]) and _fits(form, cast[name]))
+        if (name not in cast and not dry_runs.access.players)
+        or (name in cast and dry_runs.plays(cast[name]) and _fits(form, cast[name]))
     ]
 
 
@@ -72,12 +74,12 @@ def choose(field: Field, value: str, scope: Scope) -> None:
         scope.values.pop(field.name, None)
 
 
-def _with_ids(form: Form, values: Values, trials: Trials) -> Iterator[tuple[Field, Ids]]:
+def _with_ids(form: Usage, values: Values, dry_runs: DryRuns) -> Iterator[tuple[Field, Ids]]:
     """Each field with the ids of its choices. A change to `values` counts for the later fields."""
-    scope = trials.reader.scope()
+    scope = dry_runs.reader.scope()
     for field, _ in form_fields(form):
         kind, ids = getattr(field.type, "member", field.type), {}
-        for name in choices_of(form, field, scope, trials):
+        for name in choices_of(form, field, scope, dry_runs):
             with suppress(LedgerError):  # a name that two things share
                 stored = kind.parse(name, scope)
                 # Where any text may be typed, a suggestion is only text.
@@ -99,11 +101,11 @@ class Followed(NamedTuple):
 
 
 def follow(
-    form: Form, values: Values, drawn: dict[str, Drawn], trials: Trials, *, redrawing: bool
+    form: Usage, values: Values, drawn: dict[str, Drawn], dry_runs: DryRuns, *, redrawing: bool
 ) -> Followed:
     """The values of a form that was drawn earlier, as they must be written now."""
     found, edited = Followed(dict(values), {}), False
-    for field, ids in _with_ids(form, found.values, trials):
+    for field, ids in _with_ids(form, found.values, dry_runs):
         value, before = values.get(field.key, ""), drawn.get(field.key)
         known = before.ids if before else {}
         if edited and not set(known.values()) & set(ids.values()):
@@ -150,10 +152,10 @@ def _meant(word: str, field: Field, ids: Ids) -> list[str]:
     return [it for it in found if isinstance(field.type, ListOf) or slug(it) == slug(word)]
 
 
-def as_drawn(form: Form, followed: Followed, trials: Trials) -> dict[str, Drawn]:
+def as_drawn(form: Usage, followed: Followed, dry_runs: DryRuns) -> dict[str, Drawn]:
     """What a form must come back with. What is gone stays in it, since a redo may restore it."""
     found = {}
-    for field, ids in _with_ids(form, followed.values, trials):
+    for field, ids in _with_ids(form, followed.values, dry_runs):
         if ids := ids | followed.gone.get(field.key, {}):
             found[field.key] = Drawn(followed.values.get(field.key, ""), ids)
     return found

@@ -12,24 +12,24 @@ from ...domain.core.state import State
 from ...domain.core.verbs import Verb
 from ...ledger.notation.completion import complete, forms_meant
 from ...ledger.notation.grammar import Grammar
-from ...ledger.notation.tokens import Phrase, Word, cut, quote, uncut
+from ...ledger.notation.tokens import Phrase, Word, quote, tokenize, untokenize
 from ...ledger.queries.reader import Reader
 from ...ledger.writes.corrections import Conflicts, Correction
 from ...ledger.writes.undo import Redo, Undo
 from ...projections.prose import preview_lines
 from ..terminal.screen import Screen
 from ..verbs.catalog import GRAMMAR, tool_for
-from ..verbs.context import Look, Tool
+from ..verbs.context import Query, Tool
 from .api import RequestId
 from .drawing import draw
 from .forms import Filled, line_of
-from .offers import Trials
+from .offers import DryRuns
 from .refusals import refused_for_good
 from .visits import Visit, stamp_of
 
 _MOST_SHOWN = 100_000  # characters of a reading verb's answer
 _MOST_OFFERED = 60
-_BAR = Grammar(it for it in GRAMMAR.verbs if issubclass(it, Look) or not issubclass(it, Tool))
+_BAR = Grammar(it for it in GRAMMAR.verbs if issubclass(it, Query) or not issubclass(it, Tool))
 _OF_THE_JOURNAL = ("seal", "verify", "audit")  # their answers move with every secret
 
 
@@ -55,7 +55,7 @@ class Sent(Struct, frozen=True):
 
 def enter(visit: Visit, sent: Sent) -> str | Response:
     try:
-        if not sent.form and (tool := tool_for(cut(sent.line))):
+        if not sent.form and (tool := tool_for(tokenize(sent.line))):
             return _look(visit, tool, sent.line)
         visit.check_seated()
         request = visit.link.request(sent.request_id)
@@ -63,8 +63,8 @@ def enter(visit: Visit, sent: Sent) -> str | Response:
             # What a repeat names may have gone since, perhaps by its own doing.
             if (sent.form or sent.subject) and (receipt := visit.ledger.recorded(request)):
                 return draw("receipt.html", receipt=receipt)
-            line = _line(sent, Trials(reader, visit.access))
-            verb = GRAMMAR.forms(cut(line))[0].verb
+            line = _line(sent, DryRuns(reader, visit.access))
+            verb = GRAMMAR.forms(tokenize(line))[0].verb
             if sent.confirmed or not issubclass(verb, Correction):
                 seen = _seen(visit, reader, sent, verb) or "unknown"
                 with suppress(Conflicts):
@@ -77,14 +77,14 @@ def enter(visit: Visit, sent: Sent) -> str | Response:
         return HTMLResponse(draw("problem.html", error=refusal.as_data(), waivable=True), 409)
 
 
-def _line(sent: Sent, trials: Trials) -> str:
-    line = line_of(sent.form, trials) if sent.form else sent.line
+def _line(sent: Sent, dry_runs: DryRuns) -> str:
+    line = line_of(sent.form, dry_runs) if sent.form else sent.line
     if sent.subject:
-        line = _renamed(line, sent.subject, trials.state)
+        line = _renamed(line, sent.subject, dry_runs.state)
     if sent.waive is not None:
-        phrase = cut(line)
+        phrase = tokenize(line)
         waiver = Word(sent.waive.strip() or "The GM's call", quoted=True, key="waive")
-        line = uncut(Phrase((*phrase.words, waiver), phrase.story))
+        line = untokenize(Phrase((*phrase.words, waiver), phrase.story))
     return line
 
 
@@ -150,7 +150,7 @@ class _Paper(Screen):
 def _look(visit: Visit, tool: Tool, line: str) -> str:
     """A reading verb's answer, as the terminal gives it."""
     verb, paper = tool.usage.split()[0], _Paper()
-    if not isinstance(tool, Look):
+    if not isinstance(tool, Query):
         raise BadInput(f"{verb} is for the terminal. Here, All commands lists what can be entered.")
     if not visit.gm and (verb in _OF_THE_JOURNAL or not tool.for_players):
         raise Forbidden(f'Only the GM can use "{verb}".')

@@ -13,13 +13,13 @@ from ...domain.core.field_types import ListOf, Named, Number, Switch
 from ...domain.core.names import match
 from ...domain.core.verbs import Verb, game_of, help_of, tag_of
 from ...domain.registry import SHIPPED_GAMES
-from ...ledger.notation.tokens import cut, quote
-from ...ledger.notation.usages import Form, form_of
+from ...ledger.notation.tokens import quote, tokenize
+from ...ledger.notation.usages import Usage, usage_of
 from ...ledger.writes.dispatch import HISTORY
 from ..verbs.help import group_of
 from .choices import Drawn, Values, actor_of, as_drawn, choices_of, choose, follow, form_fields
 from .drawing import draw
-from .offers import Trials
+from .offers import DryRuns
 from .sheet_fields import FIELD, as_stored, sheet_fields
 from .visits import Visit
 
@@ -28,7 +28,7 @@ _FEW_OPTIONS = 8  # beyond that, those that the example does not use are folded 
 
 
 def _id(verb: type[Verb]) -> str:
-    return tag_of(verb) if issubclass(verb, Command) else form_of(verb).name
+    return tag_of(verb) if issubclass(verb, Command) else usage_of(verb).name
 
 
 _VERBS = {_id(verb): verb for verb in [*SHIPPED_GAMES.commands, *HISTORY] if verb is not LoadRules}
@@ -40,16 +40,16 @@ class Filled(Struct, frozen=True):
     drawn: dict[str, Drawn] = {}
 
     @property
-    def form(self) -> Form:
+    def form(self) -> Usage:
         if self.verb not in _VERBS:
             raise BadInput(f'There is no form for "{self.verb[:80]}".')
-        return form_of(_VERBS[self.verb])
+        return usage_of(_VERBS[self.verb])
 
 
-def compose(form: Form, values: Values) -> str:
+def compose(form: Usage, values: Values) -> str:
     """The line that a filled form stands for."""
     given = {key: text.strip() for key, text in values.items() if text.strip()}
-    literal = form.switches | {s.word for v in _VERBS.values() for s in form_of(v).slots[1:]}
+    literal = form.switches | {s.word for v in _VERBS.values() for s in usage_of(v).slots[1:]}
     words = []
     for slot in form.slots:
         if not slot.field:
@@ -73,12 +73,12 @@ def compose(form: Form, values: Values) -> str:
     return " ".join(filter(None, words))
 
 
-def line_of(filled: Filled, trials: Trials) -> str:
+def line_of(filled: Filled, dry_runs: DryRuns) -> str:
     """The line that records what a form shows, in the campaign as it now is."""
-    followed = follow(filled.form, filled.values, filled.drawn, trials, redrawing=False)
+    followed = follow(filled.form, filled.values, filled.drawn, dry_runs, redrawing=False)
     if followed.problem:
         raise BadInput(followed.problem)
-    return as_stored(compose(filled.form, followed.values), trials)[0]
+    return as_stored(compose(filled.form, followed.values), dry_runs)[0]
 
 
 class Input(NamedTuple):
@@ -95,16 +95,18 @@ class Input(NamedTuple):
         return "1" if self.type == "number" else next(iter(self.choices), "x")
 
 
-def _inputs(form: Form, values: Values, trials: Trials, gone: Container[str] = ()) -> list[Input]:
+def _inputs(
+    form: Usage, values: Values, dry_runs: DryRuns, gone: Container[str] = ()
+) -> list[Input]:
     """A field's choices can depend on the fields before it, as an item does on its owner."""
-    scope, inputs = trials.reader.scope(), []
+    scope, inputs = dry_runs.reader.scope(), []
     many = len(form.options) > _FEW_OPTIONS
-    usual = {word.key or word.bare for word in cut(form.verb.example).words}
+    usual = {word.key or word.bare for word in tokenize(form.verb.example).words}
     for field, required in form_fields(form):
-        if field.key == "secret" and trials.access.players:
+        if field.key == "secret" and dry_runs.access.players:
             continue
         kind, value = field.type, values.get(field.key, "")
-        choices = choices_of(form, field, scope, trials)
+        choices = choices_of(form, field, scope, dry_runs)
         sorts = {Named: "select", Switch: "switch", Number: "number", ListOf: "list"}
         sort = next((name for base, name in sorts.items() if isinstance(kind, base)), "text")
         if sort == "switch" and field.default is None:
@@ -118,7 +120,7 @@ def _inputs(form: Form, values: Values, trials: Trials, gone: Container[str] = (
     return inputs
 
 
-def _sampled(form: Form, inputs: list[Input], chosen: Values) -> str:
+def _sampled(form: Usage, inputs: list[Input], chosen: Values) -> str:
     """The line, with a stand-in for each thing that is needed and not yet typed."""
     values = {"story": "x"} if getattr(form.verb, "needs_story", False) else {}
     for each in inputs:
@@ -126,18 +128,18 @@ def _sampled(form: Form, inputs: list[Input], chosen: Values) -> str:
     return compose(form, values | chosen)
 
 
-def _refusal(form: Form, inputs: list[Input], chosen: Values, trials: Trials) -> Refusal | None:
+def _refusal(form: Usage, inputs: list[Input], chosen: Values, dry_runs: DryRuns) -> Refusal | None:
     """Why the rules refuse these choices, whatever the form's other lists are set to."""
     free = [it for it in inputs if it.type == "select" and it.required and it.key not in chosen]
     first = None
     for picks in islice(product(*(it.choices for it in free)), _MOST_TRIED):
         others = {it.key: pick for it, pick in zip(free, picks, strict=True)}
-        problem = trials.problem(_sampled(form, inputs, chosen | others))
+        problem = dry_runs.problem(_sampled(form, inputs, chosen | others))
         # Some verbs need one of their options before the rules will say anything.
         for option in (it for it in inputs if not it.required and it.key not in chosen):
             if isinstance(problem, BadInput):
                 tried = chosen | others | {option.key: option.stand_in}
-                problem = trials.problem(_sampled(form, inputs, tried))
+                problem = dry_runs.problem(_sampled(form, inputs, tried))
         if not isinstance(problem, Refusal):
             return None
         first = first or problem
@@ -152,18 +154,18 @@ def commands(visit: Visit, whose: Whose) -> str:
     """The forms for one character or for anyone: those legal now, and the rest with the reason."""
     visit.check_seated()
     with visit.ledger.reading() as reader:
-        trials, state = Trials(reader, visit.access), reader.state()
+        dry_runs, state = DryRuns(reader, visit.access), reader.state()
         cast = {each.id: each.name for each in state.active()}
         number = match(whose.who, cast, "character") if whose.who else 0
         who = cast.get(number, "")
         legal, refused = [], []
         for name, verb in _VERBS.items():
-            form, actor = form_of(verb), actor_of(form_of(verb))
+            form, actor = usage_of(verb), actor_of(usage_of(verb))
             allowed = visit.gm or getattr(verb, "by_players", False)
             if not allowed or game_of(verb) not in ("core", *state.rules) or (who and not actor):
                 continue
             chosen = {actor.key: who} if actor and who else {}
-            inputs = _inputs(form, chosen, trials)
+            inputs = _inputs(form, chosen, dry_runs)
             if any(it.key in chosen and who not in it.choices for it in inputs):
                 continue
             empty = any(it.required and it.type == "select" and not it.choices for it in inputs)
@@ -172,7 +174,7 @@ def commands(visit: Visit, whose: Whose) -> str:
             offer = {"id": name, "name": _title(form), "group": group_of(verb), "values": chosen}
             offer["help"] = help_of(verb).partition("\n\n")[0]
             if issubclass(verb, Command):
-                if refusal := None if empty else _refusal(form, inputs, chosen, trials):
+                if refusal := None if empty else _refusal(form, inputs, chosen, dry_runs):
                     refused.append(offer | {"help": str(refusal)})
                 if refusal or not verb.offered(state):
                     continue
@@ -184,7 +186,7 @@ def commands(visit: Visit, whose: Whose) -> str:
     return draw("commands.html", who=who, number=number, groups=groups, refused=refused)
 
 
-def _title(form: Form) -> str:
+def _title(form: Usage) -> str:
     return form.name.capitalize()
 
 
@@ -195,10 +197,10 @@ def form(visit: Visit, filled: Filled) -> str:
     if not visit.gm and not getattr(it.verb, "by_players", False):
         raise Forbidden(f'Only the GM can enter "{it.name}".')
     with visit.ledger.reading() as reader:
-        trials = Trials(reader, visit.access)
-        followed = follow(it, filled.values, filled.drawn, trials, redrawing=True)
+        dry_runs = DryRuns(reader, visit.access)
+        followed = follow(it, filled.values, filled.drawn, dry_runs, redrawing=True)
         given, gone = followed
-        inputs = _inputs(it, given, trials, gone)
+        inputs = _inputs(it, given, dry_runs, gone)
         barred: dict[str, list[str]] = {}
         chosen: Values = {}
         for index, each in enumerate(inputs):
@@ -206,15 +208,17 @@ def form(visit: Visit, filled: Filled) -> str:
                 barred[each.key] = [
                     choice
                     for choice in each.choices[:_MOST_TRIED]
-                    if _refusal(it, _inputs(it, chosen | {each.key: choice}, trials),
-                                chosen | {each.key: choice}, trials)
+                    if _refusal(it, _inputs(it, chosen | {each.key: choice}, dry_runs),
+                                chosen | {each.key: choice}, dry_runs)
                 ]  # fmt: skip
                 open_to = [choice for choice in each.choices if choice not in barred[each.key]]
                 if open_to and each.key not in given:
-                    inputs = _inputs(it, given | chosen | {each.key: open_to[0]}, trials, gone)
+                    inputs = _inputs(it, given | chosen | {each.key: open_to[0]}, dry_runs, gone)
                 chosen[each.key] = inputs[index].value
         values = given | {each.key: each.value for each in inputs}
-        line, verdict, notes = ("", followed.problem, []) if gone else _verdict(it, values, trials)
+        line, verdict, notes = (
+            ("", followed.problem, []) if gone else _verdict(it, values, dry_runs)
+        )
         return draw(
             "form.html",
             verb=filled.verb,
@@ -224,8 +228,8 @@ def form(visit: Visit, filled: Filled) -> str:
             inputs=inputs,
             barred=barred,
             values=values,
-            drawn=to_builtins(as_drawn(it, followed._replace(values=values), trials)),
-            sections=sheet_fields(values, trials) if it.remainder else [],
+            drawn=to_builtins(as_drawn(it, followed._replace(values=values), dry_runs)),
+            sections=sheet_fields(values, dry_runs) if it.remainder else [],
             story=issubclass(it.verb, Command),
             needs_story=getattr(it.verb, "needs_story", False),
             line=line,
@@ -235,13 +239,13 @@ def form(visit: Visit, filled: Filled) -> str:
         )
 
 
-def _verdict(form: Form, values: Values, trials: Trials) -> tuple[str, str, list[str]]:
+def _verdict(form: Usage, values: Values, dry_runs: DryRuns) -> tuple[str, str, list[str]]:
     """The form's line, the rules' objection to it, and notes. None while it is half filled."""
     try:
-        line, notes = as_stored(compose(form, values), trials)
+        line, notes = as_stored(compose(form, values), dry_runs)
     except BadInput:
         return "", "", []
     except Refusal as refusal:
         return "", str(refusal), []
-    problem = trials.problem(line)
+    problem = dry_runs.problem(line)
     return line, str(problem) if isinstance(problem, Refusal) else "", notes

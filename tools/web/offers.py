@@ -11,7 +11,7 @@ from ...domain.core.values import Shortcut
 from ...domain.core.verbs import tag_of
 from ...domain.engine import decide
 from ...domain.registry import SHIPPED_GAMES
-from ...ledger.notation.tokens import cut, quote
+from ...ledger.notation.tokens import quote, tokenize
 from ...ledger.permissions import Access, check_player
 from ...ledger.queries.reader import Reader
 from ...ledger.writes.dispatch import ledger_grammar
@@ -20,7 +20,7 @@ _DICE = ("d20", "2d6", "d4", "d6", "d8", "d10", "d12", "d100")
 _FOR_PLAYERS = {tag_of(verb) for verb in SHIPPED_GAMES.commands if verb.by_players}
 
 
-class Trials:
+class DryRuns:
     """Tries lines without recording them, and without rolling."""
 
     def __init__(self, reader: Reader, access: Access) -> None:
@@ -30,7 +30,7 @@ class Trials:
 
     def command(self, line: str) -> Command | None:
         """The game command that a line is, if the visitor may enter it. Raises if they may not."""
-        verb = ledger_grammar(self.reader.games).parse(cut(line), self.reader.scope()).verb
+        verb = ledger_grammar(self.reader.games).parse(tokenize(line), self.reader.scope()).verb
         if not isinstance(verb, Command):
             return None
         if self.access.players:
@@ -72,13 +72,13 @@ class Menu(NamedTuple):
     passing: bool
 
 
-def _menus(shortcuts: Iterable[Shortcut], trials: Trials, who: str = "") -> list[Menu]:
+def _menus(shortcuts: Iterable[Shortcut], dry_runs: DryRuns, who: str = "") -> list[Menu]:
     """Those that stay come first, so that nothing moves them."""
     menus: dict[tuple[bool, str], list[Shortcut]] = {(False, ""): []}
     for each in shortcuts:
         line, key = each.line.replace("{who}", who, 1), (each.passing, each.menu)
         # A menu's buttons differ only in an amount or an outcome, so the first speaks for them all.
-        if (each.menu and key in menus) or trials.permits(line, each.form):
+        if (each.menu and key in menus) or dry_runs.permits(line, each.form):
             menus.setdefault(key, []).append(each._replace(line=line))
     found = (Menu(name, buttons, passing) for (passing, name), buttons in menus.items())
     return sorted(found, key=lambda menu: menu.passing)
@@ -95,18 +95,18 @@ def _own_shortcuts(state: State, character: Character) -> Iterator[Shortcut]:
         yield Shortcut(dice, f"roll {{who}} {dice}", "Roll")
 
 
-def character_menus(trials: Trials, character: Character) -> list[Menu]:
-    if not trials.plays(character):
+def character_menus(dry_runs: DryRuns, character: Character) -> list[Menu]:
+    if not dry_runs.plays(character):
         return []
     who = quote(character.name, always=True)
-    return _menus(_own_shortcuts(trials.state, character), trials, who)
+    return _menus(_own_shortcuts(dry_runs.state, character), dry_runs, who)
 
 
-def table_menus(trials: Trials) -> list[Menu]:
-    state = trials.state
+def table_menus(dry_runs: DryRuns) -> list[Menu]:
+    state = dry_runs.state
     shortcuts = [
         each for game in state.rules for each in SHIPPED_GAMES[game].shortcuts(state, None)
     ]
-    if not trials.access.players:
+    if not dry_runs.access.players:
         shortcuts += [Shortcut(dice, f"roll {dice}", "Roll") for dice in _DICE]
-    return _menus(shortcuts, trials)
+    return _menus(shortcuts, dry_runs)

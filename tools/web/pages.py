@@ -31,12 +31,12 @@ def _board(state: State, title: str) -> dict[str, Any]:
 def table(visit: Visit) -> str:
     with visit.ledger.reading() as reader:
         # Every screen asks at the same moment, and most share a view.
-        return visit.venue.kept(reader, visit.access, lambda: _table(visit, reader))
+        return visit.campaign.kept(reader, visit.access, lambda: _table(visit, reader))
 
 
 def _table(visit: Visit, reader: Reader) -> str:
-    state, trials = reader.state(), offers.Trials(reader, visit.access)
-    kept = visit.venue.kept
+    state, dry_runs = reader.state(), offers.DryRuns(reader, visit.access)
+    kept = visit.campaign.kept
     entries = kept(reader, "entries", lambda: [narrate(it) for it in reader.latest(LATEST)[::-1]])
     return draw_page(
         "table.html",
@@ -44,8 +44,8 @@ def _table(visit: Visit, reader: Reader) -> str:
         reader,
         **kept(reader, "board", lambda: _board(state, reader.title)),
         entries=entries,
-        menus={it.name: offers.character_menus(trials, it) for it in state.active()},
-        table_menus=[] if visit.watching else offers.table_menus(trials),
+        menus={it.name: offers.character_menus(dry_runs, it) for it in state.active()},
+        table_menus=[] if visit.watching else offers.table_menus(dry_runs),
         games={name: (it.game.title, name in state.rules) for name, it in SHIPPED_GAMES.items()},
         may_undo=visit.gm or bool(player_undo.undoable(reader, visit.access.seat)),
         may_redo=bool(

@@ -12,7 +12,7 @@ from starlette.responses import StreamingResponse
 from ...domain.core.errors import StorageError
 from ...ledger.queries.reader import Reader
 from .links import GM, Link
-from .visits import Venue, stamp_of
+from .visits import ServedCampaign, stamp_of
 
 _POLL = 0.05  # seconds between looks for what other programs wrote
 _API_PING, _PAGE_PING = 10, 1  # seconds between signs of life; a page must soon notice their end
@@ -41,8 +41,8 @@ class _Beat(NamedTuple):
 class Pulse:
     """One look at the store serves every stream, and none is made while nobody listens."""
 
-    def __init__(self, venue: Venue, report: Callable[[str], None]) -> None:
-        self._venue, self._report = venue, report
+    def __init__(self, campaign: ServedCampaign, report: Callable[[str], None]) -> None:
+        self._campaign, self._report = campaign, report
         self._beat: _Beat | None = None  # None while the campaign cannot be read
         self._listeners: dict[asyncio.Event, _Beat | None] = {}  # with the beat that each last had
         self._due = asyncio.Event()
@@ -87,8 +87,8 @@ class Pulse:
 
     def _look(self) -> _Beat | None:
         try:
-            tokens = frozenset(link.token for link in self._venue.links.all().values())
-            with self._venue.ledger.reading() as reader:
+            tokens = frozenset(link.token for link in self._campaign.links.all().values())
+            with self._campaign.ledger.reading() as reader:
                 if self._beat and self._beat.seal == reader.seal:
                     return self._beat._replace(tokens=tokens)
                 public = Reader(reader.history, players=True)

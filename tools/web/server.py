@@ -12,17 +12,17 @@ import uvicorn
 from ...domain.core.errors import BadInput
 from ...domain.core.names import listed
 from ..terminal.screen import Screen
-from ..verbs.context import Desk
+from ..verbs.context import Context
 from .addresses import Address, address_of, listen
 from .app import application
 from .links import GM, WATCH, Link
 from .qr_codes import print_code
-from .visits import Venue
+from .visits import ServedCampaign
 
 
 class Server(uvicorn.Server):
-    def __init__(self, venue: Venue, report: Callable[[str], None]) -> None:
-        self.app = application(venue, report)
+    def __init__(self, campaign: ServedCampaign, report: Callable[[str], None]) -> None:
+        self.app = application(campaign, report)
         super().__init__(
             uvicorn.Config(
                 self.app,
@@ -40,30 +40,32 @@ class Server(uvicorn.Server):
         await super().shutdown(sockets)
 
 
-def serve(desk: Desk, host: str, port: int, url: str) -> int:
-    if desk.branch:
+def serve(context: Context, host: str, port: int, url: str) -> int:
+    if context.branch:
         raise BadInput("The table follows the working branch, so serve takes no --branch.")
-    ledger = desk.ledger
-    place = ledger.history.store.name if "://" in desk.location else Path(desk.location).resolve()
+    ledger = context.ledger
+    place = (
+        ledger.history.store.name if "://" in context.location else Path(context.location).resolve()
+    )
     with listen(host, port) as listener:
         address = address_of(host, listener.getsockname()[1], url)
-        venue = Venue(ledger, str(place), address)
-        server = Server(venue, _reporter(desk.err))
+        campaign = ServedCampaign(ledger, str(place), address)
+        server = Server(campaign, _reporter(context.err))
         # Uvicorn raises a signal again once it has stopped, and the campaign is still to be closed.
         for name in ("SIGINT", "SIGTERM", "SIGHUP", "SIGBREAK"):
             number = getattr(signal, name, None)
             if number and signal.getsignal(number) != signal.SIG_IGN:
                 signal.signal(number, server.handle_exit)
-        links = venue.invite()
-        if desk.json:
+        links = campaign.invite()
+        if context.json:
             tokens = {link.holder: link.token for _, link in links}
-            desk.out.json(
+            context.out.json(
                 {"url": address.url, "gm_token": tokens[GM], "watch_token": tokens[WATCH]}
             )
             for name, link in links[2:]:
-                desk.out.json({"player": name, "token": link.token})
+                context.out.json({"player": name, "token": link.token})
         else:
-            _announce(desk.out, ledger.last_seen().title, address, links)
+            _announce(context.out, ledger.last_seen().title, address, links)
         gc.freeze()  # or each full collection would pause the table to walk all that is loaded
         server.run([listener])
     return 0

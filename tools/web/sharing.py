@@ -22,19 +22,19 @@ def _code(url: str) -> Markup:
 
 
 def share(visit: Visit) -> str:
-    venue = visit.venue
-    invited = venue.invite() if visit.gm else []
+    campaign = visit.campaign
+    invited = campaign.invite() if visit.gm else []
     held = {link.holder for _, link in invited}
-    idle = [link for link in venue.links.all().values() if visit.gm and link.holder not in held]
+    idle = [link for link in campaign.links.all().values() if visit.gm and link.holder not in held]
     with visit.ledger.reading() as reader:
         return draw_page(
             "share.html",
             visit,
             reader,
-            links=[(name, link, venue.address.link(link.token)) for name, link in invited],
+            links=[(name, link, campaign.address.link(link.token)) for name, link in invited],
             idle=idle,
-            local=venue.address.local,
-            others=venue.address.others,
+            local=campaign.address.local,
+            others=campaign.address.others,
             code=_code,
             formats=FORMATS.values(),
         )
@@ -47,18 +47,18 @@ class LinkChange(Struct, frozen=True):
 
 def change_link(visit: Visit, change: LinkChange) -> str:
     visit.check_gm()
-    venue = visit.venue
-    link = next((it for it in venue.links.all().values() if it.id == change.link), None)
+    campaign = visit.campaign
+    link = next((it for it in campaign.links.all().values() if it.id == change.link), None)
     if link is None:
         raise BadInput("That link has been revoked already.")
     if change.seat:
-        name = venue.seats().get(change.seat)
+        name = campaign.seats().get(change.seat)
         if not name or link.holder in (GM, WATCH, change.seat):
             raise BadInput("Only a player's link can be given, and only to another player.")
-        venue.links.move(link, change.seat, name)
+        campaign.links.move(link, change.seat, name)
         return draw("done.html", text=f"That link is now {name}'s.", go="")
-    venue.links.revoke(link)
-    go = f"/?token={venue.links.of(GM, link.name).token}" if link.holder == GM else ""
+    campaign.links.revoke(link)
+    go = f"/?token={campaign.links.of(GM, link.name).token}" if link.holder == GM else ""
     return draw("done.html", text="That link no longer works.", go=go)
 
 
@@ -71,7 +71,7 @@ def export(visit: Visit, asked: Download) -> Response:
     if asked.view == "gm":
         visit.check_gm()
     wanted = FORMATS[match(asked.format, {name: name for name in FORMATS}, "format")]
-    with visit.venue.archive.acting(Access(players=asked.view != "gm")).reading() as reader:
+    with visit.campaign.archive.acting(Access(players=asked.view != "gm")).reading() as reader:
         content = b"".join(wanted.render(reader))
     name = f"{slug(reader.title)}-{wanted.name}{'-gm' * (asked.view == 'gm')}{wanted.suffix}"
     disposition = f"attachment; filename*=UTF-8''{quote(name, safe='')}"

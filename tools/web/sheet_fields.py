@@ -8,10 +8,10 @@ from ...domain.core.errors import LedgerError, Refusal
 from ...domain.core.names import slug
 from ...domain.core.state import Character, State
 from ...domain.registry import SHIPPED_GAMES
-from ...ledger.notation.tokens import Phrase, Word, cut, quote, uncut
+from ...ledger.notation.tokens import Phrase, Word, quote, tokenize, untokenize
 from ...projections.sheets import sheet
 from ...projections.values import all_values, shown, value_at
-from .offers import Trials
+from .offers import DryRuns
 
 FIELD = "field:"  # sets a sheet's words apart from a form's own
 _OPEN_SECTIONS = 3
@@ -25,22 +25,22 @@ class Box(NamedTuple):
     now: str
 
 
-def _subject(values: dict[str, str], trials: Trials) -> tuple[State, Character | None]:
+def _subject(values: dict[str, str], dry_runs: DryRuns) -> tuple[State, Character | None]:
     """The character who is being set, or else a blank one."""
     if "who" in values:
-        cast = trials.state.characters.values()
-        return trials.state, next((it for it in cast if it.name == values["who"]), None)
+        cast = dry_runs.state.characters.values()
+        return dry_runs.state, next((it for it in cast if it.name == values["who"]), None)
     rules = f" rules={quote(values['rules'])}" if values.get("rules") else ""
     try:
-        state = trials.outcome(f'character add "A blank sheet"{rules}')
+        state = dry_runs.outcome(f'character add "A blank sheet"{rules}')
     except LedgerError:
-        return trials.state, None
+        return dry_runs.state, None
     return state, state.characters[max(state.characters)]
 
 
-def sheet_fields(values: dict[str, str], trials: Trials) -> list[tuple[str, list[Box]]]:
+def sheet_fields(values: dict[str, str], dry_runs: DryRuns) -> list[tuple[str, list[Box]]]:
     """The first sections of the sheet, and last, with no name, all the other fields."""
-    state, character = _subject(values, trials)
+    state, character = _subject(values, dry_runs)
     if not character or not character.game:
         return [("", [])]
     ruleset, prefix = SHIPPED_GAMES[character.game], slug(character.name) + "."
@@ -63,17 +63,17 @@ def sheet_fields(values: dict[str, str], trials: Trials) -> list[tuple[str, list
     return [*sections.items(), ("", [box(key, key) for key in left])]
 
 
-def as_stored(line: str, trials: Trials) -> tuple[str, list[str]]:
+def as_stored(line: str, dry_runs: DryRuns) -> tuple[str, list[str]]:
     """The line that makes a sheet show the numbers typed in `line`, and a note on each difference.
 
     Some numbers are stored without what the sheet adds to them, as soak is without armor. The
     notation takes the stored number, but a form's boxes stand for the sheet.
     """
-    phrase = cut(line)
+    phrase = tokenize(line)
     typed = {
         it.key: int(it.text) for it in phrase.words if it.key and _PLAIN_NUMBER.fullmatch(it.text)
     }
-    stored, found = typed, _numbers_shown(phrase, typed, trials) if typed else {}
+    stored, found = typed, _numbers_shown(phrase, typed, dry_runs) if typed else {}
     if found.items() <= typed.items():
         return line, []
     first, meant = found, {key: typed[key] for key in found}
@@ -81,9 +81,9 @@ def as_stored(line: str, trials: Trials) -> tuple[str, list[str]]:
         stored = {key: max(0, stored[key] + meant[key] - found[key]) for key in meant}
         words = (it._replace(text=str(stored.get(it.key, it.text))) for it in phrase.words)
         phrase = Phrase(tuple(words), phrase.story)
-        found = first | _numbers_shown(phrase, meant, trials)
+        found = first | _numbers_shown(phrase, meant, dry_runs)
         if found == meant:
-            return uncut(phrase), [
+            return untokenize(phrase), [
                 f"The sheet adds {number - stored[key]} to {key}, so {stored[key]} is stored and "
                 f"{number} is shown."
                 for key, number in meant.items()
@@ -98,15 +98,15 @@ def as_stored(line: str, trials: Trials) -> tuple[str, list[str]]:
     raise Refusal("core.out-of-range", f"{key} cannot be {meant[key]}. {why}")
 
 
-def _numbers_shown(phrase: Phrase, typed: dict[str, int], trials: Trials) -> dict[str, int]:
+def _numbers_shown(phrase: Phrase, typed: dict[str, int], dry_runs: DryRuns) -> dict[str, int]:
     """What the sheet would show for those keys, if the phrase writes on a sheet and can be done."""
     waiver = Word("trial", key="waive")  # the GM may yet waive what the rules refuse
-    line = uncut(Phrase((*phrase.words, waiver), phrase.story))
+    line = untokenize(Phrase((*phrase.words, waiver), phrase.story))
     try:
-        command = trials.command(line)
+        command = dry_runs.command(line)
         if not isinstance(command, AddCharacter | SetFields):
             return {}
-        state = trials.outcome(line)
+        state = dry_runs.outcome(line)
         who = command.who if isinstance(command, SetFields) else max(state.characters)
         found = {key: value_at(state, f"{slug(state.characters[who].name)}.{key}") for key in typed}
     except LedgerError:

@@ -27,7 +27,7 @@ def stamp_of(reader: Reader) -> str:
     return reader.token if reader.players else reader.seal[:16]
 
 
-class Venue:
+class ServedCampaign:
     def __init__(self, ledger: Ledger, place: str, address: Address) -> None:
         self.ledger = ledger
         self.address = address
@@ -82,7 +82,7 @@ class Venue:
 
 @dataclass
 class Visit:
-    venue: Venue
+    campaign: ServedCampaign
     link: Link
     access: Access
     ledger: Ledger
@@ -98,7 +98,7 @@ class Visit:
 
     @property
     def archive(self) -> Ledger:
-        return self.venue.archive.acting(self.access)
+        return self.campaign.archive.acting(self.access)
 
     def check_gm(self) -> None:
         if not self.gm:

@@ -12,7 +12,7 @@ from string import Template
 from ....domain.core.names import counted
 from ....ledger.queries.reader import Reader
 from ..branch_tree import limbs
-from ..edition import SECRETS, Edition, Filters
+from ..edition import SECRETS, ExportSource, Filters
 from .branches import drawing
 from .chronicle import chronicle
 from .markup import text
@@ -24,7 +24,7 @@ def _asset(name: str) -> str:
     return files(__name__).joinpath(name).read_text(encoding="utf-8")
 
 
-def _summary(edition: Edition) -> str:
+def _summary(edition: ExportSource) -> str:
     sessions = [each for each in edition.timeline.sessions if each.number]
     scenes = {each.number for it in edition.timeline.sessions for each in it.scenes if each.kind}
     parts = [counted(len(sessions), "session")] * bool(sessions)
@@ -34,7 +34,7 @@ def _summary(edition: Edition) -> str:
 
 
 def write(reader: Reader, filters: Filters) -> Iterator[str]:
-    edition = Edition(reader, filters)
+    edition = ExportSource(reader, filters)
     tree = limbs(reader) if len(reader.branches) > 1 else []
     warning = SECRETS if tree else edition.warning(sheets=True)
     script = '"use strict";\n' + "\n".join(map(_asset, _SCRIPTS))
