@@ -1,49 +1,50 @@
-"""The game in docs/adding-a-game.md, installed as the page says in a copy of the package."""
+"""The game in docs/adding-a-game.md, loaded from a folder outside the package."""
 
 import re
-import shutil
-import subprocess
-import sys
+import runpy
 from pathlib import Path
 
-from campaign_ledger.domain.registry import SHIPPED_GAMES
+import pytest
 
-ROOT = Path(__file__).parents[1]
-PLAY = """
-import sys
-from campaign_ledger.ledger import Ledger
+from campaign_ledger.domain.games import SHIPPED
+from campaign_ledger.domain.registry import SHIPPED_GAMES, Registry
+from campaign_ledger.ledger import BadInput, Ledger, StorageError
 
-with Ledger.create("luck.campaign") as ledger:
-    ledger.run(sys.stdin.read())
-with Ledger.open("luck.campaign") as ledger:
-    print(ledger.do("push nim 2"))
-"""
+PAGE = (Path(__file__).parents[1] / "docs" / "adding-a-game.md").read_text("utf-8")
+BLOCKS = dict(re.findall(r"^```(\w+)\n(.*?)^```", PAGE, re.DOTALL | re.MULTILINE))
 
 
-def test_the_example_game_loads_plays_and_replays(tmp_path):
-    page = (ROOT / "docs" / "adding-a-game.md").read_text("utf-8")
-    blocks = dict(re.findall(r"^```(\w+)\n(.*?)^```", page, re.DOTALL | re.MULTILINE))
-    package = tmp_path / "campaign_ledger"
-    for layer in ("domain", "projections", "ledger"):
-        shutil.copytree(ROOT / layer, package / layer)
-    (package / "__init__.py").touch()
-    (game := package / "domain" / "luck").mkdir()
-    (game / "rules.toml").write_text(blocks["toml"], "utf-8")
-    (game / "__init__.py").write_text(blocks["python"], "utf-8")
-    games = package / "domain" / "games.py"
-    listed = r"from . import luck\n\1luck.RULESET, "
-    source = re.sub(r"^(_SHIPPED.*?= \[)", listed, games.read_text("utf-8"), flags=re.MULTILINE)
-    games.write_text(source, "utf-8")
+@pytest.fixture
+def luck(tmp_path):
+    (folder := tmp_path / "luck").mkdir()
+    (folder / "rules.toml").write_text(BLOCKS["toml"], "utf-8")
+    (folder / "__init__.py").write_text(BLOCKS["python"], "utf-8")
+    return runpy.run_path(str(folder / "__init__.py"))["RULESET"]
 
-    played = subprocess.run(
-        [sys.executable, "-c", PLAY],
-        input=blocks["text"],
-        cwd=tmp_path,
-        capture_output=True,
-        text=True,
-    )
 
-    assert played.returncode == 0, played.stderr
-    assert "Nim pushes their luck." in played.stdout
-    assert "luck 5 -> 3" in played.stdout
+@pytest.mark.parametrize("others", [(), SHIPPED], ids=["alone", "with the shipped games"])
+def test_the_example_game_loads_plays_and_replays(tmp_path, luck, others):
+    games, path = Registry([*others, luck]), tmp_path / "luck.campaign"
+    with Ledger.create(path, games=games) as ledger:
+        ledger.run(BLOCKS["text"])
+    with Ledger.open(path, games=games) as ledger:
+        answer = str(ledger.do("push nim 2"))
+    assert "Nim pushes their luck." in answer
+    assert "luck 5 -> 3" in answer
+
+
+def test_other_campaigns_do_not_get_the_game(tmp_path, luck):
+    with Ledger.create(tmp_path / "luck.campaign", rules=["luck"], games=Registry([luck])) as it:
+        it.do("character add Nim")
     assert "luck" not in SHIPPED_GAMES
+    with Ledger.create() as ledger, pytest.raises(BadInput, match='no game "luck"'):
+        ledger.do("rules add luck")
+    with pytest.raises(StorageError, match="upgrade"):
+        Ledger.open(tmp_path / "luck.campaign")
+
+
+def test_a_registry_refuses_two_games_of_one_name_and_a_foreign_tag(luck):
+    with pytest.raises(ValueError, match="two games called luck"):
+        Registry([luck, luck])
+    with pytest.raises(ValueError, match='must start with "luck'):
+        Registry([type(luck)(SHIPPED[0].commands, luck.events)])
