@@ -17,7 +17,7 @@ def all_that_players_get(script):
                 for step in reader.steps()
                 for told in [narrate(step)]
             ]
-    return msgspec.json.encode(seen)
+    return msgspec.json.encode(seen, enc_hook=list)  # a state lists its games by name
 
 
 @pytest.mark.parametrize(

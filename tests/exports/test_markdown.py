@@ -142,7 +142,7 @@ def test_a_recap_that_must_choose_takes_the_fuller_stories(evening):
 
 
 def test_a_highlight_leaves_out_how_a_pool_was_built(table):
-    table.play((TESTS.parent / "tools/demos/genesys.play").read_text(encoding="utf-8"))
+    table.play((TESTS.parent / "domain/games/genesys/demo.play").read_text(encoding="utf-8"))
     assert "Pool " in text_of(table, "markdown")
     assert "casts Enchant" in (recap := text_of(table, "recap")) and "Pool " not in recap
 
@@ -160,5 +160,5 @@ def test_a_recap_does_not_read_the_sessions_before_it(evening, monkeypatch):
 
 
 def test_a_highlight_does_not_repeat_the_heading_above_it(table):
-    table.play((TESTS.parent / "tools/demos/rest.play").read_text(encoding="utf-8"))
+    table.play((TESTS.parent / "domain/games/rest/demo.play").read_text(encoding="utf-8"))
     assert "Fenn finishes" in (recap := text_of(table, "recap")) and "begins" not in recap
