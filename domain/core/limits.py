@@ -10,7 +10,7 @@ ERRORS = 20  # that are reported for one file
 
 # Files. Each is low enough that going past it is found within a few seconds.
 NESTING = 50
-SCRIPT_BYTES = 200_000_000
+SCRIPT_BYTES = 100_000_000
 RULE_FILE_BYTES = 1_000_000
 SETTINGS = 1_000
 FILES = 20_000

@@ -55,10 +55,10 @@ def read(path: Path, encoding: str) -> Journal:
     parts, unclosed = comments.cut(markdown.read(text, str(path)))
     parts = [each._replace(secret=True) if each.number <= hidden_lines else each for each in parts]
     beats = flat = top + _beats(path, parts)
+    _check_names(path, beats)
     flat_parts = comments.cut(markdown.read(text, str(path), flat=True), flat=True).parts
     if _texts(flat_parts) != _texts(parts):
         flat = top + _beats(path, flat_parts)
-    _check_names(path, beats)
     return Journal(path, beats, flat, day, unclosed=unclosed, notes=file.notes)
 
 

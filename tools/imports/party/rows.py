@@ -43,8 +43,8 @@ def read(path: Path, encoding: str) -> Sheet:
     every, notes = _grids(path, encoding)
     headed = [(grid, start) for grid in every if (start := _header_of(grid)) is not None]
     if not headed:
+        _check_whole(path, *(grid for grid in every if not grid.rows))
         if not any(grid.rows for grid in every):
-            _check_whole(path, *every)
             raise BadInput(f"{path} is empty.")
         raise BadInput(
             f'{path} has no column headed "name". A party sheet has a row of headings, as in '
