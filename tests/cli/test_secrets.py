@@ -14,8 +14,8 @@ from campaign_ledger.ledger import Forbidden, Ledger, LedgerError
 from campaign_ledger.ledger.notation.usages import usage_of
 from campaign_ledger.ledger.permissions import Access
 from campaign_ledger.tools.exports import FORMATS
+from campaign_ledger.tools.verbs.base import Query
 from campaign_ledger.tools.verbs.catalog import TOOLS
-from campaign_ledger.tools.verbs.context import Query
 from tests.conftest import seeded_roller
 from tests.random_play import random_line
 

@@ -10,8 +10,8 @@ from campaign_ledger.domain.registry import SHIPPED_GAMES
 from campaign_ledger.ledger.notation.tokens import tokenize
 from campaign_ledger.ledger.notation.usages import usage_of
 from campaign_ledger.ledger.writes.dispatch import ledger_grammar
+from campaign_ledger.tools.verbs.base import Query
 from campaign_ledger.tools.verbs.catalog import TOOLS
-from campaign_ledger.tools.verbs.context import Query
 from campaign_ledger.tools.web.forms import compose
 from campaign_ledger.tools.web.sheet_fields import FIELD
 from tests.web.conftest import MARKER, STAGE

@@ -3,7 +3,8 @@
 from typing import Literal
 
 from ...domain.core.errors import BadInput
-from ..verbs.context import Context, Tool
+from ..verbs.base import Tool
+from ..verbs.context import Context
 
 
 class Play(Tool, frozen=True):

@@ -1,6 +1,7 @@
 """The verb that opens the web table."""
 
-from ..verbs.context import Context, Tool
+from ..verbs.base import Tool
+from ..verbs.context import Context
 
 
 class Serve(Tool, frozen=True):

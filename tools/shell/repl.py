@@ -14,8 +14,9 @@ from ...domain.core import limits
 from ...domain.core.errors import BadInput, LedgerError, StorageError
 from ...ledger.files.text import SAMPLE, check_size, stream_encoding
 from ...ledger.notation.tokens import Phrase, Word, tokenize, untokenize
+from ..verbs.base import Query
 from ..verbs.catalog import FLAGS, GRAMMAR, HELP_FLAGS, execute, report
-from ..verbs.context import PLAYERS, Context, Query
+from ..verbs.context import PLAYERS, Context
 from ..verbs.export import Export
 from .feed import Feed
 

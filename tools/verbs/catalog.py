@@ -14,43 +14,68 @@ from ...ledger.writes import dispatch
 from ...ledger.writes.corrections import Correction
 from ..cli import play, serve
 from ..terminal.progress_bar import BAR
-from . import backup, export, log, odds, record, run, status, verify
-from .context import Context, Tool
+from . import record
+from .audit import Audit
+from .backup import Backup
+from .base import Tool
+from .branches import Branches
+from .clocks import Clocks
+from .context import Context
+from .copy import Copy
+from .cycles import Cycles
 from .demo import Demo
+from .diff import Diff
+from .export import Export
+from .get import Get
 from .help import Help
 from .import_ import Import
+from .init import Init
+from .log import Log
+from .odds import ShowOdds
+from .operations import Operations
+from .replay import Replay
+from .rules_show import ShowRules
+from .run import Run
+from .salvage import Salvage
+from .seal import Seal
+from .sheet import ShowSheet
+from .show import Show
+from .stats import Stats
+from .status import Status
+from .verify import Verify
+from .why import Explain
 
 TOOLS: list[type[Tool]] = [
-    run.Init,
+    Init,
     Demo,
-    run.Run,
+    Run,
     serve.Serve,
     Import,
     play.Play,
     play.Completion,
     Help,
-    status.Status,
-    status.ShowSheet,
-    status.Clocks,
-    status.Cycles,
-    status.Get,
-    status.ShowRules,
-    odds.ShowOdds,
-    log.Log,
-    log.Show,
-    log.Replay,
-    log.Branches,
-    log.Operations,
-    log.Explain,
-    log.Diff,
-    log.Stats,
-    verify.Verify,
-    verify.Seal,
-    verify.Audit,
-    backup.Backup,
-    backup.Copy,
-    backup.Salvage,
-    export.Export,
+    Status,
+    ShowSheet,
+    Clocks,
+    Cycles,
+    Get,
+    ShowRules,
+    ShowOdds,
+    Log,
+    Show,
+    Replay,
+    Branches,
+    Operations,
+    Explain,
+    Diff,
+    Stats,
+    Verify,
+    Seal,
+    Audit,
+    Backup,
+    Copy,
+    Salvage,
+    Export,
 ]
 GRAMMAR = Grammar([*TOOLS, *dispatch.ledger_grammar(SHIPPED_GAMES).verbs])
 _TOOL_WORDS = {tool.usage.split()[0] for tool in TOOLS}

@@ -1,15 +1,12 @@
-"""What a verb of the `campaign` command has at hand, and the bases of those verbs."""
+"""What a verb has at hand: the options, the open campaign and the output."""
 
 import os
 import sys
 from dataclasses import dataclass, field
-from typing import Any, ClassVar
 
-from ...domain.core.errors import BadInput, Forbidden, StorageError
+from ...domain.core.errors import BadInput, StorageError
 from ...domain.core.names import listed
-from ...domain.core.verbs import Verb
 from ...ledger import Ledger
-from ...ledger.queries.reader import Reader
 from ...ledger.storage import campaign_files
 from ..terminal.screen import Screen
 
@@ -88,51 +85,3 @@ class Context:
         if self.opened:
             self.opened.close()
             self.opened = None
-
-
-class Tool(Verb, frozen=True):
-    """A verb of the `campaign` command that is not part of the record's own language."""
-
-    job: ClassVar[str]  # its heading in the help
-    for_players: ClassVar[bool] = False
-    previews: ClassVar[bool] = False  # it honours --dry-run, or never writes
-
-    def run(self, context: Context) -> int:
-        """Do the job, and give the exit status."""
-        raise NotImplementedError
-
-    def permit(self, context: Context) -> None:
-        verb = self.usage.split()[0]
-        if context.players and not self.for_players:
-            raise Forbidden(f'Only the GM can use "{verb}".')
-        if context.dry_run and not self.previews:
-            raise BadInput(f"{verb} has no --dry-run.")
-
-
-class Query(Tool, frozen=True):
-    """A verb that only reads, and only through a `Reader`: that is what keeps the secrets."""
-
-    for_players = True
-    previews = True
-
-    def read(self, reader: Reader) -> Any:
-        """The answer, as `--json` gives it."""
-        raise NotImplementedError
-
-    def draw(self, answer: Any, screen: Screen) -> None:
-        raise NotImplementedError
-
-    def failed(self, answer: Any) -> bool:
-        return False
-
-    def run(self, context: Context) -> int:
-        with context.ledger.reading() as reader:
-            answer = self.read(reader)
-        return self.give(answer, context)
-
-    def give(self, answer: Any, context: Context) -> int:
-        if context.json:
-            context.out.json(answer)
-        else:
-            self.draw(answer, context.out)
-        return int(self.failed(answer))

@@ -14,9 +14,11 @@ from ...projections.narration import sentences
 from ...projections.selection import Selection
 from ...projections.sheets import Sheet, status
 from ..terminal.screen import Screen
-from .context import Context, Tool
-from .run import GameName
-from .status import ShowSheet, Status
+from .arguments import GameName
+from .base import Tool
+from .context import Context
+from .sheet import ShowSheet
+from .status import Status
 
 REQUEST = "campaign-demo"  # the request id of every row that a demo's script makes
 

@@ -8,7 +8,8 @@ from ...domain.core.errors import BadInput
 from ...domain.core.names import listed, match, slug
 from ...ledger.notation.deferred_fields import Deferred, Someone
 from ...ledger.queries.reader import Reader
-from .context import Context, Tool
+from .base import Tool
+from .context import Context
 
 if TYPE_CHECKING:
     from ..exports import Filters, Format

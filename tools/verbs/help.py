@@ -16,7 +16,8 @@ from ...ledger.notation.grammar import Grammar
 from ...ledger.notation.tokens import Word
 from ...ledger.notation.usages import Usage, usage_of
 from ...ledger.writes.dispatch import CHECKS
-from .context import Context, Tool
+from .base import Tool
+from .context import Context
 
 OPTIONS = (
     ("-c FILE|URL", "The campaign; else $CAMPAIGN, else the folder's only *.campaign"),

@@ -13,8 +13,9 @@ from ...ledger.files.text import encoding_notes
 from ...ledger.notation.deferred_fields import Deferred
 from ...ledger.notation.tokens import quote
 from ...ledger.storage import NoCampaign, campaign_files, create_store, shown_name
-from .context import Context, Tool
-from .run import Encoding, FileName
+from .arguments import Encoding, FileName
+from .base import Tool
+from .context import Context
 
 if TYPE_CHECKING:
     from ..imports.importer import Report

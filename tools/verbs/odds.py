@@ -13,7 +13,8 @@ from ...domain.games.genesys.odds import odds
 from ...domain.games.genesys.state import GAME
 from ...ledger.queries.reader import Reader
 from ..terminal.screen import Screen
-from .context import Context, Query
+from .base import Query
+from .context import Context
 
 _LABELS = {
     "success": "Success",

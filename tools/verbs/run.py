@@ -1,80 +1,25 @@
-"""Starting a campaign, and running a script in one."""
+"""`run`: run a script."""
 
-import os
 import sys
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Any
 
 from msgspec.structs import asdict, replace
 
 from ...domain.core import limits
 from ...domain.core.errors import BadInput
-from ...domain.core.field_types import ParsedText
-from ...domain.core.names import counted, listed
-from ...domain.registry import SHIPPED_GAMES
-from ...ledger import Ledger
-from ...ledger.files.text import Text, check_size, decode, encoding_named, read_text
-from ...ledger.notation.deferred_fields import Deferred
-from ...ledger.notation.tokens import Phrase, quote
+from ...domain.core.names import counted
+from ...ledger.files.text import Text, check_size, decode, read_text
+from ...ledger.notation.tokens import Phrase
 from ...ledger.queries.reader import Reader
-from ...ledger.storage import campaign_files, is_address
 from ...ledger.writes.receipts import receipt
 from ...ledger.writes.scripts import ScriptResult
 from ...ledger.writes.writer import WriteResult
-from .context import Context, Query, Tool
+from .arguments import Encoding, FileName
+from .base import Query, Tool
+from .context import Context
 
-FileName = Annotated[str, ParsedText(str)]
-Encoding = Annotated[str, ParsedText(encoding_named)]
-GameName = Annotated[str, Deferred(lambda scope: list(SHIPPED_GAMES))]
 _MOST_ECHOED = 40
-
-
-def new_location(typed: str, suffix: str = ".campaign") -> str:
-    """Where a new campaign goes: a bare file name gets its suffix."""
-    if is_address(typed):
-        return typed
-    if typed.endswith(("/", os.sep)) or Path(typed).name in ("", ".."):
-        raise BadInput(f'"{typed}" is a folder. Give the name of a new file.')
-    return typed if Path(typed).suffix else typed + suffix
-
-
-class Init(Tool, frozen=True):
-    """Start a campaign in a new file, with the games that `rules` lists."""
-
-    usage = "init [FILE]"
-    example = 'init harbour.campaign --title "Salt and Glass" --rules progeny'
-    job = "Start"
-
-    file: FileName = ""
-    title: str = ""
-    rules: tuple[GameName, ...] = ()
-
-    def run(self, context: Context) -> int:
-        location = self.file or context.named
-        if not location:
-            raise BadInput(f"init needs the name of a new file.\n  Example: {self.example}")
-        if self.file:
-            location = new_location(location)
-        with (
-            Ledger.create(
-                location, title=self.title, rules=self.rules, by=context.by or "GM"
-            ) as ledger,
-            ledger.reading() as reader,
-        ):
-            name, games = reader.history.store.name, list(reader.state().rules)
-        alone = campaign_files() == [Path(name)]
-        implied = location == os.environ.get("CAMPAIGN") or (alone and not context.named)
-        command = "campaign" if implied else f"campaign -c {quote(name)}"
-        steps = [f"rules add {'|'.join(SHIPPED_GAMES)}   (or no game)"]
-        steps = steps * (not games) + [
-            "character add NAME FIELD=VALUE...   (the fields: help character add)",
-            "session start",
-            "scene start TITLE",
-        ]
-        rules = f", with the {listed(game.title() for game in games)} rules" * bool(games)
-        text = "\n  ".join([f"Started {name}{rules}. Next:", *(f"{command} {s}" for s in steps)])
-        context.answer({"campaign": name, "title": reader.title, "rules": games}, text)
-        return 0
 
 
 class Run(Tool, frozen=True):

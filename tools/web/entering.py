@@ -18,8 +18,8 @@ from ...ledger.writes.corrections import Conflicts, Correction
 from ...ledger.writes.undo import Redo, Undo
 from ...projections.prose import preview_lines
 from ..terminal.screen import Screen
+from ..verbs.base import Query, Tool
 from ..verbs.catalog import GRAMMAR, tool_for
-from ..verbs.context import Query, Tool
 from .api import RequestId
 from .drawing import draw
 from .forms import Filled, line_of

@@ -1,0 +1,53 @@
+"""`init`: start a campaign."""
+
+import os
+from pathlib import Path
+
+from ...domain.core.errors import BadInput
+from ...domain.core.names import listed
+from ...domain.registry import SHIPPED_GAMES
+from ...ledger import Ledger
+from ...ledger.notation.tokens import quote
+from ...ledger.storage import campaign_files
+from .arguments import FileName, GameName, new_location
+from .base import Tool
+from .context import Context
+
+
+class Init(Tool, frozen=True):
+    """Start a campaign in a new file, with the games that `rules` lists."""
+
+    usage = "init [FILE]"
+    example = 'init harbour.campaign --title "Salt and Glass" --rules progeny'
+    job = "Start"
+
+    file: FileName = ""
+    title: str = ""
+    rules: tuple[GameName, ...] = ()
+
+    def run(self, context: Context) -> int:
+        location = self.file or context.named
+        if not location:
+            raise BadInput(f"init needs the name of a new file.\n  Example: {self.example}")
+        if self.file:
+            location = new_location(location)
+        with (
+            Ledger.create(
+                location, title=self.title, rules=self.rules, by=context.by or "GM"
+            ) as ledger,
+            ledger.reading() as reader,
+        ):
+            name, games = reader.history.store.name, list(reader.state().rules)
+        alone = campaign_files() == [Path(name)]
+        implied = location == os.environ.get("CAMPAIGN") or (alone and not context.named)
+        command = "campaign" if implied else f"campaign -c {quote(name)}"
+        steps = [f"rules add {'|'.join(SHIPPED_GAMES)}   (or no game)"]
+        steps = steps * (not games) + [
+            "character add NAME FIELD=VALUE...   (the fields: help character add)",
+            "session start",
+            "scene start TITLE",
+        ]
+        rules = f", with the {listed(game.title() for game in games)} rules" * bool(games)
+        text = "\n  ".join([f"Started {name}{rules}. Next:", *(f"{command} {s}" for s in steps)])
+        context.answer({"campaign": name, "title": reader.title, "rules": games}, text)
+        return 0

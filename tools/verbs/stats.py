@@ -1,0 +1,38 @@
+"""`stats`: counts of what happened in play."""
+
+from ...ledger.notation.deferred_fields import Point
+from ...ledger.queries.reader import Reader
+from ...projections.selection import Selection, number_range
+from ...projections.stats import Count, stats
+from ..terminal.screen import Screen
+from .base import Review
+
+
+class Stats(Review, frozen=True):
+    """Count spotlight, outcomes, destiny flips and segments spent."""
+
+    usage = "stats"
+    example = "stats --session 1"
+
+    session: str = ""
+    at: Point = ""
+
+    def read(self, reader: Reader) -> dict[str, list[Count]]:
+        end = reader.resolve(self.at)
+        entries = reader.entries(end)
+        if self.session:
+            chosen = Selection(sessions=number_range(self.session)).of(reader.steps(end))
+            entries = (step.entry for step in chosen)
+        return stats(entries, reader.state(end))
+
+    def draw(self, answer: dict[str, list[Count]], screen: Screen) -> None:
+        if not answer:
+            screen.say("There is nothing to count yet.")
+        for heading, counts in answer.items():
+            labels = list(dict.fromkeys(label for each in counts for label in each.counts))
+            rows = [
+                [it.name, *(str(it.counts.get(label, 0)) for label in labels), f"{it.percent}%"]
+                for it in counts
+            ]
+            screen.table(["", *labels, "share"], rows, heading)
+            screen.say()
