@@ -11,7 +11,7 @@ from .core.dice import Dice, Roll
 from .core.events import Event
 from .core.ruleset import enabled_rulesets, ruleset_of
 from .core.state import State
-from .core.verbs import CORE, characters_in, game_of
+from .core.verbs import CORE, game_of, subjects_in
 from .entries import Entry
 
 
@@ -50,7 +50,7 @@ def decide(
     if (game := game_of(type(command))) != CORE:
         ruleset_of(state, game).game.rules(state)  # refuses unless it is enabled
     secret = False
-    for who in characters_in(command):
+    for who in subjects_in(command):
         character = state.character(who)
         secret |= character.secret
         if character.retired and not command.for_retired:
@@ -77,8 +77,8 @@ def decide_again(state: State, entry: Entry, recall: EntryLookup) -> Decision:
 def _apply(ctx: DecisionContext, events: Iterable[Event], record: list[Event]) -> None:
     for event in events:
         ctx.state = state = event.evolve(ctx.state)
-        for who in characters_in(event):
-            if state.characters[who].secret and not event.secret:
+        for who in subjects_in(event):
+            if state.subjects[who].secret and not event.secret:
                 event = replace(event, secret=True)
         record.append(event)
         if game_of(type(event)) == CORE:

@@ -9,7 +9,8 @@ from .core.commands import Command
 from .core.dice import Roll
 from .core.events import Event
 from .core.ids import EntryId
-from .core.state import Record, State
+from .core.records import Record
+from .core.state import State
 
 # A decoder puts in the types that its games declare or, to read only the envelope, `msgspec.Raw`.
 C = TypeVar("C", default=Command)

@@ -6,8 +6,9 @@ from typing import TypeVar
 from . import common
 from .core.commands import Command
 from .core.events import Event
+from .core.records import Record
 from .core.ruleset import AnyRuleset
-from .core.state import Record, State
+from .core.state import State
 from .core.verbs import game_of, tag_of
 from .games import SHIPPED
 

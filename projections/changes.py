@@ -43,8 +43,8 @@ def differences(before: State, after: State, only: str | int | None = None) -> I
     States share whatever an event left alone, so the parts that are the same object are skipped.
     """
     new_rules = before.rules is not after.rules
-    if only != TABLE and (new_rules or before.characters is not after.characters):
-        old, new = before.characters, after.characters
+    if only != TABLE and (new_rules or before.subjects is not after.subjects):
+        old, new = before.subjects, after.subjects
         if isinstance(only, int):
             owners = [only]
         else:
@@ -98,7 +98,7 @@ def change(difference: Difference, before: State, after: State) -> Change:
 def _gist(key: Key, before: State, after: State, names: Names) -> str:
     owner, first, thing = (*key, "")[:3]
     if isinstance(owner, int):
-        old, new = before.characters.get(owner), after.characters.get(owner)
+        old, new = before.subjects.get(owner), after.subjects.get(owner)
         if not (old and new):
             return f"{names(owner)} is {'now' if new else 'no longer'} in the story."
         if first == "secret":
@@ -117,9 +117,9 @@ def _minor(difference: Difference, before: State, after: State) -> bool:
     (owner, first, *rest), old, new = difference
     appears = old is None or new is None
     if isinstance(owner, int):
-        if owner not in before.characters or owner not in after.characters:
+        if owner not in before.subjects or owner not in after.subjects:
             return True
-        ruleset = after.games.get(after.characters[owner].game)
+        ruleset = after.games.get(after.subjects[owner].game)
         told = ("name", "retired", "secret", *(ruleset.unsaid_on_sheet if ruleset else ()))
         return first in told or (first == "gear" and appears)
     if first == "clock":

@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from msgspec import Struct
 
 from ..domain.core.names import listed
-from ..domain.core.state import Character, State
+from ..domain.core.state import State
+from ..domain.core.subjects import Character
 from ..domain.games.progeny.breakthroughs import claims_this_scene
 from ..domain.games.progeny.cycle import current_cycle
 from ..domain.games.progeny.rules import Rules, title

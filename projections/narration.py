@@ -8,7 +8,7 @@ from msgspec import Struct
 
 from ..domain.core.commands import Command
 from ..domain.core.state import Names, State
-from ..domain.core.verbs import characters_in
+from ..domain.core.verbs import subjects_in
 from ..domain.entries import Entry
 from .changes import Change, by_owner, changes
 
@@ -68,7 +68,7 @@ def sentences(step: Step) -> str:
 
 def cast(entry: Entry) -> list[int]:
     """The characters that an entry's events name, in order."""
-    return list(dict.fromkeys(who for event in entry.events for who in characters_in(event)))
+    return list(dict.fromkeys(who for event in entry.events for who in subjects_in(event)))
 
 
 def narrate(step: Step) -> Narration:
@@ -82,7 +82,7 @@ def narrate(step: Step) -> Narration:
         sentences(step),
         entry.command.story,
         changes(step.before, after),
-        tuple(after.characters[who].name for who in cast(entry)),
+        tuple(after.subjects[who].name for who in cast(entry)),
         after.story.session,
         after.story.scene,
         secret,

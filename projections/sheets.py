@@ -6,7 +6,8 @@ from msgspec import Struct
 
 from ..domain.core.names import slug
 from ..domain.core.ruleset import ruleset_of
-from ..domain.core.state import Character, Names, State, Story
+from ..domain.core.state import Names, State, Story
+from ..domain.core.subjects import Character
 from ..domain.core.values import Name, Stat
 from .values import TABLE, path_of
 
@@ -81,7 +82,7 @@ def _stats(state: State, character: Character) -> Iterator[Stat]:
 
 
 def sheet(state: State, who: int) -> Sheet:
-    it = state.characters[who]
+    it = state.subjects[who]
     lines = _lines(state, who, _stats(state, it))
     return Sheet(it.name, it.player, it.game, it.npc, it.secret, it.retired, lines)
 

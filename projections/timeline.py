@@ -10,7 +10,8 @@ from itertools import islice
 from typing import Protocol
 
 from ..domain.common.scenes import SessionStarted
-from ..domain.core.state import Character, State
+from ..domain.core.state import State
+from ..domain.core.subjects import Character
 from ..domain.entries import evolve
 from .changes import changes
 from .narration import Step, cast, sentences

@@ -8,7 +8,8 @@ from fractions import Fraction
 from ..domain.core.errors import BadInput
 from ..domain.core.names import fold, listed, matches, slug, suggestion
 from ..domain.core.ruleset import ruleset_of
-from ..domain.core.state import Character, Names, State
+from ..domain.core.state import Names, State
+from ..domain.core.subjects import Character
 from ..domain.core.values import Key, Name, Ref, Value, Values
 
 TABLE = "table"
@@ -73,7 +74,7 @@ def game_values(state: State, game: str) -> Values:
 def values_of(state: State, owner: str | int) -> Values:
     """The values below `table`, or below one character."""
     if isinstance(owner, int):
-        character = state.characters.get(owner)
+        character = state.subjects.get(owner)
         return character_values(state, character) if character else {}
     values = story_values(state)
     for number in state.clocks:
@@ -86,7 +87,7 @@ def values_of(state: State, owner: str | int) -> Values:
 def all_values(state: State) -> dict[str, Plain]:
     """Every value by its path, sorted."""
     names = Names(state)
-    owners: list[str | int] = [TABLE, *state.characters]
+    owners: list[str | int] = [TABLE, *state.subjects]
     found = {
         path_of((owner, *key), names): plain(value, names)
         for owner in owners
@@ -120,7 +121,7 @@ def shown(value: Plain | None) -> str:
 def find_key(state: State, path: str) -> Key | None:
     """The key that a path names, if there is one. Its names may be cut to a unique prefix."""
     first, *rest = map(slug, path.split("."))
-    owners: dict[str | int, str] = {who: each.name for who, each in state.characters.items()}
+    owners: dict[str | int, str] = {who: each.name for who, each in state.subjects.items()}
     if (owner := TABLE if first == TABLE else _one(first, owners, path)) is None:
         return None
     names = Names(state)

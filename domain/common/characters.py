@@ -20,7 +20,8 @@ from ..core.field_types import (
 from ..core.ids import FieldKey
 from ..core.names import sentence, slug, unknown
 from ..core.ruleset import ruleset_of
-from ..core.state import Character, Names, State
+from ..core.state import Names, State
+from ..core.subjects import Character
 from .items import ItemEquipped
 from .meters import write_meters
 
@@ -50,7 +51,7 @@ class SheetChosen(Event, frozen=True, tag="core.sheet-chosen"):
     quiet = True
 
     def evolve(self, state: State) -> State:
-        return state.with_character(self.who, game=self.game)
+        return state.with_subject(self.who, game=self.game)
 
     def narrate(self, names: Names) -> str:
         return f"{names(self.who)} takes a {self.game.title()} sheet."
@@ -62,7 +63,7 @@ class CharacterRenamed(Event, frozen=True, tag="core.character-renamed"):
     name: str
 
     def evolve(self, state: State) -> State:
-        return state.with_character(self.who, name=self.name)
+        return state.with_subject(self.who, name=self.name)
 
     def narrate(self, names: Names) -> str:
         return sentence(f"{self.was} is now called {self.name}")
@@ -76,7 +77,7 @@ class CharacterRecast(Event, frozen=True, tag="core.character-recast"):
     quiet = True
 
     def evolve(self, state: State) -> State:
-        return state.with_character(self.who, player=self.player, npc=self.npc)
+        return state.with_subject(self.who, player=self.player, npc=self.npc)
 
     def narrate(self, names: Names) -> str:
         return f"{names(self.who)} changes hands."
@@ -88,7 +89,7 @@ class CharacterRetired(Event, frozen=True, tag="core.character-retired"):
     highlight = True
 
     def evolve(self, state: State) -> State:
-        return state.with_character(self.who, retired=True)
+        return state.with_subject(self.who, retired=True)
 
     def narrate(self, names: Names) -> str:
         return f"{names(self.who)} leaves the story."
@@ -98,7 +99,7 @@ class CharacterReturned(Event, frozen=True, tag="core.character-returned"):
     who: Who
 
     def evolve(self, state: State) -> State:
-        return state.with_character(self.who, retired=False)
+        return state.with_subject(self.who, retired=False)
 
     def narrate(self, names: Names) -> str:
         return f"{names(self.who)} returns to the story."
@@ -124,7 +125,7 @@ SheetGame = Annotated[str, Named("enabled game", _games)]
 def _check_free(state: State, name: str, who: int) -> None:
     if slug(name) in RESERVED:
         raise BadInput(f'"{name}" is a reserved word. Choose another name.')
-    if (other := state.characters.named(name)) and other.id != who:
+    if (other := state.subjects.named(name)) and other.id != who:
         raise Refusal(
             "core.name-taken",
             f"There is already a {'retired ' * other.retired}character called {other.name}. "

@@ -9,8 +9,9 @@ from ..core.errors import BadInput, Refusal
 from ..core.events import Event
 from ..core.field_types import Fields, FieldType, ParsedText, Scope, new_name
 from ..core.names import fold, match, sentence, slug, suggestion, unknown
+from ..core.records import RuleData, RuleValue
 from ..core.ruleset import ruleset_of
-from ..core.state import Names, RuleData, RuleValue, State
+from ..core.state import Names, State
 
 
 class RulesAdded(Event, frozen=True, tag="core.rules-added"):

@@ -10,7 +10,8 @@ from ..core.events import Event
 from ..core.field_types import NewName, OwnItem, Who
 from ..core.ids import ItemId
 from ..core.names import sentence, slug
-from ..core.state import Character, Item, Names, State
+from ..core.state import Names, State
+from ..core.subjects import Character, Item
 from ..core.values import Stat
 
 
@@ -20,8 +21,8 @@ class ItemGained(Event, frozen=True, tag="core.item-gained"):
     name: str
 
     def evolve(self, state: State) -> State:
-        items = state.characters[self.who].items
-        return state.with_character(self.who, items={**items, self.item: Item(self.name)})
+        items = state.subjects[self.who].items
+        return state.with_subject(self.who, items={**items, self.item: Item(self.name)})
 
     def narrate(self, names: Names) -> str:
         return sentence(f"{names(self.who)} gains {self.name}")
@@ -32,9 +33,9 @@ class ItemLost(Event, frozen=True, tag="core.item-lost"):
     item: ItemId
 
     def evolve(self, state: State) -> State:
-        items = state.characters[self.who].items
+        items = state.subjects[self.who].items
         kept = {number: item for number, item in items.items() if number != self.item}
-        return state.with_character(self.who, items=kept)
+        return state.with_subject(self.who, items=kept)
 
     def narrate(self, names: Names) -> str:
         return sentence(f"{names(self.who)} no longer has {names(self.item)}")
@@ -46,9 +47,9 @@ class ItemEquipped(Event, frozen=True, tag="core.item-equipped"):
     equipped: bool
 
     def evolve(self, state: State) -> State:
-        items = state.characters[self.who].items
+        items = state.subjects[self.who].items
         item = replace(items[self.item], equipped=self.equipped)
-        return state.with_character(self.who, items={**items, self.item: item})
+        return state.with_subject(self.who, items={**items, self.item: item})
 
     def narrate(self, names: Names) -> str:
         verb = "equips" if self.equipped else "puts away"

@@ -10,7 +10,8 @@ from ..core.errors import BadInput, Refusal
 from ..core.events import Event
 from ..core.field_types import Named, NewName, Scope, Signed, Who, integer, new_name
 from ..core.names import slug
-from ..core.state import Meter, Names, State
+from ..core.state import Names, State
+from ..core.subjects import Meter
 
 
 class MeterSet(Event, frozen=True, tag="core.meter-set"):
@@ -20,8 +21,8 @@ class MeterSet(Event, frozen=True, tag="core.meter-set"):
     quiet = True
 
     def evolve(self, state: State) -> State:
-        meters = state.characters[self.who].meters
-        return state.with_character(self.who, meters={**meters, slug(self.meter.name): self.meter})
+        meters = state.subjects[self.who].meters
+        return state.with_subject(self.who, meters={**meters, slug(self.meter.name): self.meter})
 
     def narrate(self, names: Names) -> str:
         return f"{names(self.who)}'s {self.meter.name} stands at {self.meter.value}."
@@ -34,12 +35,12 @@ class MeterChanged(Event, frozen=True, tag="core.meter-changed"):
     value: int
 
     def evolve(self, state: State) -> State:
-        meters = state.characters[self.who].meters
+        meters = state.subjects[self.who].meters
         meter = replace(meters[self.meter], value=self.value)
-        return state.with_character(self.who, meters={**meters, self.meter: meter})
+        return state.with_subject(self.who, meters={**meters, self.meter: meter})
 
     def narrate(self, names: Names) -> str:
-        name = names.state.characters[self.who].meters[self.meter].name
+        name = names.state.subjects[self.who].meters[self.meter].name
         if not self.amount:
             return f"{names(self.who)}'s {name} stays at {self.value}."
         verb = "gains" if self.amount > 0 else "loses"
@@ -79,7 +80,7 @@ def write_meters(ctx: DecisionContext, who: int, fields: dict[str, str]) -> Iter
 
 
 def _meters(scope: Scope) -> dict[str, str]:
-    owner = scope.state.characters.get(scope.values.get("who", 0))
+    owner = scope.state.subjects.get(scope.values.get("who", 0))
     return {key: meter.name for key, meter in owner.meters.items()} if owner else {}
 
 

@@ -13,7 +13,8 @@ from ..core.field_types import LAST, FieldType, Scope, Who
 from ..core.ids import ClockId, EntryId, ItemId
 from ..core.names import fold, match, matches, sentence, slug, unknown
 from ..core.ruleset import ruleset_of
-from ..core.state import Character, Clock, Item, Meter, Names, State
+from ..core.state import Clock, Names, State
+from ..core.subjects import Character, Item, Meter
 from .characters import CharacterAdded
 from .clocks import ClockAdded, find_clock, with_clock
 from .notes import NoteWritten
@@ -33,8 +34,8 @@ class CharacterRevealed(Event, frozen=True, tag="core.character-revealed"):
     highlight = True
 
     def evolve(self, state: State) -> State:
-        if self.who in state.characters:
-            return state.with_character(self.who, secret=False)
+        if self.who in state.subjects:
+            return state.with_subject(self.who, secret=False)
         character = Character(
             self.who,
             self.name,
@@ -90,7 +91,7 @@ Secret = tuple[Literal["character", "clock", "entry"], EntryId]
 
 def _things(state: State, *, hidden: bool) -> dict[Secret, str]:
     things: dict[Secret, str] = {}
-    for who, character in state.characters.items():
+    for who, character in state.subjects.items():
         if character.secret or not hidden:
             things["character", who] = character.name
     for number, clock in state.clocks.items():

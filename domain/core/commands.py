@@ -7,7 +7,7 @@ from .dice import Dice
 from .errors import Refusal
 from .events import Event
 from .state import State
-from .verbs import Verb, characters_in
+from .verbs import Verb, subjects_in
 
 
 class EarlierEntry(NamedTuple):
@@ -85,7 +85,7 @@ class Command(Verb, frozen=True, kw_only=True, tag_field="type"):
 
     def actors(self) -> list[int | None]:
         """Those who act, and so must be a player's own. None stands for the GM."""
-        return [*characters_in(self)[:1]]
+        return [*subjects_in(self)[:1]]
 
     @classmethod
     def offered(cls, state: State) -> bool:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from . import limits
 from .errors import BadInput, Refusal
 from .names import listed
-from .state import Record
+from .records import Record
 
 
 class Die(NamedTuple):

@@ -3,7 +3,8 @@
 from collections.abc import Iterable
 from typing import ClassVar, NamedTuple
 
-from .state import Names, Record, State
+from .records import Record
+from .state import Names, State
 
 
 class Tally(NamedTuple):

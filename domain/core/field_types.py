@@ -11,7 +11,7 @@ from typing import Annotated, Any
 from . import limits
 from .errors import BadInput, Refusal
 from .ids import GEAR_KEY, CharacterId, FieldKey, ItemId
-from .names import UnknownName, fold, listed, match, matches, slug, suggestion
+from .names import UnknownName, fold, listed, match, slug, suggestion, unknown
 from .state import State
 
 LAST = "last"  # the point of the latest entry
@@ -157,25 +157,25 @@ class CharacterField(Named):
 
     def __init__(self, gm: str = "") -> None:
         super().__init__(
-            "character", lambda scope: {who: c.name for who, c in scope.state.characters.items()}
+            "character", lambda scope: {who: c.name for who, c in scope.state.subjects.items()}
         )
         self.gm = gm
 
     def parse(self, text: str, scope: Scope) -> int | None:
         if self.gm and fold(text) in ("gm", "dm"):
             return None
-        if (character := scope.state.characters.named(text)) and not character.retired:
-            return character.id
-        names = self.find(scope)
-        # Years of retired characters should not make a short prefix ambiguous.
-        active = [who for who in matches(text, names) if not scope.state.characters[who].retired]
-        chosen: int = match(text, {who: names[who] for who in active} or names, self.noun)
-        return chosen
+        found = scope.state.subjects.matching(text, ["character"])
+        names = {each.id: each.name for each in found}
+        if len(found) == 1:
+            return found[0].id
+        if found:
+            raise BadInput(f'"{text}" could be {listed(names.values(), "or")}.')
+        raise unknown(text, self.find(scope).values(), self.noun)
 
     def format(self, value: int | None, scope: Scope) -> str:
         if value is None:
             return self.gm
-        character = scope.state.characters.get(value)
+        character = scope.state.subjects.get(value)
         return character.name if character else f"#{value}"
 
     def choices(self, scope: Scope) -> list[str]:
@@ -224,7 +224,7 @@ def named_key(key: str, items: Mapping[int, str]) -> str:
 
 
 def _items(scope: Scope) -> dict[int, str]:
-    owner = scope.state.characters.get(scope.values.get("who", 0))
+    owner = scope.state.subjects.get(scope.values.get("who", 0))
     return {number: item.name for number, item in owner.items.items()} if owner else {}
 
 

@@ -9,7 +9,9 @@ import msgspec
 from msgspec.structs import replace
 
 from .errors import Refusal
-from .state import Character, Record, RuleData, State
+from .records import Record, RuleData
+from .state import State
+from .subjects import Character
 
 R = TypeVar("R", bound=Record)
 T = TypeVar("T", bound=Record)
@@ -102,5 +104,5 @@ class Game(Generic[R, T, S]):
         return replace(state, tables={**state.tables, self.name: table})
 
     def with_sheet(self, state: State, who: int, **changes: Any) -> State:
-        character = state.characters[who]
+        character = state.subjects[who]
         return state.including(replace(character, sheet=replace(character.sheet, **changes)))

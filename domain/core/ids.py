@@ -1,6 +1,7 @@
 """The types of stored ids, and renumbering them.
 
-A character, clock, item or critical injury has the number of the entry that made it as its id.
+A subject, clock, item, plan or critical injury has the number of the entry that made it as its id.
+Where one entry makes several subjects, each further one adds `STRIDE`.
 Every stored field that holds one says so in its type, so that one function can find them all.
 """
 
@@ -15,7 +16,22 @@ from msgspec import Struct, structs
 S = TypeVar("S", bound=Struct)
 Numbering = Callable[[int], int]  # gives an entry's new number for its old one
 
+STRIDE = 10**9
 GEAR_KEY = re.compile(r"gear\.([^.]+)\.(.+)")
+
+
+def entry_of(thing: int) -> int:
+    """The number of the entry that made a thing."""
+    return thing % STRIDE
+
+
+def age(thing: int) -> tuple[int, int]:
+    """A key that sorts ids in the order in which they were given."""
+    return entry_of(thing), thing
+
+
+def _moved(thing: int, new: Numbering) -> int:
+    return thing - entry_of(thing) + new(entry_of(thing))
 
 
 class Id:
@@ -25,7 +41,7 @@ class Id:
         self.noun = noun
 
     def renumbered(self, value: Any, new: Numbering) -> Any:
-        return new(value) if type(value) is int else value
+        return _moved(value, new) if type(value) is int else value
 
 
 class _IdInGearKey(Id):
@@ -34,8 +50,17 @@ class _IdInGearKey(Id):
         return f"gear.{new(int(found[1]))}.{found[2]}" if found else value
 
 
+class _IdInSeat(Id):
+    def renumbered(self, value: str, new: Numbering) -> str:
+        kind, _, who = value.partition(":")
+        return f"{kind}:{_moved(int(who), new)}" if kind == "character" else value
+
+
 EntryId = Annotated[int, Id("entry")]
+SubjectId = Annotated[int, Id("subject")]
 CharacterId = Annotated[int, Id("character")]
+PlanId = Annotated[int, Id("plan")]
+SeatId = Annotated[str, _IdInSeat("seat")]  # `player:SLUG`, or `character:ID`
 ClockId = Annotated[int, Id("clock")]
 ItemId = Annotated[int, Id("item")]
 FieldKey = Annotated[str, _IdInGearKey("item")]  # a sheet's field: `wounds`, or `gear.ID.soak`

@@ -3,7 +3,7 @@
 from .commands import at_least
 from .errors import Refusal
 from .field_types import integer
-from .state import Record
+from .records import Record
 
 
 class Pool(Record, frozen=True):

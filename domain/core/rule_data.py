@@ -9,8 +9,8 @@ from .errors import BadInput, Refusal
 from .field_types import integer, one_line, split, yes_no
 from .game import Game, nested
 from .names import fold, match, slug, unknown
+from .records import RuleData, RuleValue
 from .ruleset import AnyRuleset
-from .state import RuleData, RuleValue
 
 
 def shown(value: RuleValue) -> str:

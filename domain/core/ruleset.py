@@ -6,7 +6,8 @@ from typing import Any, Generic
 from .commands import Command, DecisionContext
 from .events import Event
 from .game import Game, R, S, T
-from .state import Character, State
+from .state import State
+from .subjects import Character
 from .values import Shortcut, Stat, Values
 
 

@@ -1,127 +1,15 @@
-"""A campaign at one point. Nothing here is changed in place, so states share what they can.
-
-A character, clock or item is identified by the number of the entry that made it.
-"""
+"""A campaign at one point. Nothing here is changed in place, so states share what they can."""
 
 from collections.abc import Iterator, Mapping
 from itertools import chain
 from typing import Any
 
-from msgspec import Struct
 from msgspec.structs import replace
 
 from .errors import Refusal
-from .ids import ItemId
-from .names import slug
-
-RuleValue = bool | int | str | tuple[str, ...]
-RuleData = dict[str, RuleValue]
-
-
-class Record(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True, gc=False):
-    """The base of all that is stored. A default is left out of storage, so it never changes."""
-
-
-class Meter(Record, frozen=True):
-    name: str
-    value: int
-    min: int | None = None
-    max: int | None = None
-
-
-class Item(Record, frozen=True):
-    name: str
-    equipped: bool = True
-
-
-class Character(Record, frozen=True):
-    id: int
-    name: str
-    player: str = ""
-    npc: bool = False
-    secret: bool = False
-    retired: bool = False
-    game: str = ""
-    sheet: Any = None
-    meters: dict[str, Meter] = {}
-    items: dict[ItemId, Item] = {}
-
-    @property
-    def seat(self) -> str | None:
-        """Who plays them: a named player, a player of their own, or nobody for an NPC."""
-        if self.npc:
-            return None
-        return f"player:{slug(self.player)}" if self.player else f"character:{self.id}"
-
-    def item(self, item: int) -> Item:
-        if item not in self.items:
-            raise Refusal("core.no-item", f"{self.name} does not have that item at this point.")
-        return self.items[item]
-
-
-class Cast(Record, frozen=True):
-    """Every character by id, read like a dict.
-
-    Years of play retire hundreds. They are kept apart, so that an entry copies, searches and
-    compares only the few who are in play.
-    """
-
-    ids: dict[str, int] = {}  # by the slug of each one's name
-    active: dict[int, Character] = {}
-    retired: dict[int, Character] = {}
-
-    def __getitem__(self, who: int) -> Character:
-        return self.active.get(who) or self.retired[who]
-
-    def __contains__(self, who: object) -> bool:
-        return who in self.active or who in self.retired
-
-    def __iter__(self) -> Iterator[int]:
-        return chain(self.active, self.retired)
-
-    def __len__(self) -> int:
-        return len(self.active) + len(self.retired)
-
-    def get(self, who: int) -> Character | None:
-        return self.active.get(who) or self.retired.get(who)
-
-    def named(self, name: str) -> Character | None:
-        """The one with this whole name, active or retired."""
-        who = self.ids.get(slug(name))
-        return None if who is None else self[who]
-
-    def values(self) -> Iterator[Character]:
-        return chain(self.active.values(), self.retired.values())
-
-    def items(self) -> Iterator[tuple[int, Character]]:
-        return chain(self.active.items(), self.retired.items())
-
-    def including(self, character: Character) -> "Cast":
-        """With a new character, or with this one as they now are."""
-        who, ids = character.id, self._ids_with(character)
-        if character.retired:
-            return Cast(ids, _without(who, self.active), {**self.retired, who: character})
-        return Cast(ids, {**self.active, who: character}, _without(who, self.retired))
-
-    def _ids_with(self, character: Character) -> dict[str, int]:
-        before = self.get(character.id)
-        if before and before.name == character.name:
-            return self.ids
-        ids = self.ids.copy()
-        if before:
-            ids.pop(slug(before.name), None)
-        ids[slug(character.name)] = character.id
-        return ids
-
-    def unshared(self, other: "Cast") -> list[int]:
-        """Those who are not the very same object in both, and so may differ."""
-        groups = (self.active, other.active), (self.retired, other.retired)
-        found = (w for a, b in groups if a is not b for w in a | b if a.get(w) is not b.get(w))
-        return list(dict.fromkeys(found))
-
-
-def _without(who: int, group: dict[int, Character]) -> dict[int, Character]:
-    return {other: each for other, each in group.items() if other != who} if who in group else group
+from .ids import entry_of
+from .records import Record, RuleData
+from .subjects import Character, Subject, Subjects
 
 
 class Clock(Record, frozen=True):
@@ -130,6 +18,27 @@ class Clock(Record, frozen=True):
     filled: int | None = 0  # None where players look at a veiled clock
     veiled: bool = False
     secret: bool = False
+    owner: int | None = None  # the subject that it is for
+
+
+class Turns(Record, frozen=True):
+    """The initiative order, while there is one."""
+
+    order: tuple[int, ...] = ()
+    round: int = 0
+    up: int | None = None  # whose turn it is
+    elapsed: int = 0  # rounds in this encounter; unlike `round`, a new order does not reset it
+
+
+class Plan(Record, frozen=True):
+    """A scene that the GM has prepared."""
+
+    name: str
+    goal: str = ""
+    location: str = ""
+    cast: tuple[int, ...] = ()
+    prep: str = ""
+    played_in: int | None = None  # the scene that it became
 
 
 class Story(Record, frozen=True):
@@ -158,7 +67,9 @@ class Source(Record, frozen=True):
 
 class State(Record, frozen=True):
     story: Story = Story()
-    characters: Cast = Cast()
+    subjects: Subjects = Subjects()
+    turns: Turns = Turns()
+    plans: dict[int, Plan] = {}
     clocks: dict[int, Clock] = {}
     rules: dict[str, RuleData] = {}  # by game, in the order enabled
     tables: dict[str, Any] = {}  # what each game keeps for the whole table
@@ -166,15 +77,26 @@ class State(Record, frozen=True):
     sources: tuple[Source, ...] = ()
     games: Mapping[str, Any] = {}  # the ruleset of each game that could be enabled; never stored
 
-    def character(self, who: int) -> Character:
-        if (character := self.characters.get(who)) is None:
+    def subject(self, who: int, noun: str = "subject") -> Subject:
+        if (subject := self.subjects.get(who)) is None:
             raise Refusal(
-                "core.no-character", f"The character added by #{who} does not exist at this point."
+                "core.no-character",
+                f"The {noun} added by #{entry_of(who)} does not exist at this point.",
             )
-        return character
+        return subject
+
+    def character(self, who: int) -> Character:
+        subject = self.subject(who, "character")
+        if subject.kind != "character":
+            raise Refusal("core.no-character", f"{subject.name} is not a character.")
+        return subject
 
     def active(self) -> list[Character]:
-        return list(self.characters.active.values())
+        """The characters who have not retired."""
+        return list(map(self.subjects.__getitem__, self.subjects.active))
+
+    def on_stage(self) -> list[Character]:
+        return [each for each in self.active() if not each.offstage]
 
     def seats(self) -> dict[str, list[Character]]:
         """Each player's active characters."""
@@ -184,14 +106,21 @@ class State(Record, frozen=True):
                 seats.setdefault(character.seat, []).append(character)
         return seats
 
+    def seat_names(self) -> dict[str, str]:
+        """Each seat's name: its player's, or its character's where no player is named."""
+        return {seat: first.player or first.name for seat, (first, *_) in self.seats().items()}
+
+    def with_turns(self, **changes: Any) -> "State":
+        return replace(self, turns=replace(self.turns, **changes))
+
     def with_story(self, **changes: Any) -> "State":
         return replace(self, story=replace(self.story, **changes))
 
-    def with_character(self, who: int, **changes: Any) -> "State":
-        return self.including(replace(self.characters[who], **changes))
+    def with_subject(self, who: int, **changes: Any) -> "State":
+        return self.including(replace(self.subjects[who], **changes))
 
-    def including(self, character: Character) -> "State":
-        return replace(self, characters=self.characters.including(character))
+    def including(self, subject: Subject) -> "State":
+        return replace(self, subjects=self.subjects.including(subject))
 
     def with_rules(self, game: str, data: RuleData) -> "State":
         return replace(self, rules={**self.rules, game: {**self.rules.get(game, {}), **data}})
@@ -206,10 +135,15 @@ class Names:
 
     def __call__(self, thing: int) -> str:
         for state in self._states:
-            if found := state.characters.get(thing) or state.clocks.get(thing):
+            if found := state.subjects.get(thing) or state.clocks.get(thing):
                 return found.name
-        for state in self._states:
-            for character in state.characters.values():
-                if thing in character.items:
-                    return character.items[thing].name
-        return f"#{thing}"
+        for holder in self._holders():
+            if thing in holder.items:
+                return holder.items[thing].name
+        return f"#{entry_of(thing)}"
+
+    def _holders(self) -> Iterator[Subject]:
+        """Every subject in every state, starting with those that differ between the states."""
+        likely = self.state.subjects.unshared(self._states[-1].subjects)
+        changed = (state.subjects.get(who) for state in self._states for who in likely)
+        return chain(filter(None, changed), *(state.subjects.values() for state in self._states))

@@ -3,7 +3,7 @@
 from fractions import Fraction
 from typing import NamedTuple
 
-from .state import Record
+from .records import Record
 
 
 class Name(str):

@@ -8,7 +8,7 @@ from typing import Annotated, Any, ClassVar, Literal, NamedTuple, Union, get_arg
 import msgspec
 
 from .field_types import CharacterField, FieldType, ListOf, Number, OneOf, Switch
-from .state import Record
+from .records import Record
 
 CORE = "core"  # stands for the game, in the tags of what every campaign has
 
@@ -75,7 +75,7 @@ def _character_fields(struct: type[Record]) -> tuple[str, ...]:
     )
 
 
-def characters_in(record: Record) -> list[int]:
+def subjects_in(record: Record) -> list[int]:
     """The characters that a command or an event names, in its fields of type `Who`."""
     found: list[int] = []
     for name in _character_fields(type(record)):

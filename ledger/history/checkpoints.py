@@ -18,7 +18,8 @@ from msgspec.structs import replace
 
 from ... import domain, projections
 from ...domain.core.errors import StorageError
-from ...domain.core.state import Cast, Character, State
+from ...domain.core.state import State
+from ...domain.core.subjects import Character
 from ...domain.registry import Registry
 from .. import journal
 from ..journal.journal import Journal
@@ -109,12 +110,13 @@ def _below(stored: StoredEvent, upto: int | None) -> bool:
 
 def _typed(state: State, games: Registry) -> State:
     """Give back their types to the parts that belong to a game."""
-    cast = state.characters
-    characters = Cast(cast.ids, _with_sheets(games, cast.active), _with_sheets(games, cast.retired))
+    buckets = {key: _with_sheets(games, each) for key, each in state.subjects.buckets.items()}
     tables = {
         game: _as(type(games[game].game.empty_table), table) for game, table in state.tables.items()
     }
-    return replace(state, characters=characters, tables=tables, games=games)
+    return replace(
+        state, subjects=replace(state.subjects, buckets=buckets), tables=tables, games=games
+    )
 
 
 def _with_sheets(games: Registry, characters: dict[int, Character]) -> dict[int, Character]:

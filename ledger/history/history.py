@@ -70,7 +70,7 @@ class History:
         else:
             state, distance = self.states.folded(head)
         behind = max(distance, head.row - self._checkpointed)
-        if behind >= EVERY and behind >= len(state.characters):
+        if behind >= EVERY and behind >= len(state.subjects):
             self._due.append((self.heads.copy(), head))
             self.states.anchors[head] = state
             self._checkpointed, distance = head.row, 0

@@ -11,7 +11,7 @@ import msgspec
 from eventsourcing.persistence import Mapper, StoredEvent
 
 from ...domain.core.errors import BadInput, StorageError
-from ...domain.core.state import Record
+from ...domain.core.records import Record
 from ...domain.entries import C, E, Entry
 from ...domain.registry import Registry
 

@@ -214,7 +214,7 @@ class _Typing:
         if not (form.remainder and "rules" in form.options):
             return []
         state, values = self.scope.state, self.scope.values
-        owner = state.characters.get(values.get("who", 0))
+        owner = state.subjects.get(values.get("who", 0))
         game = values.get("rules") or (owner.game if owner else next(iter(state.rules), ""))
         fields = [f"meter.{slug(meter.name)}" for meter in owner.meters.values()] if owner else []
         if game in state.rules:

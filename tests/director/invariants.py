@@ -8,7 +8,7 @@ from campaign_ledger.domain.games.director.state import GAME
 
 def check(state):
     assert (GAME.table(state).level or 0) >= 0
-    for character in state.characters.values():
+    for character in state.subjects.values():
         if character.game != "director":
             continue
         sheet = character.sheet

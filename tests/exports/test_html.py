@@ -46,7 +46,7 @@ def test_the_scrubber_shows_every_sheet_as_it_was_at_every_entry(table, visit, s
         states = [step.after for step in reader.steps()]
     scrub_all = f"(count) => JSON.stringify([...Array(count).keys()].map({SCRUB}))"
     for state, shown in zip(states, json.loads(page.evaluate(scrub_all, len(states))), strict=True):
-        sheets = [sheet(state, who) for who in state.characters]
+        sheets = [sheet(state, who) for who in state.subjects]
         assert shown == {it.name: [[line.label, line.text] for line in it.lines] for it in sheets}
 
 

@@ -14,10 +14,10 @@ def check(state):
     assert set(table.drawn) <= set(table.cards)
     assert 0 <= table.maneuvers <= 2
     assert len(set(table.order)) == len(table.order)
-    assert set(table.order) <= set(state.characters)
+    assert set(table.order) <= set(state.subjects)
     assert table.up is None or table.up in table.order
     assert state.story.in_encounter or not (table.round or table.order)
-    for character in state.characters.values():
+    for character in state.subjects.values():
         if character.game != GAME.name:
             continue
         sheet = character.sheet

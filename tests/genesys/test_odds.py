@@ -72,7 +72,7 @@ def test_every_real_roll_is_one_that_its_pool_could_show():
 def test_seeded_checks_match_the_odds(table, reroll):
     table.do(f"rules set genesys.washes.reroll {reroll}")
     state, chance, trials = table.state, random.Random(1), 4000
-    command = MakeCheck(next(iter(state.characters)), "cool", pool="yr")
+    command = MakeCheck(next(iter(state.subjects)), "cool", pool="yr")
     seen = Counter()
     for _ in range(trials):
         dice = Dice(lambda sides: chance.randint(1, sides))

@@ -143,6 +143,6 @@ def test_the_index_of_names_follows_renames_and_retirement():
             "character add Ada\ncharacter rename ada Bo\ncharacter add Cy\ncharacter retire cy"
         )
         with ledger.reading() as reader:
-            cast = reader.state().characters
+            cast = reader.state().subjects
     assert cast.named("Ada") is None
     assert (cast.named("BO").name, cast.named("cy").retired) == ("Bo", True)

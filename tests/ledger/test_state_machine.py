@@ -305,7 +305,7 @@ class Campaign(RuleBasedStateMachine):
         with self.ledger.acting(Access(players=True)).reading() as reader:
             assert reader.state() == evolve(SHIPPED_GAMES.empty_state(), public)
             shown = repr([status(reader.state(), ""), *map(narrate, reader.latest(12))])
-        secret = [each for each in state_of(line).characters.values() if each.secret]
+        secret = [each for each in state_of(line).subjects.values() if each.secret]
         assert not any(each.name == "Shade" and each.name in shown for each in secret)
 
     @invariant()

@@ -17,7 +17,7 @@ def check(state):
     assert table.tokens >= 0
     assert (table.clock > 0) == (state.story.phase == "intermission")
     if isinstance(table.spotlight, int):
-        assert not state.characters[table.spotlight].retired
+        assert not state.subjects[table.spotlight].retired
 
     by_seat = {}
     for character, sheet in GAME.sheets(state):

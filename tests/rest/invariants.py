@@ -4,7 +4,7 @@ from campaign_ledger.domain.core.names import slug
 
 
 def check(state):
-    for character in state.characters.values():
+    for character in state.subjects.values():
         if character.game != "rest":
             continue
         sheet = character.sheet

@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator
 
 from ...domain.core.state import Names
-from ...domain.core.verbs import characters_in, tag_of
+from ...domain.core.verbs import subjects_in, tag_of
 from ...ledger.queries.reader import Reader
 from ...ledger.queries.show import dice_text
 from ...projections.changes import changes
@@ -49,7 +49,7 @@ def _rows(step: Step) -> Iterator[list[str | int]]:
             story.scene,
             "yes" if event.secret or (entry.secret and not index) else "no",
             tag_of(type(event)),
-            "; ".join(map(names, characters_in(event))),
+            "; ".join(map(names, subjects_in(event))),
             event.narrate(names),
             *(("", "", "") if index else whole),
         ]

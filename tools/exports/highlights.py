@@ -5,7 +5,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from ...domain.core.state import Names
-from ...domain.core.verbs import characters_in
+from ...domain.core.verbs import subjects_in
 from ...projections.narration import Step
 from ...projections.players import public
 from .text import clipped
@@ -36,11 +36,11 @@ def moments(steps: Iterable[Step]) -> Iterator[Moment]:
         highlight = any(event.highlight for event in entry.events)
         if not (highlight or entry.command.story):
             continue
-        named = characters_in(entry.events[0])
+        named = subjects_in(entry.events[0])
         yield Moment(
             entry.number,
             clipped(_gist(step), _LONGEST) if highlight else "",
-            step.after.characters[named[0]].name if named else "",
+            step.after.subjects[named[0]].name if named else "",
             clipped(entry.command.story, _LONGEST),
             public(entry) is not entry,
         )

@@ -9,7 +9,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from itertools import groupby
 
 from ...domain.core.names import counted
-from ...domain.core.state import Character
+from ...domain.core.subjects import Character
 from ...ledger.queries.reader import Reader
 from ...projections.sheets import sheet
 from ...projections.timeline import Session

@@ -3,7 +3,8 @@
 from collections.abc import Iterator
 
 from ...domain.core.names import counted, listed
-from ...domain.core.state import Character, State
+from ...domain.core.state import State
+from ...domain.core.subjects import Character
 from ...ledger.queries.reader import Reader
 from ...projections.changes import Change, change, differences
 from ...projections.values import TABLE
@@ -46,7 +47,7 @@ def _changed(before: State, after: State, owner: str | int) -> list[str]:
 
 
 def _sheet_changes(before: State, after: State, now: Character) -> list[str]:
-    was = before.characters.get(now.id)
+    was = before.subjects.get(now.id)
     said = ["joins"] * (was is None) + ["retires"] * (now.retired and not (was and was.retired))
     said += _changed(before, after, now.id)
     if was:

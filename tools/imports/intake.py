@@ -15,7 +15,8 @@ from ...domain.core import limits
 from ...domain.core.errors import BadInput
 from ...domain.core.field_types import new_name
 from ...domain.core.names import fold, slug
-from ...domain.core.state import Cast, Character, Source
+from ...domain.core.state import Source
+from ...domain.core.subjects import Character, Subjects
 from ...ledger.writes.batches import Batch
 
 _UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]")
@@ -74,7 +75,7 @@ class Intake:
         self.imported = Imported(batch.state.sources)
         self._counted = 0
         self._last_number: dict[str, int] = {}  # by name, in `numbered`
-        self._indexed: Cast | None = None
+        self._indexed: Subjects | None = None
         self._by_slug: dict[str, list[Character]] = {}
 
     def remark(self, file: str, line: int, message: str) -> None:
@@ -89,7 +90,7 @@ class Intake:
         self.taken.append(Taken(file, format, count, summary if count else "nothing new"))
 
     def character(self, name: str) -> int | None:
-        found = self.batch.state.characters.named(name)
+        found = self.batch.state.subjects.named(name)
         return found.id if found else None
 
     def numbered(self, name: str) -> str:
@@ -123,7 +124,7 @@ class Intake:
 
     def _namesakes(self) -> dict[str, list[Character]]:
         """The characters by slug, and by slug without its last number."""
-        cast = self.batch.state.characters
+        cast = self.batch.state.subjects
         if self._indexed is not cast:
             self._indexed, self._by_slug = cast, {}
             for each in cast.values():

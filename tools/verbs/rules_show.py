@@ -4,8 +4,8 @@ from typing import Annotated
 
 from ...domain.core.errors import BadInput
 from ...domain.core.names import suggestion
+from ...domain.core.records import RuleValue
 from ...domain.core.rule_data import shown as shown_rule
-from ...domain.core.state import RuleValue
 from ...domain.registry import SHIPPED_GAMES
 from ...ledger.notation.deferred_fields import Deferred
 from ...ledger.queries.reader import Reader

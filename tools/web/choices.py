@@ -12,7 +12,7 @@ from msgspec import Struct
 from ...domain.core.errors import LedgerError
 from ...domain.core.field_types import CharacterField, ListOf, Named, Scope, split
 from ...domain.core.names import matches, slug
-from ...domain.core.state import Character
+from ...domain.core.subjects import Character
 from ...domain.core.verbs import Field, game_of
 from ...domain.registry import SHIPPED_GAMES
 from ...ledger.notation.usages import Usage, usage_of

@@ -90,7 +90,7 @@ def _line(sent: Sent, dry_runs: DryRuns) -> str:
 
 def _renamed(line: str, subject: Subject, state: State) -> str:
     """A button's line with its subject's name of today. The old one may be another's by now."""
-    now = state.characters.get(subject.id) or state.clocks.get(subject.id)
+    now = state.subjects.get(subject.id) or state.clocks.get(subject.id)
     if not now:
         raise BadInput(f"{subject.name} is no longer on the table.")
     for prefix in ("", "clock:"):

@@ -6,7 +6,8 @@ from typing import NamedTuple
 from ...domain.core.commands import Command
 from ...domain.core.dice import Dice, NeedsDice
 from ...domain.core.errors import BadInput, LedgerError, Refusal
-from ...domain.core.state import Character, State
+from ...domain.core.state import State
+from ...domain.core.subjects import Character
 from ...domain.core.values import Shortcut
 from ...domain.core.verbs import tag_of
 from ...domain.engine import decide

@@ -6,7 +6,8 @@ from typing import NamedTuple
 from ...domain.common.characters import AddCharacter, SetFields
 from ...domain.core.errors import LedgerError, Refusal
 from ...domain.core.names import slug
-from ...domain.core.state import Character, State
+from ...domain.core.state import State
+from ...domain.core.subjects import Character
 from ...domain.registry import SHIPPED_GAMES
 from ...ledger.notation.tokens import Phrase, Word, quote, tokenize, untokenize
 from ...projections.sheets import sheet
@@ -28,14 +29,14 @@ class Box(NamedTuple):
 def _subject(values: dict[str, str], dry_runs: DryRuns) -> tuple[State, Character | None]:
     """The character who is being set, or else a blank one."""
     if "who" in values:
-        cast = dry_runs.state.characters.values()
+        cast = dry_runs.state.subjects.values()
         return dry_runs.state, next((it for it in cast if it.name == values["who"]), None)
     rules = f" rules={quote(values['rules'])}" if values.get("rules") else ""
     try:
         state = dry_runs.outcome(f'character add "A blank sheet"{rules}')
     except LedgerError:
         return dry_runs.state, None
-    return state, state.characters[max(state.characters)]
+    return state, state.subjects[max(state.subjects)]
 
 
 def sheet_fields(values: dict[str, str], dry_runs: DryRuns) -> list[tuple[str, list[Box]]]:
@@ -107,8 +108,8 @@ def _numbers_shown(phrase: Phrase, typed: dict[str, int], dry_runs: DryRuns) -> 
         if not isinstance(command, AddCharacter | SetFields):
             return {}
         state = dry_runs.outcome(line)
-        who = command.who if isinstance(command, SetFields) else max(state.characters)
-        found = {key: value_at(state, f"{slug(state.characters[who].name)}.{key}") for key in typed}
+        who = command.who if isinstance(command, SetFields) else max(state.subjects)
+        found = {key: value_at(state, f"{slug(state.subjects[who].name)}.{key}") for key in typed}
     except LedgerError:
         return {}
     return {key: value for key, value in found.items() if type(value) is int}

@@ -53,7 +53,7 @@ class _Hazard(FieldType):
         return new_name(text)
 
     def choices(self, scope: Scope) -> list[str]:
-        owner = scope.state.characters.get(scope.values.get("who", 0))
+        owner = scope.state.subjects.get(scope.values.get("who", 0))
         known = owner.sheet.mitigations if owner and owner.game == GAME.name else {}
         return [each.hazard for each in known.values()]
 

@@ -9,7 +9,8 @@ from ...core.commands import DecisionContext
 from ...core.errors import BadInput
 from ...core.events import Event
 from ...core.ruleset import Ruleset
-from ...core.state import Character, State
+from ...core.state import State
+from ...core.subjects import Character
 from ...core.values import Name, Shortcut, Stat, Values
 from . import sheets
 from .amounts import exact, is_tier, shown

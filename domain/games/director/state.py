@@ -10,7 +10,8 @@ from ...core.commands import Command
 from ...core.field_types import Who
 from ...core.game import Game, RuleSection
 from ...core.pools import Pool
-from ...core.state import Record, State
+from ...core.records import Record
+from ...core.state import State
 from .amounts import Tiered
 
 Count = Annotated[int, Meta(ge=0)]

@@ -111,7 +111,7 @@ class MakeCheck(Acting, frozen=True, tag="genesys.check"):
 
 
 def _weapons(scope: Scope) -> dict[int, str]:
-    owner = scope.state.characters.get(scope.values.get("who", 0))
+    owner = scope.state.subjects.get(scope.values.get("who", 0))
     if owner is None or owner.game != GAME.name:
         return {}
     gear = GAME.sheet(scope.state, owner.id).gear

@@ -125,7 +125,7 @@ class _Injury(FieldType):
 
 
 def _of(scope: Scope) -> tuple[Critical, ...]:
-    owner = scope.state.characters.get(scope.values.get("who", 0))
+    owner = scope.state.subjects.get(scope.values.get("who", 0))
     return owner.sheet.crits if owner and owner.game == GAME.name else ()
 
 

@@ -22,7 +22,7 @@ def rolled(state: State) -> tuple[int | None, ...]:
 
 
 def _seats_rolled(state: State) -> set[str | None]:
-    return {state.characters[who].seat for who in rolled(state) if who is not None}
+    return {state.subjects[who].seat for who in rolled(state) if who is not None}
 
 
 def set_by_hand(state: State) -> bool:

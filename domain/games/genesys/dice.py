@@ -10,7 +10,7 @@ from ...core.dice import Dice, Die
 from ...core.errors import BadInput
 from ...core.field_types import integer
 from ...core.names import counted
-from ...core.state import Record
+from ...core.records import Record
 
 MOST_DICE = 100
 

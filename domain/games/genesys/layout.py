@@ -3,7 +3,8 @@
 from collections.abc import Iterator
 
 from ...core.names import counted
-from ...core.state import Character, Names, State
+from ...core.state import Names, State
+from ...core.subjects import Character
 from ...core.values import Name, Ref, Stat, Values
 from .rules import CHARACTERISTICS, Rules
 from .skills import characteristic_for, skill_dice, titled

@@ -10,7 +10,8 @@ from ...core.errors import Refusal
 from ...core.events import Event, Tally
 from ...core.field_types import OwnItem, ParsedText, Who
 from ...core.names import counted, listed
-from ...core.state import Names, Record, State
+from ...core.records import Record
+from ...core.state import Names, State
 from . import dice
 from .dice import MOST_DICE, Symbols, spelled
 from .skills import among, characteristic_for, skill_dice, titled

@@ -9,7 +9,8 @@ from ...core.commands import DecisionContext
 from ...core.events import Event
 from ...core.names import counted, listed, slug
 from ...core.ruleset import Ruleset
-from ...core.state import Character, State
+from ...core.state import State
+from ...core.subjects import Character
 from ...core.values import Shortcut, Stat, Values
 from . import destiny, layout, sheets, turns
 from .dice import face_legend
@@ -73,7 +74,7 @@ class GenesysRuleset(Ruleset[Rules, Table, Sheet]):
     def reminders(self, state: State) -> Iterator[str]:
         table = GAME.table(state)
         if waiting := _awaited(state):
-            seats = ("the GM" if who is None else _seat(state.characters[who]) for who in waiting)
+            seats = ("the GM" if who is None else _seat(state.subjects[who]) for who in waiting)
             yield f"Yet to roll for destiny: {listed(seats)}."
         for character, sheet in GAME.sheets(state):
             if sheet.crits_due:
@@ -120,7 +121,7 @@ class GenesysRuleset(Ruleset[Rules, Table, Sheet]):
         if sheet.strain and may_recover(state, sheet):
             yield Shortcut("Recover", "recover {who}", passing=True)
         if any(
-            who is not None and state.characters[who].seat == character.seat
+            who is not None and state.subjects[who].seat == character.seat
             for who in _awaited(state)
         ):
             yield Shortcut("Roll destiny", "destiny roll {who}", passing=True)

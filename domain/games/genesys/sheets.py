@@ -33,7 +33,7 @@ class SheetOpened(Event, frozen=True, tag="genesys.sheet-opened"):
     quiet = True
 
     def evolve(self, state: State) -> State:
-        return state.with_character(self.who, sheet=self.sheet)
+        return state.with_subject(self.who, sheet=self.sheet)
 
     def narrate(self, names: Names) -> str:
         return f"{names(self.who)}'s sheet is laid on the table."
@@ -67,7 +67,7 @@ class SheetWritten(Event, frozen=True, tag="genesys.sheet-written"):
         return replace(sheet, **changes)
 
     def evolve(self, state: State) -> State:
-        return state.with_character(self.who, sheet=self.over(GAME.sheet(state, self.who)))
+        return state.with_subject(self.who, sheet=self.over(GAME.sheet(state, self.who)))
 
     def narrate(self, names: Names) -> str:
         return f"{names(self.who)}'s sheet takes new values."

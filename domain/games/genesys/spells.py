@@ -55,7 +55,7 @@ def _spells(rules: Spells) -> dict[str, str]:
 
 
 def _items(scope: Scope) -> dict[int, str]:
-    owner = scope.state.characters.get(scope.values.get("target") or scope.values.get("who", 0))
+    owner = scope.state.subjects.get(scope.values.get("target") or scope.values.get("who", 0))
     return {number: item.name for number, item in owner.items.items()} if owner else {}
 
 

@@ -5,7 +5,8 @@ from typing import Literal
 
 from ...core.game import Game
 from ...core.ids import EntryId, ItemId
-from ...core.state import Character, Record
+from ...core.records import Record
+from ...core.subjects import Character
 from .rules import Characteristic, Rules
 
 Rank = Literal["character", "minion", "rival", "nemesis"]

@@ -107,7 +107,7 @@ class ManeuverMade(Event, frozen=True, tag="genesys.maneuver-made"):
 
 def announce(state: State, order: tuple[int, ...]) -> Iterator[Event]:
     """The order as players may know it and then, if it holds secrets, the whole of it."""
-    public = tuple(who for who in order if not state.characters[who].secret)
+    public = tuple(who for who in order if not state.subjects[who].secret)
     yield InitiativeSet(public)
     if public != order:
         yield InitiativeSet(order)
@@ -115,7 +115,7 @@ def announce(state: State, order: tuple[int, ...]) -> Iterator[Event]:
 
 def _give_turn(ctx: DecisionContext, who: int) -> Iterator[Event]:
     warn_if_down(ctx, who)
-    if ctx.state.characters[who].secret:
+    if ctx.state.subjects[who].secret:
         yield TurnPassed()
     yield TurnTaken(who)
 

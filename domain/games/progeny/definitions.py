@@ -7,9 +7,10 @@ from ...core.errors import Refusal
 from ...core.events import Event
 from ...core.field_types import NewName
 from ...core.names import counted, listed, sentence, slug
+from ...core.records import RuleValue
 from ...core.rule_data import check
 from ...core.ruleset import ruleset_of
-from ...core.state import Names, RuleValue, State
+from ...core.state import Names, State
 from .actions import check_pairing
 from .state import GAME
 from .terms import ACTION, CAPACITY, CUTSCENE, HANDLING, Term, WhichAction, WhichCapacity

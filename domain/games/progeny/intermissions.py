@@ -11,7 +11,8 @@ from ...core.errors import Refusal
 from ...core.events import Event, Tally
 from ...core.field_types import Who
 from ...core.names import counted, listed, sentence
-from ...core.state import Character, Names, State
+from ...core.state import Names, State
+from ...core.subjects import Character
 from .capacities import with_capacity
 from .state import GAME
 from .terms import CAPACITY
@@ -100,7 +101,7 @@ def _allotment(state: State, character: Character) -> str | int | None:
 
 def _holders(state: State) -> list[Character]:
     """The characters with an allotment, even if they have since retired."""
-    game, cast = GAME.name, state.characters.values()
+    game, cast = GAME.name, state.subjects.values()
     return [each for each in cast if each.game == game and each.sheet.segments is not None]
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from ...core.names import counted
-from ...core.state import Character, Item
+from ...core.subjects import Character, Item
 from ...core.values import Name, Stat, Values
 from .cycle import current_cycle
 from .rules import Rules, title, titles

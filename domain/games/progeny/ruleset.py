@@ -10,7 +10,8 @@ from ...core.commands import DecisionContext
 from ...core.events import Event
 from ...core.names import counted, listed, slug
 from ...core.ruleset import Ruleset
-from ...core.state import Character, State
+from ...core.state import State
+from ...core.subjects import Character
 from ...core.values import Ref, Shortcut, Stat, Values
 from . import layout, shortcuts
 from .breakthroughs import may_break_through
@@ -101,4 +102,4 @@ class ProgenyRuleset(Ruleset[Rules, Table, Sheet]):
 
 
 def _ours(state: State, who: int) -> bool:
-    return state.characters[who].game == GAME.name
+    return state.subjects[who].game == GAME.name

@@ -3,7 +3,8 @@
 from collections.abc import Iterator
 
 from ...core.names import counted
-from ...core.state import Character, State
+from ...core.state import State
+from ...core.subjects import Character
 from ...core.values import Shortcut
 from .cutscenes import cutscene_title
 from .intermissions import in_intermission

@@ -13,13 +13,13 @@ from .state import DM, GAME
 
 def _held_in_secret(state: State) -> bool:
     holder = GAME.table(state).spotlight
-    return isinstance(holder, int) and state.characters[holder].secret
+    return isinstance(holder, int) and state.subjects[holder].secret
 
 
 def holder_name(state: State) -> str:
     """Who has the spotlight; empty if nobody is recorded."""
     holder = GAME.table(state).spotlight
-    return state.characters[holder].name if isinstance(holder, int) else "the DM" if holder else ""
+    return state.subjects[holder].name if isinstance(holder, int) else "the DM" if holder else ""
 
 
 class SpotlightTaken(Event, frozen=True, tag="progeny.spotlight-taken"):

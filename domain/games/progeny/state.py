@@ -5,7 +5,7 @@ from typing import Literal
 
 from ...core.game import Game
 from ...core.ids import ItemId
-from ...core.state import Record
+from ...core.records import Record
 from .rules import Rules
 
 DM: Literal["dm"] = "dm"

@@ -27,7 +27,7 @@ class SheetOpened(Event, frozen=True, tag="progeny.sheet-opened"):
     quiet = True
 
     def evolve(self, state: State) -> State:
-        return state.with_character(self.who, sheet=self.sheet)
+        return state.with_subject(self.who, sheet=self.sheet)
 
     def narrate(self, names: Names) -> str:
         return f"{names(self.who)}'s sheet is laid on the table."

@@ -7,7 +7,8 @@ from ...core.commands import Command, DecisionContext
 from ...core.events import Event
 from ...core.field_types import Who
 from ...core.names import listed, slug
-from ...core.state import Character, Names, State
+from ...core.state import Names, State
+from ...core.subjects import Character
 from .health import HealthRestored, InjuryEased
 from .state import GAME, Rules, Sheet, on_sheet
 

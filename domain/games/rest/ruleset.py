@@ -8,7 +8,8 @@ from ...core.commands import DecisionContext
 from ...core.events import Event
 from ...core.names import listed, sentence, slug
 from ...core.ruleset import Ruleset
-from ...core.state import Character, State
+from ...core.state import State
+from ...core.subjects import Character
 from ...core.values import Name, Shortcut, Stat, Values
 from . import sheets
 from .abilities import trigger_abilities, warn_of_pending

@@ -10,7 +10,8 @@ from ...core.errors import Refusal
 from ...core.field_types import Named, Scope
 from ...core.game import Game, RuleSection
 from ...core.pools import Pool
-from ...core.state import Record, State
+from ...core.records import Record
+from ...core.state import State
 
 When = Literal["scene-start", "scene-end"]
 WhenOrNever = Literal["scene-start", "scene-end", "never"]
@@ -93,7 +94,7 @@ def on_sheet(noun: str, things: Callable[[Sheet], Mapping[str, _HasName]]) -> Na
 
     def find(scope: Scope) -> dict[str, str]:
         who = scope.values.get("who")
-        owners = map(scope.state.characters.get, who if isinstance(who, tuple) else (who or 0,))
+        owners = map(scope.state.subjects.get, who if isinstance(who, tuple) else (who or 0,))
         sheets = [each.sheet for each in owners if each and each.game == GAME.name]
         return {key: thing.name for sheet in sheets for key, thing in things(sheet).items()}
 

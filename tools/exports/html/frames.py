@@ -55,7 +55,7 @@ class Frames:
         old, new = self._state, step.after
         panels = [self._panel(_TABLE, _table(new))]
         same_rules = old.rules is new.rules
-        touched = new.characters.unshared(old.characters) if same_rules else new.characters
+        touched = new.subjects.unshared(old.subjects) if same_rules else new.subjects
         panels += [
             self._panel(who, _sheet(new, who)) for who in touched if self._who in (None, who)
         ]

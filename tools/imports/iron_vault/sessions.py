@@ -164,9 +164,9 @@ class _Session:
         if beat.actor or not (chosen or self.guessed):
             called = beat.actor.name if beat.actor else self.actor
         else:
-            if chosen and (exact := state.characters.named(chosen)):
+            if chosen and (exact := state.subjects.named(chosen)):
                 return exact.id
-            names = {who: each.name for who, each in state.characters.items()} if chosen else {}
+            names = {who: each.name for who, each in state.subjects.items()} if chosen else {}
             if chosen and matches(chosen, names):
                 return match(chosen, names, "character")
             called = chosen or self.guessed

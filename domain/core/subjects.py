@@ -1,0 +1,188 @@
+"""Subjects: the characters, places, factions, stashes, threads and occasions of a campaign."""
+
+from collections.abc import Collection, Iterator
+from itertools import chain
+from typing import Any, Literal, get_args
+
+from .errors import Refusal
+from .ids import ItemId, age
+from .names import slug
+from .records import Record, RuleData
+
+SubjectKind = Literal["character", "place", "faction", "stash", "thread", "occasion"]
+KINDS: tuple[SubjectKind, ...] = get_args(SubjectKind)
+Until = Literal["encounter", "scene", "session"]
+
+_BUCKETS = 61
+
+
+class Meter(Record, frozen=True):
+    name: str
+    value: int
+    min: int | None = None
+    max: int | None = None
+    secret: bool = False
+
+
+class Item(Record, frozen=True):
+    name: str
+    equipped: bool = True
+    count: int = 1
+    story: str = ""
+    game: str = ""  # whose `numbers` it carries while its holder has no sheet of that game
+    numbers: RuleData = {}
+
+
+class Lore(Record, frozen=True):
+    """What is written about a subject."""
+
+    description: str = ""
+    facts: dict[str, str] = {}
+
+
+class Condition(Record, frozen=True):
+    name: str
+    until: Until | None = None
+    round: int | None = None  # it lapses when `Turns.elapsed` is this...
+    turn: int | None = None  # ...and this character's turn comes, or else as the round starts
+    shifts: dict[str, int] = {}  # what it has added to fields, and takes off again
+
+
+class Subject(Record, frozen=True):
+    """Anything with a name. Only a character has a sheet, a seat and turns."""
+
+    id: int
+    name: str
+    player: str = ""
+    npc: bool = False
+    secret: bool = False
+    retired: bool = False
+    game: str = ""
+    sheet: Any = None
+    meters: dict[str, Meter] = {}
+    items: dict[ItemId, Item] = {}
+    kind: SubjectKind = "character"
+    veiled: bool = False  # players see what they do, but no sheet, meter or gear
+    offstage: bool = False
+    absent: bool = False  # off stage only until the session ends
+    conditions: dict[str, Condition] = {}
+    fresh_meters: dict[str, int | None] = {}  # what a copy starts with; None for the maximum
+    lore: Lore = Lore()
+    secret_lore: Lore = Lore()  # lies over `lore`, for the GM
+    links: tuple[int, ...] = ()  # the place that a place is in, or what a thread is about
+    status: str = ""  # of a thread
+    due: str = ""  # a thread's deadline, or an occasion's date
+    yearly: bool = False
+
+    @property
+    def is_character(self) -> bool:
+        return self.kind == "character"
+
+    @property
+    def seat(self) -> str | None:
+        """Who plays them: a named player, a player of their own, or nobody for an NPC."""
+        if self.npc or self.kind != "character":
+            return None
+        return f"player:{slug(self.player)}" if self.player else f"character:{self.id}"
+
+    def item(self, item: int) -> Item:
+        if item not in self.items:
+            raise Refusal("core.no-item", f"{self.name} does not have that item at this point.")
+        return self.items[item]
+
+
+Character = Subject  # for code that deals only with characters
+
+
+class Subjects(Record, frozen=True):
+    """Every subject by id, read like a dict.
+
+    Years of play make thousands. They are spread over buckets, so that an entry copies and
+    compares only the few that share a bucket with those that it changes.
+    """
+
+    buckets: dict[int, dict[int, Subject]] = {}
+    ids: dict[str, int] = {}  # by the slug of each one's name
+    active: tuple[int, ...] = ()  # the characters who have not retired, in the order of arrival
+    others: tuple[int, ...] = ()  # the rest, likewise
+    with_conditions: tuple[int, ...] = ()
+    with_dates: tuple[int, ...] = ()
+
+    def __getitem__(self, who: int) -> Subject:
+        return self.buckets[who % _BUCKETS][who]
+
+    def __contains__(self, who: int) -> bool:
+        return self.get(who) is not None
+
+    def __iter__(self) -> Iterator[int]:
+        return chain(self.active, self.others)
+
+    def __len__(self) -> int:
+        return len(self.active) + len(self.others)
+
+    def get(self, who: int) -> Subject | None:
+        bucket = self.buckets.get(who % _BUCKETS)
+        return bucket.get(who) if bucket else None
+
+    def values(self) -> Iterator[Subject]:
+        return map(self.__getitem__, self)
+
+    def items(self) -> Iterator[tuple[int, Subject]]:
+        return zip(self, self.values(), strict=True)
+
+    def of_kind(self, *kinds: SubjectKind) -> list[Subject]:
+        """Those of these kinds, the retired included."""
+        return [each for each in self.values() if each.kind in kinds]
+
+    def named(self, name: str) -> Subject | None:
+        """The one with this whole name."""
+        who = self.ids.get(slug(name))
+        return None if who is None else self[who]
+
+    def matching(self, word: str, kinds: Collection[str] = KINDS) -> list[Subject]:
+        """Those whom a word may mean: by the whole name, else its start, else a later word."""
+        wanted = slug(word)
+        if (exact := self.named(word)) and exact.kind in kinds:
+            return [exact]
+        near = [(name, self[self.ids[name]]) for name in self.ids if wanted and wanted in name]
+        near = [(name, each) for name, each in near if each.kind in kinds]
+        found = [each for name, each in near if name.startswith(wanted)]
+        found = found or [each for name, each in near if f"-{wanted}" in name]
+        # Years of retired characters should not make a short word ambiguous.
+        return [each for each in found if not each.retired] or found
+
+    def including(self, subject: Subject) -> "Subjects":
+        """With a new subject, or with this one as it now is."""
+        who, key = subject.id, subject.id % _BUCKETS
+        bucket = self.buckets.get(key, {})
+        old, ids, active, others = bucket.get(who), self.ids, self.active, self.others
+        if old is None or old.name != subject.name:
+            ids = ids.copy()
+            if old:
+                ids.pop(slug(old.name), None)
+            ids[slug(subject.name)] = who
+        if old is None or old.retired != subject.retired:
+            playing = subject.is_character and not subject.retired
+            active, others = _listing(active, who, playing), _listing(others, who, not playing)
+        with_conditions, with_dates = self.with_conditions, self.with_dates
+        if old is None or old.conditions is not subject.conditions or old.due != subject.due:
+            with_conditions = _listing(with_conditions, who, bool(subject.conditions))
+            with_dates = _listing(with_dates, who, bool(subject.due))
+        buckets = {**self.buckets, key: {**bucket, who: subject}}
+        return Subjects(buckets, ids, active, others, with_conditions, with_dates)
+
+    def unshared(self, other: "Subjects") -> list[int]:
+        """Those that are not the very same object in both, and so may differ. Oldest first."""
+        found = []
+        for key in self.buckets.keys() | other.buckets.keys():
+            ours, theirs = self.buckets.get(key, {}), other.buckets.get(key, {})
+            if ours is not theirs:
+                found += [who for who in ours | theirs if ours.get(who) is not theirs.get(who)]
+        return sorted(found, key=age)
+
+
+def _listing(ids: tuple[int, ...], who: int, wanted: bool) -> tuple[int, ...]:
+    """`ids` with `who` or without."""
+    if (who in ids) == wanted:
+        return ids
+    return (*ids, who) if wanted else tuple(each for each in ids if each != who)
