@@ -35,7 +35,7 @@ bench: install
 
 # Mermaid and TimelineJS, which the tests then read our exports with. It needs npm.
 parsers:
-	cd tests/exports/parsers && npm install --no-package-lock --ignore-scripts --no-audit --no-fund
+	cd tests/tools/exports/parsers && npm install --no-package-lock --ignore-scripts --no-audit --no-fund
 
 # The links give mypy the package name that the four top-level folders install under.
 lint: install

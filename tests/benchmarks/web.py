@@ -9,7 +9,7 @@ from urllib.parse import urlsplit
 from campaign_ledger.ledger import Ledger
 from tests.benchmarks.campaigns import campaign_copy
 from tests.benchmarks.measuring import against, duration, label, table
-from tests.web.conftest import process
+from tests.tools.web.conftest import process
 
 CLIENTS = 20
 ROUNDS = 60

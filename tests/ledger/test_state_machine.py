@@ -311,7 +311,7 @@ class Campaign(RuleBasedStateMachine):
     @invariant()
     def the_rules_hold(self):
         for game in SHIPPED_GAMES:
-            import_module(f"tests.{game}.invariants").check(state_of(self.branch.line))
+            import_module(f"tests.domain.games.{game}.invariants").check(state_of(self.branch.line))
 
     @invariant()
     def no_stored_row_ever_changes(self):

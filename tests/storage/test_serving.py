@@ -10,7 +10,7 @@ import pytest
 from campaign_ledger.ledger import Ledger
 from tests.storage.children import command
 from tests.storage.conftest import STEP, counted, files, played_on, sound, started, stories
-from tests.web.conftest import client_of, events, process
+from tests.tools.web.conftest import client_of, events, process
 
 pytestmark = pytest.mark.skipif(os.name == "nt", reason="there a process cannot be asked to stop")
 

@@ -8,8 +8,8 @@ from campaign_ledger.ledger import Ledger, LedgerError
 from campaign_ledger.projections.narration import sentences
 from campaign_ledger.tools.exports import FORMATS
 from tests.conftest import Table, seeded_roller
-from tests.exports.conftest import TESTS, export, text_of
 from tests.random_play import random_line
+from tests.tools.exports.conftest import TESTS, export, text_of
 
 STAGES = sorted(TESTS.glob("stages/*.play"))
 SCRIPTS = sorted(TESTS.glob("scripts/*.play"))

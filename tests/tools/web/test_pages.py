@@ -14,9 +14,9 @@ from campaign_ledger.tools.verbs.base import Query
 from campaign_ledger.tools.verbs.catalog import TOOLS
 from campaign_ledger.tools.web.forms import compose
 from campaign_ledger.tools.web.sheet_fields import FIELD
-from tests.web.conftest import MARKER, STAGE
+from tests.tools.web.conftest import MARKER, STAGE
 
-STAGES = Path(__file__).parents[1] / "stages"
+STAGES = Path(__file__).parents[2] / "stages"
 
 
 def attributes(name, text):

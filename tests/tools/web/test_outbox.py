@@ -13,9 +13,9 @@ from playwright.sync_api import expect
 from campaign_ledger.domain.core.errors import StorageError
 from campaign_ledger.ledger import Ledger
 from campaign_ledger.tools.web import pulse
-from tests.web.conftest import STAGE, serving
-from tests.web.network import Network
-from tests.web.test_browser import PHONE, card, fill, stat, tap, type_line
+from tests.tools.web.conftest import STAGE, serving
+from tests.tools.web.network import Network
+from tests.tools.web.test_browser import PHONE, card, fill, stat, tap, type_line
 
 METERS = STAGE + 'character add Nim player=Ana rules=none\nmeter add nim "Hit points" 20\n'
 ENTER = b"/enter HTTP"

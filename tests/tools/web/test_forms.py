@@ -9,9 +9,9 @@ from playwright.sync_api import expect
 from campaign_ledger.domain.registry import SHIPPED_GAMES
 from campaign_ledger.projections.values import shown
 from campaign_ledger.tools.web.sheet_fields import FIELD
-from tests.web.conftest import STAGE
-from tests.web.test_browser import card, fill, stat, tap, type_line
-from tests.web.test_pages import STAGES, attributes
+from tests.tools.web.conftest import STAGE
+from tests.tools.web.test_browser import card, fill, stat, tap, type_line
+from tests.tools.web.test_pages import STAGES, attributes
 
 GENESYS = """
 rules add genesys

@@ -5,7 +5,7 @@ from jsonschema import validate
 from openapi_spec_validator import validate as validate_document
 
 from campaign_ledger.domain.core.errors import StorageError
-from tests.web.conftest import MARKER, SECRETS
+from tests.tools.web.conftest import MARKER, SECRETS
 
 
 def test_state_is_paths_to_values_now_or_at_a_point(served):

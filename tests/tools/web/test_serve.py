@@ -14,7 +14,7 @@ from campaign_ledger.tools.terminal.screen import Screen
 from campaign_ledger.tools.web import addresses, server
 from campaign_ledger.tools.web.qr_codes import print_code
 from tests.storage.server import postgres, postgres_url  # noqa: F401
-from tests.web.conftest import STAGE, client_of, events, process
+from tests.tools.web.conftest import STAGE, client_of, events, process
 
 
 def started(running):

@@ -6,7 +6,7 @@ import pytest
 from inline_snapshot import snapshot
 from openpyxl import Workbook
 
-from tests.imports.conftest import FILES
+from tests.tools.imports.conftest import FILES
 
 CLEAN = (FILES / "party.csv").read_text("utf-8")
 ROWS = list(csv.reader(io.StringIO(CLEAN)))

@@ -3,7 +3,7 @@ import json
 import pytest
 
 from campaign_ledger.projections.sheets import sheet
-from tests.exports.conftest import AWKWARD, TESTS, export
+from tests.tools.exports.conftest import AWKWARD, TESTS, export
 
 PHONE = {"viewport": {"width": 360, "height": 740}, "has_touch": True, "is_mobile": True}
 SHOWN = "#chronicle li:visible a"

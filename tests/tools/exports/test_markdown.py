@@ -8,7 +8,7 @@ from markdown_it import MarkdownIt
 
 from campaign_ledger.ledger.queries.reader import Reader
 from campaign_ledger.tools.exports.markdown import escaped, quoted
-from tests.exports.conftest import AWKWARD, TESTS, text_of
+from tests.tools.exports.conftest import AWKWARD, TESTS, text_of
 
 render = MarkdownIt("commonmark").enable(["table", "strikethrough"]).render
 marks = st.text("\\`*_[]()<>|~$^&#;%=+-:.!1a ", min_size=1, max_size=12).filter(str.strip)

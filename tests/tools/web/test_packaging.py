@@ -4,7 +4,7 @@ import hashlib
 import tomllib
 from pathlib import Path
 
-ROOT = Path(__file__).parents[2]
+ROOT = Path(__file__).parents[3]
 WEB = ROOT / "tools" / "web"
 IDIOMORPH = WEB / "static" / "vendor" / "idiomorph-0.8.0"
 PUBLISHED = "e1e2c7dbd606233d302bac48074fd1307c15609b77ea485c18f1b13d6be67c14"

@@ -7,7 +7,7 @@ from campaign_ledger.domain.core.errors import StorageError
 from campaign_ledger.tools.exports import FORMATS
 from campaign_ledger.tools.exports.saving import save
 from campaign_ledger.tools.terminal.screen import Screen
-from tests.exports.conftest import EVENING
+from tests.tools.exports.conftest import EVENING
 
 
 @pytest.fixture(autouse=True)

@@ -7,7 +7,7 @@ from hashlib import sha256
 
 import pytest
 
-from tests.exports.conftest import export
+from tests.tools.exports.conftest import export
 
 
 def rows_of(data):

@@ -6,7 +6,7 @@ import pytest
 
 from campaign_ledger.tools.exports import FORMATS, Filters
 
-TESTS = Path(__file__).parents[1]
+TESTS = Path(__file__).parents[2]
 
 EVENING = """
 rules add progeny

@@ -6,7 +6,7 @@ import yaml
 
 from campaign_ledger.domain.core.errors import StorageError
 from campaign_ledger.tools.exports.folders import LIST, save_folder
-from tests.exports.conftest import AWKWARD, EVENING, export, unzipped
+from tests.tools.exports.conftest import AWKWARD, EVENING, export, unzipped
 
 MARA = Path("vault/Characters/Mara.md")
 

@@ -7,7 +7,7 @@ from campaign_ledger.ledger import Ledger
 from campaign_ledger.tools.imports import importer
 from campaign_ledger.tools.imports.files import File
 from campaign_ledger.tools.imports.intake import Choices
-from tests.imports.conftest import FILES
+from tests.tools.imports.conftest import FILES
 
 
 def block(*lines):

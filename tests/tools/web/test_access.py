@@ -6,7 +6,7 @@ import pytest
 from campaign_ledger.ledger import Ledger
 from campaign_ledger.tools.exports import FORMATS
 from campaign_ledger.tools.web.guards import BODY_BYTES
-from tests.web.conftest import STAGE, serving
+from tests.tools.web.conftest import STAGE, serving
 
 
 def test_without_a_token_nothing_is_served_about_the_campaign(served):

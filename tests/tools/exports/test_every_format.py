@@ -10,8 +10,8 @@ from campaign_ledger.domain.core.verbs import help_of
 from campaign_ledger.tools.exports import FORMATS, Filters, edition
 from campaign_ledger.tools.verbs.export import Export
 from tests.conftest import missing
-from tests.exports.conftest import TESTS, export, unzipped
 from tests.golden.test_golden import GOLDEN
+from tests.tools.exports.conftest import TESTS, export, unzipped
 
 SCRIPTS = sorted([*TESTS.glob("stages/*.play"), *TESTS.glob("scripts/*.play")])
 FILTERED = [name for name, it in FORMATS.items() if not it.every_branch]

@@ -7,7 +7,7 @@ import pytest
 
 from campaign_ledger.tools.exports.mermaid import LIMIT, size
 from tests.conftest import missing
-from tests.exports.conftest import AWKWARD, quoted, text_of
+from tests.tools.exports.conftest import AWKWARD, quoted, text_of
 
 PACKAGES = Path(__file__).parent / "parsers" / "node_modules"
 

@@ -4,9 +4,9 @@ from pathlib import Path
 
 from campaign_ledger.domain.games.progeny import RULESET
 from campaign_ledger.domain.games.progeny.state import GAME
-from tests.progeny.invariants import check
+from tests.domain.games.progeny.invariants import check
 
-STAGE = Path(__file__).parents[1] / "stages" / "progeny.play"
+STAGE = Path(__file__).parents[3] / "stages" / "progeny.play"
 
 
 def played(table):
