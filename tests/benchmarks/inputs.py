@@ -6,7 +6,7 @@ from openpyxl import Workbook
 
 from campaign_ledger.ledger import Ledger
 from campaign_ledger.tools.exports import jsonl
-from campaign_ledger.tools.exports.edition import Filters
+from campaign_ledger.tools.exports.source import Filters
 
 HEADINGS = ["Name", "Player", "Brawn", "Wounds", "Coin", "Homeland", "Notes"]
 MOVE = """```iron-vault-mechanics

@@ -29,8 +29,8 @@ from campaign_ledger.tools.imports.importer import Report
 from campaign_ledger.tools.verbs.catalog import FLAGS, GRAMMAR, TOOLS
 from campaign_ledger.tools.verbs.help import VerbHelp
 from campaign_ledger.tools.web.api import CALLS
+from campaign_ledger.tools.web.change_feed import Head
 from campaign_ledger.tools.web.openapi import Failure, document
-from campaign_ledger.tools.web.pulse import Head
 
 METHODS = "create open close do run get values seal undo redo branch switch"
 # Each is listed once, under the name that the record has for it.

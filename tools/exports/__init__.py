@@ -17,7 +17,7 @@ from . import (
     recap,
     timelinejs,
 )
-from .edition import EVERYTHING, Filters
+from .source import EVERYTHING, Filters
 
 __all__ = ["FORMATS", "Filters", "Format"]
 

@@ -11,7 +11,7 @@ from ...ledger.queries.reader import Reader
 from ...ledger.queries.show import dice_text
 from ...projections.changes import changes
 from ...projections.narration import Step, iso_time
-from .edition import ExportSource, Filters
+from .source import ExportSource, Filters
 from .text import printable
 
 COLUMNS = (

@@ -8,7 +8,7 @@ import msgspec
 from ...ledger.journal.rows import FORMAT
 from ...ledger.queries.reader import Reader
 from ...projections.narration import narrate
-from .edition import SECRETS, ExportSource, Filters, refuse_filters
+from .source import SECRETS, ExportSource, Filters, refuse_filters
 
 JOURNAL_START = b'{"campaign-ledger":"journal"'
 NO_BACKUP = "This is the players' view. It is no backup, and cannot be imported."

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from ...ledger.queries.reader import Reader
 from ...projections.narration import Narration, Step, narrate
 from ...projections.timeline import Scene
-from .edition import ExportSource, Filters
+from .source import ExportSource, Filters
 from .text import arrows, printable
 
 # CommonMark's marks, and Obsidian's: tags, comments, highlights, mathematics and block ids.

@@ -6,8 +6,8 @@ from collections.abc import Iterator, Sequence
 from ...domain.core.names import counted
 from ...ledger.queries.reader import Reader
 from ...projections.timeline import Session
-from .edition import ExportSource, Filters
 from .highlights import Moment, best, moments
+from .source import ExportSource, Filters
 from .text import clipped, printable
 
 LIMIT = 50_000  # Mermaid refuses a longer diagram

@@ -7,8 +7,8 @@ from ...domain.core.errors import BadInput
 from ...ledger.history.heads import MAIN
 from ...ledger.queries.reader import Reader
 from .branch_tree import Limb, Stop, limbs
-from .edition import EVERYTHING, ExportSource, Filters, refuse_filters
 from .mermaid import BRIEF_WARNING, LIMIT, escaped, size
+from .source import EVERYTHING, ExportSource, Filters, refuse_filters
 
 
 def _named(limb: Limb) -> str:

@@ -13,8 +13,8 @@ from ...domain.core.subjects import Character
 from ...ledger.queries.reader import Reader
 from ...projections.sheets import sheet
 from ...projections.timeline import Session
-from .edition import ExportSource, Filters
 from .markdown import banner, escaped, scene_text
+from .source import ExportSource, Filters
 from .text import CONTROL, printable
 
 Note = tuple[str, bytes]  # its path in the folder, with forward slashes, and its contents

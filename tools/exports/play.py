@@ -14,7 +14,7 @@ from ...ledger.queries.show import command_line
 from ...ledger.writes.scripts import script_line
 from ...projections.narration import Step, sentences
 from ...projections.players import Withheld
-from .edition import ExportSource, Filters
+from .source import ExportSource, Filters
 
 _WHOLE = "To rebuild it: campaign init NEW.campaign, then campaign -c NEW.campaign run THIS.play"
 _EXTRACT = "This is an extract: it runs only on a campaign that holds what came before."

@@ -8,9 +8,9 @@ from ...domain.core.subjects import Character
 from ...ledger.queries.reader import Reader
 from ...projections.changes import Change, change, differences
 from ...projections.values import TABLE
-from .edition import ExportSource, Filters
 from .highlights import Moment, best, moments
 from .markdown import banner, escaped
+from .source import ExportSource, Filters
 from .text import arrows
 
 _MOST_MOMENTS = 18

@@ -8,8 +8,8 @@ import msgspec
 
 from ...ledger.queries.reader import Reader
 from ...projections.timeline import Scene, Session
-from .edition import ExportSource, Filters
 from .highlights import Moment, best, moments
+from .source import ExportSource, Filters
 
 _MOST_SCENES = 30
 _MOST_MOMENTS = 5

@@ -20,7 +20,7 @@ from ...domain.games.genesys.skills import skill_key, titled
 from ...domain.games.genesys.state import GAME
 from ...ledger.files.nesting import check_nesting, too_deep
 from ...ledger.files.text import read_text, unfenced
-from .intake import Intake, digest, letters, line, name
+from .context import Intake, digest, letters, line, name
 
 _KINDS = ("minion", "rival", "nemesis")
 _DERIVED = {"soak": "soak", "wounds": "wounds.max", "strain": "strain.max"}

@@ -14,7 +14,7 @@ from ...domain.core.names import counted, fold, listed
 from ...ledger.files.nesting import too_deep
 from ...ledger.files.text import check_size, opening, read_bytes
 from ...ledger.storage.sqlite import MAGIC
-from .intake import Remark
+from .context import Remark
 
 Format = Literal["jsonl", "iron-vault", "adversaries", "party"]
 

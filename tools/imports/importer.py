@@ -14,8 +14,8 @@ from ...ledger.api import title_from
 from ...ledger.storage import create_store, shown_name
 from ...ledger.writes.batches import Batch
 from . import adversaries, party
+from .context import Choices, Intake, Remark, Taken, line
 from .files import File, Format
-from .intake import Choices, Intake, Remark, Taken, line
 from .iron_vault import journals, sessions
 from .iron_vault.vault import Vault
 

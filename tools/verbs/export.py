@@ -78,8 +78,8 @@ class Export(Tool, frozen=True):
             context.out.document(pieces)
 
     def _save(self, chosen: "Format", reader: Reader, filters: "Filters", context: Context) -> None:
-        from ..exports.folders import save_folder
-        from ..exports.saving import save
+        from ..exports.save_file import save
+        from ..exports.save_folder import save_folder
 
         path, source, kept = Path(os.path.expanduser(self.output)), Path(context.location), []  # noqa: PTH111
         if chosen.notes and path.suffix.lower() != chosen.suffix:

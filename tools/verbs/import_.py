@@ -44,11 +44,12 @@ class Import(Tool, frozen=True):
     encoding: Encoding = ""
 
     def run(self, context: Context) -> int:
-        from ..imports import files, importer, intake
+        from ..imports import files, importer
+        from ..imports.context import Choices, name
 
         found, remarks = files.gather(self.files, self.encoding)
-        choices = intake.Choices(
-            self.only, self.secret, self.who and intake.name(self.who), self.rules, self.encoding
+        choices = Choices(
+            self.only, self.secret, self.who and name(self.who), self.rules, self.encoding
         )
         importer.check_choices(found, choices)
         new = _new_location(context, self.files[0] if len(self.files) == 1 else "")
@@ -92,8 +93,8 @@ def _new_location(context: Context, source: str) -> str:
 
 def _restore(context: Context, path: Path, encoding: str, new: str) -> "Report":
     from ..imports import jsonl
+    from ..imports.context import Remark, Taken
     from ..imports.importer import Report
-    from ..imports.intake import Remark, Taken
 
     backup = jsonl.read(path, encoding)
     if new:

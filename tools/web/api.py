@@ -14,7 +14,7 @@ from ...domain.core.errors import BadInput, Refusal
 from ...ledger import Receipt
 from ...projections.narration import Narration, narrate
 from ...projections.values import Plain
-from .visits import ServedCampaign, Visit
+from .served_campaign import ServedCampaign, Visit
 
 T = TypeVar("T")
 RequestId = Annotated[str, Meta(min_length=1, max_length=200)]

@@ -19,13 +19,13 @@ from starlette.staticfiles import StaticFiles
 
 from ...domain.core.errors import LedgerError
 from ...ledger.storage import Replaced
-from . import api, entering, forms, pages, sharing
+from . import api, forms, pages, share, submit
+from .change_feed import Pulse
 from .drawing import draw
-from .guards import Guard
 from .links import Link
+from .middleware import Guard
 from .openapi import document
-from .pulse import Pulse
-from .visits import NoLink, ServedCampaign
+from .served_campaign import NoLink, ServedCampaign
 
 _COOKIE = "campaign-ledger-link"
 _COOKIE_SECONDS = 400 * 24 * 3600  # the longest that browsers allow
@@ -104,7 +104,7 @@ def _failed(request: Request, error: Exception) -> Response:
             data["message"] = f"For the GM: the campaign {error.problem}"
     if request.url.path.startswith("/api/"):
         return Response(msgspec.json.encode({"error": data}), status, headers, "application/json")
-    template = "problem.html" if "x-fragment" in request.headers else "turned_away.html"
+    template = "problem.html" if "x-fragment" in request.headers else "error_page.html"
     return HTMLResponse(draw(template, error=data, status=status), status, headers)
 
 
@@ -133,14 +133,14 @@ def application(campaign: ServedCampaign, report: Callable[[str], None]) -> Star
             _page("audit", pages.audit),
             _page("entry", pages.entry),
             _page("why", pages.why),
-            _page("share", sharing.share),
-            _page("export", sharing.export),
-            _page("links", sharing.change_link, "POST"),
+            _page("share", share.share),
+            _page("export", share.export),
+            _page("links", share.change_link, "POST"),
             _page("commands", forms.commands),
             _page("form", forms.form, "POST"),
-            _page("complete", entering.completions, "POST"),
-            _page("enter", entering.enter, "POST"),
-            _page("outcome", entering.outcome),
+            _page("complete", submit.completions, "POST"),
+            _page("enter", submit.enter, "POST"),
+            _page("outcome", submit.outcome),
             Mount("/static", StaticFiles(directory=Path(__file__).with_name("static"))),
         ],
         middleware=[Middleware(Guard, campaign.address)],

@@ -14,7 +14,7 @@ from ...ledger.notation.tokens import quote
 from ...ledger.queries.reader import Reader
 from ...projections.prose import Line
 from ...projections.values import Plain, shown
-from .visits import Visit, stamp_of
+from .served_campaign import Visit, stamp_of
 
 _MOST_WEDGES = 24
 _MOST_KEPT = 1000

@@ -17,11 +17,11 @@ from ...ledger.notation.tokens import quote, tokenize
 from ...ledger.notation.usages import Usage, usage_of
 from ...ledger.writes.dispatch import HISTORY
 from ..verbs.help import group_of
-from .choices import Drawn, Values, actor_of, as_drawn, choices_of, choose, follow, form_fields
 from .drawing import draw
-from .offers import DryRuns
+from .dry_runs import DryRuns
+from .form_choices import Drawn, Values, actor_of, as_drawn, choices_of, choose, follow, form_fields
+from .served_campaign import Visit
 from .sheet_fields import FIELD, as_stored, sheet_fields
-from .visits import Visit
 
 _MOST_TRIED = 40
 _FEW_OPTIONS = 8  # beyond that, those that the example does not use are folded away

@@ -7,7 +7,7 @@ import msgspec
 
 from ...projections.previews import Preview
 from .api import CALLS, events
-from .pulse import Head
+from .change_feed import Head
 
 _ERRORS = {
     "401": "The token is missing or revoked.",

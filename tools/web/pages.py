@@ -16,9 +16,10 @@ from ...projections.cycles import cycles
 from ...projections.narration import narrate
 from ...projections.selection import Selection
 from ...projections.sheets import status
-from . import offers
 from .drawing import draw, draw_page
-from .visits import Visit
+from .dry_runs import DryRuns
+from .menus import character_menus, table_menus
+from .served_campaign import Visit
 
 _AHEAD = 2  # entries listed after the point that is looked at
 MOST = 200  # rows in any one list
@@ -35,7 +36,7 @@ def table(visit: Visit) -> str:
 
 
 def _table(visit: Visit, reader: Reader) -> str:
-    state, dry_runs = reader.state(), offers.DryRuns(reader, visit.access)
+    state, dry_runs = reader.state(), DryRuns(reader, visit.access)
     kept = visit.campaign.kept
     entries = kept(reader, "entries", lambda: [narrate(it) for it in reader.latest(LATEST)[::-1]])
     return draw_page(
@@ -44,8 +45,8 @@ def _table(visit: Visit, reader: Reader) -> str:
         reader,
         **kept(reader, "board", lambda: _board(state, reader.title)),
         entries=entries,
-        menus={it.name: offers.character_menus(dry_runs, it) for it in state.active()},
-        table_menus=[] if visit.watching else offers.table_menus(dry_runs),
+        menus={it.name: character_menus(dry_runs, it) for it in state.active()},
+        table_menus=[] if visit.watching else table_menus(dry_runs),
         games={name: (it.game.title, name in state.rules) for name, it in SHIPPED_GAMES.items()},
         may_undo=visit.gm or bool(player_undo.undoable(reader, visit.access.seat)),
         may_redo=bool(

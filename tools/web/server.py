@@ -17,7 +17,7 @@ from .addresses import Address, address_of, listen
 from .app import application
 from .links import GM, WATCH, Link
 from .qr_codes import print_code
-from .visits import ServedCampaign
+from .served_campaign import ServedCampaign
 
 
 class Server(uvicorn.Server):

@@ -12,7 +12,7 @@ from ...domain.registry import SHIPPED_GAMES
 from ...ledger.notation.tokens import Phrase, Word, quote, tokenize, untokenize
 from ...projections.sheets import sheet
 from ...projections.values import all_values, shown, value_at
-from .offers import DryRuns
+from .dry_runs import DryRuns
 
 FIELD = "field:"  # sets a sheet's words apart from a form's own
 _OPEN_SECTIONS = 3

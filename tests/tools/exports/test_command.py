@@ -5,7 +5,7 @@ import pytest
 
 from campaign_ledger.domain.core.errors import StorageError
 from campaign_ledger.tools.exports import FORMATS
-from campaign_ledger.tools.exports.saving import save
+from campaign_ledger.tools.exports.save_file import save
 from campaign_ledger.tools.terminal.screen import Screen
 from tests.tools.exports.conftest import EVENING
 

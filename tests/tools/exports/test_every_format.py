@@ -7,7 +7,7 @@ import pytest
 
 from campaign_ledger.domain.core.errors import BadInput
 from campaign_ledger.domain.core.verbs import help_of
-from campaign_ledger.tools.exports import FORMATS, Filters, edition
+from campaign_ledger.tools.exports import FORMATS, Filters, source
 from campaign_ledger.tools.verbs.export import Export
 from tests.conftest import missing
 from tests.golden.test_golden import GOLDEN
@@ -120,7 +120,7 @@ def test_skipping_earlier_sessions_changes_nothing(evening, monkeypatch, name):
     evening.play("session start\nscene start\n" + SECRETS + "session start\nspotlight mara")
     views = [(view, number) for view in (evening, evening.players) for number in "1234"]
     quick = [export(view, name, session=number) for view, number in views]
-    monkeypatch.setattr(edition, "_skipped", lambda *_: (0, None))
+    monkeypatch.setattr(source, "_skipped", lambda *_: (0, None))
     assert quick == [export(view, name, session=number) for view, number in views]
 
 

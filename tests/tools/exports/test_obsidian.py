@@ -5,7 +5,7 @@ import pytest
 import yaml
 
 from campaign_ledger.domain.core.errors import StorageError
-from campaign_ledger.tools.exports.folders import LIST, save_folder
+from campaign_ledger.tools.exports.save_folder import LIST, save_folder
 from tests.tools.exports.conftest import AWKWARD, EVENING, export, unzipped
 
 MARA = Path("vault/Characters/Mara.md")

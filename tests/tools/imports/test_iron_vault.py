@@ -5,8 +5,8 @@ from inline_snapshot import snapshot
 
 from campaign_ledger.ledger import Ledger
 from campaign_ledger.tools.imports import importer
+from campaign_ledger.tools.imports.context import Choices
 from campaign_ledger.tools.imports.files import File
-from campaign_ledger.tools.imports.intake import Choices
 from tests.tools.imports.conftest import FILES
 
 

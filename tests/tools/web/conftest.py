@@ -13,8 +13,8 @@ import pytest
 from campaign_ledger.ledger import Ledger
 from campaign_ledger.tools.web import links
 from campaign_ledger.tools.web.addresses import address_of, listen
+from campaign_ledger.tools.web.served_campaign import ServedCampaign
 from campaign_ledger.tools.web.server import Server
-from campaign_ledger.tools.web.visits import ServedCampaign
 from tests.conftest import seeded_roller
 
 CAMPAIGN = str(Path(sys.executable).with_name("campaign"))

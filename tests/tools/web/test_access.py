@@ -5,7 +5,7 @@ import pytest
 
 from campaign_ledger.ledger import Ledger
 from campaign_ledger.tools.exports import FORMATS
-from campaign_ledger.tools.web.guards import BODY_BYTES
+from campaign_ledger.tools.web.middleware import BODY_BYTES
 from tests.tools.web.conftest import STAGE, serving
 
 

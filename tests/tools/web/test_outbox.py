@@ -12,7 +12,7 @@ from playwright.sync_api import expect
 
 from campaign_ledger.domain.core.errors import StorageError
 from campaign_ledger.ledger import Ledger
-from campaign_ledger.tools.web import pulse
+from campaign_ledger.tools.web import change_feed
 from tests.tools.web.conftest import STAGE, serving
 from tests.tools.web.network import Network
 from tests.tools.web.test_browser import PHONE, card, fill, stat, tap, type_line
@@ -21,13 +21,13 @@ METERS = STAGE + 'character add Nim player=Ana rules=none\nmeter add nim "Hit po
 ENTER = b"/enter HTTP"
 TOO_OLD = "03:00"
 STEP = 250
-PAGE_PING = pulse._PAGE_PING
+PAGE_PING = change_feed._PAGE_PING
 
 
 @pytest.fixture(autouse=True)
 def quick_pings(monkeypatch):
     """They must keep up with a browser's clock that is moved on."""
-    monkeypatch.setattr(pulse, "_PAGE_PING", 0.03)
+    monkeypatch.setattr(change_feed, "_PAGE_PING", 0.03)
 
 
 @pytest.fixture
@@ -70,7 +70,7 @@ def until(page, condition):
 
 def settle(page):
     """Until nothing is waiting to be sent, and the page is up to date."""
-    waiting = "import('/static/taps.js').then((taps) => taps.waiting().length)"
+    waiting = "import('/static/tap_store.js').then((taps) => taps.waiting().length)"
     until(page, lambda: not page.evaluate(waiting) and page.locator("#offline").is_hidden())
     page.evaluate(
         "void import('/static/live.js').then((it) => it.refresh()).then(() => self.fresh = 1)"

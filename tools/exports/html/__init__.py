@@ -12,7 +12,7 @@ from string import Template
 from ....domain.core.names import counted
 from ....ledger.queries.reader import Reader
 from ..branch_tree import limbs
-from ..edition import SECRETS, ExportSource, Filters
+from ..source import SECRETS, ExportSource, Filters
 from .branches import drawing
 from .chronicle import chronicle
 from .markup import text

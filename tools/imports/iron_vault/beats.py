@@ -4,7 +4,7 @@ import re
 from functools import lru_cache
 from typing import NamedTuple
 
-from ..intake import letters, line
+from ..context import letters, line
 
 TRACK = 40  # ticks: ten boxes of four
 

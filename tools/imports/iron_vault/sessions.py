@@ -15,7 +15,7 @@ from ....domain.core import limits
 from ....domain.core.errors import BadInput, Refusal
 from ....domain.core.names import counted, match, matches, slug
 from ....domain.core.state import Clock
-from ..intake import Intake, digest, letters, line, name, story
+from ..context import Intake, digest, letters, line, name, story
 from .beats import (
     Advanced,
     Beat,
@@ -33,10 +33,10 @@ from .beats import (
     clock_key,
     note_name,
 )
-from .growth import growth
-from .heroes import hero, is_known
 from .journals import Journal
+from .new_beats import growth
 from .passages import whole
+from .protagonist import hero, is_known
 from .vault import Vault, clock_sizes, open_actors
 
 _COUNTED = ("scene", "roll", "meter change", "clock change", "secret note")

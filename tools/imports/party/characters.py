@@ -10,7 +10,7 @@ from ....domain.core.errors import BadInput, Refusal
 from ....domain.core.field_types import new_name, one_line, yes_no
 from ....domain.core.names import counted, fold, match, suggestion
 from ....domain.registry import SHIPPED_GAMES
-from ..intake import Intake, line, story
+from ..context import Intake, line, story
 from ..spreadsheets import Dated, Uncalculated
 from .columns import PAIR, field_for, fields_of, meter_for, path_for, plain_number
 from .rows import Row, Sheet

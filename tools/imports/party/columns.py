@@ -9,7 +9,7 @@ from ....domain.common.characters import NO_GAME
 from ....domain.core.names import fold, slug
 from ....domain.core.state import State
 from ....domain.registry import SHIPPED_GAMES
-from ..intake import letters
+from ..context import letters
 
 # The columns that mean the same in every game, by the letters of their headings.
 _OWN = {

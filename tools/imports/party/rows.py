@@ -12,8 +12,8 @@ from ....domain.core.names import fold, listed, slug
 from ....domain.core.state import State
 from ....domain.registry import SHIPPED_GAMES
 from ....ledger.files.text import check_size, decode, read_bytes
+from ..context import Remark, digest, letters, line
 from ..files import ZIP
-from ..intake import Remark, digest, letters, line
 from ..spreadsheets import Grid, text_grids
 from ..workbooks import workbook_grids
 from .columns import COMMON, field_for, fields_of, own_column, plain_number

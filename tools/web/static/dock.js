@@ -1,10 +1,10 @@
 // What the dock says of the outbox: the taps that are waiting, and those held for their owner.
 
-import { answered, send } from "./entering.js";
+import { answered, send } from "./submit.js";
 import { live } from "./live.js";
 import { dismiss, outbox, release } from "./outbox.js";
-import { dialog, open } from "./talk.js";
-import * as taps from "./taps.js";
+import { dialog, open } from "./responses.js";
+import * as taps from "./tap_store.js";
 
 const AT_ONCE = 250; // a tap that is answered in this time is not worth naming as waiting
 const [dock, offline, pending, held, status, template] = [

@@ -1,12 +1,12 @@
 // What each button and form does. The page says so in `data-` attributes.
 
-import "./bar.js";
-import "./fingers.js";
+import "./command_bar.js";
+import "./tap_guard.js";
 import { settleHeld } from "./dock.js";
-import { apply, filled, press, previewAgain, subjectOf, submit, waive } from "./entering.js";
+import { apply, filled, press, previewAgain, subjectOf, submit, waive } from "./submit.js";
 import { live, refresh } from "./live.js";
 import { morphForm } from "./morph.js";
-import { fragment, isBusy, note, open, show } from "./talk.js";
+import { fragment, isBusy, note, open, show } from "./responses.js";
 
 const TYPING_PAUSE = 200;
 

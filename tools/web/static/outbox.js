@@ -3,8 +3,8 @@
 
 import { connected, live, refresh } from "./live.js";
 import { PATIENCE, longer, newId, pause, request } from "./requests.js";
-import { elementOf, show } from "./talk.js";
-import * as taps from "./taps.js";
+import { elementOf, show } from "./responses.js";
+import * as taps from "./tap_store.js";
 
 const TOO_OLD = 2 * 60_000; // by then the table has moved on, or has entered it another way
 const LATE = 4000; // by then its owner may have looked away

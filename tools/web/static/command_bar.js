@@ -1,9 +1,9 @@
 // The command bar: completion, and the lines typed before.
 
-import { answered, shortened } from "./entering.js";
+import { answered, shortened } from "./submit.js";
 import { enter } from "./outbox.js";
 import { request } from "./requests.js";
-import { dialog } from "./talk.js";
+import { dialog } from "./responses.js";
 
 const [bar, line, hints, list, usage] = ["bar", "line", "hints", "completions", "usage"].map((id) =>
   document.getElementById(id),

@@ -16,7 +16,7 @@ from ...domain.core.subjects import Character
 from ...domain.core.verbs import Field, game_of
 from ...domain.registry import SHIPPED_GAMES
 from ...ledger.notation.usages import Usage, usage_of
-from .offers import DryRuns
+from .dry_runs import DryRuns
 
 Values = dict[str, str]  # by field key
 Ids = dict[str, str]  # by name

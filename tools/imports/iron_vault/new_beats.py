@@ -10,7 +10,7 @@ from difflib import SequenceMatcher
 from itertools import accumulate, groupby
 from typing import NamedTuple
 
-from ..intake import Imported, digest, line
+from ..context import Imported, digest, line
 from .beats import Beat
 from .journals import Journal
 

@@ -2,8 +2,8 @@
 
 import { enter, lastUnshown } from "./outbox.js";
 import { newId, pause } from "./requests.js";
-import { busy, dialog, isBusy, onScreen, open, show } from "./talk.js";
-import * as taps from "./taps.js";
+import { busy, dialog, isBusy, onScreen, open, show } from "./responses.js";
+import * as taps from "./tap_store.js";
 
 const DOUBLE_TAP = 800;
 const LONGEST_NAME = 80;

@@ -12,7 +12,7 @@ from pathlib import Path
 import msgspec
 
 from ...domain.core.errors import BadInput
-from .saving import draft_in, place, save, writing
+from .save_file import draft_in, place, save, writing
 
 LIST = ".campaign-ledger.json"
 

@@ -14,7 +14,7 @@ from ...ledger.permissions import Access
 from ..exports import FORMATS
 from .drawing import draw, draw_page
 from .links import GM, WATCH
-from .visits import Visit
+from .served_campaign import Visit
 
 
 def _code(url: str) -> Markup:
@@ -56,10 +56,10 @@ def change_link(visit: Visit, change: LinkChange) -> str:
         if not name or link.holder in (GM, WATCH, change.seat):
             raise BadInput("Only a player's link can be given, and only to another player.")
         campaign.links.move(link, change.seat, name)
-        return draw("done.html", text=f"That link is now {name}'s.", go="")
+        return draw("notice.html", text=f"That link is now {name}'s.", go="")
     campaign.links.revoke(link)
     go = f"/?token={campaign.links.of(GM, link.name).token}" if link.holder == GM else ""
-    return draw("done.html", text="That link no longer works.", go=go)
+    return draw("notice.html", text="That link no longer works.", go=go)
 
 
 class Download(Struct, frozen=True):

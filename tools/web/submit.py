@@ -22,10 +22,10 @@ from ..verbs.base import Query, Tool
 from ..verbs.catalog import GRAMMAR, tool_for
 from .api import RequestId
 from .drawing import draw
+from .dry_runs import DryRuns
 from .forms import Filled, line_of
-from .offers import DryRuns
-from .refusals import refused_for_good
-from .visits import Visit, stamp_of
+from .refused_requests import refused_for_good
+from .served_campaign import Visit, stamp_of
 
 _MOST_SHOWN = 100_000  # characters of a reading verb's answer
 _MOST_OFFERED = 60

@@ -1,6 +1,6 @@
 // A link that no longer works can send nothing, so its page names the taps that were left.
 
-import * as taps from "./taps.js";
+import * as taps from "./tap_store.js";
 
 const notice = document.getElementById("unsent");
 const left = taps.all();

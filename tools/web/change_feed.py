@@ -12,7 +12,7 @@ from starlette.responses import StreamingResponse
 from ...domain.core.errors import StorageError
 from ...ledger.queries.reader import Reader
 from .links import GM, Link
-from .visits import ServedCampaign, stamp_of
+from .served_campaign import ServedCampaign, stamp_of
 
 _POLL = 0.05  # seconds between looks for what other programs wrote
 _API_PING, _PAGE_PING = 10, 1  # seconds between signs of life; a page must soon notice their end
