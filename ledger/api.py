@@ -4,10 +4,10 @@ import os
 import random
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
 from types import TracebackType
-from typing import Self, TypeVar
+from typing import TYPE_CHECKING, Self, TypeVar
 
 from msgspec.structs import replace
 
@@ -20,8 +20,8 @@ from .history.heads import MAIN
 from .history.history import History
 from .journal.rows import Position
 from .notation.tokens import Phrase, Word, checked, tokenize
-from .permissions import Access, player_access
-from .queries.reader import Reader
+from .permissions import ANY_PLAYER, SEE_SECRETS, Access, check, player_access
+from .queries.reader import Reader, reader_for
 from .storage import Location, MemoryStore, Store, create_store, open_store, short_name
 from .writes import scripts
 from .writes.batches import Batch
@@ -29,7 +29,12 @@ from .writes.dispatch import perform
 from .writes.receipts import Receipt, receipt
 from .writes.repeats import first_answer, rows_of
 from .writes.scripts import QueryHandler, ScriptResult
+from .writes.undo import offers_redo, offers_undo
 from .writes.writer import Roller, Writer, WriteResult
+
+if TYPE_CHECKING:
+    from .maintenance.audit import Audit
+    from .maintenance.verify import VerifyResult
 
 T = TypeVar("T", Receipt, ScriptResult)
 
@@ -92,7 +97,9 @@ class Ledger:
         games: Registry = SHIPPED_GAMES,
     ) -> Self:
         """Open a campaign, as the GM or with the players' view and the rights of player `by`."""
-        access = Access(("A player" if players else "GM") if by is None else by, players)
+        access = ANY_PLAYER if players else Access()
+        if by is not None:
+            access = access._replace(by=by)
         ledger = cls.on(open_store(location), access, branch, games)
         if players and by:
             ledger.access = player_access(ledger.last_seen().state(), ledger.access.by)
@@ -120,8 +127,31 @@ class Ledger:
     def games(self) -> Registry:
         return self.history.games
 
+    @property
+    def name(self) -> str:
+        """The campaign's location as a message may give it: without a password."""
+        return self.history.store.name
+
+    @property
+    def lock(self) -> AbstractContextManager[object]:
+        """Keeps other threads out, as `reading` does, but does not ask the store what is new."""
+        return self.history.lock
+
+    def with_own_lock(self) -> Self:
+        """This campaign with its own lock and caches, so that a long read holds up no entry."""
+        return type(self)(History(self.history.store, self.games), self.access)
+
+    def on_commit(self, listener: Callable[[range], None]) -> None:
+        """Have `listener` told of the rows that this open campaign writes."""
+        self.history.on_commit = listener
+
+    def index_requests(self) -> None:
+        """Read the request ids now, so that the first write with one need not wait for that."""
+        with self.reading() as reader:
+            self.history.journal.first_row_of("", reader.rows)
+
     def acting(self, access: Access, branch: str | None = None) -> Self:
-        """The same open campaign in other hands. Closing either closes both."""
+        """This campaign, with another user's rights. Closing either closes both."""
         other = type(self)(self.history, access, branch)
         other.roller, other.folder, other.backups = self.roller, self.folder, self.backups
         return other
@@ -140,7 +170,7 @@ class Ledger:
 
     def last_seen(self) -> Reader:
         """The campaign as it was when last read or written, without asking the store."""
-        return Reader(self.history, players=self.access.players, branch=self._branch)
+        return reader_for(self.history, self.access, self._branch)
 
     def saw(self, token: str) -> None:
         """Say which head the author has been shown, where that is not the one last read."""
@@ -169,6 +199,42 @@ class Ledger:
         """The hash of the journal's last row."""
         with self.reading() as reader:
             return reader.seal
+
+    def seal_at(self, row: int) -> str:
+        """The hash of a row; empty if there is no such row."""
+        return next((each.hash for each in self.history.journal.rows(row - 1, row)), "")
+
+    def holds_only(self, request_id: str) -> bool:
+        """Whether this one request wrote every row after the first."""
+        return {row.operation.request for row in self.history.journal.rows(1)} == {request_id}
+
+    def save_as(self, location: Location) -> None:
+        """Store a campaign that was made in memory."""
+        check(self.access, SEE_SECRETS)
+        create_store(location, (row.state for row in self.history.journal.stored()))
+
+    def verify(self, seal: str | None = None) -> "VerifyResult":
+        from .maintenance.verify import verify
+
+        return verify(self.history.store, seal, self.games)
+
+    # The next four take one of this campaign's readers, which the caller holds. They need the
+    # journal, which a players' reader does not have.
+
+    def audit(self, reader: Reader) -> "Audit":
+        from .maintenance.audit import audit
+
+        return audit(self.history, reader)
+
+    def receipt_of(self, reader: Reader, row: int, *, recorded: bool = True) -> Receipt:
+        """What a row did, as its author was told."""
+        return receipt(self.history, reader, WriteResult(row), recorded=recorded)
+
+    def offers_undo(self, reader: Reader) -> bool:
+        return offers_undo(self.history, reader)
+
+    def offers_redo(self, reader: Reader) -> bool:
+        return offers_redo(self.history, reader)
 
     def do(
         self,
@@ -269,7 +335,7 @@ class Ledger:
         def fresh(writer: Writer) -> Receipt:
             before, behind = writer.reader(), writer.stale
             done = work(writer)
-            answer = receipt(writer.reader(), done, recorded=not dry_run)
+            answer = receipt(self.history, writer.reader(), done, recorded=not dry_run)
             # A head stands for all that its holder has seen, so it skips no other writer's entry.
             if dry_run:
                 writer.stale = behind and not done.preview
@@ -345,15 +411,13 @@ def _first_receipt(
             done = work(again)
         else:
             return None
-        return receipt(again.reader(), done)
+        return receipt(again.history, again.reader(), done)
 
     first = first_answer(writer, range(row, row + 1), answer)
     if first is None:
         then = writer.history.as_of(row)
         branch = writer.branch if writer.branch in then.heads.branches else None
-        first = receipt(
-            Reader(then, players=writer.access.players, branch=branch), WriteResult(row)
-        )
+        first = receipt(then, reader_for(then, writer.access, branch), WriteResult(row))
     return replace(first, repeated=True)
 
 

@@ -1,18 +1,120 @@
-"""Who is at the keyboard, and what players may enter."""
+"""Who may do what. Verbs declare what they are, `check` decides, and every front end asks it."""
 
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from ..domain.core.commands import Command
 from ..domain.core.errors import Forbidden
 from ..domain.core.names import listed, slug
 from ..domain.core.state import State
+from ..domain.core.subjects import Character
+from ..domain.core.verbs import Field, Verb
 from ..projections.narration import verb_name
+from .history.states import Audience
+
+Role = Literal["gm", "player", "watcher"]
 
 
 class Access(NamedTuple):
+    """Who is using the campaign."""
+
     by: str = "GM"
-    players: bool = False
+    role: Role = "gm"
     seat: str | None = None  # one player's; None lets a player act for any player's character
+    by_link: bool = False  # they came by a web link, and do not hold the campaign's file
+    lost_seat: bool = False  # a player's link, which only watches while it has no character
+
+    @property
+    def players(self) -> bool:
+        """Whether they have the players' view."""
+        return self.role != "gm"
+
+    @property
+    def audience(self) -> Audience:
+        """Whose view they read. What is drawn for one user may be shown to their whole audience."""
+        return "players" if self.players else "gm"
+
+    def may(self, request: "Request") -> bool:
+        """`check` as a question, for deciding what to offer."""
+        try:
+            check(self, request)
+        except Forbidden:
+            return False
+        return True
+
+    def plays(self, character: Character) -> bool:
+        """Whether they may act for a character."""
+        if self.role == "player":
+            return bool(character.seat) and self.seat in (None, character.seat)
+        return self.role == "gm"
+
+
+ANY_PLAYER = Access("A player", "player")
+WATCHER = Access("A watcher", "watcher", by_link=True)
+
+
+class Action(NamedTuple):
+    """Something that needs a right, and is not one verb."""
+
+    refusal: str = ""  # what a player is told; empty if players may do it
+
+
+ENTER = Action()  # anything at all, before it is known which verb
+IMPORT = Action("Only the GM can import.")
+MANAGE_LINKS = Action("Only the GM can do that.")
+SEE_SECRETS = Action("Only the GM can do that.")
+KEEP_SECRET = Action("Only the GM can keep a secret.")
+WAIVE = Action("Only the GM can waive a rule.")
+UNDO_ANY = Action("Players can undo only their own entry, while it is the latest. Ask the GM.")
+REDO_ANY = Action("Players can redo only their own undo, while it is the latest. Ask the GM.")
+
+_OPTIONS = {"waive": WAIVE, "secret": KEEP_SECRET}
+
+Request = Verb | type[Verb] | Field | Action
+
+
+def check(access: Access, request: Request, state: State | None = None) -> None:
+    """Raise `Forbidden` unless `access` may use a verb or an option, or take an action.
+
+    A verb's class asks whether they may ever use it. A game command with its values also needs
+    `state`, as they see it, to tell whose characters act.
+    """
+    if access.role == "gm":
+        return
+    if isinstance(request, Field):
+        request = _OPTIONS.get(request.key, ENTER)
+    if isinstance(request, Action):
+        if request.refusal:
+            raise Forbidden(request.refusal)
+        _check_not_watching(access)
+        return
+    verb = request if isinstance(request, type) else type(request)
+    if not verb.only_reads:
+        _check_not_watching(access)
+    if not verb.by_players or (verb.reads_journal and access.by_link):
+        if issubclass(verb, Command):
+            raise Forbidden(f'Only the GM can enter "{verb_name(verb)}".')
+        raise Forbidden(f'Only the GM can use "{verb.usage.split()[0]}".')
+    if isinstance(request, Command):
+        assert state is not None
+        for option, action in _OPTIONS.items():
+            if getattr(request, option, None):
+                check(access, action)
+        _check_actors(access, request, state)
+
+
+def _check_not_watching(access: Access) -> None:
+    if access.role == "watcher":
+        why = "has no character just now" if access.lost_seat else "is for watching"
+        raise Forbidden(f"This link {why}, so it can enter nothing.")
+
+
+def _check_actors(access: Access, command: Command, state: State) -> None:
+    own = [each for each in state.active() if access.plays(each)]
+    for who in command.actors():
+        if who not in [each.id for each in own]:
+            other = "the GM" if who is None else state.character(who).name
+            yours = f" You play {listed(each.name for each in own)}." if own and access.seat else ""
+            raise Forbidden(f"You cannot act for {other}.{yours}")
 
 
 def seat_names(state: State) -> dict[str, str]:
@@ -24,21 +126,5 @@ def player_access(state: State, name: str) -> Access:
     """The rights of the player with this whole name. A name that is nobody's plays no character."""
     for seat, own in seat_names(state).items():
         if slug(own) == slug(name):
-            return Access(own, True, seat)
-    return Access(name, True, f"player:{slug(name)}")
-
-
-def check_player(access: Access, command: Command, state: State) -> None:
-    """Raise `Forbidden` unless this player may enter the command. `state` is the players'."""
-    if not command.by_players:
-        raise Forbidden(f'Only the GM can enter "{verb_name(type(command))}".')
-    if command.waive:
-        raise Forbidden("Only the GM can waive a rule.")
-    if getattr(command, "secret", False):
-        raise Forbidden("Only the GM can keep a secret.")
-    own = [each for each in state.active() if each.seat and access.seat in (None, each.seat)]
-    for who in command.actors():
-        if who not in [each.id for each in own]:
-            other = "the GM" if who is None else state.character(who).name
-            yours = f" You play {listed(each.name for each in own)}." if own and access.seat else ""
-            raise Forbidden(f"You cannot act for {other}.{yours}")
+            return Access(own, "player", seat)
+    return Access(name, "player", f"player:{slug(name)}")

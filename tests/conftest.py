@@ -11,7 +11,7 @@ from hypothesis import HealthCheck, settings
 
 from campaign_ledger.domain.registry import SHIPPED_GAMES
 from campaign_ledger.ledger import Ledger, Refusal
-from campaign_ledger.ledger.permissions import Access
+from campaign_ledger.ledger.permissions import ANY_PLAYER
 from campaign_ledger.tools.cli.program import run
 
 pytest_plugins = ["tests.storage.server"]
@@ -52,7 +52,7 @@ class Table:
 
     @property
     def players(self):
-        return Table(self.ledger.acting(Access("A player", players=True)))
+        return Table(self.ledger.acting(ANY_PLAYER))
 
     @property
     def state(self):

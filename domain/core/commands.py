@@ -75,7 +75,6 @@ class Command(Verb, frozen=True, kw_only=True, tag_field="type"):
     story: str = ""
     waive: str = ""
 
-    by_players: ClassVar[bool] = False  # players may enter it for their own characters
     needs_story: ClassVar[bool] = False
     for_retired: ClassVar[bool] = False  # it may name a retired character
 

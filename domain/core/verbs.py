@@ -24,6 +24,11 @@ class Verb(Record, frozen=True):
     usage: ClassVar[str]
     example: ClassVar[str]
 
+    # What the verb is. From these, ledger/permissions.py decides who may use it.
+    by_players: ClassVar[bool] = False  # players may use it; a command, for their own characters
+    only_reads: ClassVar[bool] = False  # it shows the campaign, and enters nothing
+    reads_journal: ClassVar[bool] = False  # its answer changes with every row, even a secret one
+
 
 class Field(NamedTuple):
     name: str

@@ -16,7 +16,7 @@ from ..storage import Store
 from .checkpoints import EVERY, Checkpoint, Checkpoints
 from .heads import Heads
 from .lines import Lines
-from .states import States
+from .states import Audience, States, View
 
 T = TypeVar("T")
 _PATIENCE = 60  # seconds of losing to other writers
@@ -43,6 +43,10 @@ class History:
             self.states.take(latest)
             self.public.take(latest)
         self._checkpointed = self.heads.rows
+
+    def view(self, audience: Audience) -> View:
+        """What an audience may read of this history."""
+        return (self.states if audience == "gm" else self.public).view()
 
     def as_of(self, row: int) -> "History":
         """The history as it was when `row` was its last. It can stage rows, but commit none."""

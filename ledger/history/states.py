@@ -1,21 +1,34 @@
 """The state at any position: from memory, or folded on from the nearest checkpoint."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from typing import Literal, NamedTuple
 
 from eventsourcing.persistence import StoredEvent
 
 from ...domain.core.state import State
-from ...domain.entries import evolve
+from ...domain.entries import Entry, evolve
 from ...projections.narration import Step
 from ...projections.players import public
 from ..journal.rows import Position
 from .checkpoints import Checkpoint, Checkpoints
-from .lines import Lines, Span
+from .lines import Lines, Placed, Span
 
 _REMEMBERED = 200
 _TRAIL = 40  # states kept on the way to one that was asked for: an undo wants them next
 
+Audience = Literal["gm", "players"]  # those who all see the same
 Folded = tuple[State, int]  # and how many entries it lies from a checkpoint
+
+
+class View(NamedTuple):
+    """All that a `Reader` is given of the history: functions, with nothing to reach round them."""
+
+    state: Callable[[Position], State]
+    steps: Callable[[Position, int], Iterator[tuple[Position, Step]]]
+    entries: Callable[[Position], Iterator[Entry]]
+    backwards: Callable[[Position], Iterator[Placed]]
+    shortened: Callable[[Position, int], Position]
+    shared: Callable[[Position, Position], int]
 
 
 class States:
@@ -30,6 +43,12 @@ class States:
         self._players = players
         self._recent: dict[Position, Folded] = {}
         self.anchors: dict[Position, State] = {}  # for checkpoints not yet stored
+
+    def view(self) -> View:
+        lines = self._lines
+        return View(
+            self.at, self.steps, self.entries, self.backwards, lines.shortened, lines.shared
+        )
 
     def at(self, end: Position) -> State:
         return self.folded(end)[0]
@@ -90,3 +109,14 @@ class States:
             if seen := public(entry) if self._players else entry:
                 before, state = state, evolve(state, seen.events)
                 yield position, Step(seen, before, state, position.length)
+
+    def entries(self, end: Position) -> Iterator[Entry]:
+        """The line's entries that this view has."""
+        found = (entry for _, entry in self._lines.read(end))
+        return filter(None, map(public, found)) if self._players else found
+
+    def backwards(self, end: Position) -> Iterator[Placed]:
+        """The same with their positions, latest first."""
+        for position, entry in self._lines.backwards(end):
+            if seen := public(entry) if self._players else entry:
+                yield position, seen

@@ -14,10 +14,11 @@ from ...domain.core.dice import Roll
 from ...domain.entries import Entry
 from ...projections.changes import by_owner, changes
 from ...projections.narration import Step, iso_time, sentences
+from ..history.history import History
 from ..journal.rows import CORRECTIONS, Position
 from ..progress import tracked
 from ..queries.operations import summary
-from ..queries.reader import Reader
+from ..queries.reader import GmReader, Reader
 from ..queries.show import dice_text
 from ..writes.rebuild import drift
 from .authorship import Author, Authorship, Undoing, author_of
@@ -45,12 +46,12 @@ class Audit(Struct, frozen=True):
     findings: tuple[Finding, ...]
 
 
-def audit(reader: Reader) -> Audit:
+def audit(history: History, reader: Reader) -> Audit:
     """Players get the waivers, sets and typed dice among the entries that they can see."""
-    chain = verify(reader.history.store, games=reader.games)
+    chain = verify(history.store, games=history.games)
     if chain.bad_row is not None:
         return Audit(False, chain, 0, ())
-    authors = Authorship(reader.history)
+    authors = Authorship(history)
     findings: list[Finding] = []
     standing: dict[int, tuple[Roll, ...]] = {}
     count = 0
@@ -67,7 +68,7 @@ def audit(reader: Reader) -> Audit:
                 secrets[step.entry.number] = EarlierEntry(
                     step.entry.command.story, step.entry.events
                 )
-    if not reader.players:
+    if isinstance(reader, GmReader):
         findings += _in_the_journal(reader, standing, authors)
     ok = chain.ok and not any(finding.kind == "drift" for finding in findings)
     return Audit(ok, chain, count, tuple(findings))
@@ -92,7 +93,7 @@ def _on_the_line(step: Step, authors: Authorship) -> Iterator[Finding]:
 
 
 def _in_the_journal(
-    reader: Reader, standing: dict[int, tuple[Roll, ...]], authors: Authorship
+    reader: GmReader, standing: dict[int, tuple[Roll, ...]], authors: Authorship
 ) -> Iterator[Finding]:
     history = reader.history
     listed: dict[int, Counter[Roll]] = {}

@@ -1,7 +1,7 @@
 """What could come next on a half-typed line, read off the verbs' declarations."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from copy import copy
 from typing import NamedTuple
@@ -17,7 +17,8 @@ from .tokens import Word, last_word, quote, tokenize
 from .usages import Slot, Usage, usage_of
 
 _DOTTED = re.compile(r"[^\s.]+(\.[^\s.]+)+")
-_GM_ONLY = ("waive", "secret")
+
+MayUse = Callable[[type[Verb] | Field], bool]  # whether the user may use a verb or an option
 
 
 class Candidate(NamedTuple):
@@ -48,12 +49,10 @@ class Draft(NamedTuple):
         return sum(not slot.field for slot in self.form.slots[: len(self.positional)])
 
 
-def complete(
-    grammar: Grammar, line: str, scope: Scope, *, players: bool = False
-) -> list[Candidate]:
+def complete(grammar: Grammar, line: str, scope: Scope, may_use: MayUse) -> list[Candidate]:
     """The candidates for the word that `line`, the text before the cursor, ends in."""
     try:
-        found = list(_Typing(grammar, line, scope, players).candidates())
+        found = list(_Typing(grammar, line, scope, may_use).candidates())
     except LedgerError:
         return []
     first: dict[str, Candidate] = {}
@@ -62,17 +61,17 @@ def complete(
     return list(first.values())
 
 
-def forms_meant(grammar: Grammar, line: str, scope: Scope, *, players: bool = False) -> list[Usage]:
+def forms_meant(grammar: Grammar, line: str, scope: Scope, may_use: MayUse) -> list[Usage]:
     """The forms that the finished words of a line can still become."""
     try:
-        return [draft.form for draft in _Typing(grammar, line, scope, players).drafts]
+        return [draft.form for draft in _Typing(grammar, line, scope, may_use).drafts]
     except LedgerError:
         return []
 
 
 class _Typing:
-    def __init__(self, grammar: Grammar, line: str, scope: Scope, players: bool) -> None:
-        self.grammar, self.scope, self.players = grammar, copy(scope), players
+    def __init__(self, grammar: Grammar, line: str, scope: Scope, may_use: MayUse) -> None:
+        self.grammar, self.scope, self.may_use = grammar, copy(scope), may_use
         self.word = last_word(line)
         # With a stand-in for the word being typed, a story or a comment shows itself.
         phrase = tokenize(line[: self.word.start] + "x")
@@ -96,10 +95,8 @@ class _Typing:
         return False
 
     def _allowed(self, verb: type[Verb]) -> bool:
-        if issubclass(verb, Command):
-            enabled = game_of(verb) == "core" or game_of(verb) in self.scope.state.rules
-            return enabled and (verb.by_players or not self.players)
-        return not self.players or getattr(verb, "for_players", False)
+        enabled = game_of(verb) == "core" or game_of(verb) in self.scope.state.rules
+        return enabled and self.may_use(verb)
 
     def _offered(self, verb: type[Verb]) -> bool:
         if self.outer:  # it is judged at another point, or is meant to be refused
@@ -193,8 +190,7 @@ class _Typing:
     def _options(self, draft: Draft) -> dict[str, Field]:
         options = draft.form.options | (self.outer.form.options if self.outer else {})
         given = draft.options | (self.outer.options if self.outer else {})
-        hidden = _GM_ONLY if self.players else ()
-        return {k: field for k, field in options.items() if k not in given and k not in hidden}
+        return {k: field for k, field in options.items() if k not in given and self.may_use(field)}
 
     def _keys(self, draft: Draft) -> Iterator[Candidate]:
         form, typed = draft.form, self.word.text

@@ -6,7 +6,7 @@ from ...domain.core.names import counted
 from ...domain.entries import Entry
 from ...projections.narration import Step, iso_time, sentences
 from ..journal.rows import Operation, Position
-from .reader import Reader
+from .reader import GmReader, Reader
 
 
 class OperationSummary(Struct, frozen=True):
@@ -25,14 +25,14 @@ def entry_text(step: Step) -> str:
     return f"#{step.entry.number}  {sentences(step)}{story}"
 
 
-def _place(reader: Reader, position: Position | None) -> str:
+def _place(reader: GmReader, position: Position | None) -> str:
     number = reader.history.lines.last_number(position) if position else 0
     return f"#{number}" if number else "the start"
 
 
-def step_text(reader: Reader, head: Position) -> str:
+def step_text(reader: GmReader, head: Position) -> str:
     """The step that made a head, as undo and redo name it."""
-    operation = reader.history.journal.operation(head.row)
+    operation = reader.operation(head.row)
     if operation.kind in ("entry", "branch"):
         return entry_text(reader.step(head))
     if operation.seat:
@@ -48,9 +48,9 @@ def step_text(reader: Reader, head: Position) -> str:
     }[operation.kind]
 
 
-def summary(reader: Reader, row: int) -> str:
-    """What a row did. This is for the GM's reader."""
-    operation = reader.history.journal.operation(row)
+def summary(reader: GmReader, row: int) -> str:
+    """What a row did."""
+    operation = reader.operation(row)
     kind, base = operation.kind, operation.base
     count = counted(operation.added, "entry", "entries")
     if kind == "entry" and base:
@@ -90,15 +90,15 @@ def _knock_on(operation: Operation) -> str:
     return f" (later entries: {', '.join(parts)})" if parts else ""
 
 
-def describe(reader: Reader, row: int) -> OperationSummary:
-    it = reader.history.journal.operation(row)
+def describe(reader: GmReader, row: int) -> OperationSummary:
+    it = reader.operation(row)
     text = summary(reader, row)
     return OperationSummary(row, it.kind, it.branch, it.by, iso_time(it.time), text, it.reason)
 
 
 def operations(reader: Reader, last: int | None = None) -> list[OperationSummary]:
     """The journal, row by row. Players get only the entries that they can see."""
-    if reader.players:
+    if not isinstance(reader, GmReader):
         steps = reader.steps() if last is None else reader.latest(last)
         return [
             OperationSummary(
@@ -106,5 +106,5 @@ def operations(reader: Reader, last: int | None = None) -> list[OperationSummary
             )
             for s in steps
         ]
-    rows = range(1, reader.history.heads.rows + 1)
+    rows = range(1, reader.rows + 1)
     return [describe(reader, row) for row in (rows if last is None else rows[-last:])]

@@ -2,9 +2,10 @@
 
 import re
 from collections.abc import Callable, Iterator
-from functools import cached_property
+from copy import copy
 from hashlib import sha256
 from itertools import islice
+from typing import Self
 
 import msgspec
 from msgspec.structs import replace
@@ -17,51 +18,76 @@ from ...domain.core.names import counted, fold, match, matches, suggestion
 from ...domain.core.state import State
 from ...domain.entries import Entry
 from ...projections.narration import Step
-from ...projections.players import public
+from ..history.heads import MAIN, Fork
 from ..history.history import History
 from ..history.lines import Placed
-from ..journal.rows import Position
+from ..journal.rows import Operation, Position
+from ..permissions import ANY_PLAYER, Access
+
+__all__ = ["LATEST", "MAIN", "GmReader", "Placed", "Position", "Reader", "reader_for"]
 
 LATEST = 30  # entries that a table shows
 _NUMBER = re.compile(r"#?([0-9]{1,12})")
 _STARTS = re.compile(r"(scene|session):([0-9]{1,12})")
 
 
+def reader_for(history: History, access: Access, branch: str | None = None) -> "Reader":
+    """The reader that `access` may have. Every reader is made here."""
+    if access.players:
+        return Reader(history, access, branch)
+    return GmReader(history, access, branch)
+
+
 class Reader:
-    """Players read the published branch, and know of no other, nor of any mark."""
+    """What anyone may read. Players and watchers get this class, and the GM a `GmReader`.
 
-    def __init__(self, history: History, *, players: bool = False, branch: str | None = None):
-        self.history = history
-        self.players = players
-        self.games = history.games
-        self._states = history.public if players else history.states
+    It keeps only their view of the history, so nothing on it leads to a secret. Players read the
+    published branch, and know of no other, nor of any mark.
+    """
+
+    def __init__(self, history: History, access: Access, branch: str | None) -> None:
         heads = history.heads
+        self.access = access
+        self.players = access.players
+        self.games = history.games
         self.title = heads.title
-        self.seal = heads.seal
-        self.branches = dict(heads.branches)
-        if players:
-            self.branches = {heads.published: heads.branches[heads.published]}
-        self.marks = {} if players else heads.marks
-        self.branch = heads.published if players else heads.working
-        if branch is not None:
-            self.branch = self.find_branch(branch)
-        self.head = self.branches[self.branch]
-        self.notice = ""
-        if self.branch != heads.published:
-            self.notice = f"You are on {self.branch}; players see {heads.published}."
+        self.published = heads.published
+        # These three change with every row, even a secret one: see `Verb.reads_journal`.
+        self.seal, self.rows, self.last_number = heads.seal, heads.rows, heads.last_number
+        self.marks: dict[str, int] = {}
+        self.forks: dict[str, Fork] = {}
+        self.branches: dict[str, Position]
+        self._view = history.view(access.audience)
+        default = self._open(history)
+        self._go_to(default if branch is None else self.find_branch(branch))
 
-    @cached_property
+    def _open(self, history: History) -> str:
+        """Take what this reader may know of the history, and give the branch to start on."""
+        self.branches = {self.published: history.heads.branches[self.published]}
+        return self.published
+
+    def _go_to(self, branch: str) -> None:
+        self.branch, self.head = branch, self.branches[branch]
+        self._token = ""
+
+    @property
+    def notice(self) -> str:
+        """A warning for a GM who is not on the players' branch."""
+        if self.branch == self.published:
+            return ""
+        return f"You are on {self.branch}; players see {self.published}."
+
+    @property
     def token(self) -> str:
-        """Names the head, for an undo or a correction to say what its author saw.
+        """Names the head, for an undo or a correction to say what its author saw."""
+        self._token = self._token or self._make_token()
+        return self._token
 
-        The players' is made only of what they can see, so that no secret changes it.
-        """
-        if not self.players:
-            return f"{self.head}.{self.history.journal.operation(self.head.row).check}"
+    def _make_token(self) -> str:
+        """Made only of what players can see, so that no secret changes it."""
         latest = [entry for _, entry in islice(self.backwards(), LATEST)]
-        return sha256(msgspec.json.encode([replace(self.state(), games={}), latest])).hexdigest()[
-            :16
-        ]
+        visible = msgspec.json.encode([replace(self.state(), games={}), latest])
+        return sha256(visible).hexdigest()[:16]
 
     def is_at(self, seen: "Reader | str") -> bool:
         """Whether the head looks as it did to an earlier reader, or to the holder of a token."""
@@ -72,11 +98,26 @@ class Reader:
     def find_branch(self, word: str) -> str:
         return match(word, {name: name for name in self.branches}, "branch")
 
-    def on(self, branch: str) -> "Reader":
-        return Reader(self.history, players=self.players, branch=branch)
+    def on(self, branch: str) -> Self:
+        """This reader on another of its branches."""
+        other = copy(self)
+        other._go_to(self.find_branch(branch))
+        return other
+
+    def players_view(self) -> "Reader":
+        """The reader of a player: this one, if it is a player's."""
+        return self
 
     def state(self, end: Position | None = None) -> State:
-        return self._states.at(end or self.head)
+        return self._view.state(end or self.head)
+
+    def shortened(self, end: Position, length: int) -> Position:
+        """The position after the first `length` entries of a line."""
+        return self._view.shortened(end, length)
+
+    def shared(self, first: Position, second: Position) -> int:
+        """How many entries two lines have in common before they part."""
+        return self._view.shared(first, second)
 
     def scope(self, end: Position | None = None) -> Scope:
         """What words are read against."""
@@ -86,17 +127,14 @@ class Reader:
 
     def steps(self, end: Position | None = None, start: int = 0) -> Iterator[Step]:
         """The entries after the line's first `start`, up to `end`, with their states."""
-        return (step for _, step in self._states.steps(end or self.head, start))
+        return (step for _, step in self._view.steps(end or self.head, start))
 
     def entries(self, end: Position | None = None) -> Iterator[Entry]:
         """The entries alone, which is quicker."""
-        found = (entry for _, entry in self.history.lines.read(end or self.head))
-        return filter(None, map(public, found)) if self.players else found
+        return self._view.entries(end or self.head)
 
     def backwards(self, end: Position | None = None) -> Iterator[Placed]:
-        for position, entry in self.history.lines.backwards(end or self.head):
-            if seen := public(entry) if self.players else entry:
-                yield position, seen
+        return self._view.backwards(end or self.head)
 
     def last(self, end: Position | None = None) -> Placed | None:
         """The line's last entry that this reader can see."""
@@ -158,11 +196,8 @@ class Reader:
         return (self.branch, self._marked(name)) if is_mark else (name, self._head_of(name))
 
     def _head_of(self, branch: str) -> Position:
-        """The head or, for players, the last entry that they can see."""
-        head = self.branches[branch]
-        return (
-            next((at for at, _ in self.backwards(head)), Position(1, 0)) if self.players else head
-        )
+        """The last entry that players can see."""
+        return next((at for at, _ in self.backwards(self.branches[branch])), Position(1, 0))
 
     def _position(self, number: int) -> Position | None:
         if number == 0:
@@ -173,24 +208,13 @@ class Reader:
     def _numbered(self, number: int) -> Position:
         if position := self._position(number):
             return position
-        if self.players or number > self.history.heads.last_number:
-            raise BadInput(f"There is no entry #{number}. To list the entries: log")
-        raise BadInput(
-            f"#{number} is not on {self.branch}: it was undone or struck, or is on another "
-            f"branch (BRANCH@{number}). To read it: show {number}"
-        )
+        raise self._no_entry(number)
+
+    def _no_entry(self, number: int) -> BadInput:
+        return BadInput(f"There is no entry #{number}. To list the entries: log")
 
     def _marked(self, name: str) -> Position:
-        number, struck = self.marks[name], None
-        while (position := self._position(number)) is None:
-            struck = self.history.lines.struck(self.head) if struck is None else struck
-            if number not in struck:
-                raise BadInput(
-                    f"The mark {name} names #{self.marks[name]}, which is not on {self.branch}: "
-                    f"it was undone, or is on another branch (BRANCH@{name})."
-                )
-            number = struck.pop(number)
-        return position
+        return self._numbered(self.marks[name])
 
     def _start(self, what: str, number: int) -> Position:
         started = SceneStarted if what == "scene" else SessionStarted
@@ -202,3 +226,51 @@ class Reader:
         if 1 <= number <= count and (found := self._find(self.head, starts)):
             return found[0]
         raise BadInput(f"There is no {what} {number}: {self.branch} has {counted(count, what)}.")
+
+
+class GmReader(Reader):
+    """The GM's reader: secrets, every branch, the marks and the journal."""
+
+    def _open(self, history: History) -> str:
+        heads = history.heads
+        self.history = history  # for ledger/ alone
+        self.branches, self.marks = dict(heads.branches), heads.marks
+        self.forks = heads.forks
+        return heads.working
+
+    def _make_token(self) -> str:
+        return f"{self.head}.{self.operation(self.head.row).check}"
+
+    def players_view(self) -> Reader:
+        return reader_for(self.history, ANY_PLAYER)
+
+    def operation(self, row: int) -> Operation:
+        return self.history.journal.operation(row)
+
+    def stored_rows(self) -> Iterator[bytes]:
+        """The journal as it is stored. Each link of the chain is checked on the way."""
+        return (row.data for row, _ in islice(self.history.journal.chained(0, ""), self.rows))
+
+    def _head_of(self, branch: str) -> Position:
+        return self.branches[branch]
+
+    def _no_entry(self, number: int) -> BadInput:
+        if number > self.last_number:
+            return super()._no_entry(number)
+        return BadInput(
+            f"#{number} is not on {self.branch}: it was undone or struck, or is on another "
+            f"branch (BRANCH@{number}). To read it: show {number}"
+        )
+
+    def _marked(self, name: str) -> Position:
+        """A mark on a struck entry falls back to the entry before it."""
+        number, struck = self.marks[name], None
+        while (position := self._position(number)) is None:
+            struck = self.history.lines.struck(self.head) if struck is None else struck
+            if number not in struck:
+                raise BadInput(
+                    f"The mark {name} names #{self.marks[name]}, which is not on {self.branch}: "
+                    f"it was undone, or is on another branch (BRANCH@{name})."
+                )
+            number = struck.pop(number)
+        return position

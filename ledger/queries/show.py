@@ -18,9 +18,9 @@ from ...projections.narration import Narration, Step, iso_time, narrate
 from ...projections.players import Withheld
 from ...projections.values import find_key, no_path
 from ...projections.why import Why, former_key, why
-from ..journal.rows import CORRECTIONS, Position
+from ..journal.rows import CORRECTIONS, Operation, Position
 from ..notation.grammar import command_grammar
-from .reader import Reader
+from .reader import GmReader, Reader
 
 
 class Version(Struct, frozen=True):
@@ -78,15 +78,19 @@ def dice_text(dice: tuple[Roll, ...]) -> str:
     return "; ".join(parts)
 
 
-def _versions(reader: Reader, number: int) -> Iterator[tuple[int, Step]]:
-    """Every stored version of an entry, with its row. This is for the GM alone."""
+def _versions(reader: Reader, number: int) -> Iterator[tuple[Operation, Step]]:
+    """Every stored version of an entry, with the operation that wrote it. Players get none."""
+    if not isinstance(reader, GmReader):
+        return
     history, needle = reader.history, b'"number":%d,' % number
     for stored in history.journal.stored(0, history.heads.rows):
         if needle in stored.state:
             row = stored.originator_version
-            for index, piece in enumerate(history.journal.operation(row).entries):
+            operation = reader.operation(row)
+            for index, piece in enumerate(operation.entries):
                 if isinstance(piece, Entry) and piece.number == number:
-                    yield row, reader.step(Position(row, history.lines.offsets(row)[index + 1]))
+                    end = Position(row, history.lines.offsets(row)[index + 1])
+                    yield operation, reader.step(end)
 
 
 def show(reader: Reader, point: str) -> EntryDetails:
@@ -94,12 +98,12 @@ def show(reader: Reader, point: str) -> EntryDetails:
         step, standing = reader.step(reader.resolve(point)), True
     except BadInput:
         number = re.fullmatch("#?([0-9]{1,12})", point)
-        if reader.players or not number or not (found := list(_versions(reader, int(number[1])))):
+        if not number or not (found := list(_versions(reader, int(number[1])))):
             raise
         step, standing = found[-1][1], False
     versions, corrected = [], None
-    for row, other in () if reader.players else _versions(reader, step.entry.number):
-        it, line = reader.history.journal.operation(row), command_line(other)
+    for it, other in _versions(reader, step.entry.number):
+        line = command_line(other)
         version = Version(
             it.kind, it.branch, it.by, iso_time(it.time), it.reason, line, narrate(other)
         )
@@ -138,7 +142,7 @@ class Comparison(Struct, frozen=True):
 
 
 def compare(reader: Reader, first: Position, second: Position) -> Comparison:
-    shared = reader.history.lines.shared(first, second)
+    shared = reader.shared(first, second)
 
     def only(these: Position, those: Position) -> tuple[Narration, ...]:
         other = {step.entry.number: step.entry for step in reader.steps(those, shared)}
@@ -158,19 +162,24 @@ class BranchInfo(Struct, frozen=True):
     published: bool
 
 
+def _last_number(reader: Reader, end: Position) -> int:
+    last = reader.last(end)
+    return last[1].number if last else 0
+
+
 def branches(reader: Reader) -> list[BranchInfo]:
     """Each after its parent. Players know of the published branch alone."""
-    heads, found = reader.history.heads, []
+    found = []
     for name, head in reader.branches.items():
-        fork = None if reader.players else heads.forks.get(name)
+        fork = reader.forks.get(name)
         found.append(
             BranchInfo(
                 name,
                 fork.parent if fork else "",
-                reader.history.lines.last_number(fork.at) if fork else 0,
-                next((entry.number for _, entry in reader.backwards(head)), 0),
+                _last_number(reader, fork.at) if fork else 0,
+                _last_number(reader, head),
                 name == reader.branch,
-                name == heads.published,
+                name == reader.published,
             )
         )
     return found

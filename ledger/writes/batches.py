@@ -2,12 +2,12 @@
 
 from ...domain.core.commands import Command
 from ...domain.core.dice import Dice
-from ...domain.core.errors import Forbidden
 from ...domain.core.field_types import Scope
 from ...domain.engine import Decision, decide
 from ...domain.entries import Entry
 from ..notation.grammar import command_grammar
 from ..notation.tokens import tokenize
+from ..permissions import IMPORT, check
 from .writer import Writer, WriteResult
 
 
@@ -15,8 +15,7 @@ class Batch:
     """Entries that will be recorded together, and undone together."""
 
     def __init__(self, writer: Writer) -> None:
-        if writer.access.players:
-            raise Forbidden("Only the GM can import.")
+        check(writer.access, IMPORT)
         self._writer = writer
         self._reader = writer.reader()
         self.state = self._reader.state()

@@ -10,7 +10,6 @@ from ...domain.core.names import fold
 from ...projections.values import all_values, no_path, shown, value_at
 from ..notation.deferred_fields import Deferred, Point
 from ..notation.usages import Inner
-from ..queries.reader import Reader
 from .writer import HistoryVerb, Writer, WriteResult
 
 _NUMBER = re.compile(r"[+-]?[0-9]{1,20}(\.[0-9]{1,20}|/[1-9][0-9]{0,19})?")
@@ -38,20 +37,18 @@ class Expect(HistoryVerb, frozen=True):
 
     usage = "expect PATH VALUE"
     example = "expect table.phase scene"
+    by_players = True
 
     path: ValuePath
     value: str
     at: Point = ""
     as_: Literal["gm", "players"] = "gm"
 
-    def permit(self, writer: Writer) -> None:
-        """Anyone may check what they can see."""
-
     def perform(self, writer: Writer) -> WriteResult:
         reader = writer.reader()
         if self.as_ == "players" and not reader.players:
             end = reader.resolve(self.at) if self.at else None
-            state = Reader(writer.history, players=True).state(end)
+            state = reader.players_view().state(end)
         else:
             state = reader.state(reader.resolve(self.at))
         value = value_at(state, self.path)
@@ -67,8 +64,6 @@ class Refused(HistoryVerb, frozen=True):
 
     usage = "refused COMMAND"
     example = "refused redo"
+    by_players = True  # the command inside is checked for itself
 
     command: Inner
-
-    def permit(self, writer: Writer) -> None:
-        """The command inside is asked for itself."""

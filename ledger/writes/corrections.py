@@ -130,10 +130,10 @@ def _command(writer: Writer, reader: Reader, at: Position, words: Phrase) -> tup
     return writer.complete(verb), faces
 
 
-def _then_the_rest(reader: Reader, edit: Edit, after: Position) -> Callable[[LineBuilder], None]:
+def _then_the_rest(writer: Writer, edit: Edit, after: Position) -> Callable[[LineBuilder], None]:
     def build(replay: LineBuilder) -> None:
         replay.edit(edit)
-        replay.again(reader.history.states.steps(reader.head, after.length))
+        replay.again(writer.history.states.steps(replay.reader.head, after.length))
 
     return build
 
@@ -154,10 +154,10 @@ class Amend(Correction, frozen=True):
     def plan(self, writer: Writer, reader: Reader) -> Plan:
         position = _here(reader, self.point)
         step = reader.step(position)
-        old, base = step.entry, reader.history.lines.shortened(position, position.length - 1)
+        old, base = step.entry, writer.history.lines.shortened(position, position.length - 1)
         command, faces = _command(writer, reader, base, self.command)
         edit = Edit(command, faces, old.number, old)
-        build = _then_the_rest(reader, edit, position)
+        build = _then_the_rest(writer, edit, position)
         plan = Plan(
             "amend", f"If #{old.number} were amended", base, build, narrate(step), old.number
         )
@@ -183,7 +183,7 @@ class Insert(Correction, frozen=True):
         edit = Edit(*_command(writer, reader, base, self.command), number)
         after = writer.history.lines.last_number(base)
         headline = f"If this had come {f'after #{after}' if after else 'first'}"
-        return Plan("insert", headline, base, _then_the_rest(reader, edit, base), number=number)
+        return Plan("insert", headline, base, _then_the_rest(writer, edit, base), number=number)
 
 
 class Strike(Correction, frozen=True):
@@ -202,9 +202,9 @@ class Strike(Correction, frozen=True):
 
         def build(replay: LineBuilder) -> None:
             replay.removed.append((number, replay.last_number))
-            replay.again(reader.history.states.steps(reader.head, position.length))
+            replay.again(writer.history.states.steps(reader.head, position.length))
 
-        base = reader.history.lines.shortened(position, position.length - 1)
+        base = writer.history.lines.shortened(position, position.length - 1)
         return Plan("strike", f"If #{number} were struck", base, build, narrate(step), number)
 
 

@@ -8,6 +8,7 @@ from ...domain.core.verbs import Verb
 from ...domain.registry import Registry
 from ..notation.grammar import Grammar
 from ..notation.tokens import Phrase
+from ..permissions import check
 from .branches import Branch, Mark, Publish, Switch
 from .checks import CheckFailed, Expect, Refused
 from .corrections import Amend, Insert, Pick, Strike
@@ -32,7 +33,7 @@ def perform(writer: Writer, phrase: Phrase) -> WriteResult:
         done = writer.enter(verb, faces)
     else:
         assert isinstance(verb, HistoryVerb)
-        verb.permit(writer)
+        check(writer.access, verb)
         done = _refused(writer, verb.command) if isinstance(verb, Refused) else verb.perform(writer)
     return done._replace(warnings=(*writer.file_notes, *done.warnings))
 

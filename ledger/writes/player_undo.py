@@ -12,17 +12,19 @@ from ...domain.entries import Entry
 from ...projections.players import public
 from ..history.history import History
 from ..journal.rows import Operation, Position
-from ..queries.reader import Reader
+from ..permissions import Access
+from ..queries.reader import Reader, reader_for
 from .rebuild import LineBuilder
 from .writer import Writer, WriteResult
 
 
-def undoable(reader: Reader, seat: str | None) -> Position | None:
+def undoable(history: History, reader: Reader) -> Position | None:
     """Where the latest entry that players see is, if this seat made it and nobody amended it."""
+    seat = reader.access.seat
     if not seat or not (last := reader.last()):
         return None
     position, entry = last
-    first = _first_written(reader.history, entry.number, position.row)
+    first = _first_written(history, entry.number, position.row)
     return (
         position if first.seat == seat and first.by == entry.by and not entry.amended_by else None
     )
@@ -52,9 +54,9 @@ def verb_of(history: History, operation: Operation) -> str:
     return "undo" if operation.kind == "strike" else "redo"
 
 
-def redoable(reader: Reader, seat: str | None) -> int | None:
+def redoable(history: History, reader: Reader) -> int | None:
     """The row of this seat's latest undo, if players have seen nothing else happen since."""
-    history, redone = reader.history, 0
+    seat, redone = reader.access.seat, 0
     for row in range(history.heads.rows, 0, -1) if seat else ():
         operation = history.journal.operation(row)
         if operation.branch != reader.branch or not (moved := operation.moved(row)):
@@ -92,7 +94,7 @@ class _SecretReplay(LineBuilder):
 def undo(writer: Writer, position: Position) -> WriteResult:
     """Take back the entry that `undoable` found."""
     history = writer.history
-    whole = Reader(history, branch=history.heads.published)
+    whole = reader_for(history, Access(), history.heads.published)
     branch, head = whole.branch, whole.head
     latest = history.journal.operation(head.row)
     if position == head and latest.kind == "entry":
@@ -108,7 +110,7 @@ def undo(writer: Writer, position: Position) -> WriteResult:
 def redo(writer: Writer, row: int) -> WriteResult:
     """Bring back the entry of the undo that `redoable` found."""
     history = writer.history
-    whole = Reader(history, branch=history.heads.published)
+    whole = reader_for(history, Access(), history.heads.published)
     branch, head = whole.branch, whole.head
     undone = history.journal.operation(row)
     if undone.left and history.heads.redo.get(branch, ())[-1:] == undone.left:

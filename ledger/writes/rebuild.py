@@ -72,7 +72,7 @@ class LineBuilder:
         self.removed: list[tuple[int, int]] = []
         self.exposed: list[Narration] = []
         self.same = 0
-        self.last_number = reader.history.lines.last_number(base)
+        self.last_number = writer.history.lines.last_number(base)
         self.new: Narration | None = None
         self.warnings: list[str] = []
         self._base, self._length, self._writer = base, base.length, writer

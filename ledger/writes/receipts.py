@@ -6,9 +6,10 @@ from ...projections.changes import Change, changes
 from ...projections.narration import Narration, narrate
 from ...projections.previews import Preview
 from ...projections.prose import Line, entry_lines, number_lines, preview_lines, text_of
+from ..history.history import History
 from ..journal.rows import CORRECTIONS, Operation, Position
 from ..queries.operations import entry_text, summary
-from ..queries.reader import Reader
+from ..queries.reader import GmReader, Reader
 from .player_undo import verb_of
 from .writer import WriteResult
 
@@ -45,18 +46,20 @@ class Receipt(Struct, frozen=True):
         return text_of(self.lines())
 
 
-def receipt(reader: Reader, done: WriteResult, *, recorded: bool = True) -> Receipt:
+def receipt(
+    history: History, reader: Reader, done: WriteResult, *, recorded: bool = True
+) -> Receipt:
     """The receipt for what a verb did. All but its warnings and preview come from the row."""
     kind, text, entry, found = "none", done.summary, None, tuple[Change, ...]()
     if done.row is not None:
-        operation = reader.history.journal.operation(done.row)
+        operation = history.journal.operation(done.row)
         kind, moved = operation.kind, operation.moved(done.row)
         if kind == "entry" and moved:
             steps = list(reader.steps(moved[1], moved[0].length))
             entry = narrate(steps[0]) if steps else None
             text, found = (entry.text, entry.changes) if entry else ("Recorded.", ())
-        elif reader.players:
-            kind, text = _for_a_player(reader, operation, moved)
+        elif not isinstance(reader, GmReader):
+            kind, text = _for_a_player(history, reader, operation, moved)
         else:
             text = summary(reader, done.row)
             if kind in CORRECTIONS and recorded:
@@ -77,11 +80,11 @@ def receipt(reader: Reader, done: WriteResult, *, recorded: bool = True) -> Rece
 
 
 def _for_a_player(
-    reader: Reader, operation: Operation, moved: tuple[Position, Position] | None
+    history: History, reader: Reader, operation: Operation, moved: tuple[Position, Position] | None
 ) -> tuple[str, str]:
     """The kind and summary of a player's undo or redo, which are the same however it is stored."""
     if not (moved and operation.seat):
         return "none", "Recorded."
-    verb = verb_of(reader.history, operation)
+    verb = verb_of(history, operation)
     did, holder = ("Undid", moved[0]) if verb == "undo" else ("Redid", moved[1])
     return verb, f"{did} {entry_text(reader.latest(1, holder)[0])}"

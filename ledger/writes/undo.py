@@ -1,10 +1,12 @@
 """Undo, redo and rewind. Each moves a head; no row is ever taken back."""
 
-from ...domain.core.errors import BadInput, Forbidden, Refusal
+from ...domain.core.errors import BadInput, Refusal
 from ...domain.core.names import counted, listed
 from ..history.history import History
 from ..journal.rows import Position
 from ..notation.deferred_fields import Point
+from ..permissions import REDO_ANY, UNDO_ANY, check
+from ..queries.reader import Reader
 from . import player_undo
 from .writer import HistoryVerb, Writer, WriteResult
 
@@ -15,6 +17,17 @@ def before(history: History, head: Position) -> Position | None:
     if operation.kind in ("init", "branch"):
         return Position(head.row, head.length - 1) if head.length else None
     return operation.was or operation.base
+
+
+def offers_undo(history: History, reader: Reader) -> bool:
+    """Whether to offer a reader's user `undo`."""
+    return reader.access.may(UNDO_ANY) or bool(player_undo.undoable(history, reader))
+
+
+def offers_redo(history: History, reader: Reader) -> bool:
+    if reader.access.may(REDO_ANY):
+        return bool(history.heads.redo.get(reader.branch))
+    return bool(player_undo.redoable(history, reader))
 
 
 def _too_many(verb: str, wanted: int, possible: int) -> Refusal:
@@ -36,22 +49,16 @@ class Undo(HistoryVerb, frozen=True):
 
     usage = "undo [STEPS]"
     example = "undo"
+    by_players = True
 
     steps: int = 1
 
-    def permit(self, writer: Writer) -> None:
-        """Whether a player may depends on what there is to undo."""
-
     def perform(self, writer: Writer) -> WriteResult:
         reader = writer.reader()
-        if reader.players:
-            position = player_undo.undoable(reader, writer.access.seat)
-            if self.steps != 1 or not position:
-                raise Forbidden(
-                    "Players can undo only their own entry, while it is the latest. Ask the GM."
-                )
+        if self.steps == 1 and (own := player_undo.undoable(writer.history, reader)):
             writer.check_fresh()
-            return player_undo.undo(writer, position)
+            return player_undo.undo(writer, own)
+        check(writer.access, UNDO_ANY)
         _check_steps(self.steps)
         writer.check_fresh()
         head, left = reader.head, list[Position]()
@@ -77,22 +84,16 @@ class Redo(HistoryVerb, frozen=True):
 
     usage = "redo [STEPS]"
     example = "redo"
+    by_players = True
 
     steps: int = 1
 
-    def permit(self, writer: Writer) -> None:
-        """Whether a player may depends on what there is to redo."""
-
     def perform(self, writer: Writer) -> WriteResult:
         reader = writer.reader()
-        if reader.players:
-            row = player_undo.redoable(reader, writer.access.seat)
-            if self.steps != 1 or not row:
-                raise Forbidden(
-                    "Players can redo only their own undo, while it is the latest. Ask the GM."
-                )
+        if self.steps == 1 and (own := player_undo.redoable(writer.history, reader)):
             writer.check_fresh()
-            return player_undo.redo(writer, row)
+            return player_undo.redo(writer, own)
+        check(writer.access, REDO_ANY)
         _check_steps(self.steps)
         writer.check_fresh()
         ahead = writer.history.heads.redo.get(reader.branch, ())

@@ -12,7 +12,7 @@ from ...domain.common.house_rules import LoadRules
 from ...domain.common.scenes import SessionEnded, SessionStarted
 from ...domain.core.commands import Command
 from ...domain.core.dice import Dice, NeedsDice, Roll
-from ...domain.core.errors import BadInput, Forbidden, Refusal
+from ...domain.core.errors import BadInput, Refusal
 from ...domain.core.names import listed
 from ...domain.core.verbs import Verb
 from ...domain.engine import Decision, decide
@@ -22,8 +22,8 @@ from ..files.rules import with_settings
 from ..history.history import History
 from ..journal.rows import OperationKind
 from ..notation.grammar import Faces
-from ..permissions import Access, check_player
-from ..queries.reader import Reader
+from ..permissions import Access, check
+from ..queries.reader import Reader, reader_for
 
 Roller = Callable[[int], int]
 
@@ -64,7 +64,7 @@ class Writer:
     now: int = field(default_factory=lambda: int(time.time()))
 
     def reader(self) -> Reader:
-        return Reader(self.history, players=self.access.players, branch=self.branch)
+        return reader_for(self.history, self.access, self.branch)
 
     def append(self, kind: OperationKind, **fields: Any) -> int:
         access = self.access
@@ -102,8 +102,7 @@ class Writer:
     ) -> WriteResult:
         """Decide a game command at the head, and stage its entry."""
         reader = self.reader()
-        if self.access.players:
-            check_player(self.access, command, reader.state())
+        check(self.access, command, reader.state())
         command = self.complete(command)
         number = self.history.heads.last_number + 1
         dice = Dice(self.roller_for(number), recorded, faces)
@@ -149,7 +148,3 @@ class HistoryVerb(Verb, frozen=True):
 
     def perform(self, writer: Writer) -> WriteResult:
         raise NotImplementedError
-
-    def permit(self, writer: Writer) -> None:
-        if writer.access.players:
-            raise Forbidden(f'Only the GM can use "{self.usage.split()[0]}".')

@@ -12,7 +12,7 @@ from campaign_ledger.domain.common.notes import NoteWritten, WriteNote
 from campaign_ledger.domain.registry import SHIPPED_GAMES
 from campaign_ledger.ledger import Forbidden, Ledger, LedgerError
 from campaign_ledger.ledger.notation.usages import usage_of
-from campaign_ledger.ledger.permissions import Access
+from campaign_ledger.ledger.permissions import ANY_PLAYER
 from campaign_ledger.tools.exports import FORMATS
 from campaign_ledger.tools.verbs.base import Query
 from campaign_ledger.tools.verbs.catalog import TOOLS
@@ -78,7 +78,7 @@ def planted(path, seed):
         ]
         for _ in range(80):
             # Names come from the players' view, so this play types no secret in the open.
-            with ledger.acting(Access(players=True)).reading() as reader:
+            with ledger.acting(ANY_PLAYER).reading() as reader:
                 line = random_line(chance, reader.scope(), chance.choice(open_play))
             if not line.startswith(("character re", "set ")):
                 attempt(ledger, line)

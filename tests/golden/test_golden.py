@@ -12,9 +12,7 @@ from campaign_ledger.domain.entries import Entry
 from campaign_ledger.domain.registry import SHIPPED_GAMES
 from campaign_ledger.ledger import Ledger
 from campaign_ledger.ledger.journal.rows import OperationKind
-from campaign_ledger.ledger.maintenance.audit import audit
 from campaign_ledger.ledger.maintenance.verify import verify
-from campaign_ledger.ledger.queries.reader import Reader
 from campaign_ledger.projections.changes import changes
 from campaign_ledger.projections.narration import sentences
 from campaign_ledger.projections.values import all_values, shown
@@ -30,7 +28,7 @@ def readings(ledger):
         found = {"seal": reader.seal}
         for name, head in reader.branches.items():
             found[f"{name}: values"] = all_values(reader.state(head))
-            players = Reader(reader.history, players=True).state(head)
+            players = reader.players_view().state(head)
             found[f"{name}: players' values"] = all_values(players)
             found[f"{name}: changes"] = {
                 f"#{step.entry.number} {it.path}": f"{shown(it.before)} -> {shown(it.after)}"
@@ -60,7 +58,9 @@ def test_every_entry_is_still_told_and_decided_as_it_was(golden):
     with Ledger.open(golden[0]) as ledger, ledger.reading() as reader:
         for branch in reader.branches:
             assert all(sentences(step) for step in reader.on(branch).steps())
-            assert [it for it in audit(reader.on(branch)).findings if it.kind == "drift"] == []
+            assert [
+                it for it in ledger.audit(reader.on(branch)).findings if it.kind == "drift"
+            ] == []
 
 
 def test_it_verifies_and_takes_more(golden):

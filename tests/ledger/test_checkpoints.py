@@ -13,7 +13,8 @@ from campaign_ledger.ledger.history import checkpoints, history
 from campaign_ledger.ledger.history.history import History
 from campaign_ledger.ledger.journal.rows import RowMapper
 from campaign_ledger.ledger.maintenance.verify import verify
-from campaign_ledger.ledger.queries.reader import Reader
+from campaign_ledger.ledger.permissions import ANY_PLAYER, Access
+from campaign_ledger.ledger.queries.reader import reader_for
 from tests.benchmarks.campaigns import play
 from tests.conftest import seeded_roller
 
@@ -280,8 +281,8 @@ def test_every_answer_is_that_of_a_plain_fold_whatever_the_history(table, seed):
         quick.catch_up()
         slow.catch_up()
         assert quick.heads == slow.heads
-        for players in (False, True):
-            reader, plain = Reader(quick, players=players), Reader(slow, players=players)
+        for access in (Access(), ANY_PLAYER):
+            reader, plain = reader_for(quick, access), reader_for(slow, access)
             ends = [*reader.branches.values(), chance.choice(list(plain.backwards()))[0]]
             for end in ends:
                 events = (event for entry in plain.entries(end) for event in entry.events)

@@ -4,7 +4,6 @@ from inline_snapshot import snapshot
 from campaign_ledger.domain.common.meters import ChangeMeter, MeterChanged
 from campaign_ledger.domain.registry import SHIPPED_GAMES
 from campaign_ledger.ledger import BadInput, Refusal
-from campaign_ledger.ledger.maintenance.audit import audit
 from campaign_ledger.ledger.permissions import Access
 from campaign_ledger.ledger.queries.show import show
 from campaign_ledger.ledger.writes.corrections import Conflicts
@@ -177,7 +176,7 @@ def test_drift_is_listed_apart_and_fails_the_audit(table, monkeypatch):
     preview = table.do("strike 1", dry_run=True).preview
     assert [(each.number, each.result) for each in preview.effects] == [(3, "drifted")]
     with table.ledger.reading() as reader:
-        report = audit(reader)
+        report = table.ledger.audit(reader)
     assert not report.ok
     assert [(it.kind, it.detail) for it in report.findings] == [
         ("drift", "Today's rules give: Mara loses 2 hp. hp 9 -> 7")
@@ -190,7 +189,7 @@ def test_a_later_releases_rule_numbers_do_not_reach_back(table, monkeypatch):
     monkeypatch.setattr(SHIPPED_GAMES["progeny"].game, "default_rules", newer)
     assert table.do("strike 1").preview.effects == ()
     with table.ledger.reading() as reader:
-        assert audit(reader).ok
+        assert table.ledger.audit(reader).ok
     assert table.refusal("intermission start 7").rule == "progeny.clock-size"
 
 
@@ -255,7 +254,9 @@ def test_a_waiver_that_settles_a_conflict_is_the_correctors(table):
     table.ledger.acting(Access("Gina")).do("amend 5 conflicts=waive to intermission start 2")
     table.ledger.acting(Access()).do("amend 5 to intermission start 1 conflicts=waive")
     with table.ledger.reading() as reader:
-        waivers = {it.number: it.by for it in audit(reader).findings if it.kind == "waiver"}
+        waivers = {
+            it.number: it.by for it in table.ledger.audit(reader).findings if it.kind == "waiver"
+        }
     assert waivers == {6: "GM", 7: "Gina", 8: "GM", 9: "Gina"}
 
 

@@ -8,7 +8,6 @@ from inline_snapshot import snapshot
 
 from campaign_ledger.domain.common.notes import NoteWritten, WriteNote
 from campaign_ledger.ledger import Forbidden, Ledger, LedgerError, Refusal
-from campaign_ledger.ledger.maintenance.audit import audit
 from campaign_ledger.ledger.permissions import player_access
 from campaign_ledger.ledger.writes.player_undo import redoable, undoable
 
@@ -111,7 +110,7 @@ def test_a_secret_entry_that_rests_on_the_undone_one(gm, ana, monkeypatch, turns
     assert ana.undo().summary == "Undid #4  Mara gains 1 coin."
     assert (numbers(gm), numbers(ana)) == (left, [1, 2, 3])
     with gm.reading() as reader:
-        assert [it.text for it in audit(reader).findings if it.kind == "correction"] == [text]
+        assert [it.text for it in gm.audit(reader).findings if it.kind == "correction"] == [text]
     ana.redo()
     assert numbers(gm) == [1, 2, 3, 4, 5]
 
@@ -165,7 +164,7 @@ def test_players_get_the_same_answers_with_and_without_secrets(seed):
         done.add(plain[0].split("'")[1])
     assert done >= {"entry", "undo", "redo", "forbidden"}
     with tables[1].reading() as reader:
-        assert audit(reader).ok
+        assert tables[1].audit(reader).ok
 
 
 def test_no_secret_changes_a_players_head(gm, ana):

@@ -32,7 +32,7 @@ from campaign_ledger.ledger import BadInput, Ledger, Refusal
 from campaign_ledger.ledger.maintenance.verify import verify
 from campaign_ledger.ledger.notation.grammar import command_grammar
 from campaign_ledger.ledger.notation.tokens import tokenize
-from campaign_ledger.ledger.permissions import Access
+from campaign_ledger.ledger.permissions import ANY_PLAYER
 from campaign_ledger.projections.narration import narrate
 from campaign_ledger.projections.sheets import status
 from campaign_ledger.projections.values import all_values
@@ -302,7 +302,7 @@ class Campaign(RuleBasedStateMachine):
     def players_have_the_public_events_of_the_published_branch(self):
         line = self.branches[self.published].line
         public = [event for each in line for event in each.events if not event.secret]
-        with self.ledger.acting(Access(players=True)).reading() as reader:
+        with self.ledger.acting(ANY_PLAYER).reading() as reader:
             assert reader.state() == evolve(SHIPPED_GAMES.empty_state(), public)
             shown = repr([status(reader.state(), ""), *map(narrate, reader.latest(12))])
         secret = [each for each in state_of(line).subjects.values() if each.secret]

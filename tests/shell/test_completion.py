@@ -38,7 +38,7 @@ def cast():
 
 def candidates(table, line):
     with table.ledger.reading() as reader:
-        return complete(GRAMMAR, line, reader.scope(), players=reader.players)
+        return complete(GRAMMAR, line, reader.scope(), reader.access.may)
 
 
 def offers(table, line):

@@ -80,7 +80,7 @@ def test_the_gms_lines_are_recalled_for_the_gm_alone(gm):
     press("note secret -- zyzzy\r")
     assert recalled() == recalled(str(Path("harbour.campaign").resolve()))
     assert recalled() == ["note secret -- zyzzy"]
-    assert recalled(players=True) == recalled("other.campaign") == []
+    assert recalled(role="player") == recalled("other.campaign") == []
 
 
 @pytest.mark.skipif(os.name == "nt", reason="Windows keeps the user's folder private itself")

@@ -167,7 +167,7 @@ def _offers(command: click.Command, before: list[str], typed: str) -> Iterator[C
         return
     words = [word for word in words if word not in FLAGS]
     line = joined([*words, typed]) if typed else joined(words) + " "
-    for it in complete(GRAMMAR, line, scope, players=context.players):
+    for it in complete(GRAMMAR, line, scope, context.access.may):
         done = line[: it.start] + it.text
         word = last_word(done)
         # The shell does the quoting, except where quotes tell a name from a switch.

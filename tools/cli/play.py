@@ -16,7 +16,7 @@ class Play(Tool, frozen=True):
     usage = "play"
     example = "play"
     job = "Start"
-    for_players = True
+    by_players = True
 
     def run(self, context: Context) -> int:
         from ..shell.repl import play
@@ -32,7 +32,7 @@ class Completion(Tool, frozen=True):
     usage = "completion SHELL"
     example = "completion bash"
     job = "Start"
-    for_players = True
+    by_players = True
     previews = True
 
     shell: Literal["bash", "zsh", "fish"]

@@ -38,7 +38,7 @@ def limbs(reader: Reader) -> list[Limb]:
         if info.parent:  # never so for players, who know of one branch
             stem = found[info.parent]
             # Either line may have been wound back since, to before the fork.
-            limb.start = min(reader.history.heads.forks[info.name].at.length, end, stem.end)
+            limb.start = min(reader.forks[info.name].at.length, end, stem.end)
             while stem.stem and limb.start <= stem.start:
                 stem = stem.stem
             limb.stem = stem

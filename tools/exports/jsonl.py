@@ -1,12 +1,11 @@
 """A header line, then the journal's rows exactly as stored; for players, their entries as told."""
 
 from collections.abc import Iterator
-from itertools import islice
 
 import msgspec
 
 from ...ledger.journal.rows import FORMAT
-from ...ledger.queries.reader import Reader
+from ...ledger.queries.reader import GmReader, Reader
 from ...projections.narration import narrate
 from .source import SECRETS, ExportSource, Filters, refuse_filters
 
@@ -18,13 +17,10 @@ def _line(data: object) -> bytes:
     return msgspec.json.encode(data) + b"\n"
 
 
-def _journal(reader: Reader) -> Iterator[bytes]:
-    rows = reader.history.heads.rows
-    header = {"campaign-ledger": "journal", "format": FORMAT, "rows": rows, "seal": reader.seal}
-    yield _line(header | {"title": reader.title, "warning": SECRETS})
-    # Each link is checked on the way, so that a damaged journal never passes for a backup.
-    for row, _ in islice(reader.history.journal.chained(0, ""), rows):
-        yield row.data + b"\n"
+def _journal(reader: GmReader) -> Iterator[bytes]:
+    header = {"campaign-ledger": "journal", "format": FORMAT, "rows": reader.rows}
+    yield _line(header | {"seal": reader.seal, "title": reader.title, "warning": SECRETS})
+    yield from (row + b"\n" for row in reader.stored_rows())
 
 
 def _players_view(edition: ExportSource) -> Iterator[bytes]:
@@ -42,7 +38,7 @@ def _players_view(edition: ExportSource) -> Iterator[bytes]:
 
 
 def write(reader: Reader, filters: Filters) -> Iterator[bytes]:
-    if reader.players:
+    if not isinstance(reader, GmReader):
         return _players_view(ExportSource(reader, filters))
     refuse_filters(filters, "jsonl is the whole journal")
     return _journal(reader)

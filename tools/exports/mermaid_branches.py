@@ -4,8 +4,7 @@ import json
 from collections.abc import Iterator
 
 from ...domain.core.errors import BadInput
-from ...ledger.history.heads import MAIN
-from ...ledger.queries.reader import Reader
+from ...ledger.queries.reader import MAIN, Reader
 from .branch_tree import Limb, Stop, limbs
 from .mermaid import BRIEF_WARNING, LIMIT, escaped, size
 from .source import EVERYTHING, ExportSource, Filters, refuse_filters

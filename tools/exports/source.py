@@ -35,8 +35,8 @@ def _skipped(reader: Reader, selection: Selection) -> tuple[int, State | None]:
     first = selection.sessions[0] if selection.sessions else 0
     for position, entry in reader.backwards() if first else ():
         if any(isinstance(it, SessionStarted) and it.number <= first for it in entry.events):
-            before = reader.history.lines.shortened(position, position.length - 1)
-            seen = Reader(reader.history, players=True).state(before)
+            before = reader.shortened(position, position.length - 1)
+            seen = reader.players_view().state(before)
             return before.length, None if seen == reader.state(before) else seen
     return 0, None
 

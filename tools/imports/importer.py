@@ -11,7 +11,7 @@ from ...domain.core.errors import BadInput
 from ...domain.core.names import counted, listed, match
 from ...ledger import Ledger
 from ...ledger.api import title_from
-from ...ledger.storage import create_store, shown_name
+from ...ledger.storage import shown_name
 from ...ledger.writes.batches import Batch
 from . import adversaries, party
 from .context import Choices, Intake, Remark, Taken, line
@@ -64,7 +64,7 @@ class Reading(NamedTuple):
             self.enter(intakes[-1])
 
         recorded = ledger.batch(self.source, fill, dry_run=dry_run).recorded
-        last, name = intakes[-1], ledger.history.store.name
+        last, name = intakes[-1], ledger.name
         entries = len(last.batch.entries)
         return Report(name, False, recorded, entries, tuple(last.taken), tuple(last.remarks))
 
@@ -74,7 +74,7 @@ class Reading(NamedTuple):
             made = self.into(ledger, dry_run=False)
             recorded = made.recorded and not dry_run
             if recorded:
-                create_store(location, (row.state for row in ledger.history.journal.stored()))
+                ledger.save_as(location)
         return replace(
             made, campaign=shown_name(location), created=made.recorded, recorded=recorded
         )

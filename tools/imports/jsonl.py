@@ -33,10 +33,7 @@ class Backup(NamedTuple):
 
     def is_in(self, ledger: Ledger) -> bool:
         """A row's hash covers every row before it, so the last one answers for all."""
-        count = len(self.rows)
-        with ledger.reading() as reader:
-            found = reader.history.journal.rows(count - 1, count)
-            return [row.hash for row in found] == [self.seal]
+        return ledger.seal_at(len(self.rows)) == self.seal
 
 
 def read(path: Path, encoding: str) -> Backup:

@@ -5,11 +5,7 @@ from collections.abc import Iterator
 from ...domain.core.names import counted, listed
 from ...domain.entries import Entry
 from ...ledger import Ledger
-from ...ledger.history.lines import Placed
-from ...ledger.journal.rows import Position
-from ...ledger.queries.reader import Reader
-from ...ledger.writes.receipts import receipt
-from ...ledger.writes.writer import WriteResult
+from ...ledger.queries.reader import GmReader, Placed, Position, Reader
 from ...projections.narration import narrate
 from ...projections.prose import Line, entry_lines
 from ...projections.sheets import where
@@ -25,13 +21,13 @@ class Feed:
         self._ledger = ledger
         self.waiting: list[Line] = []
         self.own: list[range] = []  # rows written from here, whose answers were shown already
-        ledger.history.on_commit = self.own.append
+        ledger.on_commit(self.own.append)
         with ledger.reading() as reader:
             self._keep(reader)
         self.shown = self._reader.token  # the last head that the user has been told of
 
     def _keep(self, reader: Reader) -> None:
-        self._reader, self._rows = reader, reader.history.heads.rows
+        self._reader, self._rows = reader, reader.rows
         scope = reader.scope()
         scope.point = None  # completion must not wait for the store
         self.scope = scope
@@ -42,7 +38,9 @@ class Feed:
         with self._ledger.reading() as reader:
             if reader.seal != self._reader.seal:
                 self.waiting += (
-                    self._for_players(reader) if reader.players else self._for_gm(reader)
+                    self._for_gm(reader)
+                    if isinstance(reader, GmReader)
+                    else self._for_players(reader)
                 )
                 self._keep(reader)
                 self.own.clear()
@@ -50,7 +48,7 @@ class Feed:
                 self.shown = reader.token
 
     def show(self, screen: Screen) -> None:
-        with self._ledger.history.lock:
+        with self._ledger.lock:
             screen.lines(self.waiting)
             self.waiting, self.shown = [], self._reader.token
 
@@ -58,18 +56,18 @@ class Feed:
         return any(row in rows for rows in self.own)
 
     def _others(self, reader: Reader) -> list[int]:
-        rows = range(self._rows + 1, reader.history.heads.rows + 1)
+        rows = range(self._rows + 1, reader.rows + 1)
         return [row for row in rows if not self._is_own(row)]
 
-    def _for_gm(self, reader: Reader) -> Iterator[Line]:
+    def _for_gm(self, reader: GmReader) -> Iterator[Line]:
         rows = self._others(reader)
         if (more := len(rows) - _MOST_TOLD) > 0:
             yield Line("notice", f"{counted(more, 'operation')} came before these: see operations")
         for row in rows[-_MOST_TOLD:]:
-            operation = reader.history.journal.operation(row)
+            operation = reader.operation(row)
             elsewhere = operation.base is not None and operation.branch != reader.branch
             yield Line("notice", f"From {operation.by}{f', on {operation.branch}' * elsewhere}:")
-            yield from receipt(reader, WriteResult(row), recorded=False).lines(notice=False)
+            yield from self._ledger.receipt_of(reader, row, recorded=False).lines(notice=False)
 
     def _for_players(self, reader: Reader) -> Iterator[Line]:
         """How the players' own log has changed. A secret leaves no sign, not even its undoing."""

@@ -82,7 +82,7 @@ class Prompt(Completer):
             await asyncio.sleep(_POLL)
 
     def _candidates(self, line: str) -> list[Candidate]:
-        found = complete(GRAMMAR, line, self._feed.scope, players=self._context.players)
+        found = complete(GRAMMAR, line, self._feed.scope, self._context.access.may)
         return [it for it in found if it.start or it.text not in NOT_HERE] + [
             Candidate(word, 0, "Leave the prompt") for word in LEAVING if word.startswith(line)
         ]
@@ -110,7 +110,7 @@ class Prompt(Completer):
 
     def _below(self) -> StyleAndTextTuples:
         line = self._session.default_buffer.document.current_line_before_cursor
-        forms = forms_meant(GRAMMAR, line, self._feed.scope, players=self._context.players)
+        forms = forms_meant(GRAMMAR, line, self._feed.scope, self._context.access.may)
         usages = dict.fromkeys(form.synopsis for form in forms)
         usage = " | ".join(usages if len(usages) < 3 else dict.fromkeys(f.name for f in forms))
         first = ("class:trouble", self._trouble) if self._trouble else ("", usage or _KEYS)

@@ -102,7 +102,9 @@ def _in_view(context: Context, phrase: Phrase) -> tuple[Context, str] | None:
         return None
     if not issubclass(GRAMMAR.forms(_without_flags(phrase))[0].verb, Query | Export):
         return None
-    access = context.ledger.access._replace(players=players or context.players)
+    access = context.ledger.access
+    if players and not access.players:
+        access = access._replace(role="player")
     ledger = context.ledger.acting(access, branch)
     there = replace(context, players=access.players, branch=branch, opened=ledger)
     return there, untokenize(phrase)

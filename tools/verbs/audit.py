@@ -3,6 +3,7 @@
 from contextlib import closing
 
 from ...domain.core.names import counted
+from ...ledger import Ledger
 from ...ledger.journal.rows import Damaged
 from ...ledger.maintenance import audit
 from ...ledger.maintenance.verify import verify
@@ -29,9 +30,10 @@ class Audit(Query, frozen=True):
     usage = "audit"
     example = "audit"
     job = "Trust"
+    reads_journal = True
 
-    def read(self, reader: Reader) -> audit.Audit:
-        return audit.audit(reader)
+    def ask(self, ledger: Ledger, reader: Reader) -> audit.Audit:
+        return ledger.audit(reader)
 
     def run(self, context: Context) -> int:
         try:

@@ -4,11 +4,13 @@ from typing import Any, ClassVar
 
 from msgspec.structs import replace
 
-from ...domain.core.errors import BadInput, Forbidden
+from ...domain.core.errors import BadInput
 from ...domain.core.field_types import CharacterField
 from ...domain.core.state import State
 from ...domain.core.verbs import Verb
+from ...ledger import Ledger
 from ...ledger.notation.deferred_fields import Point
+from ...ledger.permissions import check
 from ...ledger.queries.reader import Reader
 from ..terminal.screen import Screen
 from .context import Context
@@ -18,7 +20,6 @@ class Tool(Verb, frozen=True):
     """A verb of the `campaign` command that is not part of the record's own language."""
 
     job: ClassVar[str]  # its heading in the help
-    for_players: ClassVar[bool] = False
     previews: ClassVar[bool] = False  # it honours --dry-run, or never writes
 
     def run(self, context: Context) -> int:
@@ -26,22 +27,25 @@ class Tool(Verb, frozen=True):
         raise NotImplementedError
 
     def permit(self, context: Context) -> None:
-        verb = self.usage.split()[0]
-        if context.players and not self.for_players:
-            raise Forbidden(f'Only the GM can use "{verb}".')
+        check(context.access, self)
         if context.dry_run and not self.previews:
-            raise BadInput(f"{verb} has no --dry-run.")
+            raise BadInput(f"{self.usage.split()[0]} has no --dry-run.")
 
 
 class Query(Tool, frozen=True):
     """A verb that only reads, and only through a `Reader`: that is what keeps the secrets."""
 
-    for_players = True
+    by_players = True
+    only_reads = True
     previews = True
 
     def read(self, reader: Reader) -> Any:
         """The answer, as `--json` gives it."""
         raise NotImplementedError
+
+    def ask(self, ledger: Ledger, reader: Reader) -> Any:
+        """What front ends call. The verbs that check the journal need more than the reader."""
+        return self.read(reader)
 
     def draw(self, answer: Any, screen: Screen) -> None:
         raise NotImplementedError
@@ -51,7 +55,7 @@ class Query(Tool, frozen=True):
 
     def run(self, context: Context) -> int:
         with context.ledger.reading() as reader:
-            answer = self.read(reader)
+            answer = self.ask(context.ledger, reader)
         return self.give(answer, context)
 
     def give(self, answer: Any, context: Context) -> int:

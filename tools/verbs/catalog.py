@@ -8,6 +8,7 @@ from ...domain.core.field_types import Scope
 from ...domain.registry import SHIPPED_GAMES
 from ...ledger.notation.grammar import Grammar
 from ...ledger.notation.tokens import Phrase, tokenize, untokenize
+from ...ledger.permissions import WAIVE
 from ...ledger.progress import watched
 from ...ledger.storage.addresses import without_passwords
 from ...ledger.writes import dispatch
@@ -142,5 +143,5 @@ def report(context: Context, error: LedgerError) -> None:
         screen.json({"error": error.as_data() | {"message": message}})
         return
     context.err.say(message, "problem")
-    if isinstance(error, Refusal) and error.waivable and not context.players:
+    if isinstance(error, Refusal) and error.waivable and context.access.may(WAIVE):
         context.err.say('To allow it anyway, add waive="your reason".', "notice")

@@ -7,7 +7,8 @@ from dataclasses import dataclass, field
 from ...domain.core.errors import BadInput, StorageError
 from ...domain.core.names import listed
 from ...ledger import Ledger
-from ...ledger.storage import campaign_files
+from ...ledger.locations import campaign_files
+from ...ledger.permissions import ANY_PLAYER, Access
 from ..terminal.screen import Screen
 
 PLAYERS = ("players", "player")  # what `--as` takes for their view
@@ -58,6 +59,13 @@ class Context:
             where, players = self.location, self.players
             self.opened = Ledger.open(where, by=self.by, players=players, branch=self.branch)
         return self.opened
+
+    @property
+    def access(self) -> Access:
+        """The user's rights. Asking opens no campaign."""
+        if self.opened:
+            return self.opened.access
+        return ANY_PLAYER if self.players else Access()
 
     @property
     def can_ask(self) -> bool:

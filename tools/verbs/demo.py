@@ -9,7 +9,7 @@ from ...domain.registry import SHIPPED_GAMES
 from ...ledger import Ledger
 from ...ledger.notation.tokens import quote
 from ...ledger.queries.reader import Reader
-from ...ledger.storage import campaign_files, create_store
+from ...ledger.storage import campaign_files
 from ...projections.narration import sentences
 from ...projections.selection import Selection
 from ...projections.sheets import Sheet, status
@@ -89,7 +89,11 @@ def _write(path: Path, game: str) -> None:
     title = f"An evening of {SHIPPED_GAMES[game].game.title}" if game else "Salt and Glass"
     with Ledger.create(title=title) as ledger:
         ledger.run(script.read_text("utf-8"), request_id=REQUEST)
-        rows = [row.state for row in ledger.history.journal.stored()]
+        _make_way(path)
+        ledger.save_as(path)
+
+
+def _make_way(path: Path) -> None:
     if path.exists():
         if not _untouched(path):
             raise BadInput(
@@ -102,12 +106,11 @@ def _write(path: Path, game: str) -> None:
             path.unlink()
         except OSError as error:
             raise StorageError(f"{path} cannot be replaced: {error.strerror}.") from None
-    create_store(path, rows)
 
 
 def _untouched(path: Path) -> bool:
     with suppress(StorageError), Ledger.open(path) as ledger:
-        return {row.operation.request for row in ledger.history.journal.rows(1)} == {REQUEST}
+        return ledger.holds_only(REQUEST)
     return False
 
 

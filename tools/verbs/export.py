@@ -35,7 +35,8 @@ class Export(Tool, frozen=True):
     usage = "export [FORMAT]"
     example = "export html -o timeline.html"
     job = "Share"
-    for_players = True
+    by_players = True
+    only_reads = True
 
     format: Annotated[str, Deferred(lambda scope: list(_formats()))] = ""
     output: Annotated[str, Deferred(lambda scope: [])] = ""

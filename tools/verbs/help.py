@@ -81,7 +81,8 @@ class Help(Tool, frozen=True):
     usage = "help [WORDS...]"
     example = "help cutscene heal"
     job = "Start"
-    for_players = True
+    by_players = True
+    only_reads = True
     previews = True
 
     words: tuple[Annotated[str, Deferred(_topics)], ...] = ()

@@ -104,7 +104,7 @@ def _restore(context: Context, path: Path, encoding: str, new: str) -> "Report":
         remarks = tuple(Remark(str(path), 0, note) for note in encoding_notes(encoding))
         taken = Taken(str(path), "jsonl", backup.entries, summary)
         return Report(shown_name(new), True, not context.dry_run, backup.entries, (taken,), remarks)
-    name = context.ledger.history.store.name
+    name = context.ledger.name
     if not backup.is_in(context.ledger):
         raise BadInput(
             f"{path} is a whole campaign, so it cannot go into {name}. Give it a file of its own: "

@@ -37,7 +37,7 @@ class Init(Tool, frozen=True):
             ) as ledger,
             ledger.reading() as reader,
         ):
-            name, games = reader.history.store.name, list(reader.state().rules)
+            name, games = ledger.name, list(reader.state().rules)
         alone = campaign_files() == [Path(name)]
         implied = location == os.environ.get("CAMPAIGN") or (alone and not context.named)
         command = "campaign" if implied else f"campaign -c {quote(name)}"

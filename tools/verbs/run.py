@@ -9,12 +9,12 @@ from msgspec.structs import asdict, replace
 from ...domain.core import limits
 from ...domain.core.errors import BadInput
 from ...domain.core.names import counted
+from ...ledger import Ledger
 from ...ledger.files.text import Text, check_size, decode, read_text
 from ...ledger.notation.tokens import Phrase
+from ...ledger.permissions import check
 from ...ledger.queries.reader import Reader
-from ...ledger.writes.receipts import receipt
 from ...ledger.writes.scripts import ScriptResult
-from ...ledger.writes.writer import WriteResult
 from .arguments import Encoding, FileName
 from .base import Query, Tool
 from .context import Context
@@ -31,7 +31,7 @@ class Run(Tool, frozen=True):
     usage = "run SCRIPT"
     example = "run tonight.play --dry-run"
     job = "Start"
-    for_players = True
+    by_players = True
     previews = True
 
     script: FileName
@@ -40,7 +40,7 @@ class Run(Tool, frozen=True):
     def run(self, context: Context) -> int:
         ledger, name = context.ledger, "stdin" if self.script == "-" else self.script
         text = _piped(self.encoding) if self.script == "-" else read_text(Path(name), self.encoding)
-        looks = _Looks()
+        looks = _Looks(ledger)
         folder, ledger.folder = ledger.folder, Path(name).parent
         try:
             ran = ledger.run(
@@ -65,7 +65,7 @@ class Run(Tool, frozen=True):
                 while answers and answers[0][0] < row:
                     _, look, answer = answers.pop(0)
                     look.draw(answer, context.out)
-                context.out.lines(receipt(reader, WriteResult(row)).lines(notice=False))
+                context.out.lines(ledger.receipt_of(reader, row).lines(notice=False))
         for _, look, answer in answers:
             look.draw(answer, context.out)
         for warning in ran.warnings:
@@ -83,7 +83,8 @@ def _piped(encoding: str) -> Text:
 class _Looks:
     """Answers a script's reading verbs, and keeps the answers until the script has committed."""
 
-    def __init__(self) -> None:
+    def __init__(self, ledger: Ledger) -> None:
+        self._ledger = ledger
         self.answers: dict[int, tuple[int, Query, Any]] = {}  # by line, with the row before
 
     def __call__(self, number: int, phrase: Phrase, reader: Reader) -> bool:
@@ -94,7 +95,8 @@ class _Looks:
             return False
         if not isinstance(tool, Query):
             raise BadInput(f"{phrase.words[0].text} cannot be used in a script.")
-        self.answers[number] = reader.history.heads.rows, tool, tool.read(reader)
+        check(reader.access, tool)
+        self.answers[number] = reader.rows, tool, tool.ask(self._ledger, reader)
         return True
 
 

@@ -11,6 +11,7 @@ class Seal(Query, frozen=True):
     usage = "seal"
     example = "seal"
     job = "Trust"
+    reads_journal = True
 
     def read(self, reader: Reader) -> str:
         return reader.seal

@@ -3,6 +3,7 @@
 from contextlib import closing
 
 from ...domain.core.names import counted
+from ...ledger import Ledger
 from ...ledger.journal.rows import Damaged
 from ...ledger.maintenance.verify import VerifyResult, verify
 from ...ledger.queries.reader import Reader
@@ -36,11 +37,12 @@ class Verify(Query, frozen=True):
     usage = "verify"
     example = "verify"
     job = "Trust"
+    reads_journal = True
 
     seal: str | None = None
 
-    def read(self, reader: Reader) -> VerifyResult:
-        return verify(reader.history.store, self.seal)
+    def ask(self, ledger: Ledger, reader: Reader) -> VerifyResult:
+        return ledger.verify(self.seal)
 
     def run(self, context: Context) -> int:
         try:

@@ -91,7 +91,7 @@ class Pulse:
             with self._campaign.ledger.reading() as reader:
                 if self._beat and self._beat.seal == reader.seal:
                     return self._beat._replace(tokens=tokens)
-                public = Reader(reader.history, players=True)
+                public = reader.players_view()
                 return _Beat(reader.seal, _event(reader), _event(public), tokens)
         except StorageError as error:
             self._report(str(error))

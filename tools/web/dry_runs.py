@@ -4,24 +4,23 @@ from ...domain.core.commands import Command
 from ...domain.core.dice import Dice, NeedsDice
 from ...domain.core.errors import BadInput, LedgerError, Refusal
 from ...domain.core.state import State
-from ...domain.core.subjects import Character
 from ...domain.core.verbs import tag_of
 from ...domain.engine import decide
 from ...domain.registry import SHIPPED_GAMES
 from ...ledger.notation.tokens import tokenize
-from ...ledger.permissions import Access, check_player
+from ...ledger.permissions import check
 from ...ledger.queries.reader import Reader
 from ...ledger.writes.dispatch import ledger_grammar
 
-_FOR_PLAYERS = {tag_of(verb) for verb in SHIPPED_GAMES.commands if verb.by_players}
+_COMMANDS = {tag_of(verb): verb for verb in SHIPPED_GAMES.commands}
 
 
 class DryRuns:
     """Tries lines without recording them, and without rolling."""
 
-    def __init__(self, reader: Reader, access: Access) -> None:
+    def __init__(self, reader: Reader) -> None:
         self.reader = reader
-        self.access = access
+        self.access = reader.access
         self.state = reader.state()
 
     def command(self, line: str) -> Command | None:
@@ -29,15 +28,14 @@ class DryRuns:
         verb = ledger_grammar(self.reader.games).parse(tokenize(line), self.reader.scope()).verb
         if not isinstance(verb, Command):
             return None
-        if self.access.players:
-            check_player(self.access, verb, self.state)
+        check(self.access, verb, self.state)
         return verb
 
     def outcome(self, line: str) -> State:
         command = self.command(line)
         if command is None:
             return self.state
-        number = self.reader.history.heads.last_number + 1
+        number = self.reader.last_number + 1
         recall = self.reader.recall(self.reader.head)
         return decide(self.state, command, Dice(), number, recall).state
 
@@ -51,12 +49,12 @@ class DryRuns:
         return None
 
     def permits(self, line: str, form: str = "") -> bool:
+        """Whether the visitor may use a button, which has a line or opens a form."""
+        if not self.access.players:  # the GM's buttons are many, and parsing them is slow
+            return True
         if form:
-            return not self.access.players or form in _FOR_PLAYERS
+            return self.access.may(_COMMANDS[form])
         try:
-            return not self.access.players or bool(self.command(line))
+            return bool(self.command(line))
         except (BadInput, Refusal):
             return False
-
-    def plays(self, character: Character) -> bool:
-        return not self.access.players or character.seat == self.access.seat

@@ -62,7 +62,7 @@ def choices_of(form: Usage, field: Field, scope: Scope, dry_runs: DryRuns) -> li
         name
         for name in choices
         if (name not in cast and not dry_runs.access.players)
-        or (name in cast and dry_runs.plays(cast[name]) and _fits(form, cast[name]))
+        or (name in cast and dry_runs.access.plays(cast[name]) and _fits(form, cast[name]))
     ]
 
 

@@ -8,13 +8,14 @@ from msgspec import Struct, to_builtins
 
 from ...domain.common.house_rules import LoadRules
 from ...domain.core.commands import Command
-from ...domain.core.errors import BadInput, Forbidden, Refusal
+from ...domain.core.errors import BadInput, Refusal
 from ...domain.core.field_types import ListOf, Named, Number, Switch
 from ...domain.core.names import match
 from ...domain.core.verbs import Verb, game_of, help_of, tag_of
 from ...domain.registry import SHIPPED_GAMES
 from ...ledger.notation.tokens import quote, tokenize
 from ...ledger.notation.usages import Usage, usage_of
+from ...ledger.permissions import ENTER
 from ...ledger.writes.dispatch import HISTORY
 from ..verbs.help import group_of
 from .drawing import draw
@@ -103,7 +104,7 @@ def _inputs(
     many = len(form.options) > _FEW_OPTIONS
     usual = {word.key or word.bare for word in tokenize(form.verb.example).words}
     for field, required in form_fields(form):
-        if field.key == "secret" and dry_runs.access.players:
+        if not dry_runs.access.may(field):
             continue
         kind, value = field.type, values.get(field.key, "")
         choices = choices_of(form, field, scope, dry_runs)
@@ -152,16 +153,17 @@ class Whose(Struct, frozen=True):
 
 def commands(visit: Visit, whose: Whose) -> str:
     """The forms for one character or for anyone: those legal now, and the rest with the reason."""
-    visit.check_seated()
+    visit.check(ENTER)
     with visit.ledger.reading() as reader:
-        dry_runs, state = DryRuns(reader, visit.access), reader.state()
+        dry_runs, state = DryRuns(reader), reader.state()
         cast = {each.id: each.name for each in state.active()}
         number = match(whose.who, cast, "character") if whose.who else 0
         who = cast.get(number, "")
         legal, refused = [], []
         for name, verb in _VERBS.items():
             form, actor = usage_of(verb), actor_of(usage_of(verb))
-            allowed = visit.gm or getattr(verb, "by_players", False)
+            # A player's undo and redo depend on what is latest, so they have buttons and no form.
+            allowed = visit.access.may(verb) and (issubclass(verb, Command) or visit.gm)
             if not allowed or game_of(verb) not in ("core", *state.rules) or (who and not actor):
                 continue
             chosen = {actor.key: who} if actor and who else {}
@@ -192,12 +194,11 @@ def _title(form: Usage) -> str:
 
 def form(visit: Visit, filled: Filled) -> str:
     """A form as it is filled so far, with what entering it would do."""
-    visit.check_seated()
+    visit.check(ENTER)
     it = filled.form
-    if not visit.gm and not getattr(it.verb, "by_players", False):
-        raise Forbidden(f'Only the GM can enter "{it.name}".')
+    visit.check(it.verb)
     with visit.ledger.reading() as reader:
-        dry_runs = DryRuns(reader, visit.access)
+        dry_runs = DryRuns(reader)
         followed = follow(it, filled.values, filled.drawn, dry_runs, redrawing=True)
         given, gone = followed
         inputs = _inputs(it, given, dry_runs, gone)

@@ -15,7 +15,7 @@ import msgspec
 from platformdirs import user_state_path
 
 from ...domain.core.errors import StorageError
-from ...ledger.history.history import History
+from ...ledger import Ledger
 
 GM, WATCH = "gm", "watch"
 _FRESH = 1.0  # seconds until a link that another server revoked stops working here
@@ -42,17 +42,13 @@ class Link(msgspec.Struct, frozen=True):
         return hmac.new(self.token.encode(), request_id.encode(), sha256).hexdigest()[:32]
 
 
-def _seal_of(history: History, row: int) -> str:
-    return next((each.hash for each in history.journal.rows(row - 1, row)), "")
-
-
 class Links:
     """One file for each link, so that two servers never write over each other's."""
 
-    def __init__(self, history: History, place: str) -> None:
-        self._history = history
+    def __init__(self, ledger: Ledger, place: str) -> None:
+        self._ledger = ledger
         # A copy of the campaign, or a new one under its name, must not answer to these links.
-        campaign = _digest(f"{place}\n{_seal_of(history, 1)}")[:24]
+        campaign = _digest(f"{place}\n{ledger.seal_at(1)}")[:24]
         self.folder = user_state_path("campaign-ledger", appauthor=False) / "links" / campaign
         self._links: dict[str, Link] = {}
         self._read_at = 0.0
@@ -61,7 +57,7 @@ class Links:
             self.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
         for link in self._read().values():
             # After a restored backup, a character's number may be given to another character.
-            if link.holder.startswith("character:") and _seal_of(history, link.row) != link.seal:
+            if link.holder.startswith("character:") and ledger.seal_at(link.row) != link.seal:
                 self.revoke(link)
 
     def all(self) -> dict[str, Link]:
@@ -76,9 +72,9 @@ class Links:
     def of(self, holder: str, name: str, token: str = "") -> Link:
         """A holder's link, made now if there is none."""
         if holder not in self._read():
-            with self._history.lock:
-                row, seal = self._history.heads.rows, self._history.heads.seal
-            link = Link(token or secrets.token_urlsafe(24), holder, name, row, seal)
+            with self._ledger.lock:
+                now = self._ledger.last_seen()
+            link = Link(token or secrets.token_urlsafe(24), holder, name, now.rows, now.seal)
             with self._guarded():
                 handle, draft = tempfile.mkstemp(dir=self.folder)  # readable by this user alone
                 try:

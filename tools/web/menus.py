@@ -43,7 +43,7 @@ def _own_shortcuts(state: State, character: Character) -> Iterator[Shortcut]:
 
 
 def character_menus(dry_runs: DryRuns, character: Character) -> list[Menu]:
-    if not dry_runs.plays(character):
+    if not dry_runs.access.plays(character):
         return []
     who = quote(character.name, always=True)
     return _menus(_own_shortcuts(dry_runs.state, character), dry_runs, who)

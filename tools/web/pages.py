@@ -8,14 +8,15 @@ from msgspec import Meta, Struct
 
 from ...domain.core.state import State
 from ...domain.registry import SHIPPED_GAMES
-from ...ledger.maintenance.audit import audit as run_audit
+from ...ledger.permissions import SEE_SECRETS
 from ...ledger.queries import operations, show
 from ...ledger.queries.reader import LATEST, Reader
-from ...ledger.writes import player_undo
+from ...ledger.writes.corrections import Amend
 from ...projections.cycles import cycles
 from ...projections.narration import narrate
 from ...projections.selection import Selection
 from ...projections.sheets import status
+from ..verbs.audit import Audit
 from .drawing import draw, draw_page
 from .dry_runs import DryRuns
 from .menus import character_menus, table_menus
@@ -36,7 +37,7 @@ def table(visit: Visit) -> str:
 
 
 def _table(visit: Visit, reader: Reader) -> str:
-    state, dry_runs = reader.state(), DryRuns(reader, visit.access)
+    state, dry_runs = reader.state(), DryRuns(reader)
     kept = visit.campaign.kept
     entries = kept(reader, "entries", lambda: [narrate(it) for it in reader.latest(LATEST)[::-1]])
     return draw_page(
@@ -48,12 +49,8 @@ def _table(visit: Visit, reader: Reader) -> str:
         menus={it.name: character_menus(dry_runs, it) for it in state.active()},
         table_menus=[] if visit.watching else table_menus(dry_runs),
         games={name: (it.game.title, name in state.rules) for name, it in SHIPPED_GAMES.items()},
-        may_undo=visit.gm or bool(player_undo.undoable(reader, visit.access.seat)),
-        may_redo=bool(
-            reader.history.heads.redo.get(reader.branch)
-            if visit.gm
-            else player_undo.redoable(reader, visit.access.seat)
-        ),
+        may_undo=visit.ledger.offers_undo(reader),
+        may_redo=visit.ledger.offers_redo(reader),
     )
 
 
@@ -69,7 +66,7 @@ def history(visit: Visit, moment: Moment) -> str:
         line = reader.on(branch)
         last = next((position.length for position, _ in line.backwards()), 0)
         if moment.step is not None:
-            end = reader.history.lines.shortened(line.head, min(moment.step, last))
+            end = reader.shortened(line.head, min(moment.step, last))
         before = line.latest(LATEST, end)
         length = before[-1].length if before else 0
         ahead = list(islice(line.steps(start=length), _AHEAD))
@@ -99,7 +96,7 @@ class Pair(Struct, frozen=True):
 
 
 def branches(visit: Visit, pair: Pair) -> str:
-    visit.check_gm()
+    visit.check(SEE_SECRETS)
     with visit.archive.reading() as reader:
         sides, ends = zip(*map(reader.locate, (pair.first, pair.second)), strict=True)
         comparison = show.compare(reader, *ends) if pair.first and pair.second else None
@@ -118,10 +115,10 @@ def branches(visit: Visit, pair: Pair) -> str:
 
 
 def audit(visit: Visit) -> str:
-    # Not for players: its count of rows, and its seal, move with every secret.
-    visit.check_gm()
-    with visit.archive.reading() as reader:
-        return draw_page("audit.html", visit, reader, audit=run_audit(reader), most=MOST)
+    visit.check(Audit)
+    archive = visit.archive
+    with archive.reading() as reader:
+        return draw_page("audit.html", visit, reader, audit=archive.audit(reader), most=MOST)
 
 
 class Subject(Struct, frozen=True):
@@ -133,7 +130,9 @@ def entry(visit: Visit, subject: Subject) -> str:
     with visit.archive.reading() as reader:
         shown = show.show(reader, subject.at)
         here = shown.standing and reader.locate(subject.at)[0] == reader.branch
-        return draw("entry.html", shown=shown, at=subject.at, corrects=visit.gm and here)
+        return draw(
+            "entry.html", shown=shown, at=subject.at, corrects=here and visit.access.may(Amend)
+        )
 
 
 def why(visit: Visit, subject: Subject) -> str:

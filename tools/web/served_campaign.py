@@ -4,10 +4,9 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
-from ...domain.core.errors import Forbidden, LedgerError
+from ...domain.core.errors import LedgerError
 from ...ledger import Ledger, Receipt
-from ...ledger.history.history import History
-from ...ledger.permissions import Access, seat_names
+from ...ledger.permissions import ANY_PLAYER, ENTER, WATCHER, Access, Request, check, seat_names
 from ...ledger.queries.reader import LATEST, Reader
 from .addresses import Address
 from .links import GM, WATCH, Link, Links
@@ -31,13 +30,13 @@ class ServedCampaign:
     def __init__(self, ledger: Ledger, place: str, address: Address) -> None:
         self.ledger = ledger
         self.address = address
-        self.links = Links(ledger.history, place)
+        self.links = Links(ledger, place)
         # Reading years of play takes seconds, and under a lock of its own it holds up no entry.
-        self.archive = Ledger(History(ledger.history.store, ledger.games), ledger.access)
+        self.archive = ledger.with_own_lock()
         ledger.folder = self.archive.folder = None
         self._hands: dict[Access, Ledger] = {}
+        ledger.index_requests()
         with ledger.reading() as reader:
-            reader.history.journal.first_row_of("", reader.history.heads.rows)
             reader.latest(LATEST)
         self._kept: tuple[str, dict[object, Any]] = "", {}
 
@@ -45,7 +44,7 @@ class ServedCampaign:
         """Something made once for each view of the journal as it now is. Hold the reader."""
         if self._kept[0] != reader.seal:
             self._kept = reader.seal, {}
-        kept, key = self._kept[1], (reader.players, key)
+        kept, key = self._kept[1], (reader.access.audience, key)
         if key not in kept:
             kept[key] = make()
         made: T = kept[key]
@@ -59,7 +58,7 @@ class ServedCampaign:
 
     def seats(self) -> dict[str, str]:
         """The name of each seat that players know of."""
-        with self._acting(Access(players=True)).reading() as reader:
+        with self._acting(ANY_PLAYER).reading() as reader:
             return seat_names(reader.state())
 
     def invite(self) -> list[tuple[str, Link]]:
@@ -74,9 +73,9 @@ class ServedCampaign:
         if link.holder == GM:
             access = self.ledger.access
         elif link.holder != WATCH and (name := self.seats().get(link.holder)):
-            access = Access(name, players=True, seat=link.holder)
+            access = Access(name, "player", link.holder, by_link=True)
         else:
-            access = Access("A watcher", players=True, seat=WATCH)
+            access = WATCHER._replace(lost_seat=link.holder != WATCH)
         return Visit(self, link, access, self._acting(access))
 
 
@@ -94,20 +93,14 @@ class Visit:
     @property
     def watching(self) -> bool:
         """A player's link watches too, for as long as its seat has no character."""
-        return self.access.seat == WATCH
+        return not self.access.may(ENTER)
 
     @property
     def archive(self) -> Ledger:
         return self.campaign.archive.acting(self.access)
 
-    def check_gm(self) -> None:
-        if not self.gm:
-            raise Forbidden("Only the GM can do that.")
-
-    def check_seated(self) -> None:
-        if self.watching:
-            why = "is for watching" if self.link.holder == WATCH else "has no character just now"
-            raise Forbidden(f"This link {why}, so it can enter nothing.")
+    def check(self, request: Request) -> None:
+        check(self.access, request)
 
     def do(
         self,
@@ -119,7 +112,7 @@ class Visit:
         settle: Mapping[int, str] | None = None,
     ) -> Receipt:
         """`Ledger.do`. Without `seen`, an undo or a correction applies to whatever is latest."""
-        self.check_seated()
+        self.check(ENTER)
         request = self.link.request(request_id) if request_id else None
         ledger = self.archive if dry_run else self.ledger  # a preview may replay years
         with ledger.reading():

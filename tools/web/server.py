@@ -44,9 +44,7 @@ def serve(context: Context, host: str, port: int, url: str) -> int:
     if context.branch:
         raise BadInput("The table follows the working branch, so serve takes no --branch.")
     ledger = context.ledger
-    place = (
-        ledger.history.store.name if "://" in context.location else Path(context.location).resolve()
-    )
+    place = ledger.name if "://" in context.location else Path(context.location).resolve()
     with listen(host, port) as listener:
         address = address_of(host, listener.getsockname()[1], url)
         campaign = ServedCampaign(ledger, str(place), address)

@@ -10,7 +10,7 @@ from starlette.responses import Response
 
 from ...domain.core.errors import BadInput
 from ...domain.core.names import match, slug
-from ...ledger.permissions import Access
+from ...ledger.permissions import MANAGE_LINKS, SEE_SECRETS
 from ..exports import FORMATS
 from .drawing import draw, draw_page
 from .links import GM, WATCH
@@ -23,9 +23,10 @@ def _code(url: str) -> Markup:
 
 def share(visit: Visit) -> str:
     campaign = visit.campaign
-    invited = campaign.invite() if visit.gm else []
+    manages = visit.access.may(MANAGE_LINKS)
+    invited = campaign.invite() if manages else []
     held = {link.holder for _, link in invited}
-    idle = [link for link in campaign.links.all().values() if visit.gm and link.holder not in held]
+    idle = [link for link in campaign.links.all().values() if manages and link.holder not in held]
     with visit.ledger.reading() as reader:
         return draw_page(
             "share.html",
@@ -46,7 +47,7 @@ class LinkChange(Struct, frozen=True):
 
 
 def change_link(visit: Visit, change: LinkChange) -> str:
-    visit.check_gm()
+    visit.check(MANAGE_LINKS)
     campaign = visit.campaign
     link = next((it for it in campaign.links.all().values() if it.id == change.link), None)
     if link is None:
@@ -69,9 +70,10 @@ class Download(Struct, frozen=True):
 
 def export(visit: Visit, asked: Download) -> Response:
     if asked.view == "gm":
-        visit.check_gm()
+        visit.check(SEE_SECRETS)
     wanted = FORMATS[match(asked.format, {name: name for name in FORMATS}, "format")]
-    with visit.campaign.archive.acting(Access(players=asked.view != "gm")).reading() as reader:
+    with visit.archive.reading() as own:
+        reader = own if asked.view == "gm" else own.players_view()
         content = b"".join(wanted.render(reader))
     name = f"{slug(reader.title)}-{wanted.name}{'-gm' * (asked.view == 'gm')}{wanted.suffix}"
     disposition = f"attachment; filename*=UTF-8''{quote(name, safe='')}"

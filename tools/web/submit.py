@@ -7,12 +7,13 @@ from typing import TextIO
 from msgspec import Struct
 from starlette.responses import HTMLResponse, JSONResponse, Response
 
-from ...domain.core.errors import BadInput, Forbidden, Refusal
+from ...domain.core.errors import BadInput, Refusal
 from ...domain.core.state import State
 from ...domain.core.verbs import Verb
 from ...ledger.notation.completion import complete, forms_meant
 from ...ledger.notation.grammar import Grammar
 from ...ledger.notation.tokens import Phrase, Word, quote, tokenize, untokenize
+from ...ledger.permissions import ENTER, WAIVE
 from ...ledger.queries.reader import Reader
 from ...ledger.writes.corrections import Conflicts, Correction
 from ...ledger.writes.undo import Redo, Undo
@@ -30,7 +31,6 @@ from .served_campaign import Visit, stamp_of
 _MOST_SHOWN = 100_000  # characters of a reading verb's answer
 _MOST_OFFERED = 60
 _BAR = Grammar(it for it in GRAMMAR.verbs if issubclass(it, Query) or not issubclass(it, Tool))
-_OF_THE_JOURNAL = ("seal", "verify", "audit")  # their answers move with every secret
 
 
 class Subject(Struct, frozen=True):
@@ -57,13 +57,13 @@ def enter(visit: Visit, sent: Sent) -> str | Response:
     try:
         if not sent.form and (tool := tool_for(tokenize(sent.line))):
             return _look(visit, tool, sent.line)
-        visit.check_seated()
+        visit.check(ENTER)
         request = visit.link.request(sent.request_id)
         with visit.ledger.reading() as reader, refused_for_good(request):
             # What a repeat names may have gone since, perhaps by its own doing.
             if (sent.form or sent.subject) and (receipt := visit.ledger.recorded(request)):
                 return draw("receipt.html", receipt=receipt)
-            line = _line(sent, DryRuns(reader, visit.access))
+            line = _line(sent, DryRuns(reader))
             verb = GRAMMAR.forms(tokenize(line))[0].verb
             if sent.confirmed or not issubclass(verb, Correction):
                 seen = _seen(visit, reader, sent, verb) or "unknown"
@@ -72,7 +72,7 @@ def enter(visit: Visit, sent: Sent) -> str | Response:
                     return draw("receipt.html", receipt=done)
         return _preview(visit, line, sent.settle)  # it may take long, so it holds no lock
     except Refusal as refusal:
-        if not (refusal.waivable and visit.gm):
+        if not (refusal.waivable and visit.access.may(WAIVE)):
             raise
         return HTMLResponse(draw("problem.html", error=refusal.as_data(), waivable=True), 409)
 
@@ -152,10 +152,10 @@ def _look(visit: Visit, tool: Tool, line: str) -> str:
     verb, paper = tool.usage.split()[0], _Paper()
     if not isinstance(tool, Query):
         raise BadInput(f"{verb} is for the terminal. Here, All commands lists what can be entered.")
-    if not visit.gm and (verb in _OF_THE_JOURNAL or not tool.for_players):
-        raise Forbidden(f'Only the GM can use "{verb}".')
-    with visit.archive.reading() as reader:
-        tool.draw(tool.read(reader), paper)
+    visit.check(tool)
+    archive = visit.archive
+    with archive.reading() as reader:
+        tool.draw(tool.ask(archive, reader), paper)
     text = paper.text.getvalue()
     return draw("answer.html", line=line, text=text[-_MOST_SHOWN:], cut=len(text) > _MOST_SHOWN)
 
@@ -165,10 +165,10 @@ class Typed(Struct, frozen=True):
 
 
 def completions(visit: Visit, typed: Typed) -> Response:
-    visit.check_seated()
+    visit.check(ENTER)
     with visit.ledger.reading() as reader:
-        found = complete(_BAR, typed.line, reader.scope(), players=reader.players)
-        forms = forms_meant(_BAR, typed.line, reader.scope(), players=reader.players)
+        found = complete(_BAR, typed.line, reader.scope(), visit.access.may)
+        forms = forms_meant(_BAR, typed.line, reader.scope(), visit.access.may)
     words = [
         {"text": it.text, "start": it.start, "finished": it.finished}
         for it in found[:_MOST_OFFERED]

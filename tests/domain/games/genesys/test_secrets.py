@@ -54,7 +54,7 @@ def test_a_player_draws_a_card_that_they_cannot_yet_see(table):
         define card 4 Lantern -- Something hidden comes to light.
         destiny set light=1 dark=1
     """)
-    ana = table.ledger.acting(Access("Ana", players=True, seat="player:ana"))
+    ana = table.ledger.acting(Access("Ana", "player", seat="player:ana"))
     for line in ("destiny flip dark", "destiny roll gm", "sooth draw rook", "sleep wren,rook"):
         with pytest.raises(Forbidden):
             ana.do(line)
@@ -83,6 +83,6 @@ def test_a_player_is_not_told_that_a_secret_card_is_unwritten(table):
         define card 4 Lantern -- Something hidden comes to light.
         destiny set light=1 dark=1
     """)
-    ana = table.ledger.acting(Access("Ana", players=True, seat="player:ana"))
+    ana = table.ledger.acting(Access("Ana", "player", seat="player:ana"))
     warnings = ana.do("sooth draw wren card=4").warnings
     assert warnings == ("Once the table has ruled on it: note -- RULING",)
