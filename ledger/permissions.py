@@ -68,6 +68,7 @@ UNDO_ANY = Action("Players can undo only their own entry, while it is the latest
 REDO_ANY = Action("Players can redo only their own undo, while it is the latest. Ask the GM.")
 
 _OPTIONS = {"waive": WAIVE, "secret": KEEP_SECRET}
+_SEATED = {"undo": UNDO_ANY, "redo": REDO_ANY}  # with no seat, no entry is a player's own
 
 Request = Verb | type[Verb] | Field | Action
 
@@ -88,12 +89,15 @@ def check(access: Access, request: Request, state: State | None = None) -> None:
         _check_not_watching(access)
         return
     verb = request if isinstance(request, type) else type(request)
+    word = verb.usage.split()[0]
     if not verb.only_reads:
         _check_not_watching(access)
     if not verb.by_players or (verb.reads_journal and access.by_link):
         if issubclass(verb, Command):
             raise Forbidden(f'Only the GM can enter "{verb_name(verb)}".')
-        raise Forbidden(f'Only the GM can use "{verb.usage.split()[0]}".')
+        raise Forbidden(f'Only the GM can use "{word}".')
+    if word in _SEATED and not access.seat:
+        check(access, _SEATED[word])
     if isinstance(request, Command):
         assert state is not None
         for option, action in _OPTIONS.items():

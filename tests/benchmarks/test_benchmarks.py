@@ -19,7 +19,7 @@ def test_the_generated_campaign_has_all_that_a_real_one_has(table):
     assert min(games[game] for game in ("core", "progeny", "genesys", "rest", "director")) > 20
     assert sum(entry.secret for entry in entries) > 20
     assert sum(bool(entry.command.story) for entry in entries) > 100
-    assert table.state.subjects.retired
+    assert any(each.retired for each in table.state.subjects.values())
     with Ledger.create() as again:
         again.run("\n".join(script))
         assert again.values() == table.values()

@@ -141,7 +141,7 @@ def test_every_other_verb_is_closed_to_players_or_reads_through_the_filter(campa
         if not issubclass(tool, Query):
             answer = campaign(f"--as players {tool.example}")
             assert_clean(answer.out + answer.err, tool.example)
-            assert tool.for_players or "Only the GM" in answer.err
+            assert tool.by_players or "Only the GM" in answer.err
 
 
 def test_no_error_or_suggestion_shows_players_a_secret(campaign, last_number):

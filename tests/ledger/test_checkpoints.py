@@ -98,11 +98,14 @@ def test_a_checkpoint_that_another_zlib_packed_agrees_too(path):
     assert (found.ok, found.checkpoints, found.ignored_checkpoints) == (True, 3, 0)
 
 
+AFTER_COIN = b'}}}}},"ids":{"mara":1},"active":[1]}}'  # the rest of a stored state
+
+
 @pytest.mark.parametrize(
     ("old", "new"),
     [
-        (b'"value":17}}}}}},"public"', b'"value":18}}}}}},"public"'),
-        (b'"value":17}}}}}}}', b'"value":18}}}}}}}'),
+        (b"17" + AFTER_COIN + b',"public"', b"18" + AFTER_COIN + b',"public"'),
+        (b"17" + AFTER_COIN + b"}", b"18" + AFTER_COIN + b"}"),
         (b'"last_number":19', b'"last_number":9'),
         (b'"position":[20,19]', b'"position":[19,18]'),
     ],

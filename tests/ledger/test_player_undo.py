@@ -143,7 +143,7 @@ def _seen(ledger, line):
     except LedgerError as error:
         told = error.kind, str(error)
     with ledger.reading() as reader:
-        lit = [bool(it(reader, ledger.access.seat)) for it in (undoable, redoable)]
+        lit = [bool(it(ledger.history, reader)) for it in (undoable, redoable)]
     return re.sub(r"#[0-9]+|\\n *", "", repr(told)), lit, ledger.values()
 
 

@@ -27,7 +27,7 @@ def fixed_choices(verb):
 
 def item(verb):
     it = verb_help(usage_of(verb))
-    players = " (players too)" if getattr(verb, "by_players", False) else ""
+    players = " (players too)" if verb.by_players else ""
     text = " ".join([*it.help.split(), *fixed_choices(verb)])
     return f"- **`{it.usage}`**{players}\\\n  {text}\\\n  Example: `{it.example}`"
 

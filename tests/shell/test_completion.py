@@ -6,6 +6,7 @@ from hypothesis import strategies as st
 
 from campaign_ledger.ledger import Ledger
 from campaign_ledger.ledger.notation.completion import complete, forms_meant
+from campaign_ledger.ledger.permissions import player_access
 from campaign_ledger.ledger.writes.scripts import numbered_lines
 from campaign_ledger.tools.verbs.catalog import GRAMMAR
 from tests.conftest import Table, seeded_roller
@@ -124,7 +125,7 @@ def test_the_forms_narrow_as_words_are_typed(cast):
         scope = reader.scope()
 
     def names(line):
-        return [form.name for form in forms_meant(GRAMMAR, line, scope)]
+        return [form.name for form in forms_meant(GRAMMAR, line, scope, reader.access.may)]
 
     assert names("clock ") == ["clock add", "clock remove", "clock tick"]
     assert names("amend 3 to clock tick ") == ["clock tick"]
@@ -137,6 +138,11 @@ def test_players_are_offered_only_what_they_may_enter(cast):
     assert not verbs & {"set", "undo", "reveal", "amend", "clock", "init"}
     assert offers(cast.players, "roll 2d6 ") == ["faces="]
     assert offers(cast.players, "wound mara 1 wa") == []
+
+
+def test_a_player_with_a_seat_is_offered_undo(cast):
+    ana = Table(cast.ledger.acting(player_access(cast.state, "Ana")))
+    assert {"undo", "redo"} <= set(offers(ana, ""))
 
 
 def test_players_are_offered_no_secret(cast):

@@ -109,7 +109,8 @@ def answers() -> Iterator[str]:
     yield from (f"export csv column {index} is {name}" for index, name in enumerate(COLUMNS))
     for tool in TOOLS:
         if hasattr(tool, "read"):
-            yield from _shape(usage_of(tool).name, get_type_hints(tool.read)["return"])
+            answering = tool.ask if "ask" in vars(tool) else tool.read
+            yield from _shape(usage_of(tool).name, get_type_hints(answering)["return"])
 
 
 def _shape(name, annotation, defaults=False):
