@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from msgspec import Struct
 
+from ..domain.core.blocks import GAP
 from ..domain.core.ruleset import enabled_rulesets
 from ..domain.core.state import Names, State
 from ..domain.core.values import Key, Value, Values
@@ -135,18 +136,19 @@ def _minor(difference: Difference, before: State, after: State) -> bool:
 
 def by_owner(found: Sequence[Change], subject: str = "") -> list[str]:
     """Changes as lines, one for each owner. Where all are `subject`'s, the name is left out."""
+    return [owners + text for owners, text in owner_groups(found, subject)]
+
+
+def owner_groups(found: Sequence[Change], subject: str = "") -> list[tuple[str, str]]:
+    """Each line of `by_owner` in two parts: `Mara, Tull: ` or nothing, and the changes."""
     groups: dict[str, list[str]] = {}
     for each in found:
         groups.setdefault(each.owner, []).append(str(each))
     if set(groups) <= {subject, ""}:
-        return ["    ".join(str(each) for each in found)] if found else []
+        return [("", GAP.join(str(each) for each in found))] if found else []
     alike: dict[tuple[bool, str], list[str]] = {}
     for owner, texts in groups.items():
-        alike.setdefault((bool(owner), "    ".join(texts)), []).append(owner)
-    return [f"{', '.join(owners)}: " * named + text for (named, text), owners in alike.items()]
-
-
-def in_brief(found: Sequence[Change]) -> list[str]:
-    """Changes that no sentence explains, as lines: a whole sheet or item is named, not listed."""
-    gists = dict.fromkeys(each.gist for each in found if each.gist)
-    return [*gists, *by_owner([each for each in found if not each.gist])]
+        alike.setdefault((bool(owner), GAP.join(texts)), []).append(owner)
+    return [
+        (f"{', '.join(owners)}: " if named else "", text) for (named, text), owners in alike.items()
+    ]

@@ -1,16 +1,14 @@
 """Entries and previews as lines of text. Each line has a role, which a front end may colour."""
 
 from collections.abc import Iterable, Sequence
-from typing import Literal, NamedTuple
 
 from msgspec.structs import replace
 
+from ..domain.core.blocks import Line as Line
 from ..domain.core.names import counted
-from .changes import Change, in_brief
+from .changes import Change, owner_groups
 from .narration import Narration
 from .previews import Effect, Preview
-
-Role = Literal["head", "text", "story", "numbers", "warning", "notice", "problem"]
 
 _SETTLED = {
     "": "",
@@ -20,14 +18,8 @@ _SETTLED = {
 }
 
 
-class Line(NamedTuple):
-    role: Role
-    text: str
-    indent: int = 0
-
-
 def text_of(lines: Iterable[Line]) -> str:
-    return "\n".join(" " * line.indent + line.text for line in lines)
+    return "\n".join(line.margin + line.text for line in lines)
 
 
 def _secrecy(told: Narration) -> str:
@@ -41,13 +33,25 @@ def entry_lines(told: Narration, label: str = "", indent: int = 0) -> list[Line]
     label = label or f"#{told.number}"
     below = indent + len(label) + 2
     amended = f"  [amended by {told.amended_by}]" if told.amended_by else ""
-    lines = [Line("text", f"{label}  {told.text}{_secrecy(told)}{amended}", indent)]
+    lines = [Line("text", f"{told.text}{_secrecy(told)}{amended}", indent, label)]
     lines += [Line("story", text, below) for text in told.story.split("\n") if told.story]
-    return lines + [Line("numbers", text, below) for text in told.numbers()]
+    major = [change for change in told.changes if not change.minor]
+    return lines + change_lines(major, below, told.characters[0] if told.characters else "")
+
+
+def change_lines(changes: Sequence[Change], indent: int, subject: str = "") -> list[Line]:
+    """A line for each owner. When one wraps, its changes stay under the owner's name."""
+    return [
+        Line("numbers", owners + text, indent, hang=2 if owners else 0)
+        for owners, text in owner_groups(changes, subject)
+    ]
 
 
 def number_lines(changes: Sequence[Change], indent: int = 5) -> list[Line]:
-    return [Line("numbers", text, indent) for text in in_brief(changes)]
+    """Changes that no sentence explains: a whole sheet or item is named, not listed."""
+    gists = dict.fromkeys(each.gist for each in changes if each.gist)
+    rest = change_lines([each for each in changes if not each.gist], indent)
+    return [Line("numbers", gist, indent) for gist in gists] + rest
 
 
 def effect_lines(effect: Effect) -> list[Line]:
@@ -55,7 +59,7 @@ def effect_lines(effect: Effect) -> list[Line]:
     below = len(label) + 4
     if effect.problem:
         what = effect.before.text if effect.before else "The new command."
-        lines = [Line("text", f"{label}  {what}", 2), Line("problem", effect.problem, below)]
+        lines = [Line("text", what, 2, label), Line("problem", effect.problem, below)]
         notes = [
             _SETTLED[effect.settled],
             "Today's rules refuse the original too." * effect.drifted,
@@ -66,14 +70,14 @@ def effect_lines(effect: Effect) -> list[Line]:
     was, now = _apart(effect.before, effect.after), _apart(effect.after, effect.before)
     if was.text != now.text:
         return entry_lines(was, f"{label}  was", 2) + entry_lines(now, "now", below)
-    lines = [Line("text", f"{label}  {now.text}", 2)]
+    lines = [Line("text", now.text, 2, label)]
     if was.secret != now.secret:
-        lines.append(Line("numbers", f"now  {'secret' if now.secret else 'public'}", below))
+        lines.append(Line("numbers", "secret" if now.secret else "public", below, "now"))
         if was.numbers() == now.numbers():
             return lines
     for word, told, whole in (("was", was, effect.before), ("now", now, effect.after)):
         nothing = "nothing more" if whole.numbers() else "no change"
-        lines.append(Line("numbers", f"{word}  {'; '.join(told.numbers()) or nothing}", below))
+        lines.append(Line("numbers", "; ".join(told.numbers()) or nothing, below, word))
     return lines
 
 

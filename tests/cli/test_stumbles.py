@@ -6,7 +6,10 @@ from pathlib import Path
 
 import pytest
 
+from campaign_ledger.domain.core.blocks import Line, note
 from campaign_ledger.ledger import Ledger
+from campaign_ledger.projections.changes import Change
+from campaign_ledger.projections.prose import change_lines
 from campaign_ledger.tools.cli import main
 from campaign_ledger.tools.terminal.screen import wrapped
 
@@ -113,10 +116,17 @@ def test_help_says_what_verbs_do_and_what_a_sheet_takes(campaign):
 
 
 def test_wrapped_text_hangs_below_its_label():
-    assert wrapped("  #4  was  one two three", 19) == "  #4  was  one two\n           three"
-    assert wrapped("  a 1 -> 2    b 3 -> 4", 18, changes=True) == "  a 1 -> 2\n  b 3 -> 4"
-    assert wrapped("  one long change", 15, changes=True) == "  one long\n  change"
-    assert wrapped("Mara: a 1 -> 2    b 3 -> 4", 18, changes=True) == "Mara: a 1 -> 2\n  b 3 -> 4"
+    entry = Line("text", "one two three", 2, "#4  was")
+    assert wrapped(entry, 19) == "  #4  was  one two\n           three"
+    assert wrapped(Line("numbers", "a 1 -> 2    b 3 -> 4", 2), 18) == "  a 1 -> 2\n  b 3 -> 4"
+    assert wrapped(Line("numbers", "one long change", 2), 15) == "  one long\n  change"
+    [named] = change_lines([Change("", "Mara", "a", 1, 2), Change("", "Mara", "b", 3, 4)], 0)
+    assert wrapped(named, 18) == "Mara: a 1 -> 2\n  b 3 -> 4"
+    assert wrapped(note("one two three"), 14) == "Note: one two\n      three"
+
+
+def test_text_that_looks_like_a_label_is_not_one():
+    assert wrapped(Line("story", "#4  was  one two three"), 19) == "#4  was  one two\nthree"
 
 
 @pytest.mark.parametrize("line", ["--json --as plyers status", "--json -c"])

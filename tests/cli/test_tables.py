@@ -4,6 +4,7 @@ from unittest.mock import MagicMock
 
 import pytest
 
+from campaign_ledger.domain.core.blocks import Pairs, Table
 from campaign_ledger.tools.terminal.screen import Screen
 
 
@@ -24,7 +25,7 @@ from campaign_ledger.tools.terminal.screen import Screen
     ],
 )
 def test_a_table_lines_up_and_has_no_spaces_at_its_ends(headers, rows, drawn, capsys):
-    Screen().table(headers, rows)
+    Screen().draw([Table(headers, rows)])
     assert capsys.readouterr().out == drawn
 
 
@@ -50,13 +51,13 @@ def test_the_old_windows_console_gets_colour_without_escape_codes(terminal, monk
     monkeypatch.setattr("rich.console.get_windows_console_features", MagicMock())
     monkeypatch.setattr("sys.stdout", sys.__stdout__)
     terminal.say("Refused.", "problem")
-    terminal.table(["", ""], [["Mara", "3"]])
+    terminal.draw([Pairs([("Mara", "3")])])
     assert {"Refused.", "Mara"} <= {call.args[0] for call in windows.write_styled.mock_calls}
     assert "\x1b" not in capfd.readouterr().out
 
 
 def test_a_table_that_is_too_wide_wraps(capsys):
-    Screen().table(["", "Story"], [["Mara", "rain " * 100]])
+    Screen().draw([Table(["", "Story"], [["Mara", "rain " * 100]])])
     out = capsys.readouterr().out
     assert out.count("rain") == 100
     assert max(map(len, out.splitlines())) <= 200

@@ -2,12 +2,13 @@
 
 from collections.abc import Iterator
 
+from ...domain.core.blocks import Line
 from ...domain.core.names import counted, listed
 from ...domain.entries import Entry
 from ...ledger import Ledger
 from ...ledger.queries.reader import GmReader, Placed, Position, Reader
 from ...projections.narration import narrate
-from ...projections.prose import Line, entry_lines
+from ...projections.prose import entry_lines
 from ...projections.sheets import where
 from ..terminal.screen import Screen
 
@@ -49,7 +50,7 @@ class Feed:
 
     def show(self, screen: Screen) -> None:
         with self._ledger.lock:
-            screen.lines(self.waiting)
+            screen.draw(self.waiting)
             self.waiting, self.shown = [], self._reader.token
 
     def _is_own(self, row: int) -> bool:

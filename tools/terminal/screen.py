@@ -6,19 +6,17 @@ import shutil
 import sys
 import textwrap
 from collections.abc import Iterable, Sequence
-from datetime import datetime
 from typing import TYPE_CHECKING, TextIO
 
 import msgspec
 
-from ...projections.prose import Line, Role
+from ...domain.core.blocks import GAP, Block, Line, Pairs, Role, Table, Verbatim
 from .progress_bar import BAR
 
 if TYPE_CHECKING:
     from rich.console import Console
 
 _CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
-_LABEL = re.compile(r" *(#[0-9]+  )?(was  |now  |Note: |Usage: +|Example: )?")
 _STYLES: dict[Role, str] = {
     "head": "bold",
     "story": "italic",
@@ -27,7 +25,6 @@ _STYLES: dict[Role, str] = {
     "notice": "dim",
     "problem": "red",
 }
-_MOST_SEGMENTS = 24
 _PIPE_WIDTH = 200
 
 
@@ -35,31 +32,17 @@ def safe(text: str) -> str:
     return _CONTROL.sub("\N{REPLACEMENT CHARACTER}", text)
 
 
-def segments(filled: int | None, size: int, most: int = _MOST_SEGMENTS) -> str:
-    """`●●○○`; nothing where there are too many to count by eye."""
-    if not 0 < size <= most:
-        return ""
-    if filled is None:
-        return "◌" * size
-    filled = max(0, min(size, filled))
-    return "●" * filled + "○" * (size - filled)
-
-
-def wrapped(text: str, width: int, *, changes: bool = False) -> str:
-    """Text that hangs below its label. A line of `changes` breaks between them where it can."""
-    label = _LABEL.match(text)
-    hanging = label.end() if label else 0
-    if changes:
-        parts = text[hanging:].split("    ")
-        whole = (it.replace(" ", "\0") if hanging + 2 + len(it) <= width else it for it in parts)
-        text = text[:hanging] + "    ".join(whole)
-        hanging += 2 * (": " in parts[0])  # they stay under their owner's name
-    filled = textwrap.fill(text, width, subsequent_indent=" " * hanging, break_on_hyphens=False)
+def wrapped(line: Line, width: int) -> str:
+    """A line whose text hangs below its start. Numbers break between items where they can."""
+    margin, text = line.margin, line.text
+    hanging = len(margin) + len(text) - len(text.lstrip(" ")) + line.hang
+    if line.role == "numbers":
+        room = width - len(margin) - 2
+        text = GAP.join(it.replace(" ", "\0") if len(it) <= room else it for it in text.split(GAP))
+    filled = textwrap.fill(
+        margin + text, width, subsequent_indent=" " * hanging, break_on_hyphens=False
+    )
     return filled.replace("\0", " ")
-
-
-def local_time(moment: str) -> str:
-    return f"{datetime.fromisoformat(moment).astimezone():%Y-%m-%d %H:%M}"
 
 
 class Screen:
@@ -101,27 +84,35 @@ class Screen:
             color_system="auto" if self._has_colour else None,
         )
 
-    def say(self, text: str = "", role: Role = "text", indent: int = 0) -> None:
-        self.lines(Line(role, each, indent) for each in text.split("\n"))
+    def say(self, text: str = "", role: Role = "text") -> None:
+        self.draw([Line(role, text)])
 
-    def lines(self, lines: Iterable[Line]) -> None:
-        terminal = self.is_terminal
+    def draw(self, blocks: Iterable[Block]) -> None:
         console = self._console() if self._has_colour else None
-        width = shutil.get_terminal_size().columns if terminal else 0
-        for line in lines:
-            text = " " * line.indent + safe(line.text)
+        width = shutil.get_terminal_size().columns if self.is_terminal else 0
+        for block in blocks:
+            match block:
+                case Line():
+                    self._line(block, console, width)
+                case Verbatim(text):
+                    self._echo(safe(text))
+                case Table(headers, rows):
+                    self._table(headers, rows)
+                case Pairs(rows):
+                    self._table(["", ""], rows)
+
+    def _line(self, line: Line, console: "Console | None", width: int) -> None:
+        for part in safe(line.text).split("\n"):
+            text = line.margin + part
             if 30 < width < len(text):
-                text = wrapped(text, width, changes=line.role == "numbers")
+                text = wrapped(line._replace(text=part), width)
             if console and line.role in _STYLES:
                 BAR.make_way()
                 console.out(text, style=_STYLES[line.role], highlight=False)
             else:
                 self._echo(text)
-
-    def plain(self, lines: Iterable[str]) -> None:
-        """Lines that another program may read, so never wrapped or coloured."""
-        for line in lines:
-            self._echo(safe(line))
+            if line.label:
+                line = line._replace(indent=len(line.margin), label="")
 
     def document(self, chunks: Iterable[bytes]) -> None:
         """A file's contents, in whole characters: exact for a pipe, made safe for a terminal."""
@@ -138,16 +129,13 @@ class Screen:
     def json(self, data: object) -> None:
         self._echo(msgspec.json.encode(data, enc_hook=str).decode())
 
-    def table(self, headers: Sequence[str], rows: Iterable[Sequence[str]], title: str = "") -> None:
-        """A table, with its first column in bold. Empty `headers` leave out the heading row."""
+    def _table(self, headers: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
         from rich import box
         from rich.segment import Segment, Segments
-        from rich.table import Table
+        from rich.table import Table as RichTable
         from rich.text import Text
 
-        if title:
-            self.say(title, "head")
-        table = Table(box=box.SIMPLE_HEAD, show_header=any(headers), show_edge=False)
+        table = RichTable(box=box.SIMPLE_HEAD, show_header=any(headers), show_edge=False)
         for index, header in enumerate(headers):
             style = "" if index else "bold"
             table.add_column(Text(safe(header)), style=style, header_style="dim", overflow="fold")

@@ -1,7 +1,15 @@
 """`audit`: decide every entry again, and list what was done by hand."""
 
+from collections.abc import Iterator
 from contextlib import closing
 
+from ...domain.core.blocks import (
+    BLANK,
+    Block,
+    Line,
+    heading,
+    paragraph,
+)
 from ...domain.core.names import counted
 from ...ledger import Ledger
 from ...ledger.journal.rows import Damaged
@@ -9,10 +17,10 @@ from ...ledger.maintenance import audit
 from ...ledger.maintenance.verify import verify
 from ...ledger.queries.reader import Reader
 from ...ledger.storage import open_store
-from ..terminal.screen import Screen, local_time
 from .base import Query
 from .context import Context
-from .verify import draw_verdict
+from .times import when_and_by
+from .verify import verdict_blocks
 
 _HEADINGS = {
     "drift": "Drift: today's rules disagree with the record",
@@ -40,28 +48,30 @@ class Audit(Query, frozen=True):
             return Query.run(self, context)
         except Damaged:
             with closing(open_store(context.location)) as store:
-                return self.give(audit.Audit(False, verify(store), 0, ()), context)
-
-    def draw(self, answer: audit.Audit, screen: Screen) -> None:
-        draw_verdict(answer.chain, screen)
-        if answer.chain.bad_row is not None:
-            return
-        drifted = sum(finding.kind == "drift" for finding in answer.findings)
-        entries = counted(answer.entries, "entry", "entries")
-        screen.say(
-            f"{entries} checked" + f"; {drifted} drifted." * bool(drifted) + "." * (not drifted)
-        )
-        for kind, heading in _HEADINGS.items():
-            if findings := [finding for finding in answer.findings if finding.kind == kind]:
-                screen.say(f"\n{heading}", "head")
-                for it in findings:
-                    label = f"#{it.number}  " * (kind != "correction")
-                    screen.say(label + it.text, indent=1)
-                    said = [it.detail] * bool(it.detail) + [f"{local_time(it.time)} by {it.by}"]
-                    screen.say(" · ".join(said), "notice", len(label) + 1)
-                    if end := it.undone:
-                        ended = f"{end.how.capitalize()} {local_time(end.time)} by {end.by}"
-                        screen.say(ended, "warning", len(label) + 1)
+                return context.give(self.laid_out(audit.Audit(False, verify(store), 0, ())))
 
     def failed(self, answer: audit.Audit) -> bool:
         return not answer.ok
+
+    def blocks(self, answer: audit.Audit) -> Iterator[Block]:
+        yield from verdict_blocks(answer.chain)
+        if answer.chain.bad_row is not None:
+            return
+        drifted = sum(finding.kind == "drift" for finding in answer.findings)
+        checked = f"{counted(answer.entries, 'entry', 'entries')} checked"
+        yield paragraph(f"{checked}; {drifted} drifted." if drifted else f"{checked}.")
+        for kind, title in _HEADINGS.items():
+            if findings := [finding for finding in answer.findings if finding.kind == kind]:
+                yield BLANK
+                yield heading(title)
+                for finding in findings:
+                    yield from _finding_lines(finding)
+
+
+def _finding_lines(it: audit.Finding) -> Iterator[Line]:
+    first = Line("text", it.text, 1, "" if it.kind == "correction" else f"#{it.number}")
+    below = len(first.margin)
+    yield first
+    yield Line("notice", " · ".join(filter(None, [it.detail, when_and_by(it.time, it.by)])), below)
+    if end := it.undone:
+        yield Line("warning", f"{end.how.capitalize()} {when_and_by(end.time, end.by)}", below)

@@ -1,9 +1,14 @@
 """The base classes of the verbs."""
 
+from collections.abc import Iterable
 from typing import Any, ClassVar
 
 from msgspec.structs import replace
 
+from ...domain.core.blocks import (
+    Block,
+    notice,
+)
 from ...domain.core.errors import BadInput
 from ...domain.core.field_types import CharacterField
 from ...domain.core.state import State
@@ -12,8 +17,7 @@ from ...ledger import Ledger
 from ...ledger.notation.deferred_fields import Point
 from ...ledger.permissions import check
 from ...ledger.queries.reader import Reader
-from ..terminal.screen import Screen
-from .context import Context
+from .context import Answer, Context
 
 
 class Tool(Verb, frozen=True):
@@ -33,37 +37,41 @@ class Tool(Verb, frozen=True):
 
 
 class Query(Tool, frozen=True):
-    """A verb that only reads, and only through a `Reader`: that is what keeps the secrets."""
+    """A verb that only reads, and only through a `Reader`: that is what keeps the secrets.
+
+    It defines `read` and `blocks`, and then works in a terminal, in a script and on the web.
+    """
 
     by_players = True
     only_reads = True
     previews = True
 
     def read(self, reader: Reader) -> Any:
-        """The answer, as `--json` gives it."""
+        """The data, as `--json` gives it."""
+        raise NotImplementedError
+
+    def blocks(self, answer: Any) -> Iterable[Block]:
+        """What `read` gave, laid out for a person."""
         raise NotImplementedError
 
     def ask(self, ledger: Ledger, reader: Reader) -> Any:
-        """What front ends call. The verbs that check the journal need more than the reader."""
+        """The data, for the verbs that check the journal and so need more than the reader."""
         return self.read(reader)
-
-    def draw(self, answer: Any, screen: Screen) -> None:
-        raise NotImplementedError
 
     def failed(self, answer: Any) -> bool:
         return False
 
+    def answer(self, ledger: Ledger, reader: Reader) -> Answer:
+        """What front ends call."""
+        return self.laid_out(self.ask(ledger, reader))
+
+    def laid_out(self, data: Any) -> Answer:
+        return Answer(data, self.blocks(data), self.failed(data))
+
     def run(self, context: Context) -> int:
         with context.ledger.reading() as reader:
-            answer = self.ask(context.ledger, reader)
-        return self.give(answer, context)
-
-    def give(self, answer: Any, context: Context) -> int:
-        if context.json:
-            context.out.json(answer)
-        else:
-            self.draw(answer, context.out)
-        return int(self.failed(answer))
+            answer = self.answer(context.ledger, reader)
+        return context.give(answer)
 
 
 class LookAt(Query, frozen=True, kw_only=True):
@@ -101,9 +109,8 @@ class Listing(Review, frozen=True, kw_only=True):
             return Query.run(self, context)
         with context.ledger.reading() as reader:
             answer = replace(self, last=_SCREENFUL + 1).read(reader)
-        self.give(answer[-_SCREENFUL:], context)
+        context.out.draw(self.blocks(answer[-_SCREENFUL:]))
         if len(answer) > _SCREENFUL:
-            context.out.say(
-                f"These are the last {_SCREENFUL}. For more: --last N, or --all", "notice"
-            )
+            more = f"These are the last {_SCREENFUL}. For more: --last N, or --all"
+            context.out.draw([notice(more)])
         return 0

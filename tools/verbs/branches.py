@@ -1,8 +1,13 @@
 """`branches`: the tree of branches."""
 
+from collections.abc import Iterator
+
+from ...domain.core.blocks import (
+    Block,
+    Table,
+)
 from ...ledger.queries import show
 from ...ledger.queries.reader import Reader
-from ..terminal.screen import Screen
 from .base import Review
 
 
@@ -15,15 +20,23 @@ class Branches(Review, frozen=True):
     def read(self, reader: Reader) -> list[show.BranchInfo]:
         return show.branches(reader)
 
-    def draw(self, answer: list[show.BranchInfo], screen: Screen) -> None:
+    def blocks(self, answer: list[show.BranchInfo]) -> Iterator[Block]:
         rows = []
         waiting = [(each, "", "") for each in answer if not each.parent]
         while waiting:
             it, twig, stem = waiting.pop()
-            fork = f"#{it.forked_at}" if it.forked_at else "the start" * bool(it.parent)
-            roles = ["you are here"] * it.working + ["players see this"] * it.published
-            rows.append((twig + it.name, fork, f"#{it.latest}" * bool(it.latest), ", ".join(roles)))
+            rows.append((twig + it.name, *_cells(it)))
             for index, child in enumerate(each for each in answer[::-1] if each.parent == it.name):
                 joint, bar = ("├─ ", "│  ") if index else ("└─ ", "   ")
                 waiting.append((child, stem + joint, stem + bar))
-        screen.table(["Branch", "Forked after", "Latest", ""], rows)
+        yield Table(["Branch", "Forked after", "Latest", ""], rows)
+
+
+def _cells(it: show.BranchInfo) -> tuple[str, str, str]:
+    start = "the start" if it.parent else ""
+    roles = (("you are here", it.working), ("players see this", it.published))
+    return (
+        f"#{it.forked_at}" if it.forked_at else start,
+        f"#{it.latest}" if it.latest else "",
+        ", ".join(role for role, holds in roles if holds),
+    )

@@ -3,6 +3,7 @@
 import re
 from dataclasses import replace
 
+from ...domain.core.blocks import note
 from ...domain.core.errors import LedgerError, Refusal
 from ...domain.core.field_types import Scope
 from ...domain.registry import SHIPPED_GAMES
@@ -109,10 +110,10 @@ def execute(context: Context, line: str) -> int:
                 setattr(now, FLAGS[word.bare], True)
         words = tuple(word for word in phrase.words if word.bare not in FLAGS)
         if stray := _STRAY.search(phrase.story):
-            note = (
-                f"Note: {stray[1]} is part of the story. As an option, it goes before the lone --."
+            misplaced = (
+                f"{stray[1]} is part of the story. As an option, it goes before the lone --."
             )
-            now.err.say(note, "warning")
+            now.err.draw([note(misplaced)])
         with watched(BAR if now.shows_progress else None):
             return _dispatch(now, Phrase(words, phrase.story))
     except LedgerError as error:

@@ -1,22 +1,29 @@
 """`clocks`: every clock."""
 
+from collections.abc import Iterator
+
+from ...domain.core.blocks import (
+    Block,
+    Table,
+    paragraph,
+    segments,
+)
 from ...ledger.queries.reader import Reader
 from ...projections import sheets
-from ..terminal.screen import Screen, segments
 from .base import LookAt
 
 
-def draw_clocks(clocks: tuple[sheets.ClockFace, ...], screen: Screen) -> None:
+def clock_table(clocks: tuple[sheets.ClockFace, ...]) -> Table:
     rows = [
         (
             it.name,
             segments(it.filled, it.size),
             f"{'?' if it.filled is None else it.filled}/{it.size}",
-            "secret" if it.secret else "veiled" * it.veiled,
+            "secret" if it.secret else "veiled" if it.veiled else "",
         )
         for it in clocks
     ]
-    screen.table([""] * 4, rows)
+    return Table([""] * 4, rows)
 
 
 class Clocks(LookAt, frozen=True):
@@ -28,8 +35,8 @@ class Clocks(LookAt, frozen=True):
     def read(self, reader: Reader) -> tuple[sheets.ClockFace, ...]:
         return sheets.clocks(self.state(reader))
 
-    def draw(self, answer: tuple[sheets.ClockFace, ...], screen: Screen) -> None:
+    def blocks(self, answer: tuple[sheets.ClockFace, ...]) -> Iterator[Block]:
         if answer:
-            draw_clocks(answer, screen)
+            yield clock_table(answer)
         else:
-            screen.say("There are no clocks. To start one: clock add NAME SIZE")
+            yield paragraph("There are no clocks. To start one: clock add NAME SIZE")

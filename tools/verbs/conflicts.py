@@ -3,13 +3,14 @@
 import click
 from msgspec.structs import replace
 
+from ...domain.core.blocks import Line
 from ...domain.core.errors import BadInput, Refusal
 from ...domain.core.names import listed
 from ...domain.games.genesys.dice import face_legend
 from ...ledger import Receipt
 from ...ledger.notation.tokens import tokenize
 from ...projections.previews import Effect, Preview
-from ...projections.prose import Line, effect_lines, entry_lines, preview_lines
+from ...projections.prose import effect_lines, entry_lines, preview_lines
 from .context import Context
 
 _OBJECTS = {"drop": " it", "waive": " the rule", "roll": " them", "type": " the faces"}
@@ -41,7 +42,7 @@ def story_to_keep(context: Context, line: str, previewed: Receipt) -> str:
         return ""
     if tokenize(line).story:
         return ""
-    context.out.say(f"#{preview.old.number}  {preview.old.story}", "story")
+    context.out.draw([Line("story", preview.old.story, label=f"#{preview.old.number}")])
     # A slip of the Enter key must not put a secret story on a public entry.
     default = "no" if preview.old.secret else "yes"
     return preview.old.story if agrees(context, "Keep that story?", default) else ""
@@ -55,7 +56,7 @@ def settle(context: Context, line: str, shown: Preview) -> tuple[dict[int, str],
         conflict = preview.conflicts[0]
         if conflict not in shown.conflicts or len(shown.conflicts) > 1:
             context.out.say()
-            context.out.lines(effect_lines(conflict))
+            context.out.draw(effect_lines(conflict))
         if (how := _ask(context, conflict)) is None:
             return None
         try:
@@ -68,7 +69,7 @@ def settle(context: Context, line: str, shown: Preview) -> tuple[dict[int, str],
             context.err.say(str(error), "problem")
     if ways:
         context.out.say()
-        context.out.lines(_news(shown, preview))
+        context.out.draw(_news(shown, preview))
     return ways, preview
 
 
@@ -94,8 +95,9 @@ def _news(shown: Preview, settled: Preview) -> list[Line]:
 
 def _ask(context: Context, conflict: Effect) -> str | None:
     """How the GM settles one conflict; None to call the correction off."""
-    ways = ["drop"] * bool(conflict.before) + ["waive"] * conflict.waivable
-    ways += ["roll", "type"] * bool(conflict.needs) + ["cancel"]
+    dice = conflict.needs
+    possible = {"drop": conflict.before, "waive": conflict.waivable, "roll": dice, "type": dice}
+    ways = [*(way for way in possible if possible[way]), "cancel"]
     offers = (f"[{way[0]}]{way[1:]}{_OBJECTS.get(way, '')}" for way in ways)
     question = f"#{conflict.number}: {', '.join(offers)}"
     while (way := _choose(context, question, ways)) == "type":
@@ -108,7 +110,7 @@ def _faces(context: Context, dice: tuple[str, ...]) -> str:
     """What real dice showed, as `dice=` takes it; nothing if the GM backs out."""
     for die in dict.fromkeys(dice):
         if legend := face_legend(die):
-            context.out.say(f"{die}: {legend}", "numbers", 2)
+            context.out.draw([Line("numbers", f"{die}: {legend}", 2, hang=2)])
     faces = []
     for index, die in enumerate(dice, 1):
         while not (face := _answer(f"Face of die {index} of {len(dice)} ({die})")).isdecimal():

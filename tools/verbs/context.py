@@ -2,8 +2,11 @@
 
 import os
 import sys
+from collections.abc import Iterable
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
+from ...domain.core.blocks import Block
 from ...domain.core.errors import BadInput, StorageError
 from ...domain.core.names import listed
 from ...ledger import Ledger
@@ -12,6 +15,14 @@ from ...ledger.permissions import ANY_PLAYER, Access
 from ..terminal.screen import Screen
 
 PLAYERS = ("players", "player")  # what `--as` takes for their view
+
+
+class Answer(NamedTuple):
+    """A verb's answer, as data for a program and as blocks for a person."""
+
+    data: object
+    blocks: Iterable[Block]
+    failed: bool = False
 
 
 @dataclass
@@ -82,12 +93,13 @@ class Context:
             if reader.notice:
                 self.err.say(reader.notice, "notice")
 
-    def answer(self, data: object, text: str) -> None:
-        """Give `data` as JSON if that was asked for, and otherwise `text`."""
+    def give(self, answer: Answer) -> int:
+        """Write an answer, as JSON if that was asked for, and give the exit status."""
         if self.json:
-            self.out.json(data)
+            self.out.json(answer.data)
         else:
-            self.out.say(text)
+            self.out.draw(answer.blocks)
+        return 1 if answer.failed else 0
 
     def close(self) -> None:
         if self.opened:

@@ -4,11 +4,15 @@ from contextlib import closing
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from ...domain.core.blocks import (
+    notice,
+    paragraph,
+)
 from ...domain.core.names import counted
 from ...ledger.storage import campaign_files, open_store
 from .arguments import FileName, new_location
 from .base import Tool
-from .context import Context
+from .context import Answer, Context
 
 if TYPE_CHECKING:
     from ...ledger.maintenance.copy import CopyResult
@@ -38,10 +42,10 @@ def copy_campaign(context: Context, source: str, target: str) -> int:
 
 
 def report_copy(context: Context, made: "CopyResult", text: str) -> int:
-    context.answer(made, text)
+    blocks = [paragraph(text)]
     here = campaign_files()
-    if len(here) == 2 and Path(made.campaign) in here and not (context.named or context.json):
-        context.out.say(
-            "This folder now has two campaigns. Move one away, or choose with -c FILE.", "notice"
+    if len(here) == 2 and Path(made.campaign) in here and not context.named:
+        blocks.append(
+            notice("This folder now has two campaigns. Move one away, or choose with -c FILE.")
         )
-    return 0
+    return context.give(Answer(made, blocks))

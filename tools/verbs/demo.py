@@ -1,8 +1,17 @@
 """`campaign demo`: a shipped campaign to look round."""
 
+import shutil
+import sys
+from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 
+from ...domain.core.blocks import (
+    BLANK,
+    Line,
+    Verbatim,
+    heading,
+)
 from ...domain.core.errors import BadInput, StorageError
 from ...domain.core.names import counted, match, slug
 from ...domain.registry import SHIPPED_GAMES
@@ -13,10 +22,9 @@ from ...ledger.storage import campaign_files
 from ...projections.narration import sentences
 from ...projections.selection import Selection
 from ...projections.sheets import Sheet, status
-from ..terminal.screen import Screen
 from .arguments import GameName
 from .base import Tool
-from .context import Context
+from .context import Answer, Context
 from .sheet import ShowSheet
 from .status import Status
 
@@ -36,27 +44,26 @@ class Demo(Tool, frozen=True):
         game = self.game and match(self.game, {name: name for name in SHIPPED_GAMES}, "game")
         path = Path(context.campaign or "demo.campaign")
         _write(path, game)
+        alone = campaign_files() == [path] and context.named in (None, str(path))
+        command = _own_name() if alone else f"{_own_name()} -c {quote(str(path))}"
         with Ledger.open(path) as ledger, ledger.reading() as reader:
             table = status(reader.state(), reader.title)
-            if context.json:
-                context.out.json({"campaign": str(path), "status": table})
-                return 0
-            Status().draw(table, context.out)
-            context.out.say()
-            ShowSheet("").draw(table.characters[0], context.out)
-            _draw_timeline(reader, context.out)
-        alone = campaign_files() == [path] and context.named in (None, str(path))
-        command = _own_name() + f" -c {quote(str(path))}" * (not alone)
-        context.out.say(f"\nWrote {path}. Try next:", "head")
-        context.out.plain(f"  {command} {line}" for line in next_steps(game, table.characters[0]))
-        return 0
+            first = table.characters[0]
+            blocks = [
+                *Status().blocks(table),
+                BLANK,
+                *ShowSheet("").blocks(first),
+                BLANK,
+                *_timeline(reader),
+                BLANK,
+                heading(f"Wrote {path}. Try next:"),
+                *(Verbatim(f"  {command} {line}") for line in next_steps(game, first)),
+            ]
+        return context.give(Answer({"campaign": str(path), "status": table}, blocks))
 
 
 def _own_name() -> str:
     """How to start this program from here: after `make demo` it is not on the PATH."""
-    import shutil
-    import sys
-
     started = Path(sys.argv[0])
     if shutil.which("campaign") or started.stem != "campaign":
         return "campaign"
@@ -114,15 +121,15 @@ def _untouched(path: Path) -> bool:
     return False
 
 
-def _draw_timeline(reader: Reader, screen: Screen) -> None:
+def _timeline(reader: Reader) -> Iterator[Line]:
     from ...projections.timeline import Timeline
 
-    screen.say("\nTimeline", "head")
+    yield heading("Timeline")
     for session, scene, steps in Timeline(reader.steps, Selection()).walk():
         if session.number and scene is session.scenes[0]:
-            screen.say(session.heading, "head", 1)
+            yield Line("head", session.heading, 1)
         if scene.kind:
-            screen.say(f"{scene.heading} ({counted(scene.count, 'entry', 'entries')})", indent=3)
+            yield Line("text", f"{scene.heading} ({counted(scene.count, 'entry', 'entries')})", 3)
         for step in steps:
             if any(event.highlight for event in step.entry.events):
-                screen.say(f"#{step.entry.number}  {sentences(step)}", "story", 5)
+                yield Line("story", sentences(step), 5, f"#{step.entry.number}")

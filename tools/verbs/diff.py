@@ -1,11 +1,16 @@
 """`diff`: compare two points or branches."""
 
+from collections.abc import Iterator
+
+from ...domain.core.blocks import (
+    Block,
+    heading,
+)
 from ...domain.core.names import counted
 from ...ledger.notation.deferred_fields import Point
 from ...ledger.queries import show
 from ...ledger.queries.reader import Reader
 from ...projections.prose import entry_lines, number_lines
-from ..terminal.screen import Screen
 from .base import Review
 
 
@@ -21,14 +26,15 @@ class Diff(Review, frozen=True):
     def read(self, reader: Reader) -> show.Comparison:
         return show.compare(reader, reader.resolve(self.first), reader.resolve(self.second))
 
-    def draw(self, answer: show.Comparison, screen: Screen) -> None:
+    def blocks(self, answer: show.Comparison) -> Iterator[Block]:
         second = self.second or "now"
         if answer.changes:
-            screen.say(f"From {self.first} to {second}:", "head")
-            screen.lines(number_lines(answer.changes, 2))
+            yield heading(f"From {self.first} to {second}:")
+            yield from number_lines(answer.changes, 2)
         else:
-            screen.say(f"Every value is the same at {self.first} and {second}.", "head")
+            yield heading(f"Every value is the same at {self.first} and {second}.")
         for name, entries in ((self.first, answer.only_first), (second, answer.only_second)):
             if entries:
-                screen.say(f"Only {name} has {counted(len(entries), 'entry', 'entries')}:", "head")
-                screen.lines(line for told in entries for line in entry_lines(told, indent=2))
+                yield heading(f"Only {name} has {counted(len(entries), 'entry', 'entries')}:")
+                for entry in entries:
+                    yield from entry_lines(entry, indent=2)

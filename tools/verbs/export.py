@@ -1,15 +1,19 @@
-"""The verb that writes the record out for other people and programs."""
+"""`export`: write the record out for other people and programs."""
 
 import os
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
+from ...domain.core.blocks import (
+    Line,
+    paragraph,
+)
 from ...domain.core.errors import BadInput
 from ...domain.core.names import listed, match, slug
 from ...ledger.notation.deferred_fields import Deferred, Someone
 from ...ledger.queries.reader import Reader
 from .base import Tool
-from .context import Context
+from .context import Answer, Context
 
 if TYPE_CHECKING:
     from ..exports import Filters, Format
@@ -95,13 +99,11 @@ class Export(Tool, frozen=True):
         else:
             save(path, chosen.render(reader, filters), source)
         view = "the players' view" if reader.players else "the GM's view"
-        context.answer(
-            {"format": chosen.name, "file": str(path), "kept": kept}, f"Wrote {path}, in {view}."
-        )
-        if kept and not context.json:
-            context.out.say(
-                f"Left as they were, since you wrote or changed them: {listed(kept)}. "
-                + "They may hold secrets. " * reader.players
-                + "To get the export's version of one, move it away and export again.",
-                "warning",
-            )
+        blocks = [paragraph(f"Wrote {path}, in {view}.")]
+        if kept:
+            warning = f"Left as they were, since you wrote or changed them: {listed(kept)}. "
+            if reader.players:
+                warning += "They may hold secrets. "
+            warning += "To get the export's version of one, move it away and export again."
+            blocks.append(Line("warning", warning))
+        context.give(Answer({"format": chosen.name, "file": str(path), "kept": kept}, blocks))

@@ -1,9 +1,14 @@
 """`get`: the value at a path."""
 
+from collections.abc import Iterator
+
+from ...domain.core.blocks import (
+    Block,
+    Verbatim,
+)
 from ...ledger.queries.reader import Reader
 from ...ledger.writes.checks import ValuePath
 from ...projections.values import Plain, all_values, no_path, shown, value_at
-from ..terminal.screen import Screen
 from .base import LookAt
 
 
@@ -23,8 +28,8 @@ class Get(LookAt, frozen=True):
             raise no_path(state, self.path)
         return value
 
-    def draw(self, answer: Plain | dict[str, Plain], screen: Screen) -> None:
+    def blocks(self, answer: Plain | dict[str, Plain]) -> Iterator[Block]:
         if isinstance(answer, dict):
-            screen.plain(f"{path} {shown(value)}" for path, value in answer.items())
+            yield from (Verbatim(f"{path} {shown(value)}") for path, value in answer.items())
         else:
-            screen.plain([shown(answer)])
+            yield Verbatim(shown(answer))

@@ -6,6 +6,16 @@ from typing import Annotated
 
 from msgspec import Struct
 
+from ...domain.core.blocks import (
+    BLANK,
+    Block,
+    Line,
+    Pairs,
+    Role,
+    heading,
+    notice,
+    paragraph,
+)
 from ...domain.core.commands import Command
 from ...domain.core.field_types import Scope
 from ...domain.core.state import State
@@ -17,7 +27,7 @@ from ...ledger.notation.tokens import Word
 from ...ledger.notation.usages import Usage, usage_of
 from ...ledger.writes.dispatch import CHECKS
 from .base import Tool
-from .context import Context
+from .context import Answer, Context
 
 OPTIONS = (
     ("-c FILE|URL", "The campaign; else $CAMPAIGN, else the folder's only *.campaign"),
@@ -92,27 +102,25 @@ class Help(Tool, frozen=True):
 
         forms = _asked_for(GRAMMAR, self.words) if self.words else map(usage_of, GRAMMAR.verbs)
         helps = [verb_help(form) for form in forms]
-        if context.json:
-            context.out.json(helps)
-        elif self.words:
-            _explain(helps, context)
-            if any(it.name in ("character add", "set") for it in helps):
-                context.out.table(["", ""], _sheet_fields(), "\nFields")
-        else:
-            _overview(helps, context)
-        return 0
+        return context.give(Answer(helps, _explain(helps) if self.words else _overview(helps)))
 
 
-def _explain(helps: list[VerbHelp], context: Context) -> None:
+def _explain(helps: list[VerbHelp]) -> Iterator[Block]:
     games = {ruleset.game.title for ruleset in SHIPPED_GAMES.values()}
     for it in helps:
-        context.out.say(it.usage + f"   ({it.group})" * (it.group in games), "head")
-        for paragraph in it.help.split("\n\n"):
-            context.out.say(" ".join(paragraph.split()), indent=4)
-        context.out.say(f"Example: campaign {it.example}", "numbers", 4)
-        context.out.say()
+        yield heading(f"{it.usage}   ({it.group})" if it.group in games else it.usage)
+        for part in it.help.split("\n\n"):
+            yield Line("text", " ".join(part.split()), 4)
+        yield _example(it.example, "numbers", 4)
+        yield BLANK
     if any(it.group in games or it.group == "Any game" for it in helps):
-        context.out.say('A game command also takes waive="reason", and a story after --.', "notice")
+        yield notice('A game command also takes waive="reason", and a story after --.')
+    if any(it.name in ("character add", "set") for it in helps):
+        yield from (BLANK, heading("Fields"), Pairs(list(_sheet_fields())))
+
+
+def _example(line: str, role: Role = "text", indent: int = 0) -> Line:
+    return Line(role, f"Example: campaign {line}", indent, hang=len("Example: "))
 
 
 def _sheet_fields() -> Iterator[tuple[str, str]]:
@@ -120,7 +128,7 @@ def _sheet_fields() -> Iterator[tuple[str, str]]:
     for ruleset in SHIPPED_GAMES.values():
         game = ruleset.game
         fields = list(ruleset.field_names(game.rules_or_default(State())))
-        more = [f"and {len(fields) - _MOST_FIELDS} more"] * (len(fields) > _MOST_FIELDS)
+        more = [f"and {len(fields) - _MOST_FIELDS} more"] if len(fields) > _MOST_FIELDS else []
         yield ruleset.game.title, ", ".join(fields[:_MOST_FIELDS] + more)
 
 
@@ -130,20 +138,21 @@ def _gist(text: str) -> str:
     return gist if len(gist) <= _GIST_WIDTH else _AFTERTHOUGHT.split(gist)[0]
 
 
-def _overview(helps: list[VerbHelp], context: Context) -> None:
-    context.out.say("Usage: campaign [OPTIONS] VERB ...", "head")
-    context.out.say("A record-keeper for tabletop RPG campaigns. New here? Try: campaign demo\n")
+def _overview(helps: list[VerbHelp]) -> Iterator[Block]:
+    yield heading("Usage: campaign [OPTIONS] VERB ...")
+    yield paragraph("A record-keeper for tabletop RPG campaigns. New here? Try: campaign demo")
+    yield BLANK
     groups: dict[str, list[VerbHelp]] = {}
     for it in helps:
         groups.setdefault(it.group, []).append(it)
     games = [ruleset.game.title for ruleset in SHIPPED_GAMES.values()]
     for group, members in groups.items():
         if group not in games:
-            context.out.table(["", ""], [(it.name, _gist(it.help)) for it in members], group)
-            context.out.say()
-    verbs = (dict.fromkeys(it.name.split()[0] for it in groups[game]) for game in games)
-    context.out.table(["", ""], zip(games, map(", ".join, verbs), strict=True), "Games")
-    context.out.say()
-    context.out.table(["", ""], OPTIONS, "Options")
-    context.out.say("\nFor one verb or one game: campaign help cutscene, campaign help progeny")
-    context.out.say("Example: campaign cutscene mara heal success -- She calls in a favour.")
+            yield from (heading(group), Pairs([(it.name, _gist(it.help)) for it in members]), BLANK)
+    words = {
+        game: dict.fromkeys(it.name.split()[0] for it in groups.get(game, [])) for game in games
+    }
+    yield from (heading("Games"), Pairs([(game, ", ".join(words[game])) for game in games]), BLANK)
+    yield from (heading("Options"), Pairs(OPTIONS), BLANK)
+    yield paragraph("For one verb or one game: campaign help cutscene, campaign help progeny")
+    yield _example("cutscene mara heal success -- She calls in a favour.")

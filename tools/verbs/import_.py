@@ -1,11 +1,18 @@
-"""Bringing files into a campaign, or making a campaign of them."""
+"""`import`: bring files into a campaign, or make a campaign of them."""
 
+from collections.abc import Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 from msgspec.structs import replace
 
 from ...domain.common.characters import NO_GAME
+from ...domain.core.blocks import (
+    Block,
+    Line,
+    heading,
+    paragraph,
+)
 from ...domain.core.errors import BadInput
 from ...domain.core.names import counted
 from ...domain.registry import SHIPPED_GAMES
@@ -15,7 +22,7 @@ from ...ledger.notation.tokens import quote
 from ...ledger.storage import NoCampaign, campaign_files, create_store, shown_name
 from .arguments import Encoding, FileName
 from .base import Tool
-from .context import Context
+from .context import Answer, Context
 
 if TYPE_CHECKING:
     from ..imports.importer import Report
@@ -64,15 +71,13 @@ class Import(Tool, frozen=True):
         else:
             report = importer.read(found, choices).into(context.ledger, dry_run=context.dry_run)
         report = replace(report, remarks=(*remarks, *report.remarks))
-        if context.json:
-            context.out.json(report)
-            return 0
-        for file in report.files:
-            context.out.say(f"{file.file}: {file.summary}.")
-        for remark in report.remarks:
-            context.out.say(str(remark), "warning")
-        context.out.say(_outcome(report), "head")
-        return 0
+        return context.give(Answer(report, _blocks(report)))
+
+
+def _blocks(report: "Report") -> Iterator[Block]:
+    yield from (paragraph(f"{file.file}: {file.summary}.") for file in report.files)
+    yield from (Line("warning", str(remark)) for remark in report.remarks)
+    yield heading(_outcome(report))
 
 
 def _new_location(context: Context, source: str) -> str:
@@ -115,7 +120,7 @@ def _restore(context: Context, path: Path, encoding: str, new: str) -> "Report":
 
 def _outcome(report: "Report") -> str:
     entries = counted(report.entries, "entry", "entries")
-    into = f"{'a new campaign, ' * report.created}{report.campaign}"
+    into = f"a new campaign, {report.campaign}" if report.created else report.campaign
     if not (report.entries or report.created):
         return "There is nothing new, so nothing was recorded."
     if not report.recorded:

@@ -3,6 +3,10 @@
 import os
 from pathlib import Path
 
+from ...domain.core.blocks import (
+    Line,
+    paragraph,
+)
 from ...domain.core.errors import BadInput
 from ...domain.core.names import listed
 from ...domain.registry import SHIPPED_GAMES
@@ -11,7 +15,7 @@ from ...ledger.notation.tokens import quote
 from ...ledger.storage import campaign_files
 from .arguments import FileName, GameName, new_location
 from .base import Tool
-from .context import Context
+from .context import Answer, Context
 
 
 class Init(Tool, frozen=True):
@@ -41,13 +45,14 @@ class Init(Tool, frozen=True):
         alone = campaign_files() == [Path(name)]
         implied = location == os.environ.get("CAMPAIGN") or (alone and not context.named)
         command = "campaign" if implied else f"campaign -c {quote(name)}"
-        steps = [f"rules add {'|'.join(SHIPPED_GAMES)}   (or no game)"]
-        steps = steps * (not games) + [
+        steps = [] if games else [f"rules add {'|'.join(SHIPPED_GAMES)}   (or no game)"]
+        steps += [
             "character add NAME FIELD=VALUE...   (the fields: help character add)",
             "session start",
             "scene start TITLE",
         ]
-        rules = f", with the {listed(game.title() for game in games)} rules" * bool(games)
-        text = "\n  ".join([f"Started {name}{rules}. Next:", *(f"{command} {s}" for s in steps)])
-        context.answer({"campaign": name, "title": reader.title, "rules": games}, text)
-        return 0
+        rules = f", with the {listed(game.title() for game in games)} rules" if games else ""
+        blocks = [paragraph(f"Started {name}{rules}. Next:")]
+        blocks += [Line("text", f"{command} {step}", 2) for step in steps]
+        data = {"campaign": name, "title": reader.title, "rules": games}
+        return context.give(Answer(data, blocks))

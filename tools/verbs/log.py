@@ -1,16 +1,19 @@
 """`log`: the entries, with filters."""
 
 from collections import deque
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import Annotated
 
+from ...domain.core.blocks import (
+    Block,
+    paragraph,
+)
 from ...domain.registry import registry_of
 from ...ledger.notation.deferred_fields import Deferred, Point, Someone
 from ...ledger.queries.reader import Reader
 from ...projections.narration import Narration, Step, narrate
 from ...projections.prose import entry_lines
 from ...projections.selection import Selection, kinds, number_range, types_of_kind
-from ..terminal.screen import Screen
 from .base import Listing, find_character
 
 
@@ -42,7 +45,8 @@ class Log(Listing, frozen=True):
             steps = reader.latest(self.last, end) if unfiltered else deque(steps, self.last)
         return [narrate(step) for step in steps]
 
-    def draw(self, answer: list[Narration], screen: Screen) -> None:
-        screen.lines(line for told in answer for line in entry_lines(told))
+    def blocks(self, answer: list[Narration]) -> Iterator[Block]:
+        for entry in answer:
+            yield from entry_lines(entry)
         if not answer:
-            screen.say("There are no such entries.")
+            yield paragraph("There are no such entries.")

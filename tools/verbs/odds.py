@@ -1,10 +1,17 @@
 """`odds`: the chances of a pool of Genesys dice. It needs no campaign."""
 
+from collections.abc import Iterator
 from fractions import Fraction
 from typing import Annotated
 
 from msgspec import Struct
 
+from ...domain.core.blocks import (
+    Block,
+    Table,
+    heading,
+    paragraph,
+)
 from ...domain.core.errors import LedgerError
 from ...domain.core.field_types import ParsedText
 from ...domain.core.state import State
@@ -12,7 +19,6 @@ from ...domain.games.genesys.dice import read_pool, spelled
 from ...domain.games.genesys.odds import odds
 from ...domain.games.genesys.state import GAME
 from ...ledger.queries.reader import Reader
-from ..terminal.screen import Screen
 from .base import Query
 from .context import Context
 
@@ -26,7 +32,7 @@ _LABELS = {
 }
 
 
-class Answer(Struct, frozen=True):
+class PoolOdds(Struct, frozen=True):
     pool: str
     one_roll: dict[str, Fraction]
     with_washes: dict[str, Fraction]
@@ -60,19 +66,19 @@ class ShowOdds(Query, frozen=True):
             try:
                 _ = context.location
             except LedgerError:  # none in this folder, or several
-                return self.give(self._answer(State()), context)
+                return context.give(self.laid_out(self._answer(State())))
         return super().run(context)
 
-    def read(self, reader: Reader) -> Answer:
+    def read(self, reader: Reader) -> PoolOdds:
         return self._answer(reader.state())
 
-    def _answer(self, state: State) -> Answer:
+    def _answer(self, state: State) -> PoolOdds:
         found = odds(self.pool, triumph_stands=GAME.rules_or_default(state).washes.triumph_stands)
         one_roll = found.one_roll._asdict() | {"wash": found.wash}
-        return Answer(found.pool, one_roll, found.with_washes._asdict(), found.unresolved)
+        return PoolOdds(found.pool, one_roll, found.with_washes._asdict(), found.unresolved)
 
-    def draw(self, answer: Answer, screen: Screen) -> None:
-        screen.say(spelled(answer.pool), "head")
+    def blocks(self, answer: PoolOdds) -> Iterator[Block]:
+        yield heading(spelled(answer.pool))
         rows = [
             (
                 _LABELS[outcome],
@@ -83,6 +89,8 @@ class ShowOdds(Query, frozen=True):
             for outcome, chance in answer.one_roll.items()
             if chance or answer.with_washes.get(outcome) or outcome == "success"
         ]
-        screen.table(["", "One roll", "Exactly", "With washes"], rows)
+        yield Table(["", "One roll", "Exactly", "With washes"], rows)
         if answer.unresolved:
-            screen.say("Washes are followed until the chance of another is under 1 in a billion.")
+            yield paragraph(
+                "Washes are followed until the chance of another is under 1 in a billion."
+            )

@@ -1,9 +1,15 @@
 """`operations`: everything that was ever done."""
 
+from collections.abc import Iterator
+
+from ...domain.core.blocks import (
+    Block,
+    Table,
+)
 from ...ledger.queries import operations
 from ...ledger.queries.reader import Reader
-from ..terminal.screen import Screen, local_time
 from .base import Listing
+from .times import local_time
 
 
 class Operations(Listing, frozen=True):
@@ -15,14 +21,14 @@ class Operations(Listing, frozen=True):
     def read(self, reader: Reader) -> list[operations.OperationSummary]:
         return operations.operations(reader, self.last)
 
-    def draw(self, answer: list[operations.OperationSummary], screen: Screen) -> None:
+    def blocks(self, answer: list[operations.OperationSummary]) -> Iterator[Block]:
         rows = [
             (
                 str(it.row or ""),
                 f"{local_time(it.time)} {it.by}",
                 it.branch,
-                it.text + f" Reason: {it.reason}" * bool(it.reason),
+                f"{it.text} Reason: {it.reason}" if it.reason else it.text,
             )
             for it in answer
         ]
-        screen.table(["Row", "When, by", "Branch", "What"], rows)
+        yield Table(["Row", "When, by", "Branch", "What"], rows)

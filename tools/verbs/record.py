@@ -1,19 +1,24 @@
 """Entering a line of notation, and confirming a correction."""
 
+from ...domain.core.blocks import (
+    note,
+)
 from ...domain.core.errors import Refusal
 from ...ledger import Receipt
 from ...ledger.notation.tokens import Phrase, tokenize, untokenize
 from ...ledger.writes.corrections import Conflicts, ways_out
 from ...projections.prose import preview_lines
 from .conflicts import agrees, settle, story_to_keep
-from .context import Context
+from .context import Answer, Context
 
 
 def show(context: Context, receipt: Receipt) -> None:
-    if context.json:
-        context.out.json(receipt)
-    else:
-        context.out.lines(receipt.lines(notice=False))
+    lines = receipt.lines(notice=False)
+    end = len(lines) - 1 if receipt.repeated else len(lines)
+    lines[end - len(receipt.warnings) : end] = map(
+        note, receipt.warnings
+    )  # these hang when wrapped
+    context.give(Answer(receipt, lines))
 
 
 def record(context: Context, line: str) -> int:
@@ -32,7 +37,7 @@ def correct(context: Context, line: str) -> int:
             return record(context, line)
         except Conflicts as conflicts:
             if not context.json:
-                context.out.lines(preview_lines(conflicts.preview))
+                context.out.draw(preview_lines(conflicts.preview))
             raise
     previewed = ledger.do(line, request_id=context.request_id, dry_run=True)
     if previewed.repeated:

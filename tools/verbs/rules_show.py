@@ -1,16 +1,23 @@
 """`rules show`: the rules in force."""
 
+from collections.abc import Iterator
 from typing import Annotated
 
+from ...domain.core.blocks import (
+    Block,
+    Table,
+    paragraph,
+)
 from ...domain.core.errors import BadInput
 from ...domain.core.names import suggestion
 from ...domain.core.records import RuleValue
 from ...domain.core.rule_data import shown as shown_rule
-from ...domain.registry import SHIPPED_GAMES
+from ...domain.registry import Registry
+from ...ledger import Ledger
 from ...ledger.notation.deferred_fields import Deferred
 from ...ledger.queries.reader import Reader
-from ..terminal.screen import Screen
 from .base import LookAt
+from .context import Answer
 
 
 class ShowRules(LookAt, frozen=True):
@@ -30,14 +37,19 @@ class ShowRules(LookAt, frozen=True):
             raise BadInput(f'No rule in force starts with "{self.key}".{hint}')
         return found
 
-    def draw(self, answer: dict[str, RuleValue], screen: Screen) -> None:
-        if not answer:
-            screen.say("No game is enabled. To enable one: rules add GAME")
-            return
-        rows = []
-        for path, value in answer.items():
-            game, _, key = path.partition(".")
-            usual = SHIPPED_GAMES[game].game.default_rules.get(key)
-            note = "added" if usual is None else f"house rule (usually {shown_rule(usual)})"
-            rows.append((path, shown_rule(value), note * (usual != value)))
-        screen.table(["Rule", "Value", ""], rows)
+    def answer(self, ledger: Ledger, reader: Reader) -> Answer:
+        rules = self.read(reader)
+        return Answer(rules, _blocks(rules, reader.games))
+
+
+def _blocks(rules: dict[str, RuleValue], games: Registry) -> Iterator[Block]:
+    if not rules:
+        yield paragraph("No game is enabled. To enable one: rules add GAME")
+        return
+    rows = []
+    for path, value in rules.items():
+        game, _, key = path.partition(".")
+        usual = games[game].game.default_rules.get(key)
+        remark = "added" if usual is None else f"house rule (usually {shown_rule(usual)})"
+        rows.append((path, shown_rule(value), "" if usual == value else remark))
+    yield Table(["Rule", "Value", ""], rows)

@@ -1,12 +1,17 @@
 """`run`: run a script."""
 
 import sys
+from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
 
 from msgspec.structs import asdict, replace
 
 from ...domain.core import limits
+from ...domain.core.blocks import (
+    Block,
+    heading,
+    note,
+)
 from ...domain.core.errors import BadInput
 from ...domain.core.names import counted
 from ...ledger import Ledger
@@ -17,7 +22,7 @@ from ...ledger.queries.reader import Reader
 from ...ledger.writes.scripts import ScriptResult
 from .arguments import Encoding, FileName
 from .base import Query, Tool
-from .context import Context
+from .context import Answer, Context
 
 _MOST_ECHOED = 40
 
@@ -40,7 +45,7 @@ class Run(Tool, frozen=True):
     def run(self, context: Context) -> int:
         ledger, name = context.ledger, "stdin" if self.script == "-" else self.script
         text = _piped(self.encoding) if self.script == "-" else read_text(Path(name), self.encoding)
-        looks = _Looks(ledger)
+        queries = _Queries(ledger)
         folder, ledger.folder = ledger.folder, Path(name).parent
         try:
             ran = ledger.run(
@@ -48,30 +53,33 @@ class Run(Tool, frozen=True):
                 name=name,
                 request_id=context.request_id,
                 dry_run=context.dry_run,
-                look=looks,
+                look=queries,
             )
         finally:
             ledger.folder = folder
-        ran = replace(ran, warnings=(*(f"{name}: {note}" for note in text.notes), *ran.warnings))
+        ran = replace(ran, warnings=(*(f"{name}: {it}" for it in text.notes), *ran.warnings))
         # What a dry run looked at may hold dice that were never recorded.
-        answers = [] if context.dry_run and ran.operations else list(looks.answers.values())
-        if context.json:
-            context.out.json(asdict(ran) | {"answers": [answer for _, _, answer in answers]})
-            return 0
-        echo = ran.recorded and not context.players and ran.operations <= _MOST_ECHOED
-        rows = range(ran.first_row, ran.first_row + ran.operations * echo)
-        with ledger.reading() as reader:
-            for row in rows:
-                while answers and answers[0][0] < row:
-                    _, look, answer = answers.pop(0)
-                    look.draw(answer, context.out)
-                context.out.lines(ledger.receipt_of(reader, row).lines(notice=False))
-        for _, look, answer in answers:
-            look.draw(answer, context.out)
-        for warning in ran.warnings:
-            context.out.say(f"Note: {warning}", "warning")
-        context.out.say(_outcome(ran, dry_run=context.dry_run), "head")
-        return 0
+        answers = [] if context.dry_run and ran.operations else list(queries.answers.values())
+        data = asdict(ran) | {"answers": [answer.data for _, answer in answers]}
+        return context.give(Answer(data, _blocks(ran, answers, context)))
+
+
+def _blocks(
+    ran: ScriptResult, answers: list[tuple[int, Answer]], context: Context
+) -> Iterator[Block]:
+    """The receipts of a short script, with its reading verbs' answers in their places."""
+    if ran.recorded and not context.players and ran.operations <= _MOST_ECHOED:
+        rows = range(ran.first_row, ran.first_row + ran.operations)
+        with context.ledger.reading() as reader:
+            receipts = {row: context.ledger.receipt_of(reader, row) for row in rows}
+        for row, receipt in receipts.items():
+            while answers and answers[0][0] < row:
+                yield from answers.pop(0)[1].blocks
+            yield from receipt.lines(notice=False)
+    for _, answer in answers:
+        yield from answer.blocks
+    yield from map(note, ran.warnings)
+    yield heading(_outcome(ran, dry_run=context.dry_run))
 
 
 def _piped(encoding: str) -> Text:
@@ -80,12 +88,12 @@ def _piped(encoding: str) -> Text:
     return decode(data, "stdin", encoding)
 
 
-class _Looks:
+class _Queries:
     """Answers a script's reading verbs, and keeps the answers until the script has committed."""
 
     def __init__(self, ledger: Ledger) -> None:
         self._ledger = ledger
-        self.answers: dict[int, tuple[int, Query, Any]] = {}  # by line, with the row before
+        self.answers: dict[int, tuple[int, Answer]] = {}  # by line, with the row before
 
     def __call__(self, number: int, phrase: Phrase, reader: Reader) -> bool:
         from .catalog import tool_for
@@ -96,13 +104,13 @@ class _Looks:
         if not isinstance(tool, Query):
             raise BadInput(f"{phrase.words[0].text} cannot be used in a script.")
         check(reader.access, tool)
-        self.answers[number] = reader.rows, tool, tool.ask(self._ledger, reader)
+        self.answers[number] = reader.rows, tool.answer(self._ledger, reader)
         return True
 
 
 def _outcome(ran: ScriptResult, *, dry_run: bool) -> str:
     if ran.repeated:
         return "This script was already recorded, and counts once."
-    held = f"; {counted(ran.checks, 'check')} held" * bool(ran.checks)
+    held = f"; {counted(ran.checks, 'check')} held" if ran.checks else ""
     did = "A dry run: it would record" if dry_run else "Recorded"
     return f"{did} {counted(ran.operations, 'operation')}{held}."

@@ -1,7 +1,12 @@
 """`seal`: the hash of the last row."""
 
+from collections.abc import Iterator
+
+from ...domain.core.blocks import (
+    Block,
+    Verbatim,
+)
 from ...ledger.queries.reader import Reader
-from ..terminal.screen import Screen
 from .base import Query
 
 
@@ -16,5 +21,5 @@ class Seal(Query, frozen=True):
     def read(self, reader: Reader) -> str:
         return reader.seal
 
-    def draw(self, answer: str, screen: Screen) -> None:
-        screen.plain([answer])
+    def blocks(self, answer: str) -> Iterator[Block]:
+        yield Verbatim(answer)

@@ -1,11 +1,18 @@
 """`sheet`: one character's whole sheet."""
 
+from collections.abc import Iterator
 from itertools import groupby
 
+from ...domain.core.blocks import (
+    Block,
+    Table,
+    heading,
+    paragraph,
+    segments,
+)
 from ...ledger.notation.deferred_fields import Someone
 from ...ledger.queries.reader import Reader
 from ...projections import sheets
-from ..terminal.screen import Screen, segments
 from .base import LookAt, find_character
 
 
@@ -13,9 +20,11 @@ def gauged(line: sheets.SheetLine, most: int) -> str:
     return f"{line.text} {segments(*line.gauge, most)}".strip() if line.gauge else line.text
 
 
-def sheet_tags(sheet: sheets.Sheet) -> list[str]:
+def tagged_name(sheet: sheets.Sheet, game: str = "") -> str:
+    """`Mara (Ana)`, or `Vex (NPC, secret)`."""
     flags = (("NPC", sheet.npc), ("secret", sheet.secret), ("retired", sheet.retired))
-    return [sheet.player] * bool(sheet.player) + [word for word, on in flags if on]
+    tags = ", ".join(filter(None, [game, sheet.player, *(word for word, on in flags if on)]))
+    return f"{sheet.name} ({tags})" if tags else sheet.name
 
 
 class ShowSheet(LookAt, frozen=True):
@@ -29,15 +38,16 @@ class ShowSheet(LookAt, frozen=True):
     def read(self, reader: Reader) -> sheets.Sheet:
         return sheets.sheet(self.state(reader), find_character(reader, self.who, self.at))
 
-    def draw(self, answer: sheets.Sheet, screen: Screen) -> None:
-        about = [answer.rules.title()] * bool(answer.rules) + sheet_tags(answer)
-        screen.say(answer.name + f" ({', '.join(about)})" * bool(about), "head")
+    def blocks(self, answer: sheets.Sheet) -> Iterator[Block]:
+        yield heading(tagged_name(answer, answer.rules.title()))
         rows = [
-            (section * (index == 0), line.label, gauged(line, 24))
+            ("" if index else section, line.label, gauged(line, 24))
             for section, lines in groupby(answer.lines, lambda line: line.section)
             for index, line in enumerate(lines)
         ]
         if rows:
-            screen.table([""] * 3, rows)
+            yield Table([""] * 3, rows)
         else:
-            screen.say("Nothing is on this sheet yet. To count something: meter add WHO NAME VALUE")
+            yield paragraph(
+                "Nothing is on this sheet yet. To count something: meter add WHO NAME VALUE"
+            )

@@ -1,20 +1,27 @@
 """`show`: one entry in full."""
 
+from collections.abc import Iterator
+
+from ...domain.core.blocks import (
+    BLANK,
+    Block,
+    Line,
+    Pairs,
+    heading,
+)
 from ...ledger.notation.deferred_fields import Point
 from ...ledger.queries import show
 from ...ledger.queries.reader import Reader
-from ...projections.changes import by_owner
 from ...projections.narration import Narration
-from ...projections.prose import Line, entry_lines
-from ..terminal.screen import Screen, local_time
+from ...projections.prose import change_lines, entry_lines
 from .base import Review
+from .times import when_and_by
 
 
-def in_full(told: Narration) -> list[Line]:
+def in_full(entry: Narration) -> list[Line]:
     """An entry with every change, the minor ones too."""
-    lines = [line for line in entry_lines(told) if line.role != "numbers"]
-    indent = len(str(told.number)) + 3
-    return lines + [Line("numbers", text, indent) for text in by_owner(told.changes)]
+    lines = [line for line in entry_lines(entry) if line.role != "numbers"]
+    return lines + change_lines(entry.changes, len(lines[0].margin))
 
 
 class Show(Review, frozen=True):
@@ -28,28 +35,33 @@ class Show(Review, frozen=True):
     def read(self, reader: Reader) -> show.EntryDetails:
         return show.show(reader, self.point)
 
-    def draw(self, answer: show.EntryDetails, screen: Screen) -> None:
-        told = answer.entry
-        screen.lines(in_full(told))
+    def blocks(self, answer: show.EntryDetails) -> Iterator[Block]:
+        entry = answer.entry
+        yield from in_full(entry)
         if not answer.standing:
-            screen.say("Not on this line: it was undone or struck, or is on another.", "warning")
+            yield Line("warning", "Not on this line: it was undone or struck, or is on another.")
         corrected = ""
         if it := answer.corrected:
-            corrected = f"{local_time(it.time)} by {it.by}" + f": {it.reason}" * bool(it.reason)
-        during = (("session", told.session), ("scene", told.scene))
+            corrected = _with_reason(when_and_by(it.time, it.by), it.reason)
+        during = (("session", entry.session), ("scene", entry.scene))
         rows = [
-            ("Entered", f"{local_time(told.time)} by {told.by}"),
+            ("Entered", when_and_by(entry.time, entry.by)),
             ("Amended" if it and it.operation == "amend" else "Corrected", corrected),
             ("During", ", ".join(f"{noun} {count}" for noun, count in during if count)),
             ("Command", answer.command),
             ("Dice", answer.dice),
             ("Events", "\n".join(answer.events)),
         ]
-        screen.say()
-        screen.table(["", ""], [row for row in rows if row[1]])
+        yield BLANK
+        yield Pairs([row for row in rows if row[1]])
         for version in answer.other_versions:
             how = "As first entered" if version.operation in ("entry", "import") else "As corrected"
-            when = f"on {version.branch}, {local_time(version.time)} by {version.by}"
-            screen.say(f"\n{how} {when}" + f": {version.reason}" * bool(version.reason), "head")
-            screen.lines(entry_lines(version.entry, indent=1))
-            screen.say(version.command, "notice", 1)
+            when = f"on {version.branch}, {when_and_by(version.time, version.by)}"
+            yield BLANK
+            yield heading(_with_reason(f"{how} {when}", version.reason))
+            yield from entry_lines(version.entry, indent=1)
+            yield Line("notice", version.command, 1)
+
+
+def _with_reason(text: str, reason: str) -> str:
+    return f"{text}: {reason}" if reason else text

@@ -1,10 +1,18 @@
 """`stats`: counts of what happened in play."""
 
+from collections.abc import Iterator
+
+from ...domain.core.blocks import (
+    BLANK,
+    Block,
+    Table,
+    heading,
+    paragraph,
+)
 from ...ledger.notation.deferred_fields import Point
 from ...ledger.queries.reader import Reader
 from ...projections.selection import Selection, number_range
 from ...projections.stats import Count, stats
-from ..terminal.screen import Screen
 from .base import Review
 
 
@@ -25,14 +33,15 @@ class Stats(Review, frozen=True):
             entries = (step.entry for step in chosen)
         return stats(entries, reader.state(end))
 
-    def draw(self, answer: dict[str, list[Count]], screen: Screen) -> None:
+    def blocks(self, answer: dict[str, list[Count]]) -> Iterator[Block]:
         if not answer:
-            screen.say("There is nothing to count yet.")
-        for heading, counts in answer.items():
+            yield paragraph("There is nothing to count yet.")
+        for title, counts in answer.items():
             labels = list(dict.fromkeys(label for each in counts for label in each.counts))
             rows = [
                 [it.name, *(str(it.counts.get(label, 0)) for label in labels), f"{it.percent}%"]
                 for it in counts
             ]
-            screen.table(["", *labels, "share"], rows, heading)
-            screen.say()
+            yield heading(title)
+            yield Table(["", *labels, "share"], rows)
+            yield BLANK

@@ -1,11 +1,21 @@
 """`status`: the table at a glance."""
 
+from collections.abc import Iterator
+
+from ...domain.core.blocks import (
+    BLANK,
+    Block,
+    Line,
+    Pairs,
+    Table,
+    heading,
+    paragraph,
+)
 from ...ledger.queries.reader import Reader
 from ...projections import sheets
-from ..terminal.screen import Screen
 from .base import LookAt
-from .clocks import draw_clocks
-from .sheet import gauged, sheet_tags
+from .clocks import clock_table
+from .sheet import gauged, tagged_name
 
 
 class Status(LookAt, frozen=True):
@@ -17,34 +27,31 @@ class Status(LookAt, frozen=True):
     def read(self, reader: Reader) -> sheets.Status:
         return sheets.status(self.state(reader), reader.title)
 
-    def draw(self, answer: sheets.Status, screen: Screen) -> None:
-        screen.say(answer.title + f" (at {self.at})" * bool(self.at), "head")
-        screen.say(answer.where)
+    def blocks(self, answer: sheets.Status) -> Iterator[Block]:
+        yield heading(f"{answer.title} (at {self.at})" if self.at else answer.title)
+        yield paragraph(answer.where)
         story = answer.story
         for label, text in (("Location", story.location), ("Goal", story.goal)):
             if text and story.phase == "scene":
-                screen.say(f"{label}: {text}")
+                yield paragraph(f"{label}: {text}")
         if not answer.characters:
-            screen.say("\nNo characters yet. To add one: character add NAME")
+            yield from (BLANK, paragraph("No characters yet. To add one: character add NAME"))
         for game in dict.fromkeys(sheet.rules for sheet in answer.characters):
-            screen.say()
-            self._draw_party([each for each in answer.characters if each.rules == game], screen)
+            yield from (BLANK, _party_table([it for it in answer.characters if it.rules == game]))
         if answer.table:
-            screen.say()
-            screen.table(["", ""], [(line.label, gauged(line, 12)) for line in answer.table])
+            yield from (BLANK, Pairs([(line.label, gauged(line, 12)) for line in answer.table]))
         if answer.clocks:
-            screen.say("\nClocks", "head")
-            draw_clocks(answer.clocks, screen)
+            yield from (BLANK, heading("Clocks"), clock_table(answer.clocks))
         if answer.reminders:
-            screen.say("\nReminders", "head")
-            for reminder in answer.reminders:
-                screen.say(f"- {reminder}", "warning", 1)
+            yield from (BLANK, heading("Reminders"))
+            yield from (Line("warning", f"- {reminder}", 1) for reminder in answer.reminders)
 
-    def _draw_party(self, party: list[sheets.Sheet], screen: Screen) -> None:
-        glances = [{line.label: line for line in each.lines if line.glance} for each in party]
-        labels = list(dict.fromkeys(label for glance in glances for label in glance))
-        rows = []
-        for sheet, glance in zip(party, glances, strict=True):
-            name = sheet.name + f" ({', '.join(sheet_tags(sheet))})" * bool(sheet_tags(sheet))
-            rows.append([name, *(glance[each].text if each in glance else "" for each in labels)])
-        screen.table(["", *labels], rows)
+
+def _party_table(party: list[sheets.Sheet]) -> Table:
+    glances = [{line.label: line.text for line in each.lines if line.glance} for each in party]
+    labels = list(dict.fromkeys(label for glance in glances for label in glance))
+    rows = [
+        [tagged_name(sheet), *(glance.get(label, "") for label in labels)]
+        for sheet, glance in zip(party, glances, strict=True)
+    ]
+    return Table(["", *labels], rows)

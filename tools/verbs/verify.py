@@ -1,34 +1,43 @@
 """`verify`: check the hash chain."""
 
+from collections.abc import Iterator
 from contextlib import closing
 
+from ...domain.core.blocks import (
+    Block,
+    Line,
+    Verbatim,
+    notice,
+    paragraph,
+)
 from ...domain.core.names import counted
 from ...ledger import Ledger
 from ...ledger.journal.rows import Damaged
 from ...ledger.maintenance.verify import VerifyResult, verify
 from ...ledger.queries.reader import Reader
 from ...ledger.storage import open_store
-from ..terminal.screen import Screen
 from .base import Query
 from .context import Context
 
 
-def draw_verdict(verdict: VerifyResult, screen: Screen) -> None:
+def verdict_blocks(verdict: VerifyResult) -> Iterator[Block]:
     for problem in verdict.problems:
-        screen.say(problem, "problem")
+        yield Line("problem", problem)
     if verdict.bad_row is None:
-        screen.say(f"The chain is whole: {counted(verdict.rows, 'row')}.")
-        screen.plain([f"Seal: {verdict.seal}"])
+        yield paragraph(f"The chain is whole: {counted(verdict.rows, 'row')}.")
+        yield Verbatim(f"Seal: {verdict.seal}")
     elif verdict.rows:
-        screen.say(f"The rows up to {verdict.rows} are sound. To save them: salvage NEW.campaign")
+        yield paragraph(
+            f"The rows up to {verdict.rows} are sound. To save them: salvage NEW.campaign"
+        )
     if verdict.sealed_row:
         later = counted(verdict.rows - verdict.sealed_row, "sound row")
-        screen.say(
+        yield paragraph(
             f"The journal extends that seal: it is row {verdict.sealed_row}, with {later} since."
         )
     if verdict.ignored_checkpoints:
         ignored = counted(verdict.ignored_checkpoints, "checkpoint")
-        screen.say(f"{ignored} could not be used. They are only a cache.", "notice")
+        yield notice(f"{ignored} could not be used. They are only a cache.")
 
 
 class Verify(Query, frozen=True):
@@ -49,10 +58,10 @@ class Verify(Query, frozen=True):
             return Query.run(self, context)
         except Damaged:  # the ledger will not open, so look at the store itself
             with closing(open_store(context.location)) as store:
-                return self.give(verify(store, self.seal), context)
+                return context.give(self.laid_out(verify(store, self.seal)))
 
-    def draw(self, answer: VerifyResult, screen: Screen) -> None:
-        draw_verdict(answer, screen)
+    def blocks(self, answer: VerifyResult) -> Iterator[Block]:
+        return verdict_blocks(answer)
 
     def failed(self, answer: VerifyResult) -> bool:
         return not answer.ok

@@ -1,13 +1,20 @@
 """`why`: the entries that changed a value."""
 
+from collections.abc import Iterator
+
+from ...domain.core.blocks import (
+    Block,
+    Line,
+    heading,
+)
 from ...ledger.notation.deferred_fields import Point
 from ...ledger.queries import show
 from ...ledger.queries.reader import Reader
 from ...ledger.writes.checks import ValuePath
 from ...projections.values import shown
-from ...projections.why import Why
-from ..terminal.screen import Screen, local_time
+from ...projections.why import Cause, Why
 from .base import Review
+from .times import when_and_by
 
 
 class Explain(Review, frozen=True):
@@ -22,15 +29,21 @@ class Explain(Review, frozen=True):
     def read(self, reader: Reader) -> Why:
         return show.explain(reader, self.path, reader.resolve(self.at))
 
-    def draw(self, answer: Why, screen: Screen) -> None:
-        screen.say(f"{answer.path} is {shown(answer.value)}", "head")
+    def blocks(self, answer: Why) -> Iterator[Block]:
+        yield heading(f"{answer.path} is {shown(answer.value)}")
         for it in answer.causes:
-            scene = "after " * (it.phase != "scene") + f"scene {it.scene}"
-            scene += f" ({it.scene_title})" * bool(it.scene_title)
-            where = [f"session {it.session}"] * bool(it.session) + [scene] * bool(it.scene)
-            indent = len(str(it.number)) + 3
-            screen.say(f"#{it.number}  {it.text}")
+            first = Line("text", it.text, label=f"#{it.number}")
+            below = len(first.margin)
+            yield first
             if it.story:
-                screen.say(it.story, "story", indent)
-            screen.say(f"{shown(it.before)} -> {shown(it.after)}", "numbers", indent)
-            screen.say(", ".join([*where, f"{local_time(it.time)} by {it.by}"]), "notice", indent)
+                yield Line("story", it.story, below)
+            yield Line("numbers", f"{shown(it.before)} -> {shown(it.after)}", below)
+            yield Line("notice", ", ".join([*_place(it), when_and_by(it.time, it.by)]), below)
+
+
+def _place(cause: Cause) -> Iterator[str]:
+    if cause.session:
+        yield f"session {cause.session}"
+    if cause.scene:
+        scene = f"scene {cause.scene}" if cause.phase == "scene" else f"after scene {cause.scene}"
+        yield f"{scene} ({cause.scene_title})" if cause.scene_title else scene

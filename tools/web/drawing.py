@@ -1,7 +1,6 @@
 """Templates, and the little geometry that they need."""
 
 import math
-import re
 from pathlib import Path
 from typing import Any
 
@@ -12,13 +11,11 @@ from jinja2.runtime import Macro
 from ...domain.core.names import counted
 from ...ledger.notation.tokens import quote
 from ...ledger.queries.reader import Reader
-from ...projections.prose import Line
 from ...projections.values import Plain, shown
 from .served_campaign import Visit, stamp_of
 
 _MOST_WEDGES = 24
 _MOST_KEPT = 1000
-_LABEL = re.compile("((#[0-9]+|was|now)  )+")
 
 _drawn: dict[tuple[str, bytes], str] = {}
 
@@ -45,12 +42,6 @@ def _shown(value: Plain | None) -> str:
     return shown(", ".join(map(str, value)) if isinstance(value, list) else value)
 
 
-def _labelled(line: Line) -> tuple[str, str]:
-    """A line of prose as its `#12`, `was` or `now`, and the rest."""
-    label = None if line.role == "story" else _LABEL.match(line.text)
-    return (label[0].strip(), line.text[label.end() :]) if label else ("", line.text)
-
-
 def _once(macro: Macro, *arguments: object) -> str:
     """A macro's output, kept: from one entry or one visitor to the next, few cards differ."""
     key = macro.name, msgspec.json.encode(arguments)
@@ -70,7 +61,7 @@ _TEMPLATES = Environment(
     auto_reload=False,
 )
 _TEMPLATES.globals.update(wedges=wedges, once=_once)
-_TEMPLATES.filters |= {"shown": _shown, "counted": counted, "labelled": _labelled}
+_TEMPLATES.filters |= {"shown": _shown, "counted": counted}
 _TEMPLATES.filters["word"] = lambda text: quote(text, always=True)
 
 

@@ -5,6 +5,7 @@ import io
 import segno
 from rich.console import Console
 
+from ...domain.core.blocks import Verbatim
 from ..terminal.screen import Screen
 
 _SWAPPED = str.maketrans("█ ▀▄", " █▄▀")
@@ -24,5 +25,7 @@ def print_code(out: Screen, url: str) -> None:
         return
     for_light = [line.translate(_SWAPPED) for line in for_dark]
     pairs = [_GAP.join(pair) for pair in zip(for_dark, for_light, strict=True)]
-    out.plain(pairs if len(pairs[0]) <= console.width else [*for_dark, "", *for_light])
+    out.draw(
+        map(Verbatim, pairs if len(pairs[0]) <= console.width else [*for_dark, "", *for_light])
+    )
     out.say("Scan the one that is dark on light.")

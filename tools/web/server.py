@@ -9,6 +9,7 @@ from pathlib import Path
 
 import uvicorn
 
+from ...domain.core.blocks import Verbatim
 from ...domain.core.errors import BadInput
 from ...domain.core.names import listed
 from ..terminal.screen import Screen
@@ -90,7 +91,7 @@ def _announce(out: Screen, title: str, address: Address, links: list[tuple[str, 
             print_code(out, address.link(link.token))
             out.say()
     width = max(len(name) for name, _ in links)
-    out.plain(f"  {name:{width}}  {address.link(link.token)}" for name, link in links)
+    out.draw(Verbatim(f"  {name:{width}}  {address.link(link.token)}") for name, link in links)
     out.say("\nKeep the GM link to yourself. Its Share page has links for later players too.")
     if address.local:
         out.say("These work on this computer only. For phones: campaign serve --host 0.0.0.0")

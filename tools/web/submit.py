@@ -1,8 +1,6 @@
 """What a page sends: a button's line, a form, or the command bar's text."""
 
-import io
 from contextlib import suppress
-from typing import TextIO
 
 from msgspec import Struct
 from starlette.responses import HTMLResponse, JSONResponse, Response
@@ -18,9 +16,9 @@ from ...ledger.queries.reader import Reader
 from ...ledger.writes.corrections import Conflicts, Correction
 from ...ledger.writes.undo import Redo, Undo
 from ...projections.prose import preview_lines
-from ..terminal.screen import Screen
 from ..verbs.base import Query, Tool
 from ..verbs.catalog import GRAMMAR, tool_for
+from .answers import answer
 from .api import RequestId
 from .drawing import draw
 from .dry_runs import DryRuns
@@ -28,7 +26,6 @@ from .forms import Filled, line_of
 from .refused_requests import refused_for_good
 from .served_campaign import Visit, stamp_of
 
-_MOST_SHOWN = 100_000  # characters of a reading verb's answer
 _MOST_OFFERED = 60
 _BAR = Grammar(it for it in GRAMMAR.verbs if issubclass(it, Query) or not issubclass(it, Tool))
 
@@ -56,7 +53,7 @@ class Sent(Struct, frozen=True):
 def enter(visit: Visit, sent: Sent) -> str | Response:
     try:
         if not sent.form and (tool := tool_for(tokenize(sent.line))):
-            return _look(visit, tool, sent.line)
+            return answer(visit, tool, sent.line)
         visit.check(ENTER)
         request = visit.link.request(sent.request_id)
         with visit.ledger.reading() as reader, refused_for_good(request):
@@ -135,29 +132,6 @@ def _preview(visit: Visit, line: str, settle: dict[int, str]) -> str:
         line=line,
         settle=settle,
     )
-
-
-class _Paper(Screen):
-    def __init__(self) -> None:
-        super().__init__()
-        self.text = io.StringIO()
-
-    @property
-    def stream(self) -> TextIO:
-        return self.text
-
-
-def _look(visit: Visit, tool: Tool, line: str) -> str:
-    """A reading verb's answer, as the terminal gives it."""
-    verb, paper = tool.usage.split()[0], _Paper()
-    if not isinstance(tool, Query):
-        raise BadInput(f"{verb} is for the terminal. Here, All commands lists what can be entered.")
-    visit.check(tool)
-    archive = visit.archive
-    with archive.reading() as reader:
-        tool.draw(tool.ask(archive, reader), paper)
-    text = paper.text.getvalue()
-    return draw("answer.html", line=line, text=text[-_MOST_SHOWN:], cut=len(text) > _MOST_SHOWN)
 
 
 class Typed(Struct, frozen=True):
