@@ -27,7 +27,7 @@ surface: install
 
 # The long run of the storage tests.
 faults: install
-	KILLS=200 FUZZ=5000 $(BIN)/pytest tests/storage
+	KILLS=200 FUZZ=5000 $(BIN)/pytest tests/ledger/storage tests/ledger/maintenance tests/ledger/test_limits.py
 
 # For a part of it: make bench SIZES=1k,10k ONLY="start replay"
 bench: install

@@ -14,7 +14,7 @@ from campaign_ledger.ledger import Ledger, Refusal
 from campaign_ledger.ledger.permissions import ANY_PLAYER
 from campaign_ledger.tools.cli.program import run
 
-pytest_plugins = ["tests.storage.server"]
+pytest_plugins = ["tests.ledger.storage.server"]
 
 settings.register_profile(
     "seeded",

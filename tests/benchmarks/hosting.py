@@ -6,7 +6,7 @@ from multiprocessing import Manager, get_context
 
 from campaign_ledger.ledger import Ledger
 from tests.benchmarks.measuring import table
-from tests.storage.server import available, running_server
+from tests.ledger.storage.server import available, running_server
 
 WRITERS = 8
 ENTRIES = 1000  # for each writer

@@ -13,7 +13,7 @@ from campaign_ledger.ledger import Ledger
 from campaign_ledger.tools.terminal.screen import Screen
 from campaign_ledger.tools.web import addresses, server
 from campaign_ledger.tools.web.qr_codes import print_code
-from tests.storage.server import postgres, postgres_url  # noqa: F401
+from tests.ledger.storage.server import postgres, postgres_url  # noqa: F401
 from tests.tools.web.conftest import STAGE, client_of, events, process
 
 

@@ -18,7 +18,7 @@ from campaign_ledger.ledger.queries.reader import reader_for
 from tests.benchmarks.campaigns import play
 from tests.conftest import seeded_roller
 
-STAGES = sorted((Path(__file__).parents[1] / "stages").glob("*.play"))
+STAGES = sorted((Path(__file__).parents[2] / "stages").glob("*.play"))
 
 
 @pytest.fixture(autouse=True)

@@ -8,8 +8,8 @@ from contextlib import contextmanager
 import pytest
 
 from campaign_ledger.ledger import Ledger
-from tests.storage.children import command
-from tests.storage.conftest import STEP, counted, files, played_on, sound, started, stories
+from tests.ledger.conftest import STEP, counted, files, played_on, sound, started, stories
+from tests.ledger.storage.children import command
 from tests.tools.web.conftest import client_of, events, process
 
 pytestmark = pytest.mark.skipif(os.name == "nt", reason="there a process cannot be asked to stop")

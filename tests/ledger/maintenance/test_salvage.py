@@ -13,8 +13,8 @@ from campaign_ledger.ledger import Ledger, StorageError
 from campaign_ledger.ledger.history.checkpoints import EVERY
 from campaign_ledger.ledger.maintenance.copy import salvage
 from campaign_ledger.ledger.storage.sqlite import APPLICATION_ID
-from tests.storage.conftest import STEP, count, files, sound, sql, started
-from tests.storage.old_version import old_version
+from tests.ledger.conftest import STEP, count, files, sound, sql, started
+from tests.ledger.storage.old_version import old_version
 
 STEPS = 150
 

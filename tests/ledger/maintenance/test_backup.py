@@ -5,7 +5,7 @@ import pytest
 
 from campaign_ledger.ledger import BadInput, Ledger
 from campaign_ledger.ledger.maintenance.backup import KEPT
-from tests.storage.conftest import STEP, count, files, sound, sql, started
+from tests.ledger.conftest import STEP, count, files, sound, sql, started
 
 EVENING = f"session start\n{STEP}\nsession end"
 

@@ -8,8 +8,8 @@ import pytest
 
 from campaign_ledger.ledger import Ledger, StorageError
 from campaign_ledger.ledger.maintenance.copy import copy
-from tests.storage.children import children
-from tests.storage.conftest import STEP, count, files, sound, started, stories
+from tests.ledger.conftest import STEP, count, files, sound, started, stories
+from tests.ledger.storage.children import children
 
 KILLS = int(os.environ.get("KILLS", "6"))  # `make faults` raises it
 SCRIPT = 40  # lines

@@ -13,8 +13,8 @@ import pytest
 from campaign_ledger.ledger import Ledger, LedgerError, StorageError
 from campaign_ledger.ledger.files.text import read_text
 from campaign_ledger.tools.imports.files import gather
-from tests.storage.children import UNPRIVILEGED, children, command
-from tests.storage.conftest import STEP, count, counted, files, sql, started
+from tests.ledger.conftest import STEP, count, counted, files, sql, started
+from tests.ledger.storage.children import UNPRIVILEGED, children, command
 
 linux = pytest.mark.skipif(sys.platform != "linux", reason="sets its fault up in Linux's way")
 

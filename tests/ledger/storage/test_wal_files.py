@@ -7,9 +7,9 @@ from pathlib import Path
 import pytest
 
 from campaign_ledger.ledger import Ledger, StorageError
-from tests.storage.children import UNPRIVILEGED, children, command
-from tests.storage.conftest import STEP, contents, count, counted, files, played_on, sql, started
-from tests.storage.old_version import old_version
+from tests.ledger.conftest import STEP, contents, count, counted, files, played_on, sql, started
+from tests.ledger.storage.children import UNPRIVILEGED, children, command
+from tests.ledger.storage.old_version import old_version
 
 
 def mode(path):

@@ -11,7 +11,7 @@ from campaign_ledger.ledger.history.checkpoints import EVERY
 from campaign_ledger.ledger.journal.rows import TOPIC
 from campaign_ledger.ledger.maintenance.copy import copy
 from campaign_ledger.ledger.storage import open_store
-from tests.storage.conftest import STEP, count, sound, stories
+from tests.ledger.conftest import STEP, count, sound, stories
 
 
 def interrupt(ledger, other, line):

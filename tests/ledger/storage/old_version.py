@@ -6,7 +6,7 @@ from contextlib import closing, contextmanager
 from campaign_ledger.ledger import Ledger
 from campaign_ledger.ledger.permissions import Access
 from campaign_ledger.ledger.storage import MemoryStore
-from tests.storage.children import CONTEXT
+from tests.ledger.storage.children import CONTEXT
 
 
 class OldVersion:

@@ -8,9 +8,9 @@ import pytest
 from campaign_ledger.ledger import BadInput, Ledger, StorageError
 from campaign_ledger.ledger.history.checkpoints import EVERY
 from campaign_ledger.ledger.storage import create_store
-from tests.storage.children import command
-from tests.storage.conftest import STEP, count, counted, sound, started
-from tests.storage.server import PASSWORD
+from tests.ledger.conftest import STEP, count, counted, sound, started
+from tests.ledger.storage.children import command
+from tests.ledger.storage.server import PASSWORD
 
 TABLES = "SELECT tablename FROM pg_tables WHERE schemaname = 'public' ORDER BY 1"
 

@@ -15,8 +15,8 @@ from campaign_ledger.ledger import Ledger, StorageError
 from campaign_ledger.ledger.history.checkpoints import EVERY
 from campaign_ledger.ledger.maintenance.copy import copy
 from tests.conftest import missing
-from tests.storage.conftest import STEP, count, counted, started
-from tests.storage.server import PASSWORD
+from tests.ledger.conftest import STEP, count, counted, started
+from tests.ledger.storage.server import PASSWORD
 
 SETTINGS = """
 [databases]

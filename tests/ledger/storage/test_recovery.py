@@ -9,8 +9,8 @@ import pytest
 
 from campaign_ledger.ledger import Ledger, StorageError
 from campaign_ledger.ledger.maintenance.copy import copy, salvage
-from tests.storage.children import UNPRIVILEGED, command
-from tests.storage.conftest import STEP, contents, count, counted, files, played_on, sql, started
+from tests.ledger.conftest import STEP, contents, count, counted, files, played_on, sql, started
+from tests.ledger.storage.children import UNPRIVILEGED, command
 
 linux = pytest.mark.skipif(sys.platform != "linux", reason="sets its fault up in Linux's way")
 PAGE = 4096

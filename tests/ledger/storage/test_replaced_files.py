@@ -13,7 +13,7 @@ from campaign_ledger.ledger.history.checkpoints import EVERY
 from campaign_ledger.ledger.maintenance.copy import copy
 from campaign_ledger.ledger.maintenance.verify import verify
 from campaign_ledger.ledger.storage import sqlite
-from tests.storage.conftest import STEP, contents, count, counted, files, played_on, sound, started
+from tests.ledger.conftest import STEP, contents, count, counted, files, played_on, sound, started
 
 REFUSED = "replaced or restored while it was open.*stop campaign-ledger and start it again"
 either_way = pytest.mark.parametrize("put", [shutil.copyfile, os.replace], ids=["cp", "mv"])
