@@ -1,4 +1,4 @@
-"""`Ledger`: the one door to a campaign, for the tools and for other programs."""
+"""`Ledger`: an open campaign, as the tools and other programs use it."""
 
 import os
 import random
@@ -178,7 +178,7 @@ class Ledger:
 
     @contextmanager
     def reading(self) -> Iterator[Reader]:
-        """The campaign as it now is, held still against other threads."""
+        """A reader of the campaign as it now is. Other threads wait until the block ends."""
         with self.history.lock:
             self.history.catch_up()
             reader = self.last_seen()

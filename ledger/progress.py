@@ -1,4 +1,4 @@
-"""Long loops say here how far they have got, for whoever is watching in the same thread."""
+"""Progress reports from long loops, to a watcher in the same thread such as a progress bar."""
 
 import threading
 from collections.abc import Callable, Iterable, Iterator

@@ -58,7 +58,7 @@ def with_settings(
 def _parse(path: Path, text: str) -> dict[str, Any]:
     import tomllib
 
-    text = re.sub(_SLIP, _as_meant, text)
+    text = re.sub(_SLIP, _plain_toml, text)
     if re.search(_DEEP_KEY, text):  # the parser's cost grows with the square of a key's depth
         raise too_deep(str(path))
     try:
@@ -73,7 +73,7 @@ def _parse(path: Path, text: str) -> dict[str, Any]:
     return tree
 
 
-def _as_meant(found: re.Match[str]) -> str:
+def _plain_toml(found: re.Match[str]) -> str:
     """Undo what a word processor does to TOML, and take yes and no as `rules show` prints them."""
     match found.lastgroup:
         case "quoted":

@@ -1,4 +1,4 @@
-"""A campaign's journal with its folds, kept up to date, and changed one transaction at a time."""
+"""`History`: a journal with its heads and states, kept up to date and changed in transactions."""
 
 import random
 import time

@@ -15,8 +15,9 @@ from itertools import accumulate
 
 from ...domain.entries import Entry
 from ..journal.journal import Journal
-from ..journal.rows import CORRECTIONS, Damaged, Kept, Position
+from ..journal.rows import CORRECTIONS, Kept, Position
 from ..progress import tracked
+from ..storage.row_format import Damaged
 
 Span = tuple[int, int, int]  # a row, and the part `start:stop` of its line that it added itself
 Placed = tuple[Position, Entry]  # an entry, and the position just after it

@@ -10,7 +10,8 @@ from eventsourcing.persistence import EventStore, IntegrityError, StoredEvent
 from ...domain.registry import Registry
 from ..progress import tracked
 from ..storage import Store
-from .rows import Damaged, Operation, Row, RowMapper
+from ..storage.row_format import Damaged
+from .rows import Operation, Row, RowMapper
 
 PAGE = 1000
 _NEAR = 250  # rows fetched around one that is asked for

@@ -1,26 +1,18 @@
 """What is stored: one row for each operation. docs/format.md describes it for other programs."""
 
-import re
 from collections.abc import Callable
 from functools import cache
 from hashlib import sha256
 from typing import Any, Generic, Literal, Union
-from zlib import crc32
 
 import msgspec
 from eventsourcing.persistence import Mapper, StoredEvent
 
-from ...domain.core.errors import BadInput, StorageError
+from ...domain.core.errors import BadInput
 from ...domain.core.records import Record
 from ...domain.entries import C, E, Entry
 from ...domain.registry import Registry
-
-FORMAT = 1
-TOPIC = f"campaign-ledger/{FORMAT}"
-UPGRADE = "was written by a newer version. Please upgrade campaign-ledger"
-WAY_OUT = (
-    "Restore a backup, or save the sound rows into a new campaign: campaign salvage NEW.campaign"
-)
+from ..storage.row_format import TOPIC, decode_row, with_checksum
 
 OperationKind = Literal[
     "init", "entry", "import", "undo", "redo", "rewind", "branch",
@@ -92,22 +84,7 @@ class Row(msgspec.Struct, gc=False):
         return sha256(self.data).hexdigest()
 
 
-class Damaged(StorageError):
-    """A row that is not as it was written."""
-
-    def __init__(self, campaign: str, row: int, problem: str) -> None:
-        super().__init__(f"{campaign} is damaged: row {row} {problem}. {WAY_OUT}")
-        self.row = row
-        self.problem = problem
-
-
-class TooNew(StorageError):
-    """A row that is whole, but holds something that this version does not know."""
-
-
 _encode = msgspec.json.Encoder().encode
-_CHECK = b',"check":"%08x"}'
-_CHECK_SIZE = len(_CHECK % 0)
 
 
 @cache
@@ -133,8 +110,7 @@ class RowMapper(Mapper[str]):
     def new_row(self, stream: str, number: int, operation: Operation) -> Row:
         """The row for an operation. It is decoded again, since msgspec validates only then."""
         try:
-            body = _encode(operation)[:-1]
-            data = body + _CHECK % crc32(body)
+            data = with_checksum(_encode(operation))
             return Row(stream, number, data, self._decode(data))
         except (UnicodeEncodeError, msgspec.ValidationError) as error:
             raise BadInput(f"That cannot be stored: {error}.") from None
@@ -144,18 +120,6 @@ class RowMapper(Mapper[str]):
         return StoredEvent(row.originator_id, row.originator_version, TOPIC, row.data)
 
     def to_domain_event(self, stored_event: StoredEvent) -> Any:
-        data, number = stored_event.state, stored_event.originator_version
-        if stored_event.topic != TOPIC:
-            version = re.fullmatch(r"campaign-ledger/([0-9]{1,9})", str(stored_event.topic))
-            if version and int(version[1]) > FORMAT:
-                raise StorageError(f"{self.campaign} {UPGRADE} (it is in format {version[1]}).")
-            raise Damaged(self.campaign, number, "has an unknown topic")
-        if type(data) is not bytes or data[-_CHECK_SIZE:] != _CHECK % crc32(data[:-_CHECK_SIZE]):
-            raise Damaged(self.campaign, number, "was edited")
-        try:
-            return Row(str(stored_event.originator_id), number, data, self._decode(data))
-        except msgspec.ValidationError as error:
-            # The row is whole, so what we cannot read in it is something added since.
-            raise TooNew(f"{self.campaign} {UPGRADE} (row {number}: {error}).") from None
-        except (msgspec.DecodeError, UnicodeDecodeError):
-            raise Damaged(self.campaign, number, "is not readable") from None
+        operation = decode_row(self.campaign, stored_event, self._decode)
+        stream, number = str(stored_event.originator_id), stored_event.originator_version
+        return Row(stream, number, stored_event.state, operation)

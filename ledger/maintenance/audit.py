@@ -1,4 +1,4 @@
-"""The audit: every entry decided again, and everything that rests on someone's word."""
+"""The audit: decide every entry again, and list all that was typed or changed by hand."""
 
 from collections import Counter
 from collections.abc import Iterator
@@ -17,20 +17,20 @@ from ...projections.narration import Step, iso_time, sentences
 from ..history.history import History
 from ..journal.rows import CORRECTIONS, Position
 from ..progress import tracked
+from ..queries.entry_notation import dice_text
 from ..queries.operations import summary
 from ..queries.reader import GmReader, Reader
-from ..queries.show import dice_text
 from ..writes.rebuild import drift
 from .authorship import Author, Authorship, Undoing, author_of
 from .verify import VerifyResult, verify
 
-Sort = Literal["drift", "waiver", "set", "correction", "typed-dice", "abandoned-roll"]
+FindingKind = Literal["drift", "waiver", "set", "correction", "typed-dice", "abandoned-roll"]
 
 
 class Finding(Struct, frozen=True):
     """`by` and `time` are of whoever typed it, which an amendment by another does not change."""
 
-    kind: Sort
+    kind: FindingKind
     number: int
     by: str
     time: str
@@ -74,7 +74,7 @@ def audit(history: History, reader: Reader) -> Audit:
     return Audit(ok, chain, count, tuple(findings))
 
 
-def _finding(kind: Sort, step: Step, author: Author, detail: str = "") -> Finding:
+def _finding(kind: FindingKind, step: Step, author: Author, detail: str = "") -> Finding:
     number, text = step.entry.number, sentences(step)
     return Finding(kind, number, author.by, iso_time(author.time), text, detail)
 

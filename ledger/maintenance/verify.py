@@ -8,8 +8,9 @@ from ...domain.core.errors import BadInput
 from ...domain.registry import SHIPPED_GAMES, Registry
 from ..history.checkpoints import Checkpoint, Checkpoints, packed
 from ..history.history import History
-from ..journal.rows import Damaged, Position
+from ..journal.rows import Position
 from ..storage import Store
+from ..storage.row_format import Damaged
 
 
 class VerifyResult(Struct, frozen=True):

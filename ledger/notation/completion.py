@@ -52,7 +52,7 @@ class Draft(NamedTuple):
 def complete(grammar: Grammar, line: str, scope: Scope, may_use: MayUse) -> list[Candidate]:
     """The candidates for the word that `line`, the text before the cursor, ends in."""
     try:
-        found = list(_Typing(grammar, line, scope, may_use).candidates())
+        found = list(_Completer(grammar, line, scope, may_use).candidates())
     except LedgerError:
         return []
     first: dict[str, Candidate] = {}
@@ -64,12 +64,12 @@ def complete(grammar: Grammar, line: str, scope: Scope, may_use: MayUse) -> list
 def forms_meant(grammar: Grammar, line: str, scope: Scope, may_use: MayUse) -> list[Usage]:
     """The forms that the finished words of a line can still become."""
     try:
-        return [draft.form for draft in _Typing(grammar, line, scope, may_use).drafts]
+        return [draft.form for draft in _Completer(grammar, line, scope, may_use).drafts]
     except LedgerError:
         return []
 
 
-class _Typing:
+class _Completer:
     def __init__(self, grammar: Grammar, line: str, scope: Scope, may_use: MayUse) -> None:
         self.grammar, self.scope, self.may_use = grammar, copy(scope), may_use
         self.word = last_word(line)
@@ -175,7 +175,9 @@ class _Typing:
             if forms:
                 several = "" not in names and len(names) > 1
                 shortest = min(forms, key=lambda form: len(form.name))
-                yield from self._literal(word, ", ".join(names) if several else _gist(shortest))
+                yield from self._literal(
+                    word, ", ".join(names) if several else _first_sentence(shortest)
+                )
 
     def _positional(self, draft: Draft) -> Iterator[Candidate]:
         form, slot = draft.form, draft.next_slot
@@ -185,7 +187,7 @@ class _Typing:
         elif slot.field:
             yield from self._values(slot.field, draft)
         elif self._offered(form.verb):
-            yield from self._literal(slot.word, _gist(form))
+            yield from self._literal(slot.word, _first_sentence(form))
 
     def _options(self, draft: Draft) -> dict[str, Field]:
         options = draft.form.options | (self.outer.form.options if self.outer else {})
@@ -255,6 +257,6 @@ def _matching(typed: str, choices: Iterable[str]) -> Iterator[str]:
             yield choice
 
 
-def _gist(form: Usage) -> str:
+def _first_sentence(form: Usage) -> str:
     """The first sentence of a verb's help."""
     return " ".join(help_of(form.verb).split()).partition(". ")[0].removesuffix(".")

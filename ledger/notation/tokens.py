@@ -86,7 +86,8 @@ def last_word(line: str) -> Unfinished:
             comma = index
     key = _KEY.match(line, start)
     value = key.end() if key else start
-    closed, member = line + '"' * quoted, max(value, comma)
+    closed = line + '"' if quoted else line
+    member = max(value, comma)
     word = _word(closed[start:])
     return Unfinished(
         word.key, word.text, start, value, member, _GROUP.sub(_ungroup, closed[member:])
@@ -119,12 +120,15 @@ def quote(text: str, *, always: bool = False) -> str:
 
 def untokenize(phrase: Phrase) -> str:
     """A line that cuts into the same words."""
-    words = [
-        f"{word.key}=" * bool(word.key)
-        + (quote(word.text, always=True) if word.quoted else word.text)
-        for word in phrase.words
-    ]
-    return " ".join(words + ["--", phrase.story] * bool(phrase.story))
+    words = [_written(word) for word in phrase.words]
+    if phrase.story:
+        words += ["--", phrase.story]
+    return " ".join(words)
+
+
+def _written(word: Word) -> str:
+    text = quote(word.text, always=True) if word.quoted else word.text
+    return f"{word.key}={text}" if word.key else text
 
 
 def joined(arguments: Sequence[str]) -> str:

@@ -37,11 +37,11 @@ def _explained(slot: Slot) -> str:
 
 
 def too_many(form: Usage, placed: Placed, spare: Sequence[Word]) -> BadInput:
-    hint = suggestion(spare[0].text, form.switches) or _way_out(form, placed, spare)
+    hint = suggestion(spare[0].text, form.switches) or _advice(form, placed, spare)
     return misuse(form, f'"{spare[0].text[:80]}" is one word too many.{hint}')
 
 
-def _way_out(form: Usage, placed: Placed, spare: Sequence[Word]) -> str:
+def _advice(form: Usage, placed: Placed, spare: Sequence[Word]) -> str:
     slot, taken = placed[-1]
     kind = slot.field.type if slot.field else None
     texts = [word.text[:80] for word in (*taken, *spare[:8])]

@@ -49,7 +49,8 @@ class Usage(NamedTuple):
             if key != "waive":
                 word = key if key in self.switches else f"{key}="
                 options.append(word if field.required else f"[{word}]")
-        options += ["[FIELD=VALUE...]"] * bool(self.remainder)
+        if self.remainder:
+            options.append("[FIELD=VALUE...]")
         if issubclass(self.verb, Command) and self.verb.needs_story:
             options.append("-- TEXT")
         return " ".join(words[:tail] + options + words[tail:])
@@ -62,7 +63,8 @@ def usage_of(verb: type[Verb]) -> Usage:
     slots = []
     for word in verb.usage.split():
         name = word.strip("[].").lower().replace("-", "_")
-        name += "_" * iskeyword(name)
+        if iskeyword(name):
+            name += "_"
         field = None if word.islower() else fields.pop(name)
         slots.append(Slot(word.strip("[]."), field, word.startswith("["), "..." in word))
     inner, keyword = slots[-1].field, ""

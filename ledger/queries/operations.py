@@ -21,11 +21,13 @@ class OperationSummary(Struct, frozen=True):
 
 def entry_text(step: Step) -> str:
     story = step.entry.command.story.partition("\n")[0]
-    story = f" “{story[:70]}{'…' * (len(story) > 70)}”" if story else ""
-    return f"#{step.entry.number}  {sentences(step)}{story}"
+    if len(story) > 70:
+        story = f"{story[:70]}…"
+    text = f"#{step.entry.number}  {sentences(step)}"
+    return f"{text} “{story}”" if story else text
 
 
-def _place(reader: GmReader, position: Position | None) -> str:
+def _point_name(reader: GmReader, position: Position | None) -> str:
     number = reader.history.lines.last_number(position) if position else 0
     return f"#{number}" if number else "the start"
 
@@ -40,7 +42,7 @@ def step_text(reader: GmReader, head: Position) -> str:
         return f"{operation.by}'s {verb} of #{operation.number}"
     return {
         "import": f"the import of {operation.name}",
-        "rewind": f"the rewind to {_place(reader, operation.base)}",
+        "rewind": f"the rewind to {_point_name(reader, operation.base)}",
         "amend": f"the amendment of #{operation.number}",
         "insert": f"the insertion of #{operation.number}",
         "strike": f"the striking of #{operation.number}",
@@ -57,20 +59,23 @@ def summary(reader: GmReader, row: int) -> str:
         return entry_text(reader.step(Position(row, base.length + 1)))
     if kind in ("undo", "redo") and base:
         heads = operation.left if kind == "undo" else (*operation.left[1:], base)
-        lines = [f"{kind[:2].title()}did {step_text(reader, head)}" for head in heads[:20]]
-        return "\n".join(lines + [f"and {len(heads) - 20} more."] * (len(heads) > 20))
+        did = "Undid" if kind == "undo" else "Redid"
+        lines = [f"{did} {step_text(reader, head)}" for head in heads[:20]]
+        if len(heads) > 20:
+            lines.append(f"and {len(heads) - 20} more.")
+        return "\n".join(lines)
     if kind == "rewind" and base and operation.was:
         back = operation.was.length - base.length
         aside = f", setting aside {counted(back, 'entry', 'entries')}" if back > 0 else ""
-        return f"Rewound to {_place(reader, base)}{aside}."
+        return f"Rewound to {_point_name(reader, base)}{aside}."
     if kind == "branch":
-        return f"Branched {operation.branch} from {operation.name} at {_place(reader, base)}."
+        return f"Branched {operation.branch} from {operation.name} at {_point_name(reader, base)}."
     if kind in ("strike", "pick") and operation.seat:
         did = "Undid" if kind == "strike" else "Redid"
-        return f"{did} #{operation.number}{_knock_on(operation)}."
+        return f"{did} #{operation.number}{_later_entries(operation)}."
     if kind in ("amend", "insert", "strike"):
         did = {"amend": "Amended", "insert": "Inserted", "strike": "Struck"}[kind]
-        return f"{did} #{operation.number}{_knock_on(operation)}."
+        return f"{did} #{operation.number}{_later_entries(operation)}."
     return {
         "init": f"Began {operation.name}.",
         "import": f"Imported {count} from {operation.name}.",
@@ -82,7 +87,7 @@ def summary(reader: GmReader, row: int) -> str:
     }[kind]
 
 
-def _knock_on(operation: Operation) -> str:
+def _later_entries(operation: Operation) -> str:
     own = operation.number
     changed = sum(isinstance(each, Entry) and each.number != own for each in operation.entries)
     dropped = sum(number != own for number, _ in operation.removed)

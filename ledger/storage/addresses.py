@@ -50,10 +50,11 @@ def read_address(text: str) -> Address:
     user = f"{found['user']}@" if found["user"] else ""
     public = "&".join(it for it in options if "password" not in unquote(it).lower())
     others = "&".join(it for it in options if not it.startswith("campaign="))
+    server = text[: found.end("place")]
     return Address(
         names[0],
         f"postgresql://{user}{found['place']}?{public}",
-        text[: found.end("place")] + f"?{others}" * bool(others),
+        f"{server}?{others}" if others else server,
     )
 
 

@@ -9,7 +9,7 @@ from threading import Lock, RLock
 from weakref import WeakValueDictionary
 
 from ...domain.core.errors import BadInput, StorageError
-from ..journal.rows import WAY_OUT
+from .row_format import WAY_OUT
 
 MAGIC = b"SQLite format 3\0"  # the start of every database
 SIDE_FILES = ("-wal", "-shm", "-journal")

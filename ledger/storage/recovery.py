@@ -15,7 +15,6 @@ from typing import TYPE_CHECKING
 from eventsourcing.persistence import StoredEvent
 
 from ...domain.core.errors import StorageError
-from ..journal.rows import Damaged, Operation, RowMapper
 from .files import (
     MAGIC,
     SIDE_FILES,
@@ -28,6 +27,7 @@ from .files import (
     unlocked,
 )
 from .pages import Header
+from .row_format import Damaged, Link, link_of
 
 if TYPE_CHECKING:
     from tempfile import TemporaryDirectory
@@ -202,7 +202,7 @@ class Recovery:
                 return False
             with closing(database.execute(_ROWS, [0])) as rows:
                 for row in rows:
-                    if self._decode(row).previous != seal:
+                    if self._link(row).previous != seal:
                         return False
                     seal = sha256(row[-1]).hexdigest()
             return bool(seal)
@@ -215,12 +215,11 @@ class Recovery:
                 last = database.execute(f"{_ROWS} DESC LIMIT 1", [0]).fetchall()[0]
             with unlocked(longer) as database, closing(database.execute(_ROWS, [last[1]])) as rows:
                 if next(rows, None) == last:
-                    return len({self._decode(row).request for row in rows})
+                    return len({self._link(row).request for row in rows})
         return None
 
-    def _decode(self, row: tuple[str, int, str, bytes]) -> Operation:
-        operation: Operation = RowMapper(self._name).to_domain_event(StoredEvent(*row)).operation
-        return operation
+    def _link(self, row: tuple[str, int, str, bytes]) -> Link:
+        return link_of(self._name, StoredEvent(*row))
 
 
 def _header(path: Path) -> Header:

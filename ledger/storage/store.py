@@ -11,7 +11,7 @@ from eventsourcing.persistence import AggregateRecorder, StoredEvent
 from eventsourcing.popo import POPOAggregateRecorder
 
 from ...domain.core.errors import StorageError
-from ..journal.rows import TOPIC
+from .row_format import TOPIC
 
 _REPLACED = (
     "was replaced or restored while it was open, and no longer has the latest entry seen here. "

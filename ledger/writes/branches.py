@@ -25,9 +25,9 @@ def _known(name: str, names: dict[str, int] | list[str]) -> str | None:
     return next((each for each in names if slug(each) == slug(name)), None)
 
 
-def _taken(what: str, name: str, way_out: str = "") -> Refusal:
-    message = f"There is already a {what} called {name}. Choose another name{way_out}"
-    return Refusal("history.name-taken", message + "." * (not way_out))
+def _taken(what: str, name: str, ending: str = ".") -> Refusal:
+    message = f"There is already a {what} called {name}. Choose another name{ending}"
+    return Refusal("history.name-taken", message)
 
 
 class Mark(HistoryVerb, frozen=True):

@@ -22,9 +22,12 @@ from .writer import HistoryVerb, Writer, WriteResult
 def ways_out(preview: Preview) -> str:
     """How a preview's conflicts can be settled, if it has any."""
     conflicts = preview.conflicts
-    ways = ["conflicts=drop"] * all(each.before for each in conflicts)
-    ways += ["conflicts=waive"] * any(each.waivable for each in conflicts)
-    ways += ["conflicts=roll"] * any(each.needs for each in conflicts)
+    possible = {
+        "conflicts=drop": all(each.before for each in conflicts),
+        "conflicts=waive": any(each.waivable for each in conflicts),
+        "conflicts=roll": any(each.needs for each in conflicts),
+    }
+    ways = [option for option, helps in possible.items() if helps]
     return f"To settle the conflicts, add {listed(ways, 'or')}." if conflicts else ""
 
 
@@ -116,7 +119,7 @@ def _numbers(numbers: Iterable[int]) -> str:
     return listed(f"#{number}" for number in sorted(numbers))
 
 
-def _here(reader: Reader, point: str) -> Position:
+def _on_this_branch(reader: Reader, point: str) -> Position:
     branch, position = reader.locate(point)
     if branch != reader.branch:
         raise BadInput(f"{point} is on {branch}. To correct that branch, switch to it first.")
@@ -130,10 +133,12 @@ def _command(writer: Writer, reader: Reader, at: Position, words: Phrase) -> tup
     return writer.complete(verb), faces
 
 
-def _then_the_rest(writer: Writer, edit: Edit, after: Position) -> Callable[[LineBuilder], None]:
+def _with_later_entries(
+    writer: Writer, edit: Edit, after: Position
+) -> Callable[[LineBuilder], None]:
     def build(replay: LineBuilder) -> None:
         replay.edit(edit)
-        replay.again(writer.history.states.steps(replay.reader.head, after.length))
+        replay.replay_all(writer.history.states.steps(replay.reader.head, after.length))
 
     return build
 
@@ -152,12 +157,12 @@ class Amend(Correction, frozen=True):
     command: Inner
 
     def plan(self, writer: Writer, reader: Reader) -> Plan:
-        position = _here(reader, self.point)
+        position = _on_this_branch(reader, self.point)
         step = reader.step(position)
         old, base = step.entry, writer.history.lines.shortened(position, position.length - 1)
         command, faces = _command(writer, reader, base, self.command)
         edit = Edit(command, faces, old.number, old)
-        build = _then_the_rest(writer, edit, position)
+        build = _with_later_entries(writer, edit, position)
         plan = Plan(
             "amend", f"If #{old.number} were amended", base, build, narrate(step), old.number
         )
@@ -178,12 +183,14 @@ class Insert(Correction, frozen=True):
     command: Inner
 
     def plan(self, writer: Writer, reader: Reader) -> Plan:
-        base = _here(reader, self.point)
+        base = _on_this_branch(reader, self.point)
         number = writer.history.heads.last_number + 1
         edit = Edit(*_command(writer, reader, base, self.command), number)
         after = writer.history.lines.last_number(base)
         headline = f"If this had come {f'after #{after}' if after else 'first'}"
-        return Plan("insert", headline, base, _then_the_rest(writer, edit, base), number=number)
+        return Plan(
+            "insert", headline, base, _with_later_entries(writer, edit, base), number=number
+        )
 
 
 class Strike(Correction, frozen=True):
@@ -196,13 +203,13 @@ class Strike(Correction, frozen=True):
     story: str = ""
 
     def plan(self, writer: Writer, reader: Reader) -> Plan:
-        position = _here(reader, self.point)
+        position = _on_this_branch(reader, self.point)
         step = reader.step(position)
         number = step.entry.number
 
         def build(replay: LineBuilder) -> None:
             replay.removed.append((number, replay.last_number))
-            replay.again(writer.history.states.steps(reader.head, position.length))
+            replay.replay_all(writer.history.states.steps(reader.head, position.length))
 
         base = writer.history.lines.shortened(position, position.length - 1)
         return Plan("strike", f"If #{number} were struck", base, build, narrate(step), number)
@@ -227,7 +234,8 @@ class Pick(Correction, frozen=True):
         places, amended = {}, []
         for at, entry in history.lines.read(source.head):
             places[entry.number] = at.length
-            amended += [entry.number] * (here.get(entry.number, entry.command) != entry.command)
+            if here.get(entry.number, entry.command) != entry.command:
+                amended.append(entry.number)
         notes = []
         if self.entries:
             named = {source.number(point) for point in self.entries}
@@ -251,7 +259,9 @@ class Pick(Correction, frozen=True):
 
         def build(replay: LineBuilder) -> tuple[Narration, ...]:
             steps = history.states.steps(source.head, min(places[n] for n in wanted) - 1)
-            picked = (replay.one(at, step) for at, step in steps if step.entry.number in wanted)
+            picked = (
+                replay.replay_one(at, step) for at, step in steps if step.entry.number in wanted
+            )
             return tuple(narrate(step) for step in picked if step)
 
         headline = f"If {counted(len(wanted), 'entry', 'entries')} came over from {source.branch}"

@@ -94,24 +94,24 @@ class _SecretReplay(LineBuilder):
 def undo(writer: Writer, position: Position) -> WriteResult:
     """Take back the entry that `undoable` found."""
     history = writer.history
-    whole = reader_for(history, Access(), history.heads.published)
-    branch, head = whole.branch, whole.head
+    gm_reader = reader_for(history, Access(), history.heads.published)
+    branch, head = gm_reader.branch, gm_reader.head
     latest = history.journal.operation(head.row)
     if position == head and latest.kind == "entry":
         return WriteResult(writer.append("undo", branch=branch, base=latest.base, left=(head,)))
     number = history.lines.last_number(position)
     base = history.lines.shortened(position, position.length - 1)
-    replay = _SecretReplay(writer, whole, base, "waive", {}, rolls=True)
-    replay.removed.append((number, replay.last_number))
-    replay.again(history.states.steps(head, position.length))
-    return WriteResult(replay.append("strike", number=number))
+    builder = _SecretReplay(writer, gm_reader, base, "waive", {}, rolls=True)
+    builder.removed.append((number, builder.last_number))
+    builder.replay_all(history.states.steps(head, position.length))
+    return WriteResult(builder.append("strike", number=number))
 
 
 def redo(writer: Writer, row: int) -> WriteResult:
     """Bring back the entry of the undo that `redoable` found."""
     history = writer.history
-    whole = reader_for(history, Access(), history.heads.published)
-    branch, head = whole.branch, whole.head
+    gm_reader = reader_for(history, Access(), history.heads.published)
+    branch, head = gm_reader.branch, gm_reader.head
     undone = history.journal.operation(row)
     if undone.left and history.heads.redo.get(branch, ())[-1:] == undone.left:
         return WriteResult(writer.append("redo", branch=branch, base=undone.left[0], left=(head,)))
@@ -120,7 +120,7 @@ def redo(writer: Writer, row: int) -> WriteResult:
     last = writer.reader().last(undone.was or undone.left[0])
     assert last
     position, entry = last
-    replay = LineBuilder(writer, whole, head, "", {}, rolls=False)
-    if not replay.one(position, whole.step(position)):
+    builder = LineBuilder(writer, gm_reader, head, "", {}, rolls=False)
+    if not builder.replay_one(position, gm_reader.step(position)):
         raise Refusal("core.ask-the-gm", f"#{entry.number} cannot come back now. Ask the GM.")
-    return WriteResult(replay.append("pick", name=branch, number=entry.number))
+    return WriteResult(builder.append("pick", name=branch, number=entry.number))

@@ -1,4 +1,4 @@
-"""Deciding recorded entries again on another past: the one path of every correction."""
+"""Deciding recorded entries again after an earlier one has changed. Every correction uses this."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
@@ -148,11 +148,11 @@ class LineBuilder:
         self.new = narrate(self._store(entry, old, decision))
         self.warnings = decision.warnings
 
-    def again(self, steps: Iterable[tuple[Position, Step]]) -> None:
+    def replay_all(self, steps: Iterable[tuple[Position, Step]]) -> None:
         for position, step in steps:
-            self.one(position, step)
+            self.replay_one(position, step)
 
-    def one(self, position: Position, old: Step) -> Step | None:
+    def replay_one(self, position: Position, old: Step) -> Step | None:
         """Decide one recorded entry again, and give it as it now stands, if it does."""
         entry = old.entry
         try:

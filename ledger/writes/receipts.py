@@ -33,14 +33,17 @@ class Receipt(Struct, frozen=True):
             lines = entry_lines(self.entry)
         elif self.preview:
             lines = preview_lines(self.preview, applied=self.recorded)
-            lines += [Line("head", self.summary)] * bool(self.summary)
+            if self.summary:
+                lines.append(Line("head", self.summary))
         else:
             lines = [Line("head", text) for text in self.summary.split("\n")]
             lines += number_lines(self.changes)
         lines += [Line("warning", f"Note: {warning}") for warning in self.warnings]
         if self.repeated:
             lines.append(Line("warning", "That request was already recorded, and counts once."))
-        return lines + [Line("notice", self.notice)] * bool(notice and self.notice)
+        if notice and self.notice:
+            lines.append(Line("notice", self.notice))
+        return lines
 
     def __str__(self) -> str:
         return text_of(self.lines())

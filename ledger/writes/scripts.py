@@ -104,7 +104,7 @@ def run(writer: Writer, text: str, name: str, look: QueryHandler | None = None) 
 def _report(name: str, errors: list[tuple[int, LedgerError]]) -> LedgerError:
     lines = [f"{name}:{number}: {error}" for number, error in errors]
     stopped = "Stopped after " if len(errors) == limits.ERRORS else ""
-    later = " A later one may only follow from the first." * (len(errors) > 1)
+    later = " A later one may only follow from the first." if len(errors) > 1 else ""
     lines.append(f"{stopped}{counted(len(errors), 'error')}; nothing was recorded.{later}")
     first = errors[0][1]
     message = "\n".join(lines)

@@ -11,7 +11,7 @@ from . import player_undo
 from .writer import HistoryVerb, Writer, WriteResult
 
 
-def before(history: History, head: Position) -> Position | None:
+def _head_before(history: History, head: Position) -> Position | None:
     """The head that one undo leads to, if any."""
     operation = history.journal.operation(head.row)
     if operation.kind in ("init", "branch"):
@@ -30,12 +30,16 @@ def offers_redo(history: History, reader: Reader) -> bool:
     return bool(player_undo.redoable(history, reader))
 
 
-def _too_many(verb: str, wanted: int, possible: int) -> Refusal:
+def _too_many_steps(verb: str, wanted: int, possible: int) -> Refusal:
     if possible:
-        message = f"Only {counted(possible, 'step')} can be {verb}ne, not {wanted}."
+        done = "undone" if verb == "undo" else "redone"
+        message = f"Only {counted(possible, 'step')} can be {done}, not {wanted}."
+    elif verb == "undo":
+        message = "There is nothing to undo."
     else:
-        why = " Anything entered after an undo ends the chance to redo it." * (verb == "redo")
-        message = f"There is nothing to {verb}.{why}"
+        message = (
+            "There is nothing to redo. Anything entered after an undo ends the chance to redo it."
+        )
     return Refusal(f"history.nothing-to-{verb}", message)
 
 
@@ -63,16 +67,16 @@ class Undo(HistoryVerb, frozen=True):
         writer.check_fresh()
         head, left = reader.head, list[Position]()
         while len(left) < self.steps:
-            if (earlier := before(writer.history, head)) is None:
-                raise _too_many("undo", self.steps, len(left))
+            if (earlier := _head_before(writer.history, head)) is None:
+                raise _too_many_steps("undo", self.steps, len(left))
             left.append(head)
             head = earlier
         row = writer.append("undo", branch=reader.branch, base=head, left=tuple(left))
-        return WriteResult(row, _others_work(writer, left))
+        return WriteResult(row, _others_warning(writer, left))
 
 
-def _others_work(writer: Writer, undone: list[Position]) -> tuple[str, ...]:
-    """A lone `campaign undo` has seen nothing, and may land on what someone else just entered."""
+def _others_warning(writer: Writer, undone: list[Position]) -> tuple[str, ...]:
+    """A warning if the undo took back another person's entry, which its user may not have seen."""
     steps = (writer.history.journal.operation(head.row) for head in undone)
     others = dict.fromkeys(it.by for it in steps if it.by != writer.access.by)
     whose = f"That took back what {listed(others)} entered. To bring it back: redo"
@@ -98,7 +102,7 @@ class Redo(HistoryVerb, frozen=True):
         writer.check_fresh()
         ahead = writer.history.heads.redo.get(reader.branch, ())
         if len(ahead) < self.steps:
-            raise _too_many("redo", self.steps, len(ahead))
+            raise _too_many_steps("redo", self.steps, len(ahead))
         *left, head = reader.head, *reversed(ahead[-self.steps :])
         return WriteResult(writer.append("redo", branch=reader.branch, base=head, left=tuple(left)))
 

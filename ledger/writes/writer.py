@@ -1,4 +1,4 @@
-"""One request at work inside a transaction: deciding commands and staging operations."""
+"""`Writer`: decides one request's commands and stages their operations, inside a transaction."""
 
 import time
 from collections.abc import Callable, Mapping, Sequence

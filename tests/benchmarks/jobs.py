@@ -13,7 +13,7 @@ from pathlib import Path
 from campaign_ledger.domain.registry import SHIPPED_GAMES
 from campaign_ledger.ledger import Ledger
 from campaign_ledger.ledger.history.history import History
-from campaign_ledger.ledger.queries.show import explain
+from campaign_ledger.ledger.queries.why import explain
 from campaign_ledger.ledger.storage import open_store
 from campaign_ledger.tools.cli import program
 from tests.benchmarks import baselines

@@ -9,6 +9,15 @@ from campaign_ledger.ledger.maintenance.verify import verify
 
 COUNTER = "character add Mara\nmeter add mara Count 0"
 STEP = "meter change mara count 1"
+TWO_SESSIONS = """
+character add Mara meter.hp=10
+session start
+scene start
+meter change mara hp -1
+session start
+scene start
+meter change mara hp -2 -- A boathook.
+"""
 
 
 def count(ledger):

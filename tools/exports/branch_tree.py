@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from ...domain.common.scenes import SceneStarted, SessionStarted
 from ...domain.entries import Entry
+from ...ledger.queries.branches import BranchInfo, branches
 from ...ledger.queries.reader import Reader
-from ...ledger.queries.show import BranchInfo, branches
 
 _MOST_STOPS = 16  # on one branch, beside its forks and its head
 

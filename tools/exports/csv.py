@@ -7,8 +7,8 @@ from collections.abc import Iterator
 
 from ...domain.core.state import Names
 from ...domain.core.verbs import subjects_in, tag_of
+from ...ledger.queries.entry_notation import dice_text
 from ...ledger.queries.reader import Reader
-from ...ledger.queries.show import dice_text
 from ...projections.changes import changes
 from ...projections.narration import Step, iso_time
 from .source import ExportSource, Filters

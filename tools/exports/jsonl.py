@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 import msgspec
 
-from ...ledger.journal.rows import FORMAT
 from ...ledger.queries.reader import GmReader, Reader
+from ...ledger.storage.row_format import FORMAT
 from ...projections.narration import narrate
 from .source import SECRETS, ExportSource, Filters, refuse_filters
 

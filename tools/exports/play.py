@@ -9,8 +9,8 @@ from ...domain.core.names import slug
 from ...domain.engine import decide
 from ...domain.entries import Entry
 from ...ledger.notation.tokens import quote
+from ...ledger.queries.entry_notation import command_line
 from ...ledger.queries.reader import Reader
-from ...ledger.queries.show import command_line
 from ...ledger.writes.scripts import script_line
 from ...projections.narration import Step, sentences
 from ...projections.players import Withheld

@@ -12,9 +12,9 @@ from ...domain.entries import Entry
 from ...ledger import Ledger
 from ...ledger.files.text import open_text, opening
 from ...ledger.journal.journal import Journal
-from ...ledger.journal.rows import FORMAT, UPGRADE
 from ...ledger.maintenance.verify import verify
 from ...ledger.storage import MemoryStore
+from ...ledger.storage.row_format import FORMAT, UPGRADE
 
 _AGAIN = "Nothing was imported. Use another copy, or export it again."
 

@@ -12,11 +12,11 @@ from ...domain.core.blocks import (
 )
 from ...domain.core.names import counted
 from ...ledger import Ledger
-from ...ledger.journal.rows import Damaged
 from ...ledger.maintenance import audit
 from ...ledger.maintenance.verify import verify
 from ...ledger.queries.reader import Reader
 from ...ledger.storage import open_store
+from ...ledger.storage.row_format import Damaged
 from .base import Query
 from .context import Context
 from .times import when_and_by

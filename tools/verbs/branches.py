@@ -6,7 +6,7 @@ from ...domain.core.blocks import (
     Block,
     Table,
 )
-from ...ledger.queries import show
+from ...ledger.queries.branches import BranchInfo, branches
 from ...ledger.queries.reader import Reader
 from .base import Review
 
@@ -17,10 +17,10 @@ class Branches(Review, frozen=True):
     usage = "branches"
     example = "branches"
 
-    def read(self, reader: Reader) -> list[show.BranchInfo]:
-        return show.branches(reader)
+    def read(self, reader: Reader) -> list[BranchInfo]:
+        return branches(reader)
 
-    def blocks(self, answer: list[show.BranchInfo]) -> Iterator[Block]:
+    def blocks(self, answer: list[BranchInfo]) -> Iterator[Block]:
         rows = []
         waiting = [(each, "", "") for each in answer if not each.parent]
         while waiting:

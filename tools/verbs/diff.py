@@ -8,7 +8,7 @@ from ...domain.core.blocks import (
 )
 from ...domain.core.names import counted
 from ...ledger.notation.deferred_fields import Point
-from ...ledger.queries import show
+from ...ledger.queries.diff import Comparison, compare
 from ...ledger.queries.reader import Reader
 from ...projections.prose import entry_lines, number_lines
 from .base import Review
@@ -23,10 +23,10 @@ class Diff(Review, frozen=True):
     first: Point
     second: Point = ""
 
-    def read(self, reader: Reader) -> show.Comparison:
-        return show.compare(reader, reader.resolve(self.first), reader.resolve(self.second))
+    def read(self, reader: Reader) -> Comparison:
+        return compare(reader, reader.resolve(self.first), reader.resolve(self.second))
 
-    def blocks(self, answer: show.Comparison) -> Iterator[Block]:
+    def blocks(self, answer: Comparison) -> Iterator[Block]:
         second = self.second or "now"
         if answer.changes:
             yield heading(f"From {self.first} to {second}:")

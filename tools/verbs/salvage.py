@@ -18,7 +18,7 @@ class Salvage(Tool, frozen=True):
     file: FileName
 
     def run(self, context: Context) -> int:
-        from ...ledger.maintenance.copy import salvage
+        from ...ledger.maintenance.salvage import salvage
 
         context.close()
         saved = salvage(context.location, new_location(self.file))

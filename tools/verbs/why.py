@@ -8,8 +8,8 @@ from ...domain.core.blocks import (
     heading,
 )
 from ...ledger.notation.deferred_fields import Point
-from ...ledger.queries import show
 from ...ledger.queries.reader import Reader
+from ...ledger.queries.why import explain
 from ...ledger.writes.checks import ValuePath
 from ...projections.values import shown
 from ...projections.why import Cause, Why
@@ -27,7 +27,7 @@ class Explain(Review, frozen=True):
     at: Point = ""
 
     def read(self, reader: Reader) -> Why:
-        return show.explain(reader, self.path, reader.resolve(self.at))
+        return explain(reader, self.path, reader.resolve(self.at))
 
     def blocks(self, answer: Why) -> Iterator[Block]:
         yield heading(f"{answer.path} is {shown(answer.value)}")

@@ -9,8 +9,12 @@ from msgspec import Meta, Struct
 from ...domain.core.state import State
 from ...domain.registry import SHIPPED_GAMES
 from ...ledger.permissions import SEE_SECRETS
-from ...ledger.queries import operations, show
+from ...ledger.queries import operations
+from ...ledger.queries.branches import branches as list_branches
+from ...ledger.queries.diff import compare
 from ...ledger.queries.reader import LATEST, Reader
+from ...ledger.queries.show import show
+from ...ledger.queries.why import explain
 from ...ledger.writes.corrections import Amend
 from ...projections.cycles import cycles
 from ...projections.narration import narrate
@@ -99,12 +103,12 @@ def branches(visit: Visit, pair: Pair) -> str:
     visit.check(SEE_SECRETS)
     with visit.archive.reading() as reader:
         sides, ends = zip(*map(reader.locate, (pair.first, pair.second)), strict=True)
-        comparison = show.compare(reader, *ends) if pair.first and pair.second else None
+        comparison = compare(reader, *ends) if pair.first and pair.second else None
         return draw_page(
             "branches.html",
             visit,
             reader,
-            branches=show.branches(reader),
+            branches=list_branches(reader),
             marks=reader.marks,
             pair=pair,
             sides=sides,
@@ -128,7 +132,7 @@ class Subject(Struct, frozen=True):
 
 def entry(visit: Visit, subject: Subject) -> str:
     with visit.archive.reading() as reader:
-        shown = show.show(reader, subject.at)
+        shown = show(reader, subject.at)
         here = shown.standing and reader.locate(subject.at)[0] == reader.branch
         return draw(
             "entry.html", shown=shown, at=subject.at, corrects=here and visit.access.may(Amend)
@@ -138,6 +142,6 @@ def entry(visit: Visit, subject: Subject) -> str:
 def why(visit: Visit, subject: Subject) -> str:
     with visit.archive.reading() as reader:
         branch, end = reader.locate(subject.at)
-        found = show.explain(reader, subject.path, end)
+        found = explain(reader, subject.path, end)
         prefix = f"{branch}@" * (branch != reader.branch)
         return draw("why.html", why=found, prefix=prefix, most=MOST)

@@ -11,7 +11,7 @@ from inline_snapshot import snapshot
 
 from campaign_ledger.ledger import Ledger, StorageError
 from campaign_ledger.ledger.history.checkpoints import EVERY
-from campaign_ledger.ledger.maintenance.copy import salvage
+from campaign_ledger.ledger.maintenance.salvage import salvage
 from campaign_ledger.ledger.storage.sqlite import APPLICATION_ID
 from tests.ledger.conftest import STEP, count, files, sound, sql, started
 from tests.ledger.storage.old_version import old_version

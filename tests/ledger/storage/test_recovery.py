@@ -8,7 +8,8 @@ from pathlib import Path
 import pytest
 
 from campaign_ledger.ledger import Ledger, StorageError
-from campaign_ledger.ledger.maintenance.copy import copy, salvage
+from campaign_ledger.ledger.maintenance.copy import copy
+from campaign_ledger.ledger.maintenance.salvage import salvage
 from tests.ledger.conftest import STEP, contents, count, counted, files, played_on, sql, started
 from tests.ledger.storage.children import UNPRIVILEGED, command
 

@@ -8,9 +8,9 @@ from eventsourcing.persistence import StoredEvent
 
 from campaign_ledger.ledger import BadInput, Ledger, Refusal, StorageError
 from campaign_ledger.ledger.history.checkpoints import EVERY
-from campaign_ledger.ledger.journal.rows import TOPIC
 from campaign_ledger.ledger.maintenance.copy import copy
 from campaign_ledger.ledger.storage import open_store
+from campaign_ledger.ledger.storage.row_format import TOPIC
 from tests.ledger.conftest import STEP, count, sound, stories
 
 
