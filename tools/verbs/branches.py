@@ -32,7 +32,7 @@ class Branches(Review, frozen=True):
         yield Table(["Branch", "Forked after", "Latest", ""], rows)
 
 
-def _cells(it: show.BranchInfo) -> tuple[str, str, str]:
+def _cells(it: BranchInfo) -> tuple[str, str, str]:
     start = "the start" if it.parent else ""
     roles = (("you are here", it.working), ("players see this", it.published))
     return (
