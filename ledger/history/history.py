@@ -8,11 +8,13 @@ from threading import RLock
 from typing import Any, TypeVar
 
 from ...domain.core.errors import StorageError
+from ...domain.core.names import listed
 from ...domain.entries import Entry
 from ...domain.registry import Registry
 from ..journal.journal import Conflict, Journal
 from ..journal.rows import Operation, OperationKind, Position, Row
 from ..storage import Store
+from ..storage.row_format import UPGRADE, TooNew
 from .checkpoints import EVERY, Checkpoint, Checkpoints
 from .heads import Heads
 from .lines import Lines
@@ -37,6 +39,8 @@ class History:
         self.public = States(games.empty_state(), self.lines, self.checkpoints, players=True)
         self.heads = Heads()
         self.on_commit: Callable[[range], None] = lambda rows: None  # hears of our own rows
+        self._checked_rules: object = None
+        self._missing_games: set[str] = set()
         self._due: list[tuple[Heads, Position]] = []
         if self.checkpoints and (latest := self.checkpoints.latest(upto)):
             self.heads = latest.heads
@@ -58,6 +62,13 @@ class History:
         """Fold the rows that have been appended since the last look."""
         for row, seal in self.journal.chained(self.heads.rows, self.heads.seal, self._upto):
             self.fold(row, seal)
+        self.check_games()
+
+    def check_games(self) -> None:
+        """A campaign may have added a game that we lack, and not yet have one of its tags."""
+        if self._missing_games:
+            names = listed(sorted(self._missing_games))
+            raise TooNew(f"{self.store.name} {UPGRADE}, or open it with its game: {names}.")
 
     def fold(self, row: Row, seal: str) -> None:
         operation = row.operation
@@ -73,6 +84,9 @@ class History:
             distance += 1
         else:
             state, distance = self.states.folded(head)
+        if state.rules is not self._checked_rules:
+            self._checked_rules = state.rules
+            self._missing_games.update(game for game in state.rules if game not in state.games)
         behind = max(distance, head.row - self._checkpointed)
         if behind >= EVERY and behind >= len(state.subjects):
             self._due.append((self.heads.copy(), head))

@@ -6,10 +6,12 @@ from contextlib import closing
 from msgspec import Struct
 
 from ...domain.registry import SHIPPED_GAMES
+from ..history.heads import Heads
 from ..history.history import History
+from ..history.raw_journal import RawJournal
 from ..journal.journal import Journal
 from ..storage import Location, Store, create_store, open_store
-from ..storage.row_format import Damaged
+from ..storage.row_format import Damaged, TooNew
 
 
 class CopyResult(Struct, frozen=True):
@@ -40,10 +42,15 @@ def copy(source: Store, target: Location) -> CopyResult:
 
 
 def read_back(target: Location, whole: bool) -> CopyResult:
-    """Read the copy back, which also gives it checkpoints of its own."""
+    """Read the copy back, which also gives it checkpoints of its own if we know its games."""
     with closing(open_store(target)) as store:
         history = History(store, SHIPPED_GAMES)
-        history.catch_up()
-        history.save_checkpoints()
-        heads = history.heads
+        heads: Heads | RawJournal
+        try:
+            history.catch_up()
+        except TooNew:
+            heads = RawJournal(store)
+        else:
+            history.save_checkpoints()
+            heads = history.heads
         return CopyResult(store.name, heads.rows, heads.seal, heads.last_number, whole)

@@ -3,14 +3,19 @@
 import re
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from ...domain.core.errors import BadInput
 from ...domain.registry import SHIPPED_GAMES, Registry
 from ..history.checkpoints import Checkpoint, Checkpoints, packed
+from ..history.heads import Heads
 from ..history.history import History
-from ..journal.rows import Position
+from ..journal.journal import Journal
+from ..journal.rows import Position, Row
 from ..storage import Store
-from ..storage.row_format import Damaged
+from ..storage.row_format import Damaged, TooNew
+
+TOO_NEW = "To read its entries, upgrade campaign-ledger, or open the campaign with its game."
 
 
 class VerifyResult(Struct, frozen=True):
@@ -22,6 +27,7 @@ class VerifyResult(Struct, frozen=True):
     checkpoints: int  # that agree with a replay
     ignored_checkpoints: int  # damaged or out of date, and so never used
     problems: tuple[str, ...]
+    too_new: bool = False  # some rows cannot be read here, so only the chain was checked
 
 
 def verify(store: Store, seal: str | None = None, games: Registry = SHIPPED_GAMES) -> VerifyResult:
@@ -29,32 +35,64 @@ def verify(store: Store, seal: str | None = None, games: Registry = SHIPPED_GAME
     seal = seal and seal.strip().lower()
     if seal is not None and not re.fullmatch("[0-9a-f]{16,64}", seal):
         raise BadInput("A seal is 64 hexadecimal digits, as `seal` prints it, or its first 16.")
-    history = History(store, games, checkpoints=False)
-    cache = Checkpoints(history.journal, games)
-    unchecked = {each.originator_version for each in cache.stored()}
-    problems: list[str] = []
-    bad_row = sealed_row = None
-    agreed = ignored = 0
     try:
-        for row, digest in history.journal.chained(0, ""):
-            history.fold(row, digest)
-            number = row.originator_version
+        return _verify(store, seal, _Replay(store, games))
+    except TooNew:
+        return replace(_verify(store, seal, _Envelopes(store)), too_new=True)
+
+
+class _Envelopes:
+    """Reads the chain alone, which needs no game."""
+
+    def __init__(self, store: Store) -> None:
+        self.journal, self.heads = Journal(store), Heads()
+        self.agreed = self.ignored = 0  # checkpoints
+        self.problems: list[str] = []
+
+    def fold(self, row: Row, seal: str) -> None:
+        self.heads.fold(row.operation, seal)
+
+
+class _Replay(_Envelopes):
+    """Folds the states too, and compares each checkpoint with them."""
+
+    def __init__(self, store: Store, games: Registry) -> None:
+        super().__init__(store)
+        self._history = History(store, games, checkpoints=False)
+        self.journal, self.heads = self._history.journal, self._history.heads
+        self._checkpoints = Checkpoints(self.journal, games)
+        self._stored_at = {each.originator_version for each in self._checkpoints.stored()}
+        self.ignored = len(self._stored_at)
+
+    def fold(self, row: Row, seal: str) -> None:
+        history, number = self._history, row.originator_version
+        history.fold(row, seal)
+        history.check_games()
+        if number not in self._stored_at:
+            return
+        stored = next(self._checkpoints.stored(number), None)
+        head = self.heads.branches.get(row.operation.branch)
+        # The same bytes settle it, and are quicker to make than a checkpoint is to read.
+        if stored and head and stored.state == packed(_replayed(history, head)):
+            self.agreed += 1
+        elif not (checkpoint := stored and self._checkpoints.load(stored)):
+            return
+        elif _agrees(history, checkpoint):
+            self.agreed += 1
+        else:
+            self.problems.append(f"The checkpoint at row {number} disagrees with the journal.")
+        self.ignored -= 1
+
+
+def _verify(store: Store, seal: str | None, reading: _Envelopes) -> VerifyResult:
+    heads, problems = reading.heads, reading.problems
+    bad_row = sealed_row = None
+    try:
+        for row, digest in reading.journal.chained(0, ""):
+            reading.fold(row, digest)
             if seal and digest.startswith(seal):
-                sealed_row = number
-            if number in unchecked:
-                unchecked.remove(number)
-                stored = next(cache.stored(number), None)
-                head = history.heads.branches.get(row.operation.branch)
-                # The same bytes settle it, and are quicker to make than a checkpoint is to read.
-                if stored and head and stored.state == packed(_replayed(history, head)):
-                    agreed += 1
-                elif not (checkpoint := stored and cache.load(stored)):
-                    ignored += 1
-                elif _agrees(history, checkpoint):
-                    agreed += 1
-                else:
-                    problems.append(f"The checkpoint at row {number} disagrees with the journal.")
-        if not history.heads.rows:
+                sealed_row = row.originator_version
+        if not heads.rows:
             raise Damaged(store.name, 1, "is missing")
         store.check_whole()
     except Damaged as damage:
@@ -70,7 +108,7 @@ def verify(store: Store, seal: str | None = None, games: Registry = SHIPPED_GAME
             "No sound row has that seal: rows were cut off or rewritten since it was posted, "
             "or it is another campaign's."
         )
-    heads, ignored = history.heads, ignored + len(unchecked)
+    agreed, ignored = reading.agreed, reading.ignored
     return VerifyResult(
         not problems, heads.rows, heads.seal, bad_row, sealed_row, agreed, ignored, tuple(problems)
     )

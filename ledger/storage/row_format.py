@@ -65,7 +65,9 @@ def decode_row(campaign: str, stored: StoredEvent, decode: Callable[[bytes], T])
         return decode(data)
     except msgspec.ValidationError as error:
         # The row is whole, so what we cannot read in it is something added since.
-        raise TooNew(f"{campaign} {UPGRADE} (row {number}: {error}).") from None
+        raise TooNew(
+            f"{campaign} {UPGRADE}, or open it with its game (row {number}: {error})."
+        ) from None
     except (msgspec.DecodeError, UnicodeDecodeError):
         raise Damaged(campaign, number, "is not readable") from None
 

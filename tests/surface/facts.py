@@ -38,7 +38,7 @@ SHARED = {Narration: "Told", Change: "Change", Preview: "Preview", ledger.Receip
 UNLISTED = {"games", "look", "settle"}  # arguments that only our own front ends use
 INTERNAL = {  # fields of answers, likewise
     "checkpoints", "first_row", "gauge", "gist", "glance", "headline", "ignored_checkpoints",
-    "minor", "partly", "public_story",
+    "minor", "partly", "public_story", "too_new",
 }  # fmt: skip
 _REFUSING = re.compile(r"(Refusal|refuse|__init__)$")
 _RULE = re.compile(r"'([a-z]+\.[a-z{}-]+)'")

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 import msgspec
 
+from ...ledger.history.raw_journal import RawJournal
 from ...ledger.queries.reader import GmReader, Reader
 from ...ledger.storage.row_format import FORMAT
 from ...projections.narration import narrate
@@ -17,7 +18,8 @@ def _line(data: object) -> bytes:
     return msgspec.json.encode(data) + b"\n"
 
 
-def _journal(reader: GmReader) -> Iterator[bytes]:
+def whole_journal(reader: GmReader | RawJournal, filters: Filters) -> Iterator[bytes]:
+    refuse_filters(filters, "jsonl is the whole journal")
     header = {"campaign-ledger": "journal", "format": FORMAT, "rows": reader.rows}
     yield _line(header | {"seal": reader.seal, "title": reader.title, "warning": SECRETS})
     yield from (row + b"\n" for row in reader.stored_rows())
@@ -40,5 +42,4 @@ def _players_view(edition: ExportSource) -> Iterator[bytes]:
 def write(reader: Reader, filters: Filters) -> Iterator[bytes]:
     if not isinstance(reader, GmReader):
         return _players_view(ExportSource(reader, filters))
-    refuse_filters(filters, "jsonl is the whole journal")
-    return _journal(reader)
+    return whole_journal(reader, filters)

@@ -12,7 +12,7 @@ from ...domain.entries import Entry
 from ...ledger import Ledger
 from ...ledger.files.text import open_text, opening
 from ...ledger.journal.journal import Journal
-from ...ledger.maintenance.verify import verify
+from ...ledger.maintenance.verify import TOO_NEW, verify
 from ...ledger.storage import MemoryStore
 from ...ledger.storage.row_format import FORMAT, UPGRADE
 
@@ -30,6 +30,7 @@ class Backup(NamedTuple):
     rows: list[bytes]
     seal: str
     entries: int  # on every branch, undone or not
+    notes: tuple[str, ...]
 
     def is_in(self, ledger: Ledger) -> bool:
         """A row's hash covers every row before it, so the last one answers for all."""
@@ -60,7 +61,7 @@ def read(path: Path, encoding: str) -> Backup:
         raise BadInput(f"{path}:{numbered[verdict.bad_row - 1][0]}: {verdict.problems[0]} {_AGAIN}")
     if verdict.seal != header.seal:
         raise BadInput(f"{path}: its rows do not have the seal that its header gives. {_AGAIN}")
-    return Backup(rows, verdict.seal, _entries(store))
+    return Backup(rows, verdict.seal, _entries(store), (TOO_NEW,) if verdict.too_new else ())
 
 
 def _count_lines(path: Path, encoding: str, expected: int) -> int:

@@ -1,6 +1,8 @@
 """`export`: write the record out for other people and programs."""
 
 import os
+from collections.abc import Iterator
+from contextlib import closing
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -10,8 +12,12 @@ from ...domain.core.blocks import (
 )
 from ...domain.core.errors import BadInput
 from ...domain.core.names import listed, match, slug
+from ...ledger.history.raw_journal import RawJournal
 from ...ledger.notation.deferred_fields import Deferred, Someone
+from ...ledger.permissions import SEE_SECRETS
 from ...ledger.queries.reader import Reader
+from ...ledger.storage import open_store
+from ...ledger.storage.row_format import TooNew
 from .base import Tool
 from .context import Answer, Context
 
@@ -26,6 +32,14 @@ def _formats() -> dict[str, "Format"]:
     from ..exports import FORMATS
 
     return FORMATS
+
+
+def _render(chosen: "Format", reader: Reader | RawJournal, filters: "Filters") -> Iterator[bytes]:
+    from ..exports.jsonl import whole_journal
+
+    if isinstance(reader, RawJournal):
+        return whole_journal(reader, filters)
+    return chosen.render(reader, filters)
 
 
 class Export(Tool, frozen=True):
@@ -59,15 +73,24 @@ class Export(Tool, frozen=True):
         if chosen.every_branch and context.branch and not context.players:
             raise BadInput(f"{chosen.name} holds every branch, so it takes no --branch.")
         filters = Filters(self.session, self.scene, self.character)
-        with context.ledger.reading() as reader:
-            if self.output in ("", "-"):
-                self._print(chosen, reader, filters, context)
-            else:
-                self._save(chosen, reader, filters, context)
+        try:
+            with context.ledger.reading() as reader:
+                self._write(chosen, reader, filters, context)
+        except TooNew:
+            if chosen.name != "jsonl" or not context.access.may(SEE_SECRETS):
+                raise
+            with closing(open_store(context.location)) as store:
+                self._write(chosen, RawJournal(store), filters, context)
         return 0
 
+    def _write(
+        self, chosen: "Format", reader: Reader | RawJournal, filters: "Filters", context: Context
+    ) -> None:
+        write = self._print if self.output in ("", "-") else self._save
+        write(chosen, reader, filters, context)
+
     def _print(
-        self, chosen: "Format", reader: Reader, filters: "Filters", context: Context
+        self, chosen: "Format", reader: Reader | RawJournal, filters: "Filters", context: Context
     ) -> None:
         unreadable = chosen.name == "html" and context.out.is_terminal and not context.json
         if chosen.notes or (unreadable and not self.output):
@@ -76,18 +99,20 @@ class Export(Tool, frozen=True):
                 f"{chosen.name} needs a {where} to go to: "
                 f"export {chosen.name} -o {slug(reader.title)}{suffix}"
             )
-        pieces = chosen.render(reader, filters)
+        pieces = _render(chosen, reader, filters)
         if context.json:
             context.out.json({"format": chosen.name, "text": b"".join(pieces).decode()})
         else:
             context.out.document(pieces)
 
-    def _save(self, chosen: "Format", reader: Reader, filters: "Filters", context: Context) -> None:
+    def _save(
+        self, chosen: "Format", reader: Reader | RawJournal, filters: "Filters", context: Context
+    ) -> None:
         from ..exports.save_file import save
         from ..exports.save_folder import save_folder
 
         path, source, kept = Path(os.path.expanduser(self.output)), Path(context.location), []  # noqa: PTH111
-        if chosen.notes and path.suffix.lower() != chosen.suffix:
+        if chosen.notes and isinstance(reader, Reader) and path.suffix.lower() != chosen.suffix:
             kept = save_folder(path, chosen.notes(reader, filters), reader.title, source)
         elif self.output.endswith(("/", os.sep)):
             raise BadInput(f"{self.output} is a folder. Give the name of a file.")
@@ -97,12 +122,12 @@ class Export(Tool, frozen=True):
                 f"{path.with_suffix(chosen.suffix)}, then open that and save or print it."
             )
         else:
-            save(path, chosen.render(reader, filters), source)
-        view = "the players' view" if reader.players else "the GM's view"
+            save(path, _render(chosen, reader, filters), source)
+        view = "the players' view" if context.access.players else "the GM's view"
         blocks = [paragraph(f"Wrote {path}, in {view}.")]
         if kept:
             warning = f"Left as they were, since you wrote or changed them: {listed(kept)}. "
-            if reader.players:
+            if context.access.players:
                 warning += "They may hold secrets. "
             warning += "To get the export's version of one, move it away and export again."
             blocks.append(Line("warning", warning))

@@ -106,7 +106,9 @@ def _restore(context: Context, path: Path, encoding: str, new: str) -> "Report":
         if not context.dry_run:
             create_store(new, backup.rows)
         summary = f"{counted(len(backup.rows), 'operation')}, with the seal {backup.seal}"
-        remarks = tuple(Remark(str(path), 0, note) for note in encoding_notes(encoding))
+        remarks = tuple(
+            Remark(str(path), 0, note) for note in (*encoding_notes(encoding), *backup.notes)
+        )
         taken = Taken(str(path), "jsonl", backup.entries, summary)
         return Report(shown_name(new), True, not context.dry_run, backup.entries, (taken,), remarks)
     name = context.ledger.name

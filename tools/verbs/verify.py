@@ -12,10 +12,10 @@ from ...domain.core.blocks import (
 )
 from ...domain.core.names import counted
 from ...ledger import Ledger
-from ...ledger.maintenance.verify import VerifyResult, verify
+from ...ledger.maintenance.verify import TOO_NEW, VerifyResult, verify
 from ...ledger.queries.reader import Reader
 from ...ledger.storage import open_store
-from ...ledger.storage.row_format import Damaged
+from ...ledger.storage.row_format import Damaged, TooNew
 from .base import Query
 from .context import Context
 
@@ -35,6 +35,8 @@ def verdict_blocks(verdict: VerifyResult) -> Iterator[Block]:
         yield paragraph(
             f"The journal extends that seal: it is row {verdict.sealed_row}, with {later} since."
         )
+    if verdict.too_new:
+        yield notice(TOO_NEW)
     if verdict.ignored_checkpoints:
         ignored = counted(verdict.ignored_checkpoints, "checkpoint")
         yield notice(f"{ignored} could not be used. They are only a cache.")
@@ -56,7 +58,7 @@ class Verify(Query, frozen=True):
     def run(self, context: Context) -> int:
         try:
             return Query.run(self, context)
-        except Damaged:  # the ledger will not open, so look at the store itself
+        except (Damaged, TooNew):  # the ledger will not open, so look at the store itself
             with closing(open_store(context.location)) as store:
                 return context.give(self.laid_out(verify(store, self.seal)))
 
