@@ -21,6 +21,14 @@ class SheetLine(Struct, frozen=True):
     glance: bool
 
 
+class CardLine(SheetLine, frozen=True):
+    """A line with the parts that a card draws separately."""
+
+    figure: str  # the text without its note
+    note: str
+    in_heading: bool
+
+
 class Sheet(Struct, frozen=True):
     name: str
     player: str
@@ -50,19 +58,20 @@ class Status(Struct, frozen=True):
     reminders: tuple[str, ...]
 
 
-def _lines(state: State, owner: str | int, stats: Iterable[Stat]) -> tuple[SheetLine, ...]:
+def _lines(
+    state: State, owner: str | int, stats: Iterable[Stat], cards: bool
+) -> tuple[SheetLine, ...]:
     names = Names(state)
-    return tuple(
-        SheetLine(
-            stat.section,
-            stat.label,
-            stat.text,
-            path_of((owner, *stat.key), names) if stat.key else "",
-            stat.gauge,
-            stat.glance,
+
+    def line(stat: Stat) -> SheetLine:
+        text = f"{stat.text} ({stat.note})" if stat.note else stat.text
+        path = path_of((owner, *stat.key), names) if stat.key else ""
+        parts = stat.section, stat.label, text, path, stat.gauge, stat.glance
+        return (
+            CardLine(*parts, stat.text, stat.note, stat.in_heading) if cards else SheetLine(*parts)
         )
-        for stat in stats
-    )
+
+    return tuple(map(line, stats))
 
 
 def _stats(state: State, character: Character) -> Iterator[Stat]:
@@ -81,9 +90,9 @@ def _stats(state: State, character: Character) -> Iterator[Stat]:
             yield Stat("Gear", item.name, text, ("gear", number, "equipped"))
 
 
-def sheet(state: State, who: int) -> Sheet:
+def sheet(state: State, who: int, *, cards: bool = False) -> Sheet:
     it = state.subjects[who]
-    lines = _lines(state, who, _stats(state, it))
+    lines = _lines(state, who, _stats(state, it), cards)
     return Sheet(it.name, it.player, it.game, it.npc, it.secret, it.retired, lines)
 
 
@@ -96,9 +105,9 @@ def clocks(state: State) -> tuple[ClockFace, ...]:
     )
 
 
-def table_lines(state: State) -> tuple[SheetLine, ...]:
+def table_lines(state: State, *, cards: bool = False) -> tuple[SheetLine, ...]:
     stats = (stat for game in state.rules for stat in ruleset_of(state, game).table_stats(state))
-    return _lines(state, TABLE, stats)
+    return _lines(state, TABLE, stats, cards)
 
 
 def reminders(state: State) -> tuple[str, ...]:
@@ -122,15 +131,15 @@ def where(story: Story) -> str:
     return " · ".join([*parts, *filter(None, [story.date])])
 
 
-def status(state: State, title: str) -> Status:
+def status(state: State, title: str, *, cards: bool = False) -> Status:
     """The table now: players' characters first, then NPCs."""
     cast = sorted(state.active(), key=lambda each: (each.npc, each.id))
     return Status(
         title,
         where(state.story),
         state.story,
-        tuple(sheet(state, each.id) for each in cast),
-        table_lines(state),
+        tuple(sheet(state, each.id, cards=cards) for each in cast),
+        table_lines(state, cards=cards),
         clocks(state),
         reminders(state),
     )

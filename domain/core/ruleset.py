@@ -6,6 +6,7 @@ from typing import Any, Generic
 from .commands import Command, DecisionContext
 from .events import Event
 from .game import Game, R, S, T
+from .reports import Report
 from .state import State
 from .subjects import Character
 from .values import Shortcut, Stat, Values
@@ -16,9 +17,15 @@ class Ruleset(Generic[R, T, S]):
     unsaid: tuple[str, ...] = ()  # table keys whose changes the sentences already tell
     unsaid_on_sheet: tuple[str, ...] = ()  # likewise, the first words of a sheet's keys
 
-    def __init__(self, commands: Sequence[type[Command]], events: Sequence[type[Event]]) -> None:
+    def __init__(
+        self,
+        commands: Sequence[type[Command]],
+        events: Sequence[type[Event]],
+        reports: Sequence[type[Report]] = (),
+    ) -> None:
         self.commands = commands
         self.events = events
+        self.reports = reports
 
     def write_sheet(
         self, ctx: DecisionContext, who: int, fields: dict[str, str]

@@ -32,6 +32,8 @@ class Stat(NamedTuple):
     key: Key = ()  # of the value that it shows, below the character or `table`
     gauge: tuple[int, int] | None = None  # filled, out of
     glance: bool = False  # shown in `status` as well
+    note: str = ""  # follows the text in brackets, or stands apart on a card
+    in_heading: bool = False  # on a card, the first line of a section may join its heading
 
 
 class Shortcut(NamedTuple):
@@ -43,3 +45,4 @@ class Shortcut(NamedTuple):
     ready: bool = True  # one that cannot be used just now keeps its place, so that no other moves
     passing: bool = False  # it comes and goes, so it stands after all that stay
     form: str = ""  # where a line is too little: the tag of the command whose form it opens
+    step: bool = False  # it moves a number by one, and so is often tapped several times

@@ -15,7 +15,7 @@ from campaign_ledger.ledger.notation.usages import usage_of
 from campaign_ledger.ledger.permissions import ANY_PLAYER
 from campaign_ledger.tools.exports import FORMATS
 from campaign_ledger.tools.verbs.base import Query
-from campaign_ledger.tools.verbs.catalog import TOOLS
+from tests.catalog import TOOLS
 from tests.conftest import seeded_roller
 from tests.random_play import random_line
 

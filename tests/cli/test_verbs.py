@@ -10,7 +10,7 @@ from inline_snapshot import snapshot
 from campaign_ledger.domain.registry import SHIPPED_GAMES
 from campaign_ledger.ledger.notation.usages import usage_of
 from campaign_ledger.tools.verbs.base import Query
-from campaign_ledger.tools.verbs.catalog import GRAMMAR, TOOLS
+from tests.catalog import GRAMMAR, TOOLS
 
 EVENING = """
 character add Mara player=Ana vigor=2 wit=4 zeal=3 wounds=1

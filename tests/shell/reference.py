@@ -6,8 +6,8 @@ from campaign_ledger.domain.core.field_types import CharacterField, Scope, Switc
 from campaign_ledger.domain.core.verbs import fields_of
 from campaign_ledger.domain.registry import SHIPPED_GAMES
 from campaign_ledger.ledger.notation.usages import usage_of
-from campaign_ledger.tools.verbs.catalog import GRAMMAR
 from campaign_ledger.tools.verbs.help import verb_help
+from tests.catalog import GRAMMAR
 
 PAGE = Path(__file__).parents[2] / "docs" / "notation.md"
 MARK = "<!-- `make docs` writes all that follows, from the verbs' declarations. -->"
@@ -26,7 +26,7 @@ def fixed_choices(verb):
 
 
 def item(verb):
-    it = verb_help(usage_of(verb))
+    it = verb_help(usage_of(verb), SHIPPED_GAMES)
     players = " (players too)" if verb.by_players else ""
     text = " ".join([*it.help.split(), *fixed_choices(verb)])
     return f"- **`{it.usage}`**{players}\\\n  {text}\\\n  Example: `{it.example}`"
@@ -35,7 +35,7 @@ def item(verb):
 def refreshed(page):
     groups = {}
     for verb in GRAMMAR.verbs:
-        groups.setdefault(verb_help(usage_of(verb)).group, []).append(item(verb))
+        groups.setdefault(verb_help(usage_of(verb), SHIPPED_GAMES).group, []).append(item(verb))
     sections = (f"### {group}\n\n" + "\n".join(items) for group, items in groups.items())
     return "\n\n".join([page[: page.index(MARK)] + MARK, *sections]) + "\n"
 

@@ -8,7 +8,7 @@ from campaign_ledger.ledger import Ledger
 from campaign_ledger.ledger.notation.completion import complete, forms_meant
 from campaign_ledger.ledger.permissions import player_access
 from campaign_ledger.ledger.writes.scripts import numbered_lines
-from campaign_ledger.tools.verbs.catalog import GRAMMAR
+from tests.catalog import GRAMMAR
 from tests.conftest import Table, seeded_roller
 
 STAGES = sorted((Path(__file__).parent.parent / "stages").glob("*.play"))

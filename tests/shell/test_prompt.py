@@ -11,7 +11,7 @@ from prompt_toolkit.output import DummyOutput
 
 from campaign_ledger.ledger.permissions import Access
 from campaign_ledger.tools.shell.prompt import Prompt
-from campaign_ledger.tools.shell.repl import Sitting
+from campaign_ledger.tools.shell.session import ShellSession
 from campaign_ledger.tools.shell.typed_lines import TypedLines
 from campaign_ledger.tools.verbs.context import Context
 
@@ -25,7 +25,7 @@ def opened():
         create_app_session(keys, DummyOutput()),
         closing(Context()) as context,
     ):
-        sitting = Sitting(context)
+        sitting = ShellSession(context)
         yield keys, sitting, Prompt(sitting)
 
 

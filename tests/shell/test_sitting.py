@@ -5,7 +5,7 @@ from contextlib import ExitStack, closing
 
 import pytest
 
-from campaign_ledger.tools.shell.repl import Sitting
+from campaign_ledger.tools.shell.session import ShellSession
 from campaign_ledger.tools.verbs.context import Context
 
 PLAY = [sys.executable, "-c", "from campaign_ledger.tools.cli import main; main()", "play"]
@@ -14,14 +14,14 @@ PLAY = [sys.executable, "-c", "from campaign_ledger.tools.cli import main; main(
 @pytest.fixture
 def sit(gm):
     with ExitStack() as stack:
-        yield lambda **options: Sitting(stack.enter_context(closing(Context(**options))))
+        yield lambda **options: ShellSession(stack.enter_context(closing(Context(**options))))
 
 
 @pytest.fixture
 def news(capsys):
     def told(sitting):
         capsys.readouterr()
-        sitting.tell_news()
+        sitting.show_news()
         return capsys.readouterr().out
 
     return told

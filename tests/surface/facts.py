@@ -26,11 +26,12 @@ from campaign_ledger.tools.cli import program
 from campaign_ledger.tools.exports import FORMATS
 from campaign_ledger.tools.exports.csv import COLUMNS
 from campaign_ledger.tools.imports.importer import Report
-from campaign_ledger.tools.verbs.catalog import FLAGS, GRAMMAR, TOOLS
+from campaign_ledger.tools.verbs.execute import FLAGS
 from campaign_ledger.tools.verbs.help import VerbHelp
 from campaign_ledger.tools.web.api import CALLS
 from campaign_ledger.tools.web.change_feed import Head
 from campaign_ledger.tools.web.openapi import Failure, document
+from tests.catalog import GRAMMAR, TOOLS
 
 METHODS = "create open close do run get values seal undo redo branch switch"
 # Each is listed once, under the name that the record has for it.
@@ -109,7 +110,7 @@ def answers() -> Iterator[str]:
     yield from (f"export csv column {index} is {name}" for index, name in enumerate(COLUMNS))
     for tool in TOOLS:
         if hasattr(tool, "read"):
-            answering = tool.ask if "ask" in vars(tool) else tool.read
+            answering = tool.ask if "ask" in vars(tool) else getattr(tool, "report", tool).read
             yield from _shape(usage_of(tool).name, get_type_hints(answering)["return"])
 
 

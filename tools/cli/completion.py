@@ -21,15 +21,16 @@ from click.shell_completion import (
 from ...domain.core.errors import LedgerError
 from ...domain.core.field_types import Scope
 from ...domain.core.names import fold
-from ...domain.registry import SHIPPED_GAMES
+from ...domain.registry import Registry
 from ...ledger.notation.completion import complete
 from ...ledger.notation.tokens import joined, last_word, quote
 from ...ledger.permissions import seat_names
 from ..terminal.screen import safe
-from ..verbs.catalog import FLAGS, GRAMMAR
+from ..verbs.catalog import grammar_for
 from ..verbs.context import Context
+from ..verbs.execute import FLAGS
 from ..verbs.help import OPTIONS
-from .program import COMPLETE_VARIABLE, campaign, context_and_words
+from .options import COMPLETE_VARIABLE, context_and_words
 
 _HINTS = {usage.split()[0]: hint for usage, hint in OPTIONS}
 _GLOBAL: dict[str, Callable[[Scope], Iterable[str]]] = {
@@ -106,7 +107,7 @@ class _Shell(ShellComplete):
         files = [CompletionItem("", "files")]
         if args[-1:] in (["-c"], ["--campaign"]):
             return files
-        return list(_offers(self.cli, args, incomplete)) or files
+        return list(_offers(self.cli, self.ctx_args["obj"].games, args, incomplete)) or files
 
     def format_completion(self, item: CompletionItem) -> str:
         return "\t".join([item.type, safe(item.value), safe(item.help or "")])
@@ -130,7 +131,9 @@ class Bash(_Shell):
             rest = re.sub(r"[^\w=:@.,+/\x80-\U0010ffff-]", r"\\\g<0>", rest)
         if (mark := kept[-1:]) in ("'", '"'):
             # Readline takes a quote at either end for the one that opens or closes the word.
-            rest = mark * rest.startswith(mark) + rest + mark * rest.endswith(mark)
+            before = mark if rest.startswith(mark) else ""
+            after = mark if rest.endswith(mark) else ""
+            rest = before + rest + after
         return f"{item.type}\t{rest}"
 
 
@@ -146,9 +149,14 @@ class Fish(_Shell):
     source_template = _FISH
 
 
-def script_for(shell: str) -> str:
+def print_script(command: click.Command, shell: str, context: Context) -> int:
     kind = next(each for each in (Bash, Zsh, Fish) if each.name == shell)
-    return kind(campaign, {}, "campaign", COMPLETE_VARIABLE).source()
+    script = kind(command, {}, "campaign", COMPLETE_VARIABLE).source()
+    if context.json:
+        context.out.json({"shell": shell, "script": script})
+    else:
+        context.out.document([script.encode()])
+    return 0
 
 
 def _arguments(line: str) -> list[str]:
@@ -157,17 +165,20 @@ def _arguments(line: str) -> list[str]:
     return [*before, last[:-1]]
 
 
-def _offers(command: click.Command, before: list[str], typed: str) -> Iterator[CompletionItem]:
+def _offers(
+    command: click.Command, games: Registry, before: list[str], typed: str
+) -> Iterator[CompletionItem]:
     awaited = before.pop() if before and before[-1] in _GLOBAL else ""
     given = command.make_context("campaign", before, resilient_parsing=True)
     context, words = context_and_words(given.params)
+    context.installed = games
     scope = _scope(context)
     if awaited:
         yield from _items(_GLOBAL[awaited](scope), typed)
         return
     words = [word for word in words if word not in FLAGS]
     line = joined([*words, typed]) if typed else joined(words) + " "
-    for it in complete(GRAMMAR, line, scope, context.access.may):
+    for it in complete(grammar_for(games), line, scope, context.access.may):
         done = line[: it.start] + it.text
         word = last_word(done)
         # The shell does the quoting, except where quotes tell a name from a switch.
@@ -192,4 +203,4 @@ def _scope(context: Context) -> Scope:
         scope = reader.scope()
         scope.point = None  # the campaign is about to be closed
         return scope
-    return Scope(SHIPPED_GAMES.empty_state())
+    return Scope(context.games.empty_state())

@@ -3,19 +3,28 @@
 import io
 import os
 import sys
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from contextlib import closing
-from typing import Any
+from typing import Any, NamedTuple
 
 import click
 
 from ...domain.core.errors import BadInput
-from ...domain.core.names import suggestion
+from ...domain.core.verbs import Verb
+from ...domain.registry import SHIPPED_GAMES, Registry
 from ...ledger.notation.tokens import STORY_MARKS, joined
-from ..verbs.catalog import FLAGS, HELP_FLAGS, execute, report
-from ..verbs.context import PLAYERS, Context
+from ..verbs.completion import Completion
+from ..verbs.context import Context
+from ..verbs.execute import FLAGS, HELP_FLAGS, execute, report
+from ..verbs.serve import Serve
+from .options import COMPLETE_VARIABLE, context_and_words
 
-COMPLETE_VARIABLE = "_CAMPAIGN_COMPLETE"  # click answers a shell's Tab when this is set
+
+class Invocation(NamedTuple):
+    """What click passes on without reading it."""
+
+    story: Sequence[str]  # the arguments from the lone `--` on
+    games: Registry
 
 
 @click.command(add_help_option=False, context_settings={"ignore_unknown_options": True})
@@ -27,10 +36,11 @@ COMPLETE_VARIABLE = "_CAMPAIGN_COMPLETE"  # click answers a shell's Tab when thi
 @click.version_option(package_name="campaign-ledger", message="%(package)s %(version)s")
 @click.argument("words", nargs=-1, type=click.UNPROCESSED)
 @click.pass_obj
-def campaign(story: list[str], /, **given: Any) -> int:
+def campaign(invocation: Invocation, /, **given: Any) -> int:
     context, words = context_and_words(given)
+    context.installed, context.launch = invocation.games, _launch
     with closing(context):
-        return execute(context, _line([*words, *story]))
+        return execute(context, _line([*words, *invocation.story]))
 
 
 def _line(arguments: Sequence[str]) -> str:
@@ -42,21 +52,22 @@ def _line(arguments: Sequence[str]) -> str:
     return line if line.lstrip().startswith("#") else " ".join([*flags, line])
 
 
-def context_and_words(given: Mapping[str, Any]) -> tuple[Context, list[str]]:
-    """What the global options ask for, and the arguments that are left for the verb."""
-    views = given["views"] or ()
-    # `--as maneuver` is a verb's own option, spelled like ours.
-    players = any(view.lower() in PLAYERS for view in views)
-    others = [view for view in views if view.lower() not in ("gm", *PLAYERS)]
-    for view in others:
-        if hint := suggestion(view, ["players"]):
-            raise click.UsageError(f'There is no view "{view}".{hint}')
-    own = [f"as={view}" for view in others]
-    context = Context(given["campaign"], given["branch"], players, given["by"], given["request_id"])
-    return context, [*(given["words"] or ()), *own]
+def _launch(verb: Verb, context: Context) -> int:
+    """Start a front end. Each is slow to import, so that waits until it is wanted."""
+    if isinstance(verb, Serve):
+        from ..web.server import serve
+
+        return serve(context, verb.host, verb.port, verb.url)
+    if isinstance(verb, Completion):
+        from .completion import print_script
+
+        return print_script(campaign, verb.shell, context)
+    from ..shell.play import play
+
+    return play(context)
 
 
-def run(arguments: Sequence[str]) -> int:
+def run(arguments: Sequence[str], games: Registry = SHIPPED_GAMES) -> int:
     """The `campaign` command, without leaving the process."""
     if COMPLETE_VARIABLE in os.environ:
         from . import completion  # noqa: F401  (it registers its shells with click)
@@ -64,7 +75,10 @@ def run(arguments: Sequence[str]) -> int:
     story = arguments.index("--") if "--" in arguments else len(arguments)
     try:
         status: int = campaign.main(
-            arguments[:story], "campaign", standalone_mode=False, obj=arguments[story:]
+            arguments[:story],
+            "campaign",
+            standalone_mode=False,
+            obj=Invocation(arguments[story:], games),
         )
     except click.ClickException as error:
         report(Context(json="--json" in arguments[:story]), BadInput(error.format_message()))

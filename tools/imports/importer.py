@@ -9,6 +9,7 @@ from msgspec.structs import replace
 
 from ...domain.core.errors import BadInput
 from ...domain.core.names import counted, listed, match
+from ...domain.registry import Registry
 from ...ledger import Ledger
 from ...ledger.api import title_from
 from ...ledger.storage import shown_name
@@ -54,6 +55,7 @@ class Reading(NamedTuple):
 
     source: str
     choices: Choices
+    games: Registry
     enter: Callable[[Intake], None]
 
     def into(self, ledger: Ledger, *, dry_run: bool) -> Report:
@@ -70,7 +72,7 @@ class Reading(NamedTuple):
 
     def into_new(self, location: str, by: str, *, dry_run: bool) -> Report:
         """The campaign is made in memory, so that a failure leaves nothing behind."""
-        with Ledger.create(title=title_from(location), by=by) as ledger:
+        with Ledger.create(title=title_from(location), by=by, games=self.games) as ledger:
             made = self.into(ledger, dry_run=False)
             recorded = made.recorded and not dry_run
             if recorded:
@@ -80,13 +82,13 @@ class Reading(NamedTuple):
         )
 
 
-def read(files: Sequence[File], choices: Choices) -> Reading:
+def read(files: Sequence[File], choices: Choices, games: Registry) -> Reading:
     def paths(format: Format) -> list[Path]:
         return [file.path for file in files if file.format == format]
 
     diaries = {path: journals.read(path, choices.encoding) for path in paths("iron-vault")}
     bestiaries = {path: adversaries.read(path, choices.encoding) for path in paths("adversaries")}
-    sheets = {path: party.read(path, choices.encoding) for path in paths("party")}
+    sheets = {path: party.read(path, choices.encoding, games) for path in paths("party")}
     vault = Vault(list(diaries.values()))
     names = {each.name: each.name for found in bestiaries.values() for each in found.adversaries}
     names |= {row.name: row.name for sheet in sheets.values() for row in sheet.rows}
@@ -107,4 +109,4 @@ def read(files: Sequence[File], choices: Choices) -> Reading:
     shown = [file.path.name for file in files]
     if len(shown) > 3:
         shown[1:] = [counted(len(shown) - 1, "more file")]
-    return Reading(line(listed(shown)), choices, enter)
+    return Reading(line(listed(shown)), choices, games, enter)

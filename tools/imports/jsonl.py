@@ -9,6 +9,7 @@ from ...domain.core import limits
 from ...domain.core.errors import BadInput
 from ...domain.core.names import counted
 from ...domain.entries import Entry
+from ...domain.registry import Registry
 from ...ledger import Ledger
 from ...ledger.files.text import open_text, opening
 from ...ledger.journal.journal import Journal
@@ -37,7 +38,7 @@ class Backup(NamedTuple):
         return ledger.seal_at(len(self.rows)) == self.seal
 
 
-def read(path: Path, encoding: str) -> Backup:
+def read(path: Path, encoding: str, games: Registry) -> Backup:
     """The rows, once their count, their chain and the seal are found as the header says."""
     header = _header(path, opening(path, encoding).lstrip().partition("\n")[0].encode())
     if (count := _count_lines(path, encoding, header.rows + 1) - 1) != header.rows:
@@ -54,7 +55,7 @@ def read(path: Path, encoding: str) -> Backup:
     store.name = str(path)
     store.fill(rows)
     try:
-        verdict = verify(store)
+        verdict = verify(store, games=games)
     except RecursionError:
         raise BadInput(f"{path} has a row that is nested too deeply. {_AGAIN}") from None
     if verdict.bad_row:

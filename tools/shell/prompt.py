@@ -18,8 +18,8 @@ from ...ledger.notation.completion import Candidate, complete, forms_meant
 from ...ledger.storage.addresses import without_passwords
 from ...ledger.writes.scripts import numbered_lines
 from ..terminal.screen import safe
-from ..verbs.catalog import GRAMMAR
-from .repl import LEAVING, NOT_HERE, Sitting
+from ..verbs.catalog import grammar_for
+from .session import LEAVING, NOT_HERE, ShellSession
 from .typed_lines import TypedLines
 
 _POLL = 0.2  # seconds between looks at the campaign
@@ -30,13 +30,14 @@ _STYLE = Style.from_dict(
 
 
 class Prompt(Completer):
-    def __init__(self, sitting: Sitting) -> None:
-        self._sitting, self._feed, self._context = sitting, sitting.feed, sitting.context
+    def __init__(self, session: ShellSession) -> None:
+        self._session, self._feed, self._context = session, session.feed, session.context
+        self._grammar = grammar_for(self._context.games)
         self._trouble = ""
         access = self._context.ledger.access
         keys = KeyBindings()
         keys.add("tab")(self._tab)
-        self._session = PromptSession[str](
+        self._editor = PromptSession[str](
             [("class:prompt", f"{safe(access.by)}> ")],
             history=TypedLines(self._context.location, access),
             completer=self,
@@ -47,9 +48,9 @@ class Prompt(Completer):
         )
 
     def run(self) -> None:
-        while not self._sitting.over:
+        while not self._session.ended:
             try:
-                text = self._session.prompt(pre_run=self._start_watching)
+                text = self._editor.prompt(pre_run=self._start_watching)
             except KeyboardInterrupt:
                 continue
             except EOFError:
@@ -57,7 +58,7 @@ class Prompt(Completer):
             try:
                 # A paste may hold several lines. Those after a failure may depend on it.
                 lines = [line for _, line in numbered_lines(text)]
-                while lines and not self._sitting.enter(lines.pop(0)) and not self._sitting.over:
+                while lines and not self._session.enter(lines.pop(0)) and not self._session.ended:
                     pass
                 if lines:
                     self._context.err.say(f"Not entered, from here on: {lines[0]}", "warning")
@@ -65,7 +66,7 @@ class Prompt(Completer):
                 self._context.err.say("\nStopped.")
 
     def _start_watching(self) -> None:
-        self._session.app.create_background_task(self._watch())
+        self._editor.app.create_background_task(self._watch())
 
     async def _watch(self) -> None:
         while True:
@@ -78,11 +79,11 @@ class Prompt(Completer):
             if self._feed.waiting:
                 await run_in_terminal(lambda: self._feed.show(self._context.out))
             if before != (self._feed.status, self._trouble):
-                self._session.app.invalidate()
+                self._editor.app.invalidate()
             await asyncio.sleep(_POLL)
 
     def _candidates(self, line: str) -> list[Candidate]:
-        found = complete(GRAMMAR, line, self._feed.scope, self._context.access.may)
+        found = complete(self._grammar, line, self._feed.scope, self._context.access.may)
         return [it for it in found if it.start or it.text not in NOT_HERE] + [
             Candidate(word, 0, "Leave the prompt") for word in LEAVING if word.startswith(line)
         ]
@@ -109,8 +110,8 @@ class Prompt(Completer):
             buffer.complete_next()
 
     def _below(self) -> StyleAndTextTuples:
-        line = self._session.default_buffer.document.current_line_before_cursor
-        forms = forms_meant(GRAMMAR, line, self._feed.scope, self._context.access.may)
+        line = self._editor.default_buffer.document.current_line_before_cursor
+        forms = forms_meant(self._grammar, line, self._feed.scope, self._context.access.may)
         usages = dict.fromkeys(form.synopsis for form in forms)
         usage = " | ".join(usages if len(usages) < 3 else dict.fromkeys(f.name for f in forms))
         first = ("class:trouble", self._trouble) if self._trouble else ("", usage or _KEYS)

@@ -1,4 +1,4 @@
-"""The lines typed at earlier sittings, for the up arrow. The GM's hold secrets."""
+"""The lines typed at earlier prompts, for the up arrow. The GM's hold secrets."""
 
 import os
 from collections.abc import Iterable

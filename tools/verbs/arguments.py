@@ -6,7 +6,6 @@ from typing import Annotated
 
 from ...domain.core.errors import BadInput
 from ...domain.core.field_types import ParsedText
-from ...domain.registry import SHIPPED_GAMES
 from ...ledger.files.text import encoding_named
 from ...ledger.notation.deferred_fields import Deferred
 from ...ledger.storage import is_address
@@ -17,7 +16,7 @@ FileName = Annotated[str, ParsedText(str)]
 Encoding = Annotated[str, ParsedText(encoding_named)]
 
 
-GameName = Annotated[str, Deferred(lambda scope: list(SHIPPED_GAMES))]
+GameName = Annotated[str, Deferred(lambda scope: list(scope.state.games))]
 
 
 def new_location(typed: str, suffix: str = ".campaign") -> str:

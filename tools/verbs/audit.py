@@ -48,7 +48,9 @@ class Audit(Query, frozen=True):
             return Query.run(self, context)
         except Damaged:
             with closing(open_store(context.location)) as store:
-                return context.give(self.laid_out(audit.Audit(False, verify(store), 0, ())))
+                return context.give(
+                    self.laid_out(audit.Audit(False, verify(store, games=context.games), 0, ()))
+                )
 
     def failed(self, answer: audit.Audit) -> bool:
         return not answer.ok

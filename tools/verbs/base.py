@@ -10,11 +10,14 @@ from ...domain.core.blocks import (
     notice,
 )
 from ...domain.core.errors import BadInput
-from ...domain.core.field_types import CharacterField
+from ...domain.core.field_types import CharacterField, Scope
 from ...domain.core.state import State
 from ...domain.core.verbs import Verb
+from ...domain.registry import Registry
 from ...ledger import Ledger
 from ...ledger.notation.deferred_fields import Point
+from ...ledger.notation.grammar import Grammar
+from ...ledger.notation.tokens import Phrase
 from ...ledger.permissions import check
 from ...ledger.queries.reader import Reader
 from .context import Answer, Context
@@ -34,6 +37,17 @@ class Tool(Verb, frozen=True):
         check(context.access, self)
         if context.dry_run and not self.previews:
             raise BadInput(f"{self.usage.split()[0]} has no --dry-run.")
+
+
+class FrontEnd(Tool, frozen=True):
+    """A verb that starts a front end. Verbs import none of those, so the process starts it."""
+
+    job = "Start"
+
+    def run(self, context: Context) -> int:
+        if context.launch is None:
+            raise BadInput(f"{self.usage.split()[0]} needs the campaign command.")
+        return context.launch(self, context)
 
 
 class Query(Tool, frozen=True):
@@ -114,3 +128,15 @@ class Listing(Review, frozen=True, kw_only=True):
             more = f"These are the last {_SCREENFUL}. For more: --last N, or --all"
             context.out.draw([notice(more)])
         return 0
+
+
+def tool_for(phrase: Phrase, grammar: Grammar, games: Registry) -> Tool | None:
+    """The tool that a line asks for; None if it is a line for the ledger."""
+    family = grammar.by_word.get(phrase.words[0].bare, []) if phrase.words else []
+    if not any(issubclass(verb, Tool) for verb in family):
+        return None
+    if not issubclass(grammar.forms(phrase)[0].verb, Tool):
+        return None
+    tool = grammar.parse(phrase, Scope(games.empty_state())).verb
+    assert isinstance(tool, Tool)
+    return tool

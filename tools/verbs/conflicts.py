@@ -6,7 +6,6 @@ from msgspec.structs import replace
 from ...domain.core.blocks import Line
 from ...domain.core.errors import BadInput, Refusal
 from ...domain.core.names import listed
-from ...domain.games.genesys.dice import face_legend
 from ...ledger import Receipt
 from ...ledger.notation.tokens import tokenize
 from ...projections.previews import Effect, Preview
@@ -109,7 +108,8 @@ def _ask(context: Context, conflict: Effect) -> str | None:
 def _faces(context: Context, dice: tuple[str, ...]) -> str:
     """What real dice showed, as `dice=` takes it; nothing if the GM backs out."""
     for die in dict.fromkeys(dice):
-        if legend := face_legend(die):
+        legends = (ruleset.die_legend(die) for ruleset in context.games.values())
+        if legend := next(filter(None, legends), ""):
             context.out.draw([Line("numbers", f"{die}: {legend}", 2, hang=2)])
     faces = []
     for index, die in enumerate(dice, 1):

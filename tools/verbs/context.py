@@ -2,15 +2,18 @@
 
 import os
 import sys
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from ...domain.core.blocks import Block
 from ...domain.core.errors import BadInput, StorageError
 from ...domain.core.names import listed
+from ...domain.core.verbs import Verb
+from ...domain.registry import SHIPPED_GAMES, Registry
 from ...ledger import Ledger
 from ...ledger.locations import campaign_files
+from ...ledger.notation.grammar import Grammar
 from ...ledger.permissions import ANY_PLAYER, Access
 from ..terminal.screen import Screen
 
@@ -38,7 +41,16 @@ class Context:
     out: Screen = field(default_factory=Screen)
     err: Screen = field(default_factory=lambda: Screen(errors=True))
     opened: Ledger | None = None
-    conversing: bool = False  # a program waits for an answer to each line, even one that fails
+    errors_to_out: bool = False  # a program waits for an answer to each line, even one that fails
+    installed: Registry = SHIPPED_GAMES  # the games that a campaign is opened or created with
+    # The next two lie above the verbs, so they are handed down: by `execute`, and by the process.
+    grammar: Grammar = field(default_factory=lambda: Grammar(()))
+    launch: Callable[[Verb, "Context"], int] | None = None
+
+    @property
+    def games(self) -> Registry:
+        """The campaign's games. Asking opens no campaign."""
+        return self.opened.games if self.opened else self.installed
 
     @property
     def named(self) -> str | None:
@@ -68,7 +80,9 @@ class Context:
         """The campaign, opened when it is first wanted."""
         if self.opened is None:
             where, players = self.location, self.players
-            self.opened = Ledger.open(where, by=self.by, players=players, branch=self.branch)
+            self.opened = Ledger.open(
+                where, by=self.by, players=players, branch=self.branch, games=self.installed
+            )
         return self.opened
 
     @property

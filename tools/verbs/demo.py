@@ -1,4 +1,4 @@
-"""`campaign demo`: a shipped campaign to look round."""
+"""`demo`: write an example campaign, and show it."""
 
 import shutil
 import sys
@@ -14,7 +14,8 @@ from ...domain.core.blocks import (
 )
 from ...domain.core.errors import BadInput, StorageError
 from ...domain.core.names import counted, match, slug
-from ...domain.registry import SHIPPED_GAMES
+from ...domain.games import demo
+from ...domain.registry import Registry
 from ...ledger import Ledger
 from ...ledger.notation.tokens import quote
 from ...ledger.queries.reader import Reader
@@ -41,12 +42,13 @@ class Demo(Tool, frozen=True):
     game: GameName = ""
 
     def run(self, context: Context) -> int:
-        game = self.game and match(self.game, {name: name for name in SHIPPED_GAMES}, "game")
+        games = context.games
+        game = self.game and match(self.game, {name: name for name in games}, "game")
         path = Path(context.campaign or "demo.campaign")
-        _write(path, game)
+        _write(path, game, games)
         alone = campaign_files() == [path] and context.named in (None, str(path))
         command = _own_name() if alone else f"{_own_name()} -c {quote(str(path))}"
-        with Ledger.open(path) as ledger, ledger.reading() as reader:
+        with Ledger.open(path, games=games) as ledger, ledger.reading() as reader:
             table = status(reader.state(), reader.title)
             first = table.characters[0]
             blocks = [
@@ -75,34 +77,23 @@ def next_steps(game: str, sheet: Sheet) -> list[str]:
     path = next(line.path for line in sheet.lines if line.glance and line.path)
     if game:
         return [f"log --character {slug(sheet.name)}", f"why {path}", f"help {game}", "serve"]
-    return [
-        "wound mara 2 -- A splinter from the door.",
-        "undo",
-        "why tull.wounds",
-        "amend downtime to intermission start 2 --dry-run",
-        "diff main what-if",
-        "--as players status",
-        "serve",
-        "help",
-    ]
+    return list(demo.NEXT_STEPS)
 
 
-def _write(path: Path, game: str) -> None:
-    from importlib.resources import files
-
-    script = files(__name__.rsplit(".", 2)[0]).joinpath("demos", "campaign.play")
-    if game:
-        script = SHIPPED_GAMES[game].game.folder / "demo.play"
-    title = f"An evening of {SHIPPED_GAMES[game].game.title}" if game else "Salt and Glass"
-    with Ledger.create(title=title) as ledger:
+def _write(path: Path, game: str, games: Registry) -> None:
+    script = games[game].game.folder / "demo.play" if game else demo.SCRIPT
+    title = f"An evening of {games[game].game.title}" if game else demo.TITLE
+    if not script.is_file():
+        raise BadInput(f"The game {game} has no demo.")
+    with Ledger.create(title=title, games=games) as ledger:
         ledger.run(script.read_text("utf-8"), request_id=REQUEST)
-        _make_way(path)
+        _remove_old_demo(path, games)
         ledger.save_as(path)
 
 
-def _make_way(path: Path) -> None:
+def _remove_old_demo(path: Path, games: Registry) -> None:
     if path.exists():
-        if not _untouched(path):
+        if not _untouched(path, games):
             raise BadInput(
                 f"{path} is not an untouched demo, so it was left alone. "
                 "Delete it, or write the demo elsewhere: campaign -c other.campaign demo"
@@ -115,8 +106,8 @@ def _make_way(path: Path) -> None:
             raise StorageError(f"{path} cannot be replaced: {error.strerror}.") from None
 
 
-def _untouched(path: Path) -> bool:
-    with suppress(StorageError), Ledger.open(path) as ledger:
+def _untouched(path: Path, games: Registry) -> bool:
+    with suppress(StorageError), Ledger.open(path, games=games) as ledger:
         return ledger.holds_only(REQUEST)
     return False
 

@@ -1,8 +1,7 @@
-"""Help, all of it drawn from the verbs' declarations."""
+"""`help`: list and explain the verbs, from their declarations."""
 
 import re
 from collections.abc import Iterator, Sequence
-from typing import Annotated
 
 from msgspec import Struct
 
@@ -17,11 +16,8 @@ from ...domain.core.blocks import (
     paragraph,
 )
 from ...domain.core.commands import Command
-from ...domain.core.field_types import Scope
-from ...domain.core.state import State
 from ...domain.core.verbs import Verb, game_of, help_of
-from ...domain.registry import SHIPPED_GAMES
-from ...ledger.notation.deferred_fields import Deferred
+from ...domain.registry import Registry
 from ...ledger.notation.grammar import Grammar
 from ...ledger.notation.tokens import Word
 from ...ledger.notation.usages import Usage, usage_of
@@ -39,6 +35,7 @@ OPTIONS = (
     ("--yes", "Apply a correction without asking"),
     ("--request-id ID", "Count a repeated request once"),
 )
+_HELP_EXAMPLE = "campaign help cutscene, campaign help progeny"
 _GIST_WIDTH = 59
 _AFTERTHOUGHT = re.compile(r"[:;] |(?: or)?, (?:with|and|or|unless|in|on|from|so|ending) ")
 _MOST_FIELDS = 24
@@ -52,37 +49,35 @@ class VerbHelp(Struct, frozen=True):
     example: str
 
 
-def group_of(verb: type[Verb]) -> str:
+def group_of(verb: type[Verb], games: Registry) -> str:
     if issubclass(verb, Tool):
         return verb.job
     if issubclass(verb, Command):
         game = game_of(verb)
-        return SHIPPED_GAMES[game].game.title if game in SHIPPED_GAMES else "Any game"
+        return games[game].game.title if game in games else "Any game"
     return "Scripts" if verb in CHECKS else "History"
 
 
-def verb_help(form: Usage) -> VerbHelp:
+def verb_help(form: Usage, games: Registry) -> VerbHelp:
     verb = form.verb
-    return VerbHelp(form.name, group_of(verb), form.synopsis, help_of(verb), verb.example)
+    return VerbHelp(form.name, group_of(verb, games), form.synopsis, help_of(verb), verb.example)
 
 
-def _asked_for(grammar: Grammar, words: Sequence[str]) -> list[Usage]:
+def _asked_for(grammar: Grammar, games: Registry, words: Sequence[str]) -> list[Usage]:
     """The forms of a verb, narrowed by any later words that tell them apart, or of a heading."""
     first = Word(words[0])
-    if first.bare not in grammar.by_word or (first.bare in SHIPPED_GAMES and len(words) == 1):
+    if first.bare not in grammar.by_word or (first.bare in games and len(words) == 1):
         for verb in grammar.verbs:
-            if first.bare == group_of(verb).lower().split()[0]:
-                return [usage_of(it) for it in grammar.verbs if group_of(it) == group_of(verb)]
+            if first.bare == group_of(verb, games).lower().split()[0]:
+                return [
+                    usage_of(it)
+                    for it in grammar.verbs
+                    if group_of(it, games) == group_of(verb, games)
+                ]
     forms = grammar.family(first)
     for word in words[1:]:
         forms = [form for form in forms if word.lower() in form.name.split()[1:]] or forms
     return forms
-
-
-def _topics(scope: Scope) -> list[str]:
-    from .catalog import GRAMMAR
-
-    return [] if scope.values.get("words") else sorted({*GRAMMAR.by_word, *SHIPPED_GAMES})
 
 
 class Help(Tool, frozen=True):
@@ -95,39 +90,41 @@ class Help(Tool, frozen=True):
     only_reads = True
     previews = True
 
-    words: tuple[Annotated[str, Deferred(_topics)], ...] = ()
+    words: tuple[str, ...] = ()
 
     def run(self, context: Context) -> int:
-        from .catalog import GRAMMAR
+        grammar, games = context.grammar, context.games
+        forms = (
+            _asked_for(grammar, games, self.words) if self.words else map(usage_of, grammar.verbs)
+        )
+        helps = [verb_help(form, games) for form in forms]
+        blocks = _explain(helps, games) if self.words else _overview(helps, games)
+        return context.give(Answer(helps, blocks))
 
-        forms = _asked_for(GRAMMAR, self.words) if self.words else map(usage_of, GRAMMAR.verbs)
-        helps = [verb_help(form) for form in forms]
-        return context.give(Answer(helps, _explain(helps) if self.words else _overview(helps)))
 
-
-def _explain(helps: list[VerbHelp]) -> Iterator[Block]:
-    games = {ruleset.game.title for ruleset in SHIPPED_GAMES.values()}
+def _explain(helps: list[VerbHelp], games: Registry) -> Iterator[Block]:
+    titles = {ruleset.game.title for ruleset in games.values()}
     for it in helps:
-        yield heading(f"{it.usage}   ({it.group})" if it.group in games else it.usage)
+        yield heading(f"{it.usage}   ({it.group})" if it.group in titles else it.usage)
         for part in it.help.split("\n\n"):
             yield Line("text", " ".join(part.split()), 4)
         yield _example(it.example, "numbers", 4)
         yield BLANK
-    if any(it.group in games or it.group == "Any game" for it in helps):
+    if any(it.group in titles or it.group == "Any game" for it in helps):
         yield notice('A game command also takes waive="reason", and a story after --.')
     if any(it.name in ("character add", "set") for it in helps):
-        yield from (BLANK, heading("Fields"), Pairs(list(_sheet_fields())))
+        yield from (BLANK, heading("Fields"), Pairs(list(_sheet_fields(games))))
 
 
 def _example(line: str, role: Role = "text", indent: int = 0) -> Line:
     return Line(role, f"Example: campaign {line}", indent, hang=len("Example: "))
 
 
-def _sheet_fields() -> Iterator[tuple[str, str]]:
+def _sheet_fields(games: Registry) -> Iterator[tuple[str, str]]:
     yield "Any game", "meter.NAME, meter.NAME.min, meter.NAME.max"
-    for ruleset in SHIPPED_GAMES.values():
+    for ruleset in games.values():
         game = ruleset.game
-        fields = list(ruleset.field_names(game.rules_or_default(State())))
+        fields = list(ruleset.field_names(game.rules_or_default(games.empty_state())))
         more = [f"and {len(fields) - _MOST_FIELDS} more"] if len(fields) > _MOST_FIELDS else []
         yield ruleset.game.title, ", ".join(fields[:_MOST_FIELDS] + more)
 
@@ -138,21 +135,21 @@ def _gist(text: str) -> str:
     return gist if len(gist) <= _GIST_WIDTH else _AFTERTHOUGHT.split(gist)[0]
 
 
-def _overview(helps: list[VerbHelp]) -> Iterator[Block]:
+def _overview(helps: list[VerbHelp], games: Registry) -> Iterator[Block]:
     yield heading("Usage: campaign [OPTIONS] VERB ...")
     yield paragraph("A record-keeper for tabletop RPG campaigns. New here? Try: campaign demo")
     yield BLANK
     groups: dict[str, list[VerbHelp]] = {}
     for it in helps:
         groups.setdefault(it.group, []).append(it)
-    games = [ruleset.game.title for ruleset in SHIPPED_GAMES.values()]
+    titles = [ruleset.game.title for ruleset in games.values()]
     for group, members in groups.items():
-        if group not in games:
+        if group not in titles:
             yield from (heading(group), Pairs([(it.name, _gist(it.help)) for it in members]), BLANK)
     words = {
-        game: dict.fromkeys(it.name.split()[0] for it in groups.get(game, [])) for game in games
+        game: dict.fromkeys(it.name.split()[0] for it in groups.get(game, [])) for game in titles
     }
-    yield from (heading("Games"), Pairs([(game, ", ".join(words[game])) for game in games]), BLANK)
+    yield from (heading("Games"), Pairs([(game, ", ".join(words[game])) for game in titles]), BLANK)
     yield from (heading("Options"), Pairs(OPTIONS), BLANK)
-    yield paragraph("For one verb or one game: campaign help cutscene, campaign help progeny")
+    yield paragraph(f"For one verb or one game: {_HELP_EXAMPLE}")
     yield _example("cutscene mara heal success -- She calls in a favour.")

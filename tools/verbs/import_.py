@@ -15,7 +15,6 @@ from ...domain.core.blocks import (
 )
 from ...domain.core.errors import BadInput
 from ...domain.core.names import counted
-from ...domain.registry import SHIPPED_GAMES
 from ...ledger.files.text import encoding_notes
 from ...ledger.notation.deferred_fields import Deferred
 from ...ledger.notation.tokens import quote
@@ -47,7 +46,7 @@ class Import(Tool, frozen=True):
     only: tuple[str, ...] = ()
     secret: bool = False
     who: str = ""
-    rules: Annotated[str, Deferred(lambda scope: [*SHIPPED_GAMES, NO_GAME])] = ""
+    rules: Annotated[str, Deferred(lambda scope: [*scope.state.games, NO_GAME])] = ""
     encoding: Encoding = ""
 
     def run(self, context: Context) -> int:
@@ -65,11 +64,13 @@ class Import(Tool, frozen=True):
         if found[0].format == "jsonl":
             report = _restore(context, found[0].path, self.encoding, new)
         elif new:
-            reading = importer.read(found, choices)
+            reading = importer.read(found, choices, context.games)
             by = context.by or "GM"
             report = reading.into_new(new, by, dry_run=context.dry_run)
         else:
-            report = importer.read(found, choices).into(context.ledger, dry_run=context.dry_run)
+            report = importer.read(found, choices, context.games).into(
+                context.ledger, dry_run=context.dry_run
+            )
         report = replace(report, remarks=(*remarks, *report.remarks))
         return context.give(Answer(report, _blocks(report)))
 
@@ -101,7 +102,7 @@ def _restore(context: Context, path: Path, encoding: str, new: str) -> "Report":
     from ..imports.context import Remark, Taken
     from ..imports.importer import Report
 
-    backup = jsonl.read(path, encoding)
+    backup = jsonl.read(path, encoding, context.games)
     if new:
         if not context.dry_run:
             create_store(new, backup.rows)

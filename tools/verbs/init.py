@@ -9,7 +9,6 @@ from ...domain.core.blocks import (
 )
 from ...domain.core.errors import BadInput
 from ...domain.core.names import listed
-from ...domain.registry import SHIPPED_GAMES
 from ...ledger import Ledger
 from ...ledger.notation.tokens import quote
 from ...ledger.storage import campaign_files
@@ -37,7 +36,11 @@ class Init(Tool, frozen=True):
             location = new_location(location)
         with (
             Ledger.create(
-                location, title=self.title, rules=self.rules, by=context.by or "GM"
+                location,
+                title=self.title,
+                rules=self.rules,
+                by=context.by or "GM",
+                games=context.games,
             ) as ledger,
             ledger.reading() as reader,
         ):
@@ -45,7 +48,7 @@ class Init(Tool, frozen=True):
         alone = campaign_files() == [Path(name)]
         implied = location == os.environ.get("CAMPAIGN") or (alone and not context.named)
         command = "campaign" if implied else f"campaign -c {quote(name)}"
-        steps = [] if games else [f"rules add {'|'.join(SHIPPED_GAMES)}   (or no game)"]
+        steps = [] if games else [f"rules add {'|'.join(context.games)}   (or no game)"]
         steps += [
             "character add NAME FIELD=VALUE...   (the fields: help character add)",
             "session start",

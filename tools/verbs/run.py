@@ -16,12 +16,13 @@ from ...domain.core.errors import BadInput
 from ...domain.core.names import counted
 from ...ledger import Ledger
 from ...ledger.files.text import Text, check_size, decode, read_text
+from ...ledger.notation.grammar import Grammar
 from ...ledger.notation.tokens import Phrase
 from ...ledger.permissions import check
 from ...ledger.queries.reader import Reader
 from ...ledger.writes.scripts import ScriptResult
 from .arguments import Encoding, FileName
-from .base import Query, Tool
+from .base import Query, Tool, tool_for
 from .context import Answer, Context
 
 _MOST_ECHOED = 40
@@ -45,7 +46,7 @@ class Run(Tool, frozen=True):
     def run(self, context: Context) -> int:
         ledger, name = context.ledger, "stdin" if self.script == "-" else self.script
         text = _piped(self.encoding) if self.script == "-" else read_text(Path(name), self.encoding)
-        queries = _Queries(ledger)
+        queries = _Queries(ledger, context.grammar)
         folder, ledger.folder = ledger.folder, Path(name).parent
         try:
             ran = ledger.run(
@@ -91,14 +92,12 @@ def _piped(encoding: str) -> Text:
 class _Queries:
     """Answers a script's reading verbs, and keeps the answers until the script has committed."""
 
-    def __init__(self, ledger: Ledger) -> None:
-        self._ledger = ledger
+    def __init__(self, ledger: Ledger, grammar: Grammar) -> None:
+        self._ledger, self._grammar = ledger, grammar
         self.answers: dict[int, tuple[int, Answer]] = {}  # by line, with the row before
 
     def __call__(self, number: int, phrase: Phrase, reader: Reader) -> bool:
-        from .catalog import tool_for
-
-        tool = tool_for(phrase)
+        tool = tool_for(phrase, self._grammar, reader.games)
         if tool is None:
             return False
         if not isinstance(tool, Query):

@@ -1,10 +1,9 @@
-"""The verb that opens the web table."""
+"""`serve`: open the web table."""
 
-from ..verbs.base import Tool
-from ..verbs.context import Context
+from .base import FrontEnd
 
 
-class Serve(Tool, frozen=True):
+class Serve(FrontEnd, frozen=True):
     """Open the table in a browser, with a link for the GM, for each player and for watching.
 
     It serves this computer alone, unless `--host 0.0.0.0` opens it to the room. `--port 0` takes
@@ -13,13 +12,7 @@ class Serve(Tool, frozen=True):
 
     usage = "serve"
     example = "serve --host 0.0.0.0"
-    job = "Start"
 
     host: str = "127.0.0.1"
     port: int = 8420
     url: str = ""
-
-    def run(self, context: Context) -> int:
-        from ..web.server import serve
-
-        return serve(context, self.host, self.port, self.url)

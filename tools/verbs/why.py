@@ -11,13 +11,13 @@ from ...ledger.notation.deferred_fields import Point
 from ...ledger.queries.reader import Reader
 from ...ledger.queries.why import explain
 from ...ledger.writes.checks import ValuePath
+from ...projections import why
 from ...projections.values import shown
-from ...projections.why import Cause, Why
 from .base import Review
 from .times import when_and_by
 
 
-class Explain(Review, frozen=True):
+class Why(Review, frozen=True):
     """List every entry that changed a value, with who, when, and before and after."""
 
     usage = "why PATH"
@@ -26,10 +26,10 @@ class Explain(Review, frozen=True):
     path: ValuePath
     at: Point = ""
 
-    def read(self, reader: Reader) -> Why:
+    def read(self, reader: Reader) -> why.Why:
         return explain(reader, self.path, reader.resolve(self.at))
 
-    def blocks(self, answer: Why) -> Iterator[Block]:
+    def blocks(self, answer: why.Why) -> Iterator[Block]:
         yield heading(f"{answer.path} is {shown(answer.value)}")
         for it in answer.causes:
             first = Line("text", it.text, label=f"#{it.number}")
@@ -41,7 +41,7 @@ class Explain(Review, frozen=True):
             yield Line("notice", ", ".join([*_place(it), when_and_by(it.time, it.by)]), below)
 
 
-def _place(cause: Cause) -> Iterator[str]:
+def _place(cause: why.Cause) -> Iterator[str]:
     if cause.session:
         yield f"session {cause.session}"
     if cause.scene:

@@ -7,10 +7,13 @@ from typing import Any
 import msgspec
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from jinja2.runtime import Macro
+from msgspec.structs import replace
 
 from ...domain.core.names import counted
+from ...domain.core.state import Story
 from ...ledger.notation.tokens import quote
 from ...ledger.queries.reader import Reader
+from ...projections.sheets import where
 from ...projections.values import Plain, shown
 from .served_campaign import Visit, stamp_of
 
@@ -42,6 +45,11 @@ def _shown(value: Plain | None) -> str:
     return shown(", ".join(map(str, value)) if isinstance(value, list) else value)
 
 
+def _where(story: Story) -> str:
+    """Without the scene's title, which the page shows as its heading."""
+    return where(replace(story, scene_title=""))
+
+
 def _once(macro: Macro, *arguments: object) -> str:
     """A macro's output, kept: from one entry or one visitor to the next, few cards differ."""
     key = macro.name, msgspec.json.encode(arguments)
@@ -61,7 +69,7 @@ _TEMPLATES = Environment(
     auto_reload=False,
 )
 _TEMPLATES.globals.update(wedges=wedges, once=_once)
-_TEMPLATES.filters |= {"shown": _shown, "counted": counted}
+_TEMPLATES.filters |= {"shown": _shown, "counted": counted, "where": _where}
 _TEMPLATES.filters["word"] = lambda text: quote(text, always=True)
 
 

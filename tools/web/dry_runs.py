@@ -6,13 +6,10 @@ from ...domain.core.errors import BadInput, LedgerError, Refusal
 from ...domain.core.state import State
 from ...domain.core.verbs import tag_of
 from ...domain.engine import decide
-from ...domain.registry import SHIPPED_GAMES
 from ...ledger.notation.tokens import tokenize
 from ...ledger.permissions import check
 from ...ledger.queries.reader import Reader
 from ...ledger.writes.dispatch import ledger_grammar
-
-_COMMANDS = {tag_of(verb): verb for verb in SHIPPED_GAMES.commands}
 
 
 class DryRuns:
@@ -21,11 +18,12 @@ class DryRuns:
     def __init__(self, reader: Reader) -> None:
         self.reader = reader
         self.access = reader.access
+        self.games = reader.games
         self.state = reader.state()
 
     def command(self, line: str) -> Command | None:
         """The game command that a line is, if the visitor may enter it. Raises if they may not."""
-        verb = ledger_grammar(self.reader.games).parse(tokenize(line), self.reader.scope()).verb
+        verb = ledger_grammar(self.games).parse(tokenize(line), self.reader.scope()).verb
         if not isinstance(verb, Command):
             return None
         check(self.access, verb, self.state)
@@ -53,7 +51,7 @@ class DryRuns:
         if not self.access.players:  # the GM's buttons are many, and parsing them is slow
             return True
         if form:
-            return self.access.may(_COMMANDS[form])
+            return self.access.may(next(it for it in self.games.commands if tag_of(it) == form))
         try:
             return bool(self.command(line))
         except (BadInput, Refusal):

@@ -14,7 +14,7 @@ from ...domain.core.field_types import CharacterField, ListOf, Named, Scope, spl
 from ...domain.core.names import matches, slug
 from ...domain.core.subjects import Character
 from ...domain.core.verbs import Field, game_of
-from ...domain.registry import SHIPPED_GAMES
+from ...domain.registry import Registry
 from ...ledger.notation.usages import Usage, usage_of
 from .dry_runs import DryRuns
 
@@ -44,12 +44,10 @@ def actor_of(form: Usage) -> Field | None:
     return next((field for field, _ in form_fields(form) if _is_who(field)), None)
 
 
-def _fits(form: Usage, character: Character) -> bool:
+def _fits(form: Usage, character: Character, games: Registry) -> bool:
     """Whether the form is the one that its words mean for this character."""
     game = game_of(form.verb)
-    own = (
-        usage_of(verb).name for verb in SHIPPED_GAMES.commands if game_of(verb) == character.game
-    )
+    own = (usage_of(verb).name for verb in games.commands if game_of(verb) == character.game)
     return game == character.game or (game == "core" and form.name not in own)
 
 
@@ -62,7 +60,11 @@ def choices_of(form: Usage, field: Field, scope: Scope, dry_runs: DryRuns) -> li
         name
         for name in choices
         if (name not in cast and not dry_runs.access.players)
-        or (name in cast and dry_runs.access.plays(cast[name]) and _fits(form, cast[name]))
+        or (
+            name in cast
+            and dry_runs.access.plays(cast[name])
+            and _fits(form, cast[name], dry_runs.games)
+        )
     ]
 
 

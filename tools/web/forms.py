@@ -1,6 +1,7 @@
 """A form for every verb, read off its declaration, and the list of those that are legal now."""
 
 from collections.abc import Container
+from functools import cache
 from itertools import groupby, islice, product
 from typing import NamedTuple
 
@@ -12,7 +13,7 @@ from ...domain.core.errors import BadInput, Refusal
 from ...domain.core.field_types import ListOf, Named, Number, Switch
 from ...domain.core.names import match
 from ...domain.core.verbs import Verb, game_of, help_of, tag_of
-from ...domain.registry import SHIPPED_GAMES
+from ...domain.registry import Registry
 from ...ledger.notation.tokens import quote, tokenize
 from ...ledger.notation.usages import Usage, usage_of
 from ...ledger.permissions import ENTER
@@ -32,7 +33,10 @@ def _id(verb: type[Verb]) -> str:
     return tag_of(verb) if issubclass(verb, Command) else usage_of(verb).name
 
 
-_VERBS = {_id(verb): verb for verb in [*SHIPPED_GAMES.commands, *HISTORY] if verb is not LoadRules}
+@cache
+def _verbs(games: Registry) -> dict[str, type[Verb]]:
+    """The verbs that have a form, by its id."""
+    return {_id(verb): verb for verb in [*games.commands, *HISTORY] if verb is not LoadRules}
 
 
 class Filled(Struct, frozen=True):
@@ -40,17 +44,18 @@ class Filled(Struct, frozen=True):
     values: Values = {}
     drawn: dict[str, Drawn] = {}
 
-    @property
-    def form(self) -> Usage:
-        if self.verb not in _VERBS:
+    def form(self, games: Registry) -> Usage:
+        if self.verb not in _verbs(games):
             raise BadInput(f'There is no form for "{self.verb[:80]}".')
-        return usage_of(_VERBS[self.verb])
+        return usage_of(_verbs(games)[self.verb])
 
 
-def compose(form: Usage, values: Values) -> str:
+def compose(form: Usage, values: Values, games: Registry) -> str:
     """The line that a filled form stands for."""
     given = {key: text.strip() for key, text in values.items() if text.strip()}
-    literal = form.switches | {s.word for v in _VERBS.values() for s in usage_of(v).slots[1:]}
+    literal = form.switches | {
+        s.word for v in _verbs(games).values() for s in usage_of(v).slots[1:]
+    }
     words = []
     for slot in form.slots:
         if not slot.field:
@@ -76,10 +81,11 @@ def compose(form: Usage, values: Values) -> str:
 
 def line_of(filled: Filled, dry_runs: DryRuns) -> str:
     """The line that records what a form shows, in the campaign as it now is."""
-    followed = follow(filled.form, filled.values, filled.drawn, dry_runs, redrawing=False)
+    form = filled.form(dry_runs.games)
+    followed = follow(form, filled.values, filled.drawn, dry_runs, redrawing=False)
     if followed.problem:
         raise BadInput(followed.problem)
-    return as_stored(compose(filled.form, followed.values), dry_runs)[0]
+    return as_stored(compose(form, followed.values, dry_runs.games), dry_runs)[0]
 
 
 class Input(NamedTuple):
@@ -121,12 +127,12 @@ def _inputs(
     return inputs
 
 
-def _sampled(form: Usage, inputs: list[Input], chosen: Values) -> str:
+def _sampled(form: Usage, inputs: list[Input], chosen: Values, games: Registry) -> str:
     """The line, with a stand-in for each thing that is needed and not yet typed."""
     values = {"story": "x"} if getattr(form.verb, "needs_story", False) else {}
     for each in inputs:
-        values[each.key] = each.value or each.stand_in * each.required
-    return compose(form, values | chosen)
+        values[each.key] = each.value or (each.stand_in if each.required else "")
+    return compose(form, values | chosen, games)
 
 
 def _refusal(form: Usage, inputs: list[Input], chosen: Values, dry_runs: DryRuns) -> Refusal | None:
@@ -135,12 +141,12 @@ def _refusal(form: Usage, inputs: list[Input], chosen: Values, dry_runs: DryRuns
     first = None
     for picks in islice(product(*(it.choices for it in free)), _MOST_TRIED):
         others = {it.key: pick for it, pick in zip(free, picks, strict=True)}
-        problem = dry_runs.problem(_sampled(form, inputs, chosen | others))
+        problem = dry_runs.problem(_sampled(form, inputs, chosen | others, dry_runs.games))
         # Some verbs need one of their options before the rules will say anything.
         for option in (it for it in inputs if not it.required and it.key not in chosen):
             if isinstance(problem, BadInput):
                 tried = chosen | others | {option.key: option.stand_in}
-                problem = dry_runs.problem(_sampled(form, inputs, tried))
+                problem = dry_runs.problem(_sampled(form, inputs, tried, dry_runs.games))
         if not isinstance(problem, Refusal):
             return None
         first = first or problem
@@ -160,7 +166,7 @@ def commands(visit: Visit, whose: Whose) -> str:
         number = match(whose.who, cast, "character") if whose.who else 0
         who = cast.get(number, "")
         legal, refused = [], []
-        for name, verb in _VERBS.items():
+        for name, verb in _verbs(reader.games).items():
             form, actor = usage_of(verb), actor_of(usage_of(verb))
             # A player's undo and redo depend on what is latest, so they have buttons and no form.
             allowed = visit.access.may(verb) and (issubclass(verb, Command) or visit.gm)
@@ -173,7 +179,12 @@ def commands(visit: Visit, whose: Whose) -> str:
             empty = any(it.required and it.type == "select" and not it.choices for it in inputs)
             if empty and (who or not actor or not actor.type.choices(reader.scope())):
                 continue
-            offer = {"id": name, "name": _title(form), "group": group_of(verb), "values": chosen}
+            offer = {
+                "id": name,
+                "name": _title(form),
+                "group": group_of(verb, reader.games),
+                "values": chosen,
+            }
             offer["help"] = help_of(verb).partition("\n\n")[0]
             if issubclass(verb, Command):
                 if refusal := None if empty else _refusal(form, inputs, chosen, dry_runs):
@@ -181,9 +192,8 @@ def commands(visit: Visit, whose: Whose) -> str:
                 if refusal or not verb.offered(state):
                     continue
             legal.append(offer)
-    legal.sort(
-        key=lambda offer: offer["group"] not in [it.game.title for it in SHIPPED_GAMES.values()]
-    )
+    titles = {it.game.title for it in reader.games.values()}
+    legal.sort(key=lambda offer: offer["group"] not in titles)
     groups = [(group, list(offers)) for group, offers in groupby(legal, lambda it: it["group"])]
     return draw("commands.html", who=who, number=number, groups=groups, refused=refused)
 
@@ -195,7 +205,7 @@ def _title(form: Usage) -> str:
 def form(visit: Visit, filled: Filled) -> str:
     """A form as it is filled so far, with what entering it would do."""
     visit.check(ENTER)
-    it = filled.form
+    it = filled.form(visit.ledger.games)
     visit.check(it.verb)
     with visit.ledger.reading() as reader:
         dry_runs = DryRuns(reader)
@@ -243,7 +253,7 @@ def form(visit: Visit, filled: Filled) -> str:
 def _verdict(form: Usage, values: Values, dry_runs: DryRuns) -> tuple[str, str, list[str]]:
     """The form's line, the rules' objection to it, and notes. None while it is half filled."""
     try:
-        line, notes = as_stored(compose(form, values), dry_runs)
+        line, notes = as_stored(compose(form, values, dry_runs.games), dry_runs)
     except BadInput:
         return "", "", []
     except Refusal as refusal:

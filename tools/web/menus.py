@@ -3,10 +3,10 @@
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
+from ...domain.core.ruleset import enabled_rulesets, ruleset_of
 from ...domain.core.state import State
 from ...domain.core.subjects import Character
 from ...domain.core.values import Shortcut
-from ...domain.registry import SHIPPED_GAMES
 from ...ledger.notation.tokens import quote
 from .dry_runs import DryRuns
 
@@ -33,11 +33,13 @@ def _menus(shortcuts: Iterable[Shortcut], dry_runs: DryRuns, who: str = "") -> l
 
 def _own_shortcuts(state: State, character: Character) -> Iterator[Shortcut]:
     if character.game:
-        yield from SHIPPED_GAMES[character.game].shortcuts(state, character)
+        yield from ruleset_of(state, character.game).shortcuts(state, character)
     for meter in character.meters.values():
         for step in (-1, 1):
             line = f"meter change {{who}} {quote(meter.name, always=True)} {step:+}"
-            yield Shortcut(f"{meter.name} {step:+}", line, "Meters" * bool(character.game))
+            yield Shortcut(
+                f"{meter.name} {step:+}", line, "Meters" if character.game else "", step=True
+            )
     for dice in _DICE:
         yield Shortcut(dice, f"roll {{who}} {dice}", "Roll")
 
@@ -52,7 +54,7 @@ def character_menus(dry_runs: DryRuns, character: Character) -> list[Menu]:
 def table_menus(dry_runs: DryRuns) -> list[Menu]:
     state = dry_runs.state
     shortcuts = [
-        each for game in state.rules for each in SHIPPED_GAMES[game].shortcuts(state, None)
+        each for ruleset in enabled_rulesets(state) for each in ruleset.shortcuts(state, None)
     ]
     if not dry_runs.access.players:
         shortcuts += [Shortcut(dice, f"roll {dice}", "Roll") for dice in _DICE]

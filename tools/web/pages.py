@@ -2,12 +2,10 @@
 
 from collections import deque
 from itertools import islice
-from typing import Annotated, Any
+from typing import Annotated
 
 from msgspec import Meta, Struct
 
-from ...domain.core.state import State
-from ...domain.registry import SHIPPED_GAMES
 from ...ledger.permissions import SEE_SECRETS
 from ...ledger.queries import operations
 from ...ledger.queries.branches import branches as list_branches
@@ -16,7 +14,6 @@ from ...ledger.queries.reader import LATEST, Reader
 from ...ledger.queries.show import show
 from ...ledger.queries.why import explain
 from ...ledger.writes.corrections import Amend
-from ...projections.cycles import cycles
 from ...projections.narration import narrate
 from ...projections.selection import Selection
 from ...projections.sheets import status
@@ -28,10 +25,6 @@ from .served_campaign import Visit
 
 _AHEAD = 2  # entries listed after the point that is looked at
 MOST = 200  # rows in any one list
-
-
-def _board(state: State, title: str) -> dict[str, Any]:
-    return {"status": status(state, title), "cycles": {it.name: it for it in cycles(state)}}
 
 
 def table(visit: Visit) -> str:
@@ -48,11 +41,11 @@ def _table(visit: Visit, reader: Reader) -> str:
         "table.html",
         visit,
         reader,
-        **kept(reader, "board", lambda: _board(state, reader.title)),
+        status=kept(reader, "board", lambda: status(state, reader.title, cards=True)),
         entries=entries,
         menus={it.name: character_menus(dry_runs, it) for it in state.active()},
         table_menus=[] if visit.watching else table_menus(dry_runs),
-        games={name: (it.game.title, name in state.rules) for name, it in SHIPPED_GAMES.items()},
+        games={name: (it.game.title, name in state.rules) for name, it in reader.games.items()},
         may_undo=visit.ledger.offers_undo(reader),
         may_redo=visit.ledger.offers_redo(reader),
     )
@@ -81,7 +74,7 @@ def history(visit: Visit, moment: Moment) -> str:
             "history.html",
             visit,
             reader,
-            **_board(line.state(end), reader.title),
+            status=status(line.state(end), reader.title, cards=True),
             line=branch,
             prefix=f"{branch}@" * (branch != reader.branch),
             steps=[(step.length, narrate(step)) for step in reversed(listed)],

@@ -8,7 +8,6 @@ from ...domain.core.errors import LedgerError, Refusal
 from ...domain.core.names import slug
 from ...domain.core.state import State
 from ...domain.core.subjects import Character
-from ...domain.registry import SHIPPED_GAMES
 from ...ledger.notation.tokens import Phrase, Word, quote, tokenize, untokenize
 from ...projections.sheets import sheet
 from ...projections.values import all_values, shown, value_at
@@ -44,7 +43,7 @@ def sheet_fields(values: dict[str, str], dry_runs: DryRuns) -> list[tuple[str, l
     state, character = _subject(values, dry_runs)
     if not character or not character.game:
         return [("", [])]
-    ruleset, prefix = SHIPPED_GAMES[character.game], slug(character.name) + "."
+    ruleset, prefix = dry_runs.games[character.game], slug(character.name) + "."
     left = dict.fromkeys(ruleset.field_names(ruleset.game.rules(state)))
     now = all_values(state)
 

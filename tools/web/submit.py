@@ -1,6 +1,7 @@
 """What a page sends: a button's line, a form, or the command bar's text."""
 
 from contextlib import suppress
+from functools import cache
 
 from msgspec import Struct
 from starlette.responses import HTMLResponse, JSONResponse, Response
@@ -8,6 +9,7 @@ from starlette.responses import HTMLResponse, JSONResponse, Response
 from ...domain.core.errors import BadInput, Refusal
 from ...domain.core.state import State
 from ...domain.core.verbs import Verb
+from ...domain.registry import Registry
 from ...ledger.notation.completion import complete, forms_meant
 from ...ledger.notation.grammar import Grammar
 from ...ledger.notation.tokens import Phrase, Word, quote, tokenize, untokenize
@@ -16,8 +18,8 @@ from ...ledger.queries.reader import Reader
 from ...ledger.writes.corrections import Conflicts, Correction
 from ...ledger.writes.undo import Redo, Undo
 from ...projections.prose import preview_lines
-from ..verbs.base import Query, Tool
-from ..verbs.catalog import GRAMMAR, tool_for
+from ..verbs.base import Query, Tool, tool_for
+from ..verbs.catalog import grammar_for
 from .answers import answer
 from .api import RequestId
 from .drawing import draw
@@ -27,7 +29,13 @@ from .refused_requests import refused_for_good
 from .served_campaign import Visit, stamp_of
 
 _MOST_OFFERED = 60
-_BAR = Grammar(it for it in GRAMMAR.verbs if issubclass(it, Query) or not issubclass(it, Tool))
+
+
+@cache
+def _bar_grammar(games: Registry) -> Grammar:
+    """The verbs that the command bar offers."""
+    verbs = grammar_for(games).verbs
+    return Grammar(it for it in verbs if issubclass(it, Query) or not issubclass(it, Tool))
 
 
 class Subject(Struct, frozen=True):
@@ -51,8 +59,10 @@ class Sent(Struct, frozen=True):
 
 
 def enter(visit: Visit, sent: Sent) -> str | Response:
+    games = visit.ledger.games
+    grammar = grammar_for(games)
     try:
-        if not sent.form and (tool := tool_for(tokenize(sent.line))):
+        if not sent.form and (tool := tool_for(tokenize(sent.line), grammar, games)):
             return answer(visit, tool, sent.line)
         visit.check(ENTER)
         request = visit.link.request(sent.request_id)
@@ -61,7 +71,7 @@ def enter(visit: Visit, sent: Sent) -> str | Response:
             if (sent.form or sent.subject) and (receipt := visit.ledger.recorded(request)):
                 return draw("receipt.html", receipt=receipt)
             line = _line(sent, DryRuns(reader))
-            verb = GRAMMAR.forms(tokenize(line))[0].verb
+            verb = grammar.forms(tokenize(line))[0].verb
             if sent.confirmed or not issubclass(verb, Correction):
                 seen = _seen(visit, reader, sent, verb) or "unknown"
                 with suppress(Conflicts):
@@ -141,8 +151,9 @@ class Typed(Struct, frozen=True):
 def completions(visit: Visit, typed: Typed) -> Response:
     visit.check(ENTER)
     with visit.ledger.reading() as reader:
-        found = complete(_BAR, typed.line, reader.scope(), visit.access.may)
-        forms = forms_meant(_BAR, typed.line, reader.scope(), visit.access.may)
+        grammar = _bar_grammar(reader.games)
+        found = complete(grammar, typed.line, reader.scope(), visit.access.may)
+        forms = forms_meant(grammar, typed.line, reader.scope(), visit.access.may)
     words = [
         {"text": it.text, "start": it.start, "finished": it.finished}
         for it in found[:_MOST_OFFERED]

@@ -15,6 +15,7 @@ from . import (
     spells,
     turns,
 )
+from .reports import ShowOdds
 from .ruleset import GenesysRuleset
 
 COMMANDS = (
@@ -91,4 +92,4 @@ EVENTS = (
     turns.ManeuverMade,
 )
 
-RULESET = GenesysRuleset(COMMANDS, EVENTS)
+RULESET = GenesysRuleset(COMMANDS, EVENTS, [ShowOdds])

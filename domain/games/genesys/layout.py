@@ -68,7 +68,11 @@ def _condition(character: Character, sheet: Sheet, rules: Rules) -> Iterator[Sta
     if sheet.crits:
         totals = (each.total for each in sheet.crits)
         crits = (f"{total} ({rules.criticals.severity(total).title()})" for total in totals)
-        yield Stat(section, "Criticals", ", ".join(crits), ("crits",), glance=True)
+        text, note = ", ".join(crits), ""
+        if len(sheet.crits) == 1:
+            only = sheet.crits[0].total
+            text, note = str(only), rules.criticals.severity(only).title()
+        yield Stat(section, "Criticals", text, ("crits",), glance=True, note=note)
     if sheet.incapacitated:
         word = "dead" if sheet.dead else "incapacitated"
         yield Stat(section, "State", word, (word,), glance=True)
@@ -120,8 +124,8 @@ def table_stats(state: State) -> Iterator[Stat]:
         yield Stat("Initiative", f"Round {table.round}", order, ("initiative",), glance=True)
     if table.up is not None:
         spent = "action spent" if table.acted else "action free"
-        text = f"{names(table.up)} ({spent}, {counted(table.maneuvers, 'maneuver')} made)"
-        yield Stat("Initiative", "Turn", text, ("turn",), glance=True)
+        note = f"{spent}, {counted(table.maneuvers, 'maneuver')} made"
+        yield Stat("Initiative", "Turn", names(table.up), ("turn",), glance=True, note=note)
     # Only cards already drawn: the GM's screen is often in view of the table.
     if known := [f"{number} {table.cards[number].name}".strip() for number in table.drawn]:
         yield Stat("Sooth Deck", "Sooth cards seen", ", ".join(known), ("sooth", "known"))

@@ -6,21 +6,13 @@ from typing import Annotated
 
 from msgspec import Struct
 
-from ...domain.core.blocks import (
-    Block,
-    Table,
-    heading,
-    paragraph,
-)
-from ...domain.core.errors import LedgerError
-from ...domain.core.field_types import ParsedText
-from ...domain.core.state import State
-from ...domain.games.genesys.dice import read_pool, spelled
-from ...domain.games.genesys.odds import odds
-from ...domain.games.genesys.state import GAME
-from ...ledger.queries.reader import Reader
-from .base import Query
-from .context import Context
+from ...core.blocks import Block, Table, heading, paragraph
+from ...core.field_types import ParsedText
+from ...core.reports import Report
+from ...core.state import State
+from .dice import read_pool, spelled
+from .odds import odds
+from .state import GAME
 
 _LABELS = {
     "success": "Success",
@@ -47,7 +39,7 @@ def _percent(chance: Fraction) -> str:
     return text.rjust(6)
 
 
-class ShowOdds(Query, frozen=True):
+class ShowOdds(Report, frozen=True):
     """Give the exact odds of a Genesys pool, on one roll and with washes rolled again.
 
     A pool is a letter a die, 30 at most: y proficiency, g ability, b boost, r challenge,
@@ -57,22 +49,11 @@ class ShowOdds(Query, frozen=True):
 
     usage = "odds POOL"
     example = "odds yggpp"
-    job = "Look"
+    needs_campaign = False
 
     pool: Annotated[str, ParsedText(read_pool)]
 
-    def run(self, context: Context) -> int:
-        if not (context.opened or context.named):
-            try:
-                _ = context.location
-            except LedgerError:  # none in this folder, or several
-                return context.give(self.laid_out(self._answer(State())))
-        return super().run(context)
-
-    def read(self, reader: Reader) -> PoolOdds:
-        return self._answer(reader.state())
-
-    def _answer(self, state: State) -> PoolOdds:
+    def read(self, state: State) -> PoolOdds:
         found = odds(self.pool, triumph_stands=GAME.rules_or_default(state).washes.triumph_stands)
         one_roll = found.one_roll._asdict() | {"wash": found.wash}
         return PoolOdds(found.pool, one_roll, found.with_washes._asdict(), found.unresolved)

@@ -109,8 +109,8 @@ class GenesysRuleset(Ruleset[Rules, Table, Sheet]):
         yield Shortcut("Wound", "wound {who} 1")
         yield Shortcut("Heal", "heal {who} 1")
         if sheet.has_strain:
-            yield Shortcut("Strain +1", "strain {who} +1")
-            yield Shortcut("Strain -1", "strain {who} -1")
+            yield Shortcut("Strain +1", "strain {who} +1", step=True)
+            yield Shortcut("Strain -1", "strain {who} -1", step=True)
         yield Shortcut("Check…", "", form="genesys.check")
         for damage in range(3, 16):
             yield Shortcut(f"{damage} damage", f"hit {{who}} {damage}", "Hit")

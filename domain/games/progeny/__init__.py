@@ -18,6 +18,7 @@ from . import (
     wounds,
     written,
 )
+from .reports import Cycles
 from .ruleset import ProgenyRuleset
 
 COMMANDS = (
@@ -102,4 +103,4 @@ EVENTS = (
     written.GearWritten,
 )
 
-RULESET = ProgenyRuleset(COMMANDS, EVENTS)
+RULESET = ProgenyRuleset(COMMANDS, EVENTS, [Cycles])

@@ -77,18 +77,18 @@ def _capacities(sheet: Sheet, rules: Rules) -> Iterator[Stat]:
         if not (rule.primary or key in sheet.capacities):
             continue
         capacity = sheet.capacity(key)
-        notes = [f"min {capacity.min}"] if capacity.min else []
+        note = f"min {capacity.min}" if capacity.min else ""
         if capacity.at_minimum and capacity.max:
-            notes = [rule.condition or "at minimum"]
-        text = f"{capacity.score}/{capacity.max}" + "".join(f" ({note})" for note in notes)
+            note = rule.condition or "at minimum"
+        text = f"{capacity.score}/{capacity.max}"
         gauge = (capacity.score, capacity.max) if capacity.max else None
         name = title(rules.capacities, key)
-        yield Stat("Capacities", name, text, (Name(key),), gauge, glance=rule.primary)
+        yield Stat("Capacities", name, text, (Name(key),), gauge, glance=rule.primary, note=note)
 
 
 def _growth(sheet: Sheet, rules: Rules) -> Iterator[Stat]:
     cycle = current_cycle(sheet, rules)
-    yield Stat("Cycle", "Number", str(cycle.number), ("cycle", "number"))
+    yield Stat("Cycle", "Number", str(cycle.number), ("cycle", "number"), in_heading=True)
     for label, part, taken, size in (
         ("Talents", "talents", cycle.talents, rules.cycle.talents),
         ("Capacity", "capacity", cycle.capacity, rules.cycle.capacity),

@@ -1,18 +1,20 @@
-"""Where each Progeny character stands in their breakthrough cycle, and what they may claim."""
+"""`cycles`: where each character stands in their breakthrough cycle, and what they may claim."""
 
 from collections.abc import Iterator
 
 from msgspec import Struct
 
-from ..domain.core.names import listed
-from ..domain.core.state import State
-from ..domain.core.subjects import Character
-from ..domain.games.progeny.breakthroughs import claims_this_scene
-from ..domain.games.progeny.cycle import current_cycle
-from ..domain.games.progeny.rules import Rules, title
-from ..domain.games.progeny.standard_talents import open_to_expertise
-from ..domain.games.progeny.state import GAME, Sheet
-from ..domain.games.progeny.talents import describe
+from ...core.blocks import Block, Table, paragraph, segments
+from ...core.names import listed
+from ...core.reports import Report
+from ...core.state import State
+from ...core.subjects import Character
+from .breakthroughs import claims_this_scene
+from .cycle import current_cycle
+from .rules import Rules, title
+from .standard_talents import open_to_expertise
+from .state import GAME, Sheet
+from .talents import describe
 
 
 class Cycle(Struct, frozen=True):
@@ -25,6 +27,38 @@ class Cycle(Struct, frozen=True):
     claimed_this_scene: bool
     may_claim: tuple[str, ...]  # at the next breakthrough, in this scene or a later one
     owed: tuple[str, ...]
+
+
+class Cycles(Report, frozen=True):
+    """Show each Progeny character's breakthrough cycle, and what they may still claim."""
+
+    usage = "cycles"
+    example = "cycles"
+
+    def read(self, state: State) -> list[Cycle]:
+        return cycles(state)
+
+    def blocks(self, answer: list[Cycle]) -> Iterator[Block]:
+        if not answer:
+            yield paragraph(
+                "No player has a Progeny character, so there are no breakthrough cycles."
+            )
+            return
+        yield Table(
+            ["", "Cycle", "Talents", "Capacity", "May still claim"], [_row(it) for it in answer]
+        )
+
+
+def _row(it: Cycle) -> tuple[str, ...]:
+    claims = ["(has claimed in this scene)"] if it.claimed_this_scene else []
+    claims += [*it.may_claim, *(f"owed: {each}" for each in it.owed)]
+    return (
+        it.name,
+        str(it.number),
+        f"{it.talents}/{it.talents_max} {segments(it.talents, it.talents_max)}",
+        f"{it.capacity}/{it.capacity_max} {segments(it.capacity, it.capacity_max)}",
+        "\n".join(claims),
+    )
 
 
 def cycles(state: State) -> list[Cycle]:

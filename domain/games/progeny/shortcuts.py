@@ -23,7 +23,7 @@ def for_character(state: State, character: Character) -> Iterator[Shortcut]:
         for step in (-1, 1):
             line = f'capacity {{who}} "{_typed(name)}" {step:+}'
             moves = capacity.clamped(capacity.score + step) != capacity.score
-            yield Shortcut(f"{name} {step:+}", line, "Capacity", ready=moves)
+            yield Shortcut(f"{name} {step:+}", line, "Capacity", ready=moves, step=True)
     if sheet.segments is None:
         return
     # The other cutscenes need more words than a tap can give.

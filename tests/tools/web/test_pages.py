@@ -11,9 +11,9 @@ from campaign_ledger.ledger.notation.tokens import tokenize
 from campaign_ledger.ledger.notation.usages import usage_of
 from campaign_ledger.ledger.writes.dispatch import ledger_grammar
 from campaign_ledger.tools.verbs.base import Query
-from campaign_ledger.tools.verbs.catalog import TOOLS
 from campaign_ledger.tools.web.forms import compose
 from campaign_ledger.tools.web.sheet_fields import FIELD
+from tests.catalog import TOOLS
 from tests.tools.web.conftest import MARKER, STAGE
 
 STAGES = Path(__file__).parents[2] / "stages"
@@ -62,7 +62,9 @@ def test_a_form_can_say_every_command_of_a_game(table, game):
                 elif value != field.default:
                     values[field.key] = field.type.format(value, scope)
             assert (
-                ledger_grammar(SHIPPED_GAMES).parse(tokenize(compose(form, values)), scope).verb
+                ledger_grammar(SHIPPED_GAMES)
+                .parse(tokenize(compose(form, values, SHIPPED_GAMES)), scope)
+                .verb
                 == command
             )
 

@@ -9,7 +9,7 @@ from ....domain.core import limits
 from ....domain.core.errors import BadInput, Refusal
 from ....domain.core.field_types import new_name, one_line, yes_no
 from ....domain.core.names import counted, fold, match, suggestion
-from ....domain.registry import SHIPPED_GAMES
+from ....domain.core.ruleset import ruleset_of
 from ..context import Intake, line, story
 from ..spreadsheets import Dated, Uncalculated
 from .columns import PAIR, field_for, fields_of, meter_for, path_for, plain_number
@@ -60,27 +60,27 @@ def enter(intake: Intake, sheet: Sheet) -> None:
     intake.finish(file, "party", counted(len(rows), "character"))
 
 
-def _game(text: str) -> str:
-    return match(text, {game: game for game in (*SHIPPED_GAMES, NO_GAME)}, "game")
+def _game(intake: Intake, text: str) -> str:
+    return match(text, {game: game for game in (*intake.batch.state.games, NO_GAME)}, "game")
 
 
 def _usual_game(intake: Intake, file: str, rows: list[Row]) -> str:
     """The game of a row that names none: the one asked for, the campaign's, or the columns'."""
     state = intake.batch.state
     if intake.choices.rules:
-        return _game(intake.choices.rules)
+        return _game(intake, intake.choices.rules)
     headings = {heading for row in rows if "rules" not in row.own for heading in row.cells}
     fits = {
         game: sum(bool(field_for(heading, fields)) for heading in headings)
-        for game in state.rules or SHIPPED_GAMES
+        for game in state.rules or state.games
         for fields in [fields_of(game, state)]
     }
     best, *others = sorted(fits, key=lambda game: -fits[game])
     if state.rules:
         return best
-    if fits[best] <= max(1, len(headings) // 2, fits[others[0]]):
+    if fits[best] <= max(1, len(headings) // 2, *(fits[game] for game in others)):
         return NO_GAME
-    title = SHIPPED_GAMES[best].game.title
+    title = ruleset_of(state, best).game.title
     intake.remark(
         file, 0, f"The columns are {title}'s, so it is enabled. For another: --rules GAME"
     )
@@ -92,7 +92,7 @@ def _add(intake: Intake, row: Row, usual: str, meter_of: Callable[[str], str]) -
     for heading, cell in (row.own | row.cells).items():
         if isinstance(cell, Uncalculated):
             raise BadInput(f"{heading} is a formula with no value. Open the file and save it.")
-    game = _game(row.own["rules"]) if "rules" in row.own else usual
+    game = _game(intake, row.own["rules"]) if "rules" in row.own else usual
     if game != NO_GAME:
         intake.enable(game)
     known = fields_of(game, intake.batch.state)
@@ -151,7 +151,8 @@ def _enter(intake: Intake, command: AddCharacter, bare: dict[str, str]) -> Itera
         causes = (text for field, text in readings.items() if field in str(refusal))
         raise Refusal(refusal.rule, " ".join([str(refusal), *causes])) from None
     if bare:
-        state, ruleset = intake.batch.state, SHIPPED_GAMES[command.rules]
+        state = intake.batch.state
+        ruleset = ruleset_of(state, command.rules)
         added = state.character(intake.batch.entries[-1].number)
         values = ruleset.sheet_values(added, added.sheet, ruleset.game.rules(state))
         if reached := [

@@ -7,8 +7,8 @@ from unicodedata import normalize
 
 from ....domain.common.characters import NO_GAME
 from ....domain.core.names import fold, slug
+from ....domain.core.ruleset import ruleset_of
 from ....domain.core.state import State
-from ....domain.registry import SHIPPED_GAMES
 from ..context import letters
 
 # The columns that mean the same in every game, by the letters of their headings.
@@ -37,7 +37,7 @@ def own_column(heading: str) -> str:
 def fields_of(game: str, state: State) -> dict[str, str]:
     if game == NO_GAME:
         return {}
-    ruleset = SHIPPED_GAMES[game]
+    ruleset = ruleset_of(state, game)
     return {
         letters(field): field for field in ruleset.field_names(ruleset.game.rules_or_default(state))
     }

@@ -9,8 +9,7 @@ from typing import NamedTuple
 from ....domain.core import limits
 from ....domain.core.errors import BadInput
 from ....domain.core.names import fold, listed, slug
-from ....domain.core.state import State
-from ....domain.registry import SHIPPED_GAMES
+from ....domain.registry import Registry
 from ....ledger.files.text import check_size, decode, read_bytes
 from ..context import Remark, digest, letters, line
 from ..files import ZIP
@@ -39,7 +38,7 @@ class Sheet(NamedTuple):
     remarks: list[Remark]
 
 
-def read(path: Path, encoding: str) -> Sheet:
+def read(path: Path, encoding: str, games: Registry) -> Sheet:
     every, notes = _grids(path, encoding)
     headed = [(grid, start) for grid in every if (start := _header_of(grid)) is not None]
     if not headed:
@@ -58,7 +57,7 @@ def read(path: Path, encoding: str) -> Sheet:
         passed = f"Read the worksheet {grid.title}, and passed over {listed(others)}."
         sheet.remarks.append(Remark(str(path), 0, passed))
     rows = grid.rows[start:]
-    if _is_sideways(rows):
+    if _is_sideways(rows, games):
         rows = _turned(sheet, grid, start)
     sheet.rows.extend(_rows(sheet, rows))
     if not sheet.rows:
@@ -105,7 +104,7 @@ def _corner(headings: list[str]) -> int:
     return [own_column(heading) for heading in headings].index("name")
 
 
-def _is_sideways(rows: list[tuple[int, list[str]]]) -> bool:
+def _is_sideways(rows: list[tuple[int, list[str]]], games: Registry) -> bool:
     """Whether the fields run down from the cell "name", and the characters across from it."""
     (_, top), *body = rows
     corner = _corner(top)
@@ -115,8 +114,8 @@ def _is_sideways(rows: list[tuple[int, list[str]]]) -> bool:
     if not (across and down):
         return False
     fields = {word: word for word in COMMON}
-    for game in SHIPPED_GAMES:
-        fields |= fields_of(game, State())
+    for game in games:
+        fields |= fields_of(game, games.empty_state())
     headings, labels = (
         sum(bool(own_column(cell) or field_for(cell, fields)) for cell in cells)
         for cells in (across, down)

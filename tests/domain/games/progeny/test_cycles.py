@@ -1,4 +1,4 @@
-from campaign_ledger.projections.cycles import Cycle, cycles
+from campaign_ledger.domain.games.progeny.reports import Cycle, cycles
 
 
 def test_a_campaign_without_progeny_has_no_cycles(table):
