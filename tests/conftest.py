@@ -106,10 +106,10 @@ def campaign(tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
     monkeypatch.delenv("CAMPAIGN", raising=False)
 
-    def command(line, stdin=""):
+    def command(line, stdin="", games=SHIPPED_GAMES):
         monkeypatch.setattr("sys.stdin", io.TextIOWrapper(io.BytesIO(stdin.encode())))
         capsys.readouterr()
-        status = run(shlex.split(line) if isinstance(line, str) else line)
+        status = run(shlex.split(line) if isinstance(line, str) else line, games)
         return Answer(status, *capsys.readouterr())
 
     return command

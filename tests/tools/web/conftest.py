@@ -10,6 +10,7 @@ from pathlib import Path
 import httpx
 import pytest
 
+from campaign_ledger.domain.registry import SHIPPED_GAMES
 from campaign_ledger.ledger import Ledger
 from campaign_ledger.tools.web import links
 from campaign_ledger.tools.web.addresses import address_of, listen
@@ -110,12 +111,15 @@ def events(client, headers):
 
 
 @contextmanager
-def serving(location, url=""):
-    with Ledger.open(location) as ledger, listen("127.0.0.1", 0) as listener:
+def serving(location, url="", games=SHIPPED_GAMES):
+    with Ledger.open(location, games=games) as ledger, listen("127.0.0.1", 0) as listener:
         ledger.roller = seeded_roller()
         port = listener.getsockname()[1]
         campaign = ServedCampaign(ledger, str(location), address_of("127.0.0.1", port, url))
-        with client_of(f"http://127.0.0.1:{port}") as client, Ledger.open(location) as terminal:
+        with (
+            client_of(f"http://127.0.0.1:{port}") as client,
+            Ledger.open(location, games=games) as terminal,
+        ):
             served = Served(campaign, client, terminal)
             server = Server(campaign, served.reported.append)
             served.pulse = server.app.state.pulse
