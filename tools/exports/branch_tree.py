@@ -56,7 +56,8 @@ def _starts(entry: Entry) -> Iterator[tuple[str, str]]:
     for event in entry.events:
         if isinstance(event, SessionStarted | SceneStarted):
             kind = "Session" if isinstance(event, SessionStarted) else "Scene"
-            yield kind, f"{kind} {event.number}" + f" · {event.title}" * bool(event.title)
+            name = f"{kind} {event.number}"
+            yield kind, f"{name} · {event.title}" if event.title else name
 
 
 def _stops(reader: Reader, limb: Limb) -> list[Stop]:

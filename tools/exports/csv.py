@@ -66,5 +66,5 @@ def write(reader: Reader, filters: Filters) -> Iterator[str]:
     for step in edition.timeline.steps():
         buffer.seek(0)
         buffer.truncate()
-        sheet.writerows([*map(_cell, row), *[""] * len(warning)] for row in _rows(step))
+        sheet.writerows([*map(_cell, row), *("" for _ in warning)] for row in _rows(step))
         yield buffer.getvalue()

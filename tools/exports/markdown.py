@@ -27,7 +27,7 @@ def quoted(story: str, indent: str = "") -> str:
 
 def item(told: Narration) -> str:
     """An entry as an item of a list."""
-    number, secret = f"**#{told.number}**", " **(secret)**" * told.secret
+    number, secret = f"**#{told.number}**", " **(secret)**" if told.secret else ""
     if told.only_story():
         return f"- > {number}{secret}{quoted(told.story, '  ').removeprefix('  >')}"
     lines = [f"- {number} {escaped(told.text)}{secret}"]

@@ -66,8 +66,11 @@ def write(reader: Reader, filters: Filters) -> Iterator[str]:
     while first and (room := room - size(parts[first - 1])) >= 0:
         first -= 1
     warning = edition.warning()
-    title = [BRIEF_WARNING] * bool(warning) + [escaped(edition.title)]
+    title = [BRIEF_WARNING] if warning else []
+    title.append(escaped(edition.title))
     if first:
         title.append(f"without the first {counted(first, 'session')}, for lack of room")
-    yield f"%% {warning}\n" * bool(warning) + f"timeline\n  title {' · '.join(title)}\n"
+    if warning:
+        yield f"%% {warning}\n"
+    yield f"timeline\n  title {' · '.join(title)}\n"
     yield from parts[first:]

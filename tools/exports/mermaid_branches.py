@@ -33,7 +33,7 @@ def _commands(tree: list[Limb], *, labels: bool) -> Iterator[str]:
                 name += " "
             ids.add(name)
             tagged = stop is stops[-1] and len(tree) > 1 and limb.info.published
-            yield f'commit id: "{name}"' + ' tag: "players see this"' * tagged
+            yield f'commit id: "{name}"' + (' tag: "players see this"' if tagged else "")
             for shoot in _shoots(limb, stop):
                 yield f"branch {_named(shoot)} order: {order[shoot.info.name]}"
                 yield f"checkout {_named(limb)}"
@@ -47,7 +47,7 @@ def write(reader: Reader, filters: Filters) -> Iterator[str]:
     refuse_filters(filters, "mermaid-branches draws whole branches")
     tree = limbs(reader)
     secret = len(tree) > 1 or bool(ExportSource(reader, EVERYTHING).warning())
-    title = " · ".join([BRIEF_WARNING] * secret + [reader.title])
+    title = f"{BRIEF_WARNING} · {reader.title}" if secret else reader.title
     config: dict[str, object] = {"titleTopMargin": 50}  # clear of the first branch's tag
     if tree[0].info.name != MAIN:  # the players' one branch, which no command then names
         config["mainBranchName"] = tree[0].info.name

@@ -94,13 +94,13 @@ class _Vault:
             for word, other in (("Before", index - 1), ("Next", index + 1))
             if 0 <= other < len(self.sessions)
         ]
-        links = "  \n".join([f"With {', '.join(cast)}"] * bool(cast) + near)
+        links = "  \n".join([f"With {', '.join(cast)}", *near] if cast else near)
         top = _top(self._base("session") | properties, self.warning, session.heading)
-        return top + f"\n{links}\n" * bool(links)
+        return f"{top}\n{links}\n" if links else top
 
     def character(self, it: Character, sessions: list[Session]) -> str:
         properties = {"player": it.player, "rules": it.game, "npc": it.npc, "retired": it.retired}
-        aliases = {"aliases": [it.name] * (it.name != self.characters[it.id])}
+        aliases = {"aliases": [] if it.name == self.characters[it.id] else [it.name]}
         text = _top(self._base("character") | aliases | properties, self.warning, it.name)
         for section, lines in groupby(sheet(self.timeline.last, it.id).lines, lambda x: x.section):
             said = (f"**{escaped(line.label)}** {escaped(line.text)}".strip() for line in lines)

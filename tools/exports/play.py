@@ -80,8 +80,11 @@ def _for_players(edition: ExportSource) -> Iterator[tuple[Step, str]]:
 def write(reader: Reader, filters: Filters) -> Iterator[str]:
     edition = ExportSource(reader, filters)
     top = [edition.warning(), f"{edition.title}: {edition.extent}", f"Seal: {reader.seal}"]
-    top += [_EXTRACT if edition.filtered else _WHOLE, *_LACKS * reader.players]
+    top.append(_EXTRACT if edition.filtered else _WHOLE)
+    if reader.players:
+        top += _LACKS
     yield "".join(f"# {line}\n" for line in top if line) + "\n"
     for step, text in _for_players(edition) if reader.players else _for_the_gm(edition):
         old, new = step.before.story, step.after.story
-        yield "\n" * ((old.session, old.scene) != (new.session, new.scene)) + text + "\n"
+        same_scene = (old.session, old.scene) == (new.session, new.scene)
+        yield f"{text}\n" if same_scene else f"\n{text}\n"

@@ -28,8 +28,10 @@ def _last_session(reader: Reader) -> str:
 
 def _moment_line(moment: Moment) -> str:
     story = f"*{escaped(moment.story)}*" if moment.story else ""
-    lead = escaped(moment.text) or f"{escaped(moment.about)}:" * bool(moment.about)
-    return " ".join(filter(None, ["-", lead, story, "**(secret)**" * moment.secret])) + "\n"
+    lead = escaped(moment.text) or (f"{escaped(moment.about)}:" if moment.about else "")
+    return (
+        " ".join(filter(None, ["-", lead, story, "**(secret)**" if moment.secret else ""])) + "\n"
+    )
 
 
 def _said(it: Change) -> str:
@@ -48,10 +50,13 @@ def _changed(before: State, after: State, owner: str | int) -> list[str]:
 
 def _sheet_changes(before: State, after: State, now: Character) -> list[str]:
     was = before.subjects.get(now.id)
-    said = ["joins"] * (was is None) + ["retires"] * (now.retired and not (was and was.retired))
+    said = [] if was else ["joins"]
+    if now.retired and not (was and was.retired):
+        said.append("retires")
     said += _changed(before, after, now.id)
     if was:
-        said += [f"was {was.name}"] * (was.name != now.name)
+        if was.name != now.name:
+            said.append(f"was {was.name}")
         for verb, has, lacks in (("gains", now, was), ("loses", was, now)):
             if items := [item.name for key, item in has.items.items() if key not in lacks.items]:
                 said.append(f"{verb} {listed(items)}")
@@ -71,7 +76,10 @@ def _how_things_changed(edition: ExportSource) -> Iterator[str]:
     cast = [each for each in timeline.characters() if who in (None, each.id)]
     changed = [(each, said) for each in cast if (said := _sheet_changes(before, after, each))]
     shown = sum(not each.npc for each, _ in changed) + _MOST_NPCS
-    rows = [(each.name + " (secret)" * each.secret, said) for each, said in changed[:shown]]
+    rows = [
+        (f"{each.name} (secret)" if each.secret else each.name, said)
+        for each, said in changed[:shown]
+    ]
     if who is None and (said := _table_changes(before, after)):
         rows.append(("The table", said))
     if rows:

@@ -74,8 +74,11 @@ class ExportSource:
     def extent(self) -> str:
         """`41 entries · session 2 · Mara · branch heist`."""
         parts = [counted(self.timeline.count, "entry", "entries"), *self._filters()]
-        parts += [f"branch {self.reader.branch}"] * (len(self.reader.branches) > 1)
-        return " · ".join(parts + ["the players' view"] * self.reader.players)
+        if len(self.reader.branches) > 1:
+            parts.append(f"branch {self.reader.branch}")
+        if self.reader.players:
+            parts.append("the players' view")
+        return " · ".join(parts)
 
     def warning(self, *, sheets: bool = False) -> str:
         """What goes at the top, if anything. `sheets` is for a format that shows whole states."""

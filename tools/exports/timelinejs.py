@@ -17,9 +17,10 @@ _UNITS = ("year", "month", "day", "hour", "minute", "second")
 
 
 def _paragraph(moment: Moment) -> str:
-    lead = escape(moment.text) or f"{escape(moment.about)}:" * bool(moment.about)
-    story = f"<em>{escape(moment.story)}</em>" * bool(moment.story)
-    return f"<p>{' '.join(filter(None, [lead, story, '(secret)' * moment.secret]))}</p>"
+    lead = escape(moment.text) or (f"{escape(moment.about)}:" if moment.about else "")
+    story = f"<em>{escape(moment.story)}</em>" if moment.story else ""
+    secret = "(secret)" if moment.secret else ""
+    return f"<p>{' '.join(filter(None, [lead, story, secret]))}</p>"
 
 
 def _slide(when: datetime, shown: str, headline: str, text: str) -> dict[str, object]:
@@ -45,10 +46,13 @@ def _start(session: Session, scene: Scene, previous: datetime | None) -> datetim
     return when
 
 
-def _told(scenes: Sequence[Scene], found: Sequence[Moment]) -> str:
-    setting = (("Location", scenes[0].location), ("Goal", scenes[0].goal)) * (len(scenes) == 1)
+def _slide_text(scenes: Sequence[Scene], found: Sequence[Moment]) -> str:
+    setting = (
+        (("Location", scenes[0].location), ("Goal", scenes[0].goal)) if len(scenes) == 1 else ()
+    )
     facts = "<br>".join(f"<b>{label}:</b> {escape(text)}" for label, text in setting if text)
-    return f"<p>{facts}</p>" * bool(facts) + "".join(map(_paragraph, best(found, _MOST_MOMENTS)))
+    paragraphs = "".join(map(_paragraph, best(found, _MOST_MOMENTS)))
+    return f"<p>{facts}</p>{paragraphs}" if facts else paragraphs
 
 
 def _slides(edition: ExportSource) -> Iterator[dict[str, object]]:
@@ -66,14 +70,14 @@ def _slides(edition: ExportSource) -> Iterator[dict[str, object]]:
             when = _start(session, scenes[0], when)
             headline = (by_scene and scene.heading) or session.heading
             shown = f"{session.name} · {scene.date or session.day}"
-            yield _slide(when, shown, headline, _told(scenes, found))
+            yield _slide(when, shown, headline, _slide_text(scenes, found))
         found = []
 
 
 def write(reader: Reader, filters: Filters) -> Iterator[bytes]:
     edition = ExportSource(reader, filters)
     warning = edition.warning()
-    text = f"<p><b>{escape(warning, quote=False)}</b></p>" * bool(warning)
+    text = f"<p><b>{escape(warning, quote=False)}</b></p>" if warning else ""
     text += f"<p>{escape(edition.extent)}</p>"
     title = {"text": {"text": text, "headline": escape(edition.title)}, "autolink": False}
     # TimelineJS refuses a timeline without events.

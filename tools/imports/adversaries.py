@@ -137,7 +137,9 @@ def enter(intake: Intake, bestiary: Bestiary) -> None:
             _Sheet(intake, str(path), adversary).enter()
         except (BadInput, Refusal) as error:
             raise BadInput(f"{path}: {adversary.name}: {error} Nothing was imported.") from None
-    summary = counted(len(new), "adversary", "adversaries") + ", secret" * intake.choices.secret
+    summary = counted(len(new), "adversary", "adversaries")
+    if intake.choices.secret:
+        summary += ", secret"
     intake.finish(str(path), "adversaries", summary)
 
 
@@ -203,7 +205,9 @@ class _Sheet:
                 self.notes.append(f"{key.capitalize()}: {_text(value)}")
             elif not (key == "strain" and _whole(value) == 0):
                 self._put(_DERIVED[key], titled(key), value, int(key != "soak"), limits.NUMBER)
-        wanted = [*CHARACTERISTICS, "soak", "wounds.max", *["strain.max"] * (kind == "nemesis")]
+        wanted = [*CHARACTERISTICS, "soak", "wounds.max"]
+        if kind == "nemesis":
+            wanted.append("strain.max")
         if missing := [field for field in wanted if field not in self.fields]:
             self._remark(f"The sheet has the game's default for {listed(missing)}.")
 

@@ -12,7 +12,7 @@ from ...projections.prose import entry_lines
 from ...projections.sheets import where
 from ..terminal.screen import Screen
 
-_MOST_TOLD = 20
+_MOST_SHOWN = 20
 
 
 class Feed:
@@ -32,7 +32,7 @@ class Feed:
         scope = reader.scope()
         scope.point = None  # completion must not wait for the store
         self.scope = scope
-        branch = f"on {reader.branch}" * (len(reader.branches) > 1)
+        branch = f"on {reader.branch}" if len(reader.branches) > 1 else ""
         self.status = " · ".join(filter(None, [reader.title, branch, where(scope.state.story)]))
 
     def look(self) -> None:
@@ -62,12 +62,13 @@ class Feed:
 
     def _for_gm(self, reader: GmReader) -> Iterator[Line]:
         rows = self._others(reader)
-        if (more := len(rows) - _MOST_TOLD) > 0:
+        if (more := len(rows) - _MOST_SHOWN) > 0:
             yield Line("notice", f"{counted(more, 'operation')} came before these: see operations")
-        for row in rows[-_MOST_TOLD:]:
+        for row in rows[-_MOST_SHOWN:]:
             operation = reader.operation(row)
             elsewhere = operation.base is not None and operation.branch != reader.branch
-            yield Line("notice", f"From {operation.by}{f', on {operation.branch}' * elsewhere}:")
+            source = f"{operation.by}, on {operation.branch}" if elsewhere else operation.by
+            yield Line("notice", f"From {source}:")
             yield from self._ledger.receipt_of(reader, row, recorded=False).lines(notice=False)
 
     def _for_players(self, reader: Reader) -> Iterator[Line]:
@@ -78,7 +79,7 @@ class Feed:
         was = {entry.number: _content(entry) for _, entry in old}
         if gone := sorted(was.keys() - {entry.number for _, entry in new}):
             names = listed(f"#{number}" for number in gone)
-            if len(gone) > _MOST_TOLD:
+            if len(gone) > _MOST_SHOWN:
                 names = counted(len(gone), "entry", "entries")
             yield Line("head", f"Taken back: {names}.")
         fresh = [
@@ -86,9 +87,9 @@ class Feed:
             for at, entry in reversed(new)
             if was.get(entry.number) != _content(entry) and not self._is_own(at.row)
         ]
-        if (more := len(fresh) - _MOST_TOLD) > 0:
+        if (more := len(fresh) - _MOST_SHOWN) > 0:
             yield Line("notice", f"{counted(more, 'entry', 'entries')} came before these: see log")
-        for at, entry in fresh[-_MOST_TOLD:]:
+        for at, entry in fresh[-_MOST_SHOWN:]:
             yield Line("notice", "Corrected:" if entry.number in was else f"From {entry.by}:")
             yield from entry_lines(narrate(reader.step(at)))
 

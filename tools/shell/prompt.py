@@ -102,7 +102,7 @@ class Prompt(Completer):
             buffer.complete_next()
         elif len(found := self._candidates(line)) == 1:
             buffer.delete_before_cursor(len(line) - found[0].start)
-            buffer.insert_text(found[0].text + " " * found[0].finished)
+            buffer.insert_text(found[0].text + (" " if found[0].finished else ""))
         elif found:
             # Set here, not in the background, so that keys typed quickly keep their order.
             every = list(self.get_completions(buffer.document, CompleteEvent()))
@@ -115,5 +115,7 @@ class Prompt(Completer):
         usages = dict.fromkeys(form.synopsis for form in forms)
         usage = " | ".join(usages if len(usages) < 3 else dict.fromkeys(f.name for f in forms))
         first = ("class:trouble", self._trouble) if self._trouble else ("", usage or _KEYS)
-        status = self._feed.status + " · players' view" * self._context.players
+        status = self._feed.status
+        if self._context.players:
+            status += " · players' view"
         return [(first[0], f" {safe(first[1])}\n"), ("class:status", f" {safe(status)} ")]

@@ -27,6 +27,11 @@ _AHEAD = 2  # entries listed after the point that is looked at
 MOST = 200  # rows in any one list
 
 
+def _prefix(branch: str, reader: Reader) -> str:
+    """What makes an entry's number a point on that branch."""
+    return "" if branch == reader.branch else f"{branch}@"
+
+
 def table(visit: Visit) -> str:
     with visit.ledger.reading() as reader:
         # Every screen asks at the same moment, and most share a view.
@@ -76,7 +81,7 @@ def history(visit: Visit, moment: Moment) -> str:
             reader,
             status=status(line.state(end), reader.title, cards=True),
             line=branch,
-            prefix=f"{branch}@" * (branch != reader.branch),
+            prefix=_prefix(branch, reader),
             steps=[(step.length, narrate(step)) for step in reversed(listed)],
             length=length,
             last=last,
@@ -136,5 +141,5 @@ def why(visit: Visit, subject: Subject) -> str:
     with visit.archive.reading() as reader:
         branch, end = reader.locate(subject.at)
         found = explain(reader, subject.path, end)
-        prefix = f"{branch}@" * (branch != reader.branch)
+        prefix = _prefix(branch, reader)
         return draw("why.html", why=found, prefix=prefix, most=MOST)

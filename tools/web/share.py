@@ -75,6 +75,7 @@ def export(visit: Visit, asked: Download) -> Response:
     with visit.archive.reading() as own:
         reader = own if asked.view == "gm" else own.players_view()
         content = b"".join(wanted.render(reader))
-    name = f"{slug(reader.title)}-{wanted.name}{'-gm' * (asked.view == 'gm')}{wanted.suffix}"
+    view = "-gm" if asked.view == "gm" else ""
+    name = f"{slug(reader.title)}-{wanted.name}{view}{wanted.suffix}"
     disposition = f"attachment; filename*=UTF-8''{quote(name, safe='')}"
     return Response(content, 200, {"Content-Disposition": disposition}, wanted.media_type)

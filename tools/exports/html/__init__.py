@@ -27,8 +27,8 @@ def _asset(name: str) -> str:
 def _summary(edition: ExportSource) -> str:
     sessions = [each for each in edition.timeline.sessions if each.number]
     scenes = {each.number for it in edition.timeline.sessions for each in it.scenes if each.kind}
-    parts = [counted(len(sessions), "session")] * bool(sessions)
-    parts += [counted(len(scenes - {0}), "scene")] * bool(scenes - {0})
+    counts = {"session": len(sessions), "scene": len(scenes - {0})}
+    parts = [counted(count, noun) for noun, count in counts.items() if count]
     days = dict.fromkeys(each.day for each in sessions[:1] + sessions[-1:])
     return " · ".join([*parts, edition.extent, *filter(None, [" to ".join(days)])])
 
@@ -41,7 +41,7 @@ def write(reader: Reader, filters: Filters) -> Iterator[str]:
     parts = {
         "title": text(edition.title),
         "summary": text(_summary(edition)),
-        "warning": f'<p class="warning" role="note">{text(warning)}</p>' * bool(warning),
+        "warning": f'<p class="warning" role="note">{text(warning)}</p>' if warning else "",
         "style": _asset("page.css"),
         "script": script,
         "script_hash": b64encode(sha256(script.encode()).digest()).decode(),

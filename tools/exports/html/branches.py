@@ -12,9 +12,12 @@ _ROW = 64  # pixels
 def _caption(limb: Limb) -> str:
     info = limb.info
     fork = f"#{info.forked_at}" if info.forked_at else "the start"
-    parts = [f"leaves {info.parent} after {fork}"] * bool(info.parent)
+    parts = [f"leaves {info.parent} after {fork}"] if info.parent else []
     parts.append(counted(limb.end - limb.start, "entry", "entries"))
-    parts += ["this page"] * info.working + ["players see this"] * info.published
+    if info.working:
+        parts.append("this page")
+    if info.published:
+        parts.append("players see this")
     return " · ".join(parts)
 
 

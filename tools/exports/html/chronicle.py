@@ -13,15 +13,16 @@ _ALL_OPEN = 400  # with more entries than this, only the last session starts ope
 
 
 def _entry(told: Narration) -> str:
-    marks = " ".join(["highlight"] * told.highlight + ["secret"] * told.secret)
+    flags = {"highlight": told.highlight, "secret": told.secret}
+    marks = " ".join(name for name, on in flags.items() if on)
     story = f"<blockquote>{text(told.story)}</blockquote>" if told.story else ""
     said = "" if told.only_story() else text(told.text)
     numbers = "\n".join(map(arrows, told.numbers()))
     return (
         f'<li id="e{told.number}"'
-        + f' class="{marks}"' * bool(marks)
+        + (f' class="{marks}"' if marks else "")
         + f'><a href="#e{told.number}">{told.number}</a><p>{said}</p>{story}'
-        + f"<small>{text(numbers)}</small>" * bool(numbers)
+        + (f"<small>{text(numbers)}</small>" if numbers else "")
         + "</li>\n"
     )
 
@@ -29,7 +30,7 @@ def _entry(told: Narration) -> str:
 def _session(session: Session, *, opened: bool) -> str:
     title = f" {text(session.title)}" if session.title else ""
     return (
-        f'<details class="session"{" open" * opened}><summary>'
+        f'<details class="session"{" open" if opened else ""}><summary>'
         f"<h3><span>{session.name}</span>{title}</h3>"
         f"<small>{session.day} · {counted(session.count, 'entry', 'entries')}</small></summary>\n"
     )
@@ -37,7 +38,7 @@ def _session(session: Session, *, opened: bool) -> str:
 
 def _scene(scene: Scene) -> str:
     facts = " · ".join(filter(None, [scene.location, scene.date]))
-    heading = f"<h4>{text(scene.heading)} <small>{text(facts)}</small></h4>" * bool(scene.kind)
+    heading = f"<h4>{text(scene.heading)} <small>{text(facts)}</small></h4>" if scene.kind else ""
     kind = "scene" if scene.kind in ("", "scene") else "scene pause"
     return f'<section class="{kind}" style="--count:{scene.count}">{heading}<ol>\n'
 

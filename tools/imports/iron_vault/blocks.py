@@ -138,7 +138,7 @@ class _Block:
                     yield Beat(line, said, moves.unrolled(within[1]), actor)
             elif node.name == "add":
                 why = unlinked(it.text("from"))
-                self.adds.append(it.text("amount") + f" ({why})" * bool(why))
+                self.adds.append(it.text("amount") + (f" ({why})" if why else ""))
                 if index > last_roll:
                     yield Beat(line, said, Noted(f"Adds {self.adds.pop()}.", True), actor)
             else:
@@ -189,7 +189,7 @@ class _Block:
             case "asset" if status in ("added", "removed"):
                 return Held(name, status == "added")
             case "asset":
-                ability = f", ability {it.text('ability')}" * bool(it.text("ability"))
+                ability = f", ability {it.text('ability')}" if it.text("ability") else ""
                 return Noted(f"Asset {status}: {name}{ability}.", True)
             case "impact":
                 verb = "marked" if it.text("marked").lower() == "true" else "cleared"
@@ -205,7 +205,7 @@ def _tracked(kind: str, it: _Arguments, thing: Link, status: str) -> Happening:
             thing, *((0, "") if kind == "clock" else (TRACK, "A progress track, in ticks."))
         )
     if status == "reopened":
-        return Opened(thing, TRACK * (kind != "clock"), f"The {kind} is reopened.")
+        return Opened(thing, 0 if kind == "clock" else TRACK, f"The {kind} is reopened.")
     if status:
         return Closed(thing, f"The {kind} is {status}.")
     if kind == "clock":

@@ -25,7 +25,7 @@ class Action(NamedTuple):
 
     def outcome(self, score: int) -> str:
         result = ("a miss", "a weak hit", "a strong hit")[(score > self.vs1) + (score > self.vs2)]
-        return result + " with a match" * (self.vs1 == self.vs2)
+        return f"{result} with a match" if self.vs1 == self.vs2 else result
 
     def told(self, score: int) -> str:
         return f"{score} against {self.vs1} and {self.vs2}, {self.outcome(score)}."
@@ -40,8 +40,12 @@ class Dice:
     def roll(self, action: Action, adds: str = "", *, again: bool = False) -> Rolled:
         self.last = action
         move = action.move or ("Progress roll" if action.die is None else "Action roll")
-        label = move + f" ({action.stat})" * bool(action.stat) + ", rerolled" * again
-        text = f"{label}: {action.told(action.score)}" + f" {sentence(f'Adds {adds}')}" * bool(adds)
+        label = f"{move} ({action.stat})" if action.stat else move
+        if again:
+            label += ", rerolled"
+        text = f"{label}: {action.told(action.score)}"
+        if adds:
+            text += " " + sentence(f"Adds {adds}")
         cause = f"{move} ({action.outcome(action.score)})"
         if action.die is None:
             return Rolled("2d10", (action.vs1, action.vs2), text, True, cause)
@@ -68,7 +72,7 @@ def unrolled(move: str) -> Noted:
 def oracle(name: str, roll: int, result: str, cursed: str = "", group: str = "") -> Rolled:
     table = re.split(" [/>] ", bare(name))[-1]
     text = f"{group or 'Oracle'}, {table}: {bare(result)}"
-    return Rolled("d100", (roll,), text + f" (cursed die {cursed})" * bool(cursed))
+    return Rolled("d100", (roll,), f"{text} (cursed die {cursed})" if cursed else text)
 
 
 def dice(expression: str, result: str) -> Rolled | Noted:
@@ -84,10 +88,11 @@ def dice(expression: str, result: str) -> Rolled | Noted:
 
 def progress(track: Link, start: int, end: int, rank: str = "") -> Advanced:
     boxes, ticks = divmod(min(end, TRACK), _BOX)
-    text = "Progress" + f" ({rank.lower()})" * bool(rank) + f": {boxes} of 10 boxes"
-    return Advanced(
-        track, start, end, TRACK, text + f" and {counted(ticks, 'tick')}" * bool(ticks) + "."
-    )
+    text = f"Progress ({rank.lower()})" if rank else "Progress"
+    text += f": {boxes} of 10 boxes"
+    if ticks:
+        text += f" and {counted(ticks, 'tick')}"
+    return Advanced(track, start, end, TRACK, text + ".")
 
 
 def position(label: str, start: str, end: str) -> Noted:

@@ -59,7 +59,7 @@ def enter(intake: Intake, journal: Journal, vault: Vault) -> None:
         intake.remark_all(file, journal.notes)
         session.open(new.beats, new.digests, known=new.known)
     counts = [counted(count, noun) for noun, count in session.counts.items() if count]
-    title = f"{'more of ' * new.known}“{session.title}”"
+    title = f"more of “{session.title}”" if new.known else f"“{session.title}”"
     intake.finish(file, "iron-vault", ", ".join([title, *(counts or ["prose only"])]))
 
 
