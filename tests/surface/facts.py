@@ -28,7 +28,7 @@ from campaign_ledger.tools.exports.csv import COLUMNS
 from campaign_ledger.tools.imports.importer import Report
 from campaign_ledger.tools.verbs.execute import FLAGS
 from campaign_ledger.tools.verbs.help import VerbHelp
-from campaign_ledger.tools.web.api import CALLS
+from campaign_ledger.tools.web.api import API_ROUTES
 from campaign_ledger.tools.web.change_feed import Head
 from campaign_ledger.tools.web.openapi import Failure, document
 from tests.catalog import GRAMMAR, TOOLS
@@ -160,7 +160,7 @@ def routes() -> Iterator[str]:
     for path, methods in document()["paths"].items():
         for method, it in methods.items():
             yield from (f"{method.upper()} {path} may answer {code}" for code in it["responses"])
-    for call in CALLS:
+    for call in API_ROUTES:
         name = f"{call.method} {call.path}"
         yield from _shape(f"{name} request", call.takes, defaults=True)
         yield from _shape(f"{name} answer", get_type_hints(call.work)["return"])

@@ -20,35 +20,35 @@ class Stop(NamedTuple):
 
 
 @dataclass
-class Limb:
+class BranchNode:
     info: BranchInfo
     start: int  # how many entries of its line it took from `stem`
     end: int
-    stem: "Limb | None" = None
+    stem: "BranchNode | None" = None
     stops: list[Stop] = field(default_factory=list)
-    shoots: list["Limb"] = field(default_factory=list)
+    shoots: list["BranchNode"] = field(default_factory=list)
 
 
-def limbs(reader: Reader) -> list[Limb]:
+def branch_nodes(reader: Reader) -> list[BranchNode]:
     """The first branch, then each after the one that it leaves."""
-    found: dict[str, Limb] = {}
+    found: dict[str, BranchNode] = {}
     for info in branches(reader):
         end = reader.branches[info.name].length
-        limb = found[info.name] = Limb(info, 0, end)
+        node = found[info.name] = BranchNode(info, 0, end)
         if info.parent:  # never so for players, who know of one branch
             stem = found[info.parent]
             # Either line may have been wound back since, to before the fork.
-            limb.start = min(reader.forks[info.name].at.length, end, stem.end)
-            while stem.stem and limb.start <= stem.start:
+            node.start = min(reader.forks[info.name].at.length, end, stem.end)
+            while stem.stem and node.start <= stem.start:
                 stem = stem.stem
-            limb.stem = stem
-            stem.shoots.append(limb)
+            node.stem = stem
+            stem.shoots.append(node)
     ordered, waiting = [], list(found.values())[:1]
     while waiting:
-        limb = waiting.pop()
-        limb.stops = _stops(reader, limb)
-        ordered.append(limb)
-        waiting += sorted(limb.shoots, key=lambda shoot: shoot.start)
+        node = waiting.pop()
+        node.stops = _stops(reader, node)
+        ordered.append(node)
+        waiting += sorted(node.shoots, key=lambda fork: fork.start)
     return ordered
 
 
@@ -60,13 +60,13 @@ def _starts(entry: Entry) -> Iterator[tuple[str, str]]:
             yield kind, f"{name} · {event.title}" if event.title else name
 
 
-def _stops(reader: Reader, limb: Limb) -> list[Stop]:
+def _stops(reader: Reader, node: BranchNode) -> list[Stop]:
     """Its head and its forks; its sessions and then its scenes, as far as there is room."""
-    forks = {shoot.start for shoot in limb.shoots}
+    forks = {fork.start for fork in node.shoots}
     needed: list[Stop] = []
     others: dict[str, list[Stop]] = {"Session": [], "Scene": []}
-    line = reader.backwards(reader.branches[limb.info.name])
-    for position, entry in takewhile(lambda placed: placed[0].length > limb.start, line):
+    line = reader.backwards(reader.branches[node.info.name])
+    for position, entry in takewhile(lambda placed: placed[0].length > node.start, line):
         kind, label = next(_starts(entry), ("", ""))
         if not needed or position.length in forks:
             needed.append(Stop(position.length, entry.number, label))

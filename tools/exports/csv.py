@@ -56,14 +56,14 @@ def _rows(step: Step) -> Iterator[list[str | int]]:
 
 
 def write(reader: Reader, filters: Filters) -> Iterator[str]:
-    edition = ExportSource(reader, filters)
+    source = ExportSource(reader, filters)
     # As the heading of an empty column, the warning is at the top and upsets no reader of CSV.
-    warning = list(filter(None, [edition.warning()]))
+    warning = list(filter(None, [source.warning()]))
     buffer = io.StringIO()
     sheet = csv.writer(buffer)
     sheet.writerow([*COLUMNS, *warning])
     yield "\ufeff" + buffer.getvalue()  # without the mark, Excel reads UTF-8 as a legacy code page
-    for step in edition.timeline.steps():
+    for step in source.timeline.steps():
         buffer.seek(0)
         buffer.truncate()
         sheet.writerows([*map(_cell, row), *("" for _ in warning)] for row in _rows(step))

@@ -25,9 +25,9 @@ class Moment(NamedTuple):
 
 def _gist(step: Step) -> str:
     first, *rest = step.entry.events
-    told = [first, *(event for event in rest if event.highlight or not event.quiet)]
+    narration = [first, *(event for event in rest if event.highlight or not event.quiet)]
     names = Names(step.after, step.before)
-    return " ".join(event.narrate(names) for event in told if not event.aside)
+    return " ".join(event.narrate(names) for event in narration if not event.aside)
 
 
 def moments(steps: Iterable[Step]) -> Iterator[Moment]:

@@ -25,18 +25,18 @@ def whole_journal(reader: GmReader | RawJournal, filters: Filters) -> Iterator[b
     yield from (row + b"\n" for row in reader.stored_rows())
 
 
-def _players_view(edition: ExportSource) -> Iterator[bytes]:
+def _players_view(source: ExportSource) -> Iterator[bytes]:
     yield _line(
         {
             "campaign-ledger": "players-view",
             "format": 1,
-            "entries": edition.timeline.count,
-            "seal": edition.reader.seal,
-            "title": edition.title,
+            "entries": source.timeline.count,
+            "seal": source.reader.seal,
+            "title": source.title,
             "warning": NO_BACKUP,
         }
     )
-    yield from (_line(narrate(step)) for step in edition.timeline.steps())
+    yield from (_line(narrate(step)) for step in source.timeline.steps())
 
 
 def write(reader: Reader, filters: Filters) -> Iterator[bytes]:

@@ -25,14 +25,14 @@ def quoted(story: str, indent: str = "") -> str:
     return re.sub(r"(?m)  \n( *>) +$", r"\n\1", lines) + "\n"
 
 
-def item(told: Narration) -> str:
+def item(narration: Narration) -> str:
     """An entry as an item of a list."""
-    number, secret = f"**#{told.number}**", " **(secret)**" if told.secret else ""
-    if told.only_story():
-        return f"- > {number}{secret}{quoted(told.story, '  ').removeprefix('  >')}"
-    lines = [f"- {number} {escaped(told.text)}{secret}"]
-    lines += [f"  *{escaped(arrows(line))}*" for line in told.numbers()]
-    return "  \n".join(lines) + "\n" + (quoted(told.story, "  ") if told.story else "")
+    number, secret = f"**#{narration.number}**", " **(secret)**" if narration.secret else ""
+    if narration.only_story():
+        return f"- > {number}{secret}{quoted(narration.story, '  ').removeprefix('  >')}"
+    lines = [f"- {number} {escaped(narration.text)}{secret}"]
+    lines += [f"  *{escaped(arrows(line))}*" for line in narration.numbers()]
+    return "  \n".join(lines) + "\n" + (quoted(narration.story, "  ") if narration.story else "")
 
 
 def scene_text(scene: Scene, steps: Iterable[Step], level: int) -> Iterator[str]:
@@ -47,9 +47,9 @@ def banner(warning: str) -> str:
 
 
 def write(reader: Reader, filters: Filters) -> Iterator[str]:
-    edition = ExportSource(reader, filters)
-    yield f"{banner(edition.warning())}# {escaped(edition.title)}\n\n{escaped(edition.extent)}\n"
-    for session, scene, steps in edition.timeline.walk():
+    source = ExportSource(reader, filters)
+    yield f"{banner(source.warning())}# {escaped(source.title)}\n\n{escaped(source.extent)}\n"
+    for session, scene, steps in source.timeline.walk():
         if scene is session.scenes[0]:
             yield f"\n## {escaped(session.heading)}\n\n*{session.day}*\n"
         yield from scene_text(scene, steps, 3)

@@ -38,12 +38,12 @@ def _period(heading: str, date: str, found: Sequence[Moment]) -> str:
     return "    " + " : ".join([_name(heading), *events]) + "\n"
 
 
-def _sessions(edition: ExportSource) -> Iterator[str]:
-    sessions = edition.timeline.sessions
+def _sessions(source: ExportSource) -> Iterator[str]:
+    sessions = source.timeline.sessions
     by_scene = sum(len(each.scenes) for each in sessions) <= _MOST_SCENES
     periods: list[str] = []
     found: list[Moment] = []
-    for session, scene, steps in edition.timeline.walk():
+    for session, scene, steps in source.timeline.walk():
         found += moments(steps)
         if by_scene and (scene.kind or found):
             periods.append(_period(scene.heading or "Between scenes", scene.date, found))
@@ -60,14 +60,14 @@ def _section(session: Session, periods: list[str]) -> str:
 
 
 def write(reader: Reader, filters: Filters) -> Iterator[str]:
-    edition = ExportSource(reader, filters)
-    parts, room = list(_sessions(edition)), LIMIT - 2_000  # the rest is for the top
+    source = ExportSource(reader, filters)
+    parts, room = list(_sessions(source)), LIMIT - 2_000  # the rest is for the top
     first = len(parts)
     while first and (room := room - size(parts[first - 1])) >= 0:
         first -= 1
-    warning = edition.warning()
+    warning = source.warning()
     title = [BRIEF_WARNING] if warning else []
-    title.append(escaped(edition.title))
+    title.append(escaped(source.title))
     if first:
         title.append(f"without the first {counted(first, 'session')}, for lack of room")
     if warning:

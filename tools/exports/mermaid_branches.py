@@ -5,47 +5,47 @@ from collections.abc import Iterator
 
 from ...domain.core.errors import BadInput
 from ...ledger.queries.reader import MAIN, Reader
-from .branch_tree import Limb, Stop, limbs
+from .branch_tree import BranchNode, Stop, branch_nodes
 from .mermaid import BRIEF_WARNING, LIMIT, escaped, size
 from .source import EVERYTHING, ExportSource, Filters, refuse_filters
 
 
-def _named(limb: Limb) -> str:
+def _named(node: BranchNode) -> str:
     # Mermaid has made the first branch already, under this name.
-    return f'"{escaped(limb.info.name, 200) if limb.stem else MAIN}"'
+    return f'"{escaped(node.info.name, 200) if node.stem else MAIN}"'
 
 
-def _commands(tree: list[Limb], *, labels: bool) -> Iterator[str]:
+def _commands(tree: list[BranchNode], *, labels: bool) -> Iterator[str]:
     ids: set[str] = set()
-    order = {limb.info.name: index for index, limb in enumerate(tree)}
-    for limb in tree:
-        if limb.stem:
-            yield f"checkout {_named(limb)}"
-        stops = limb.stops
-        if not stops or any(shoot.start == limb.start for shoot in limb.shoots):
-            stops = [Stop(limb.start, 0, ""), *stops]
+    order = {node.info.name: index for index, node in enumerate(tree)}
+    for node in tree:
+        if node.stem:
+            yield f"checkout {_named(node)}"
+        stops = node.stops
+        if not stops or any(fork.start == node.start for fork in node.shoots):
+            stops = [Stop(node.start, 0, ""), *stops]
         for stop in stops:
-            if not (labels or not stop.label or stop is stops[-1] or _shoots(limb, stop)):
+            if not (labels or not stop.label or stop is stops[-1] or _forks(node, stop)):
                 continue
             name = f"{stop.number}. {stop.label}" if stop.label else f"entry {stop.number}"
-            name = escaped(name if stop.number else "no entry yet" if limb.stem else "start", 32)
+            name = escaped(name if stop.number else "no entry yet" if node.stem else "start", 32)
             while name in ids:  # two commits with one id would be drawn as one
                 name += " "
             ids.add(name)
-            tagged = stop is stops[-1] and len(tree) > 1 and limb.info.published
+            tagged = stop is stops[-1] and len(tree) > 1 and node.info.published
             yield f'commit id: "{name}"' + (' tag: "players see this"' if tagged else "")
-            for shoot in _shoots(limb, stop):
-                yield f"branch {_named(shoot)} order: {order[shoot.info.name]}"
-                yield f"checkout {_named(limb)}"
+            for fork in _forks(node, stop):
+                yield f"branch {_named(fork)} order: {order[fork.info.name]}"
+                yield f"checkout {_named(node)}"
 
 
-def _shoots(limb: Limb, stop: Stop) -> list[Limb]:
-    return [shoot for shoot in limb.shoots if shoot.start == stop.length]
+def _forks(node: BranchNode, stop: Stop) -> list[BranchNode]:
+    return [fork for fork in node.shoots if fork.start == stop.length]
 
 
 def write(reader: Reader, filters: Filters) -> Iterator[str]:
     refuse_filters(filters, "mermaid-branches draws whole branches")
-    tree = limbs(reader)
+    tree = branch_nodes(reader)
     secret = len(tree) > 1 or bool(ExportSource(reader, EVERYTHING).warning())
     title = f"{BRIEF_WARNING} · {reader.title}" if secret else reader.title
     config: dict[str, object] = {"titleTopMargin": 50}  # clear of the first branch's tag

@@ -60,12 +60,12 @@ def _listing(heading: str, lines: Iterable[str]) -> str:
 
 
 class _Vault:
-    def __init__(self, edition: ExportSource) -> None:
-        self.edition = edition
-        self.timeline = timeline = edition.timeline
-        self.warning = edition.warning(sheets=True)
+    def __init__(self, source: ExportSource) -> None:
+        self.source = source
+        self.timeline = timeline = source.timeline
+        self.warning = source.warning(sheets=True)
         name = _Names()
-        self.home = name(edition.title)
+        self.home = name(source.title)
         self.sessions = {each.number: name(each.heading) for each in timeline.sessions}
         # By id, so that a newcomer never takes the name of an older note.
         cast = sorted(timeline.characters(), key=lambda each: each.id)
@@ -75,15 +75,15 @@ class _Vault:
         return {"type": kind, "campaign": f"[[{self.home}]]"}
 
     def index(self) -> str:
-        edition, sessions = self.edition, self.timeline.sessions
+        source, sessions = self.source, self.timeline.sessions
         return (
-            _top({"type": "campaign"}, self.warning, edition.title)
-            + f"\n{escaped(edition.extent)}\n"
+            _top({"type": "campaign"}, self.warning, source.title)
+            + f"\n{escaped(source.extent)}\n"
             + _listing("Sessions", (f"[[{self.sessions[s.number]}]], {s.day}" for s in sessions))
             + _listing(
                 "Characters", (f"[[{self.characters[c.id]}]]" for c in self.timeline.characters())
             )
-            + f"\nSeal: `{edition.reader.seal}`\n"
+            + f"\nSeal: `{source.reader.seal}`\n"
         )
 
     def session_top(self, index: int, session: Session) -> str:

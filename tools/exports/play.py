@@ -35,22 +35,22 @@ def _left_out(step: Step) -> str:
     return "\n".join(f"# {each}" for line in lines for each in line.splitlines())
 
 
-def _secret_marks(edition: ExportSource) -> dict[int, str]:
+def _secret_marks(source: ExportSource) -> dict[int, str]:
     """A new mark for each entry that is revealed later, since a rebuild numbers entries afresh."""
-    taken, marks = set(map(slug, edition.reader.marks)), {}
-    for number in filter(None, map(_revealed, edition.reader.entries())):
+    taken, marks = set(map(slug, source.reader.marks)), {}
+    for number in filter(None, map(_revealed, source.reader.entries())):
         marks[number] = f"entry-{number}"
         while marks[number] in taken:
             marks[number] += "x"
     return marks
 
 
-def _for_the_gm(edition: ExportSource) -> Iterator[tuple[Step, str]]:
-    secret_marks, marked = _secret_marks(edition), set()
+def _for_the_gm(source: ExportSource) -> Iterator[tuple[Step, str]]:
+    secret_marks, marked = _secret_marks(source), set()
     marks: dict[int, list[str]] = {number: [name] for number, name in secret_marks.items()}
-    for name, number in edition.reader.marks.items():
+    for name, number in source.reader.marks.items():
         marks.setdefault(number, []).append(name)
-    for step in edition.timeline.steps():
+    for step in source.timeline.steps():
         line, number = command_line(step, dice=True), step.entry.number
         if shown := _revealed(step.entry):
             line = line.replace(str(shown), secret_marks[shown], 1) if shown in marked else ""
@@ -61,10 +61,10 @@ def _for_the_gm(edition: ExportSource) -> Iterator[tuple[Step, str]]:
         yield step, "\n".join(lines)
 
 
-def _for_players(edition: ExportSource) -> Iterator[tuple[Step, str]]:
+def _for_players(source: ExportSource) -> Iterator[tuple[Step, str]]:
     """Each command is tried on what the script has rebuilt so far, so the script always runs."""
-    rebuilt = edition.reader.games.empty_state()
-    for step in edition.reader.steps():
+    rebuilt = source.reader.games.empty_state()
+    for step in source.reader.steps():
         entry, before, line = step.entry, rebuilt, ""
         if not isinstance(entry.command, Withheld):
             try:
@@ -73,18 +73,18 @@ def _for_players(edition: ExportSource) -> Iterator[tuple[Step, str]]:
                 line = command_line(step._replace(before=before), dice=True)
             except (Refusal, BadInput):
                 pass
-        if any(edition.timeline.selection.of([step])):
+        if any(source.timeline.selection.of([step])):
             yield step, script_line(line) or _left_out(step)
 
 
 def write(reader: Reader, filters: Filters) -> Iterator[str]:
-    edition = ExportSource(reader, filters)
-    top = [edition.warning(), f"{edition.title}: {edition.extent}", f"Seal: {reader.seal}"]
-    top.append(_EXTRACT if edition.filtered else _WHOLE)
+    source = ExportSource(reader, filters)
+    top = [source.warning(), f"{source.title}: {source.extent}", f"Seal: {reader.seal}"]
+    top.append(_EXTRACT if source.filtered else _WHOLE)
     if reader.players:
         top += _LACKS
     yield "".join(f"# {line}\n" for line in top if line) + "\n"
-    for step, text in _for_players(edition) if reader.players else _for_the_gm(edition):
+    for step, text in _for_players(source) if reader.players else _for_the_gm(source):
         old, new = step.before.story, step.after.story
         same_scene = (old.session, old.scene) == (new.session, new.scene)
         yield f"{text}\n" if same_scene else f"\n{text}\n"

@@ -70,8 +70,8 @@ def _table_changes(before: State, after: State) -> list[str]:
     ]
 
 
-def _how_things_changed(edition: ExportSource) -> Iterator[str]:
-    timeline = edition.timeline
+def _how_things_changed(source: ExportSource) -> Iterator[str]:
+    timeline = source.timeline
     before, after, who = timeline.sessions[0].before, timeline.last, timeline.selection.who
     cast = [each for each in timeline.characters() if who in (None, each.id)]
     changed = [(each, said) for each in cast if (said := _sheet_changes(before, after, each))]
@@ -92,12 +92,12 @@ def _how_things_changed(edition: ExportSource) -> Iterator[str]:
 def write(reader: Reader, filters: Filters) -> Iterator[str]:
     if not (filters.session or filters.scene):
         filters = filters._replace(session=_last_session(reader))
-    edition = ExportSource(reader, filters)
-    timeline, sessions = edition.timeline, edition.timeline.sessions
+    source = ExportSource(reader, filters)
+    timeline, sessions = source.timeline, source.timeline.sessions
     one = sessions[0] if len(sessions) == 1 and sessions[0].number else None
-    title = edition.title + (f" · {one.heading}" if one else "")
-    yield f"{banner(edition.warning())}## {escaped(title)}\n"
-    yield escaped((f"{one.day} · " if one else "") + edition.extent) + "\n"
+    title = source.title + (f" · {one.heading}" if one else "")
+    yield f"{banner(source.warning())}## {escaped(title)}\n"
+    yield escaped((f"{one.day} · " if one else "") + source.extent) + "\n"
     scenes = [(scene, list(moments(steps))) for _, scene, steps in timeline.walk()]
     found = [moment for _, own in scenes for moment in own]
     chosen = set(best(found, _MOST_MOMENTS))
@@ -111,5 +111,5 @@ def write(reader: Reader, filters: Filters) -> Iterator[str]:
     if left := len(found) - len(chosen):
         yield f"\nAnd {counted(left, 'more moment')}, in the full chronicle.\n"
     if sessions:
-        yield from _how_things_changed(edition)
+        yield from _how_things_changed(source)
     yield f"\nSeal: `{reader.seal}`\n"

@@ -55,12 +55,12 @@ def _slide_text(scenes: Sequence[Scene], found: Sequence[Moment]) -> str:
     return f"<p>{facts}</p>{paragraphs}" if facts else paragraphs
 
 
-def _slides(edition: ExportSource) -> Iterator[dict[str, object]]:
-    sessions = edition.timeline.sessions
+def _slides(source: ExportSource) -> Iterator[dict[str, object]]:
+    sessions = source.timeline.sessions
     by_scene = sum(len(each.scenes) for each in sessions) <= _MOST_SCENES
     when: datetime | None = None
     found: list[Moment] = []
-    for session, scene, steps in edition.timeline.walk():
+    for session, scene, steps in source.timeline.walk():
         found += moments(steps)
         if not (by_scene or scene is session.scenes[-1]):
             continue
@@ -75,11 +75,11 @@ def _slides(edition: ExportSource) -> Iterator[dict[str, object]]:
 
 
 def write(reader: Reader, filters: Filters) -> Iterator[bytes]:
-    edition = ExportSource(reader, filters)
-    warning = edition.warning()
+    source = ExportSource(reader, filters)
+    warning = source.warning()
     text = f"<p><b>{escape(warning, quote=False)}</b></p>" if warning else ""
-    text += f"<p>{escape(edition.extent)}</p>"
-    title = {"text": {"text": text, "headline": escape(edition.title)}, "autolink": False}
+    text += f"<p>{escape(source.extent)}</p>"
+    title = {"text": {"text": text, "headline": escape(source.title)}, "autolink": False}
     # TimelineJS refuses a timeline without events.
-    events = list(_slides(edition)) or [_slide(datetime.now(), "So far", "No scene yet", "")]
+    events = list(_slides(source)) or [_slide(datetime.now(), "So far", "No scene yet", "")]
     yield msgspec.json.format(msgspec.json.encode({"title": title, "events": events})) + b"\n"

@@ -20,7 +20,7 @@ from ...domain.games.genesys.skills import skill_key, titled
 from ...domain.games.genesys.state import GAME
 from ...ledger.files.nesting import check_nesting, too_deep
 from ...ledger.files.text import read_text, unfenced
-from .context import Intake, digest, letters, line, name
+from .context import ImportContext, digest, letters, line, name
 
 _KINDS = ("minion", "rival", "nemesis")
 _DERIVED = {"soak": "soak", "wounds": "wounds.max", "strain": "strain.max"}
@@ -122,34 +122,34 @@ def _text(value: Any) -> str:
     return "" if value is None else re.sub(r":([a-z-]+):", r"[\1]", str(value)).strip()
 
 
-def enter(intake: Intake, bestiary: Bestiary) -> None:
+def enter(context: ImportContext, bestiary: Bestiary) -> None:
     path, adversaries, notes = bestiary
-    known = intake.imported.digests
+    known = context.imported.digests
     new = {each.digest: each for each in adversaries if each.digest not in known}
     if new:
-        intake.remark_all(str(path), notes)
+        context.remark_all(str(path), notes)
     for title in dict.fromkeys(each.name for each in adversaries if each.digest in known):
-        intake.remark_secrecy(str(path), 0, title, secret=intake.choices.secret)
-    intake.note_source(path.name, list(new))
+        context.remark_secrecy(str(path), 0, title, secret=context.choices.secret)
+    context.note_source(path.name, list(new))
     for adversary in new.values():
-        intake.enable(GAME.name)
+        context.enable(GAME.name)
         try:
-            _Sheet(intake, str(path), adversary).enter()
+            _Sheet(context, str(path), adversary).enter()
         except (BadInput, Refusal) as error:
             raise BadInput(f"{path}: {adversary.name}: {error} Nothing was imported.") from None
     summary = counted(len(new), "adversary", "adversaries")
-    if intake.choices.secret:
+    if context.choices.secret:
         summary += ", secret"
-    intake.finish(str(path), "adversaries", summary)
+    context.finish(str(path), "adversaries", summary)
 
 
 class _Sheet:
     """One adversary being entered. What has no place on a sheet goes into a note on them."""
 
-    def __init__(self, intake: Intake, file: str, adversary: Adversary) -> None:
-        self.intake, self.file = intake, file
+    def __init__(self, context: ImportContext, file: str, adversary: Adversary) -> None:
+        self.context, self.file = context, file
         self.name, self.record = adversary.name, adversary.record
-        self.rules = GAME.rules(intake.batch.state)
+        self.rules = GAME.rules(context.batch.state)
         self.fields: dict[str, str] = {}
         self.notes: list[str] = []
 
@@ -157,7 +157,7 @@ class _Sheet:
         self._take_free_name()
         self._read_numbers()
         self._read_skills()
-        batch, secret = self.intake.batch, self.intake.choices.secret
+        batch, secret = self.context.batch, self.context.choices.secret
         batch.enter(AddCharacter(self.name, "", True, secret, GAME.name, self.fields))
         who = batch.entries[-1].number
         for command in self._gear(who):
@@ -168,18 +168,18 @@ class _Sheet:
         for key, value in sorted(self.record.items()):
             if key not in _ON_SHEET + _SITE_ONLY:
                 self.notes.append(f"{key.capitalize()}: {_text(value)}")
-        self.intake.note("\n".join(self.notes), who, secret=secret)
+        self.context.note("\n".join(self.notes), who, secret=secret)
 
     def _remark(self, message: str) -> None:
-        self.intake.remark(self.file, 0, f"{self.name}: {message}")
+        self.context.remark(self.file, 0, f"{self.name}: {message}")
 
     def _keep(self, label: str, value: Any, problem: str) -> None:
         self.notes.append(f"{label}: {_text(value)}")
         self._remark(f"{problem}, so it is kept in their note.")
 
     def _take_free_name(self) -> None:
-        if self.intake.character(self.name) is not None or slug(self.name) in RESERVED:
-            free = self.intake.numbered(self.name)
+        if self.context.character(self.name) is not None or slug(self.name) in RESERVED:
+            free = self.context.numbered(self.name)
             self._remark(f"That name is taken, so this one is called {free}.")
             self.name = free
 

@@ -22,7 +22,7 @@ from ...ledger.writes.batches import Batch
 _UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]")
 
 
-class Choices(NamedTuple):
+class ImportOptions(NamedTuple):
     only: tuple[str, ...] = ()  # the adversaries or rows to take; all if empty
     secret: bool = False
     who: str = ""  # whose journal it is
@@ -41,7 +41,7 @@ class Remark(Struct, frozen=True):
         return f"{self.file}{f':{self.line}' if self.line else ''}: {self.message}"
 
 
-class Taken(Struct, frozen=True):
+class FileResult(Struct, frozen=True):
     """What one file gave."""
 
     file: str
@@ -66,11 +66,11 @@ class Imported:
         self.by_name.setdefault(source.name, []).append(source)
 
 
-class Intake:
-    def __init__(self, batch: Batch, choices: Choices) -> None:
+class ImportContext:
+    def __init__(self, batch: Batch, choices: ImportOptions) -> None:
         self.batch = batch
         self.choices = choices
-        self.taken: list[Taken] = []
+        self.taken: list[FileResult] = []
         self.remarks: list[Remark] = []
         self.imported = Imported(batch.state.sources)
         self._counted = 0
@@ -87,7 +87,7 @@ class Intake:
     def finish(self, file: str, format: str, summary: str) -> None:
         """Close a file's account: every entry since the last file's is its own."""
         count, self._counted = len(self.batch.entries) - self._counted, len(self.batch.entries)
-        self.taken.append(Taken(file, format, count, summary if count else "nothing new"))
+        self.taken.append(FileResult(file, format, count, summary if count else "nothing new"))
 
     def character(self, name: str) -> int | None:
         found = self.batch.state.subjects.named(name)

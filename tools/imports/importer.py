@@ -15,7 +15,7 @@ from ...ledger.api import title_from
 from ...ledger.storage import shown_name
 from ...ledger.writes.batches import Batch
 from . import adversaries, party
-from .context import Choices, Intake, Remark, Taken, line
+from .context import FileResult, ImportContext, ImportOptions, Remark, line
 from .files import File, Format
 from .iron_vault import journals, sessions
 from .iron_vault.vault import Vault
@@ -34,11 +34,11 @@ class Report(Struct, frozen=True):
     created: bool  # there was no campaign before
     recorded: bool
     entries: int
-    files: tuple[Taken, ...]
+    files: tuple[FileResult, ...]
     remarks: tuple[Remark, ...] = ()
 
 
-def check_choices(files: Sequence[File], choices: Choices) -> None:
+def check_choices(files: Sequence[File], choices: ImportOptions) -> None:
     formats = {file.format for file in files}
     if "jsonl" in formats and len(files) > 1:
         whole = next(file.path for file in files if file.format == "jsonl")
@@ -50,19 +50,19 @@ def check_choices(files: Sequence[File], choices: Choices) -> None:
             raise BadInput(f"The option {key} is only for {what}.")
 
 
-class Reading(NamedTuple):
+class ParsedFiles(NamedTuple):
     """Files that have been read, ready to be entered as often as a transaction takes."""
 
     source: str
-    choices: Choices
+    choices: ImportOptions
     games: Registry
-    enter: Callable[[Intake], None]
+    enter: Callable[[ImportContext], None]
 
     def into(self, ledger: Ledger, *, dry_run: bool) -> Report:
-        intakes: list[Intake] = []
+        intakes: list[ImportContext] = []
 
         def fill(batch: Batch) -> None:
-            intakes.append(Intake(batch, self.choices))
+            intakes.append(ImportContext(batch, self.choices))
             self.enter(intakes[-1])
 
         recorded = ledger.batch(self.source, fill, dry_run=dry_run).recorded
@@ -82,7 +82,7 @@ class Reading(NamedTuple):
         )
 
 
-def read(files: Sequence[File], choices: Choices, games: Registry) -> Reading:
+def read(files: Sequence[File], choices: ImportOptions, games: Registry) -> ParsedFiles:
     def paths(format: Format) -> list[Path]:
         return [file.path for file in files if file.format == format]
 
@@ -95,18 +95,18 @@ def read(files: Sequence[File], choices: Choices, games: Registry) -> Reading:
     noun = "character" if sheets else "adversary"
     chosen = {match(word, names, noun) for word in choices.only} or set(names)
 
-    def enter(intake: Intake) -> None:
+    def enter(context: ImportContext) -> None:
         for path, _ in files:
             if path in diaries:
-                sessions.enter(intake, diaries[path], vault)
+                sessions.enter(context, diaries[path], vault)
             elif path in bestiaries:
                 wanted = [each for each in bestiaries[path].adversaries if each.name in chosen]
-                adversaries.enter(intake, bestiaries[path]._replace(adversaries=wanted))
+                adversaries.enter(context, bestiaries[path]._replace(adversaries=wanted))
             else:
                 rows = [row for row in sheets[path].rows if row.name in chosen]
-                party.enter(intake, sheets[path]._replace(rows=rows))
+                party.enter(context, sheets[path]._replace(rows=rows))
 
     shown = [file.path.name for file in files]
     if len(shown) > 3:
         shown[1:] = [counted(len(shown) - 1, "more file")]
-    return Reading(line(listed(shown)), choices, games, enter)
+    return ParsedFiles(line(listed(shown)), choices, games, enter)

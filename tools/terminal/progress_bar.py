@@ -36,7 +36,7 @@ class Bar:
             self._drawn.stop()
             self._drawn = None
 
-    def make_way(self) -> None:
+    def hide(self) -> None:
         """Something else is about to be written, which is itself a sign of life."""
         self.finish()
         self._due = None

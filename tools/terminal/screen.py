@@ -66,7 +66,7 @@ class Screen:
 
     def _echo(self, text: str) -> None:
         if self.is_terminal:
-            BAR.make_way()
+            BAR.hide()
         self.stream.write(text + "\n")
         self.stream.flush()
 
@@ -76,7 +76,7 @@ class Screen:
 
         terminal = self.is_terminal
         if terminal:
-            BAR.make_way()
+            BAR.hide()
         return Console(
             file=self.stream,
             width=shutil.get_terminal_size().columns if terminal else _PIPE_WIDTH,
@@ -107,7 +107,7 @@ class Screen:
             if 30 < width < len(text):
                 text = wrapped(line._replace(text=part), width)
             if console and line.role in _STYLES:
-                BAR.make_way()
+                BAR.hide()
                 console.out(text, style=_STYLES[line.role], highlight=False)
             else:
                 self._echo(text)
@@ -120,7 +120,7 @@ class Screen:
         terminal = self.is_terminal
         for chunk in chunks:
             if terminal:
-                BAR.make_way()
+                BAR.hide()
                 self.stream.write(safe(chunk.decode("utf-8-sig").replace("\r\n", "\n")))
             else:
                 self.stream.buffer.write(chunk)

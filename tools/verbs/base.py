@@ -5,10 +5,7 @@ from typing import Any, ClassVar
 
 from msgspec.structs import replace
 
-from ...domain.core.blocks import (
-    Block,
-    notice,
-)
+from ...domain.core.blocks import Block, notice
 from ...domain.core.errors import BadInput
 from ...domain.core.field_types import CharacterField, Scope
 from ...domain.core.state import State

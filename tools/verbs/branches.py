@@ -2,10 +2,7 @@
 
 from collections.abc import Iterator
 
-from ...domain.core.blocks import (
-    Block,
-    Table,
-)
+from ...domain.core.blocks import Block, Table
 from ...ledger.queries.branches import BranchInfo, branches
 from ...ledger.queries.reader import Reader
 from .base import Review

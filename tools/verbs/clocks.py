@@ -2,12 +2,7 @@
 
 from collections.abc import Iterator
 
-from ...domain.core.blocks import (
-    Block,
-    Table,
-    paragraph,
-    segments,
-)
+from ...domain.core.blocks import Block, Table, paragraph, segments
 from ...ledger.queries.reader import Reader
 from ...projections import sheets
 from .base import LookAt

@@ -68,11 +68,11 @@ def settle(context: Context, line: str, shown: Preview) -> tuple[dict[int, str],
             context.err.say(str(error), "problem")
     if ways:
         context.out.say()
-        context.out.draw(_news(shown, preview))
+        context.out.draw(_unread_lines(shown, preview))
     return ways, preview
 
 
-def _news(shown: Preview, settled: Preview) -> list[Line]:
+def _unread_lines(shown: Preview, settled: Preview) -> list[Line]:
     """A settled preview, without the entries that the GM has already read or ruled on."""
     unread = tuple(
         effect
@@ -85,7 +85,7 @@ def _news(shown: Preview, settled: Preview) -> list[Line]:
         old=None,
         effects=unread,
         same=0,
-        picked=tuple(told for told in settled.picked if told not in shown.picked),
+        picked=tuple(entry for entry in settled.picked if entry not in shown.picked),
     )
     headline, *lines = preview_lines(rest)
     read = entry_lines(shown.new, "now", 2) if shown.new and shown.new == settled.new else []

@@ -4,10 +4,7 @@ from contextlib import closing
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from ...domain.core.blocks import (
-    notice,
-    paragraph,
-)
+from ...domain.core.blocks import notice, paragraph
 from ...domain.core.names import counted
 from ...ledger.storage import campaign_files, open_store
 from .arguments import FileName, new_location

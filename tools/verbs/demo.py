@@ -6,12 +6,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 
-from ...domain.core.blocks import (
-    BLANK,
-    Line,
-    Verbatim,
-    heading,
-)
+from ...domain.core.blocks import BLANK, Line, Verbatim, heading
 from ...domain.core.errors import BadInput, StorageError
 from ...domain.core.names import counted, match, slug
 from ...domain.games import demo

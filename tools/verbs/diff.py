@@ -2,10 +2,7 @@
 
 from collections.abc import Iterator
 
-from ...domain.core.blocks import (
-    Block,
-    heading,
-)
+from ...domain.core.blocks import Block, heading
 from ...domain.core.names import counted
 from ...ledger.notation.deferred_fields import Point
 from ...ledger.queries.diff import Comparison, compare

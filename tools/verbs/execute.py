@@ -45,7 +45,7 @@ def execute(context: Context, line: str) -> int:
         report(now, error)
         return error.status
     finally:
-        BAR.make_way()
+        BAR.hide()
         context.opened = now.opened
         now.notice()
 

@@ -6,10 +6,7 @@ from contextlib import closing
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
-from ...domain.core.blocks import (
-    Line,
-    paragraph,
-)
+from ...domain.core.blocks import Line, paragraph
 from ...domain.core.errors import BadInput
 from ...domain.core.names import listed, match, slug
 from ...ledger.history.raw_journal import RawJournal

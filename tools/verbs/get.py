@@ -2,10 +2,7 @@
 
 from collections.abc import Iterator
 
-from ...domain.core.blocks import (
-    Block,
-    Verbatim,
-)
+from ...domain.core.blocks import Block, Verbatim
 from ...ledger.queries.reader import Reader
 from ...ledger.writes.checks import ValuePath
 from ...projections.values import Plain, all_values, no_path, shown, value_at

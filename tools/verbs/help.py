@@ -5,16 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from msgspec import Struct
 
-from ...domain.core.blocks import (
-    BLANK,
-    Block,
-    Line,
-    Pairs,
-    Role,
-    heading,
-    notice,
-    paragraph,
-)
+from ...domain.core.blocks import BLANK, Block, Line, Pairs, Role, heading, notice, paragraph
 from ...domain.core.commands import Command
 from ...domain.core.verbs import Verb, game_of, help_of
 from ...domain.registry import Registry

@@ -7,12 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 from msgspec.structs import replace
 
 from ...domain.common.characters import NO_GAME
-from ...domain.core.blocks import (
-    Block,
-    Line,
-    heading,
-    paragraph,
-)
+from ...domain.core.blocks import Block, Line, heading, paragraph
 from ...domain.core.errors import BadInput
 from ...domain.core.names import counted
 from ...ledger.files.text import encoding_notes
@@ -51,10 +46,10 @@ class Import(Tool, frozen=True):
 
     def run(self, context: Context) -> int:
         from ..imports import files, importer
-        from ..imports.context import Choices, name
+        from ..imports.context import ImportOptions, name
 
         found, remarks = files.gather(self.files, self.encoding)
-        choices = Choices(
+        choices = ImportOptions(
             self.only, self.secret, self.who and name(self.who), self.rules, self.encoding
         )
         importer.check_choices(found, choices)
@@ -99,7 +94,7 @@ def _new_location(context: Context, source: str) -> str:
 
 def _restore(context: Context, path: Path, encoding: str, new: str) -> "Report":
     from ..imports import jsonl
-    from ..imports.context import Remark, Taken
+    from ..imports.context import FileResult, Remark
     from ..imports.importer import Report
 
     backup = jsonl.read(path, encoding, context.games)
@@ -110,7 +105,7 @@ def _restore(context: Context, path: Path, encoding: str, new: str) -> "Report":
         remarks = tuple(
             Remark(str(path), 0, note) for note in (*encoding_notes(encoding), *backup.notes)
         )
-        taken = Taken(str(path), "jsonl", backup.entries, summary)
+        taken = FileResult(str(path), "jsonl", backup.entries, summary)
         return Report(shown_name(new), True, not context.dry_run, backup.entries, (taken,), remarks)
     name = context.ledger.name
     if not backup.is_in(context.ledger):
@@ -118,7 +113,7 @@ def _restore(context: Context, path: Path, encoding: str, new: str) -> "Report":
             f"{path} is a whole campaign, so it cannot go into {name}. Give it a file of its own: "
             f"campaign -c NEW.campaign import {quote(str(path))}"
         )
-    return Report(name, False, False, 0, (Taken(str(path), "jsonl", 0, "nothing new"),))
+    return Report(name, False, False, 0, (FileResult(str(path), "jsonl", 0, "nothing new"),))
 
 
 def _outcome(report: "Report") -> str:

@@ -3,10 +3,7 @@
 import os
 from pathlib import Path
 
-from ...domain.core.blocks import (
-    Line,
-    paragraph,
-)
+from ...domain.core.blocks import Line, paragraph
 from ...domain.core.errors import BadInput
 from ...domain.core.names import listed
 from ...ledger import Ledger

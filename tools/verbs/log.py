@@ -4,10 +4,7 @@ from collections import deque
 from collections.abc import Iterable, Iterator
 from typing import Annotated
 
-from ...domain.core.blocks import (
-    Block,
-    paragraph,
-)
+from ...domain.core.blocks import Block, paragraph
 from ...domain.registry import registry_of
 from ...ledger.notation.deferred_fields import Deferred, Point, Someone
 from ...ledger.queries.reader import Reader

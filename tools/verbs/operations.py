@@ -2,10 +2,7 @@
 
 from collections.abc import Iterator
 
-from ...domain.core.blocks import (
-    Block,
-    Table,
-)
+from ...domain.core.blocks import Block, Table
 from ...ledger.queries import operations
 from ...ledger.queries.reader import Reader
 from .base import Listing

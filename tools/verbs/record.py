@@ -1,8 +1,6 @@
 """Entering a line of notation, and confirming a correction."""
 
-from ...domain.core.blocks import (
-    note,
-)
+from ...domain.core.blocks import note
 from ...domain.core.errors import Refusal
 from ...ledger import Receipt
 from ...ledger.notation.tokens import Phrase, tokenize, untokenize

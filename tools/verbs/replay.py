@@ -4,9 +4,7 @@ from collections.abc import Iterable, Iterator
 
 import click
 
-from ...domain.core.blocks import (
-    Block,
-)
+from ...domain.core.blocks import Block
 from ...domain.core.errors import BadInput
 from ...ledger.notation.deferred_fields import Point
 from ...ledger.queries.reader import Reader

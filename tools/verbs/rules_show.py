@@ -3,11 +3,7 @@
 from collections.abc import Iterator
 from typing import Annotated
 
-from ...domain.core.blocks import (
-    Block,
-    Table,
-    paragraph,
-)
+from ...domain.core.blocks import Block, Table, paragraph
 from ...domain.core.errors import BadInput
 from ...domain.core.names import suggestion
 from ...domain.core.records import RuleValue

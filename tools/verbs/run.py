@@ -7,11 +7,7 @@ from pathlib import Path
 from msgspec.structs import asdict, replace
 
 from ...domain.core import limits
-from ...domain.core.blocks import (
-    Block,
-    heading,
-    note,
-)
+from ...domain.core.blocks import Block, heading, note
 from ...domain.core.errors import BadInput
 from ...domain.core.names import counted
 from ...ledger import Ledger

@@ -3,10 +3,7 @@
 from collections.abc import Iterator
 from contextlib import closing
 
-from ...domain.core.blocks import (
-    Block,
-    Verbatim,
-)
+from ...domain.core.blocks import Block, Verbatim
 from ...ledger.history.raw_journal import RawJournal
 from ...ledger.queries.reader import Reader
 from ...ledger.storage import open_store

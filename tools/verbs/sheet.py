@@ -3,13 +3,7 @@
 from collections.abc import Iterator
 from itertools import groupby
 
-from ...domain.core.blocks import (
-    Block,
-    Table,
-    heading,
-    paragraph,
-    segments,
-)
+from ...domain.core.blocks import Block, Table, heading, paragraph, segments
 from ...ledger.notation.deferred_fields import Someone
 from ...ledger.queries.reader import Reader
 from ...projections import sheets

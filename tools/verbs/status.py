@@ -2,15 +2,7 @@
 
 from collections.abc import Iterator
 
-from ...domain.core.blocks import (
-    BLANK,
-    Block,
-    Line,
-    Pairs,
-    Table,
-    heading,
-    paragraph,
-)
+from ...domain.core.blocks import BLANK, Block, Line, Pairs, Table, heading, paragraph
 from ...ledger.queries.reader import Reader
 from ...projections import sheets
 from .base import LookAt

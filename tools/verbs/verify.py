@@ -3,13 +3,7 @@
 from collections.abc import Iterator
 from contextlib import closing
 
-from ...domain.core.blocks import (
-    Block,
-    Line,
-    Verbatim,
-    notice,
-    paragraph,
-)
+from ...domain.core.blocks import Block, Line, Verbatim, notice, paragraph
 from ...domain.core.names import counted
 from ...ledger import Ledger
 from ...ledger.maintenance.verify import TOO_NEW, VerifyResult, verify

@@ -63,8 +63,8 @@ def entries(visit: Visit, query: EntriesQuery) -> Entries:
             raise Refusal("history.no-entry", str(problem)) from None
         reader = reader.on(branch)
         steps = list(islice(reader.steps(start=start.length), query.limit + 1))
-        told = [narrate(step) for step in steps[: query.limit]]
-        return Entries(told, told[-1].number if steps[query.limit :] else None, reader.token)
+        page = [narrate(step) for step in steps[: query.limit]]
+        return Entries(page, page[-1].number if steps[query.limit :] else None, reader.token)
 
 
 def commands(visit: Visit, order: Order) -> Receipt:
@@ -94,7 +94,7 @@ async def admit(request: Request) -> Visit:
     return await run_in_threadpool(campaign.admit, token)
 
 
-class Call(NamedTuple):
+class ApiRoute(NamedTuple):
     """A route. Its function's annotations give what it takes and what it answers."""
 
     method: str
@@ -117,18 +117,18 @@ class Call(NamedTuple):
         else:
             asked = decode(await request.body(), self.takes)
             answer = await run_in_threadpool(self.work, visit, asked)
-            request.app.state.pulse.poke()
+            request.app.state.change_feed.check_now()
         return Response(msgspec.json.encode(answer), media_type="application/json")
 
 
-CALLS = (
-    Call("GET", state),
-    Call("GET", entries, "The entry that `after` numbers is not on the line."),
-    Call("POST", commands, "A rule refuses it, or the campaign has moved on from `seen`."),
+API_ROUTES = (
+    ApiRoute("GET", state),
+    ApiRoute("GET", entries, "The entry that `after` numbers is not on the line."),
+    ApiRoute("POST", commands, "A rule refuses it, or the campaign has moved on from `seen`."),
 )
 
 
 async def events(request: Request) -> Response:
     """Server-sent events: `head` at once and after each change, and `ping` now and then."""
-    stream: Response = request.app.state.pulse.stream((await admit(request)).link)
+    stream: Response = request.app.state.change_feed.stream((await admit(request)).link)
     return stream

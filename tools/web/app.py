@@ -20,10 +20,10 @@ from starlette.staticfiles import StaticFiles
 from ...domain.core.errors import LedgerError
 from ...ledger.storage import Replaced
 from . import api, forms, pages, share, submit
-from .change_feed import Pulse
+from .change_feed import ChangeFeed
 from .drawing import draw
 from .links import Link
-from .middleware import Guard
+from .middleware import RequestGuard
 from .openapi import document
 from .served_campaign import NoLink, ServedCampaign
 
@@ -69,10 +69,10 @@ def _page(name: str, work: Callable[..., str | Response], method: str = "GET") -
 
     async def endpoint(request: Request) -> Response:
         body, attempt = await request.body(), request.headers.get("x-attempt", "")[:40]
-        with request.app.state.pulse.working(request.cookies.get(_COOKIE, ""), attempt):
+        with request.app.state.change_feed.working(request.cookies.get(_COOKIE, ""), attempt):
             result = await run_in_threadpool(answer, request, body)
         if method == "POST":
-            request.app.state.pulse.poke()
+            request.app.state.change_feed.check_now()
         return HTMLResponse(result) if isinstance(result, str) else result
 
     return Route(f"/at/{{link}}/{name}", endpoint, methods=[method])
@@ -81,7 +81,7 @@ def _page(name: str, work: Callable[..., str | Response], method: str = "GET") -
 async def _events(request: Request) -> Response:
     """This waits for neither the campaign's lock nor the routes' threads, which may all be busy."""
     link = await asyncio.to_thread(_link, request)
-    stream: Response = request.app.state.pulse.stream(link, page=True)
+    stream: Response = request.app.state.change_feed.stream(link, page=True)
     return stream
 
 
@@ -110,10 +110,10 @@ def _failed(request: Request, error: Exception) -> Response:
 
 @asynccontextmanager
 async def _beating(app: Starlette) -> AsyncIterator[None]:
-    beating = asyncio.create_task(app.state.pulse.run())
+    polling = asyncio.create_task(app.state.change_feed.run())
     yield
-    app.state.pulse.close()
-    await beating
+    app.state.change_feed.close()
+    await polling
 
 
 def application(campaign: ServedCampaign, report: Callable[[str], None]) -> Starlette:
@@ -123,7 +123,7 @@ def application(campaign: ServedCampaign, report: Callable[[str], None]) -> Star
     app = Starlette(
         routes=[
             Route("/", _join),
-            *(Route(call.path, call.answer, methods=[call.method]) for call in api.CALLS),
+            *(Route(call.path, call.answer, methods=[call.method]) for call in api.API_ROUTES),
             Route("/api/events", api.events),
             Route("/api/openapi.json", lambda _: JSONResponse(document())),
             Route("/at/{link}/events", _events),
@@ -143,13 +143,13 @@ def application(campaign: ServedCampaign, report: Callable[[str], None]) -> Star
             _page("outcome", submit.outcome),
             Mount("/static", StaticFiles(directory=Path(__file__).with_name("static"))),
         ],
-        middleware=[Middleware(Guard, campaign.address)],
+        middleware=[Middleware(RequestGuard, campaign.address)],
         exception_handlers=dict.fromkeys((LedgerError, HTTPException, ClientDisconnect), _failed),
         lifespan=_beating,
     )
-    app.state.campaign, app.state.pulse, app.state.report = (
+    app.state.campaign, app.state.change_feed, app.state.report = (
         campaign,
-        Pulse(campaign, report),
+        ChangeFeed(campaign, report),
         report,
     )
     return app

@@ -31,20 +31,22 @@ def _event(reader: Reader) -> str:
     return f"event: head\nid: {stamp_of(reader)}\ndata: {data}\n\n"
 
 
-class _Beat(NamedTuple):
+class _Snapshot(NamedTuple):
     seal: str = ""
     gm: str = ""
     players: str = ""
     tokens: frozenset[str] = frozenset()
 
 
-class Pulse:
+class ChangeFeed:
     """One look at the store serves every stream, and none is made while nobody listens."""
 
     def __init__(self, campaign: ServedCampaign, report: Callable[[str], None]) -> None:
         self._campaign, self._report = campaign, report
-        self._beat: _Beat | None = None  # None while the campaign cannot be read
-        self._listeners: dict[asyncio.Event, _Beat | None] = {}  # with the beat that each last had
+        self._snapshot: _Snapshot | None = None  # None while the campaign cannot be read
+        self._listeners: dict[
+            asyncio.Event, _Snapshot | None
+        ] = {}  # with the snapshot that each last had
         self._due = asyncio.Event()
         self._closed = False
         self._working: list[tuple[str, str]] = []  # the token and name of each page's open request
@@ -63,7 +65,7 @@ class Pulse:
         data = {"working": own} if page and own else {}
         return f"event: ping\ndata: {msgspec.json.encode(data).decode()}\n\n"
 
-    def poke(self) -> None:
+    def check_now(self) -> None:
         self._due.set()
 
     def close(self) -> None:
@@ -76,23 +78,26 @@ class Pulse:
             self._due.clear()
             # A stream that opens during this look waits for the next, which is no older than it.
             listeners = list(self._listeners)
-            self._beat = await run_in_threadpool(self._look)
+            self._snapshot = await run_in_threadpool(self._look)
             for listener in listeners:
-                if self._listeners.get(listener, self._beat) != self._beat or not self._beat:
+                if (
+                    self._listeners.get(listener, self._snapshot) != self._snapshot
+                    or not self._snapshot
+                ):
                     listener.set()
             with suppress(TimeoutError):
                 await asyncio.wait_for(self._due.wait(), _POLL if self._listeners else None)
         for listener in self._listeners:
             listener.set()
 
-    def _look(self) -> _Beat | None:
+    def _look(self) -> _Snapshot | None:
         try:
             tokens = frozenset(link.token for link in self._campaign.links.all().values())
             with self._campaign.ledger.reading() as reader:
-                if self._beat and self._beat.seal == reader.seal:
-                    return self._beat._replace(tokens=tokens)
+                if self._snapshot and self._snapshot.seal == reader.seal:
+                    return self._snapshot._replace(tokens=tokens)
                 public = reader.players_view()
-                return _Beat(reader.seal, _event(reader), _event(public), tokens)
+                return _Snapshot(reader.seal, _event(reader), _event(public), tokens)
         except StorageError as error:
             self._report(str(error))
             return None
@@ -103,9 +108,9 @@ class Pulse:
 
     async def _events(self, link: Link, *, page: bool) -> AsyncIterator[str]:
         quiet = _PAGE_PING if page else _API_PING
-        woken, told, clock = asyncio.Event(), "", asyncio.get_running_loop().time
-        self._listeners[woken] = _Beat()
-        self.poke()
+        woken, sent, clock = asyncio.Event(), "", asyncio.get_running_loop().time
+        self._listeners[woken] = _Snapshot()
+        self.check_now()
         try:
             yield "retry: 1000\n\n"
             sign_due = clock() + quiet
@@ -113,16 +118,16 @@ class Pulse:
                 try:
                     await asyncio.wait_for(woken.wait(), sign_due - clock())
                 except TimeoutError:
-                    # On a fixed beat: if a secret entry put this off, that would give it away.
+                    # At fixed times: if a secret entry put this off, that would give it away.
                     sign_due = clock() + quiet
                     yield self._ping(link, page=page)
                     continue
                 woken.clear()
-                beat = self._listeners[woken] = self._beat
-                if not beat or link.token not in beat.tokens:
+                snapshot = self._listeners[woken] = self._snapshot
+                if not snapshot or link.token not in snapshot.tokens:
                     return
-                if (event := beat.gm if link.holder == GM else beat.players) != told:
-                    told = event
+                if (event := snapshot.gm if link.holder == GM else snapshot.players) != sent:
+                    sent = event
                     yield event
         finally:
             del self._listeners[woken]

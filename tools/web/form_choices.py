@@ -23,7 +23,7 @@ Ids = dict[str, str]  # by name
 GONE = " (not available)"
 
 
-class Drawn(Struct, frozen=True):
+class DrawnField(Struct, frozen=True):
     """A field as it was last drawn."""
 
     value: str
@@ -91,7 +91,7 @@ def _with_ids(form: Usage, values: Values, dry_runs: DryRuns) -> Iterator[tuple[
         choose(field, values.get(field.key, ""), scope)
 
 
-class Followed(NamedTuple):
+class CurrentValues(NamedTuple):
     values: Values  # with today's names
     gone: dict[str, Ids]  # by field key: what was chosen, and is no longer offered
 
@@ -103,10 +103,10 @@ class Followed(NamedTuple):
 
 
 def follow(
-    form: Usage, values: Values, drawn: dict[str, Drawn], dry_runs: DryRuns, *, redrawing: bool
-) -> Followed:
+    form: Usage, values: Values, drawn: dict[str, DrawnField], dry_runs: DryRuns, *, redrawing: bool
+) -> CurrentValues:
     """The values of a form that was drawn earlier, as they must be written now."""
-    found, edited = Followed(dict(values), {}), False
+    found, edited = CurrentValues(dict(values), {}), False
     for field, ids in _with_ids(form, found.values, dry_runs):
         value, before = values.get(field.key, ""), drawn.get(field.key)
         known = before.ids if before else {}
@@ -154,10 +154,10 @@ def _meant(word: str, field: Field, ids: Ids) -> list[str]:
     return [it for it in found if isinstance(field.type, ListOf) or slug(it) == slug(word)]
 
 
-def as_drawn(form: Usage, followed: Followed, dry_runs: DryRuns) -> dict[str, Drawn]:
+def as_drawn(form: Usage, followed: CurrentValues, dry_runs: DryRuns) -> dict[str, DrawnField]:
     """What a form must come back with. What is gone stays in it, since a redo may restore it."""
     found = {}
     for field, ids in _with_ids(form, followed.values, dry_runs):
         if ids := ids | followed.gone.get(field.key, {}):
-            found[field.key] = Drawn(followed.values.get(field.key, ""), ids)
+            found[field.key] = DrawnField(followed.values.get(field.key, ""), ids)
     return found

@@ -21,7 +21,16 @@ from ...ledger.writes.dispatch import HISTORY
 from ..verbs.help import group_of
 from .drawing import draw
 from .dry_runs import DryRuns
-from .form_choices import Drawn, Values, actor_of, as_drawn, choices_of, choose, follow, form_fields
+from .form_choices import (
+    DrawnField,
+    Values,
+    actor_of,
+    as_drawn,
+    choices_of,
+    choose,
+    follow,
+    form_fields,
+)
 from .served_campaign import Visit
 from .sheet_fields import FIELD, as_stored, sheet_fields
 
@@ -39,10 +48,10 @@ def _verbs(games: Registry) -> dict[str, type[Verb]]:
     return {_id(verb): verb for verb in [*games.commands, *HISTORY] if verb is not LoadRules}
 
 
-class Filled(Struct, frozen=True):
+class FilledForm(Struct, frozen=True):
     verb: str
     values: Values = {}
-    drawn: dict[str, Drawn] = {}
+    drawn: dict[str, DrawnField] = {}
 
     def form(self, games: Registry) -> Usage:
         if self.verb not in _verbs(games):
@@ -79,7 +88,7 @@ def compose(form: Usage, values: Values, games: Registry) -> str:
     return " ".join(filter(None, words))
 
 
-def line_of(filled: Filled, dry_runs: DryRuns) -> str:
+def line_of(filled: FilledForm, dry_runs: DryRuns) -> str:
     """The line that records what a form shows, in the campaign as it now is."""
     form = filled.form(dry_runs.games)
     followed = follow(form, filled.values, filled.drawn, dry_runs, redrawing=False)
@@ -153,17 +162,17 @@ def _refusal(form: Usage, inputs: list[Input], chosen: Values, dry_runs: DryRuns
     return first
 
 
-class Whose(Struct, frozen=True):
+class CommandsQuery(Struct, frozen=True):
     who: str = ""
 
 
-def commands(visit: Visit, whose: Whose) -> str:
+def commands(visit: Visit, query: CommandsQuery) -> str:
     """The forms for one character or for anyone: those legal now, and the rest with the reason."""
     visit.check(ENTER)
     with visit.ledger.reading() as reader:
         dry_runs, state = DryRuns(reader), reader.state()
         cast = {each.id: each.name for each in state.active()}
-        number = match(whose.who, cast, "character") if whose.who else 0
+        number = match(query.who, cast, "character") if query.who else 0
         who = cast.get(number, "")
         legal, refused = [], []
         for name, verb in _verbs(reader.games).items():
@@ -202,7 +211,7 @@ def _title(form: Usage) -> str:
     return form.name.capitalize()
 
 
-def form(visit: Visit, filled: Filled) -> str:
+def form(visit: Visit, filled: FilledForm) -> str:
     """A form as it is filled so far, with what entering it would do."""
     visit.check(ENTER)
     it = filled.form(visit.ledger.games)

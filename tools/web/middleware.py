@@ -20,7 +20,7 @@ _HEADERS = {
 }
 
 
-class Guard:
+class RequestGuard:
     def __init__(self, app: ASGIApp, address: Address) -> None:
         self.app = app
         self.address = address

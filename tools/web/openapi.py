@@ -6,7 +6,7 @@ from typing import Any
 import msgspec
 
 from ...projections.previews import Preview
-from .api import CALLS, events
+from .api import API_ROUTES, events
 from .change_feed import Head
 
 _ERRORS = {
@@ -39,13 +39,13 @@ def _json(description: str, schema: object) -> dict[str, Any]:
 
 @cache
 def document() -> dict[str, Any]:
-    answers = [call.work.__annotations__["return"] for call in CALLS]
+    answers = [call.work.__annotations__["return"] for call in API_ROUTES]
     (failure, _, *schemas), components = msgspec.json.schema_components(
-        [Failure, Head, *answers, *(call.takes for call in CALLS)],
+        [Failure, Head, *answers, *(call.takes for call in API_ROUTES)],
         ref_template="#/components/schemas/{name}",
     )
     paths: dict[str, Any] = {}
-    for call, answer, asked in zip(CALLS, schemas, schemas[len(CALLS) :], strict=False):
+    for call, answer, asked in zip(API_ROUTES, schemas, schemas[len(API_ROUTES) :], strict=False):
         operation: dict[str, Any] = {"operationId": call.work.__name__}
         operation["summary"] = call.work.__doc__
         if call.method == "GET":

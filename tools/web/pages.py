@@ -56,25 +56,25 @@ def _table(visit: Visit, reader: Reader) -> str:
     )
 
 
-class Moment(Struct, frozen=True):
+class HistoryQuery(Struct, frozen=True):
     at: str = ""  # a point
     step: Annotated[int, Meta(ge=0)] | None = None  # or else the slider's place
     find: str = ""
 
 
-def history(visit: Visit, moment: Moment) -> str:
+def history(visit: Visit, query: HistoryQuery) -> str:
     with visit.archive.reading() as reader:
-        branch, end = reader.locate(moment.at)
+        branch, end = reader.locate(query.at)
         line = reader.on(branch)
         last = next((position.length for position, _ in line.backwards()), 0)
-        if moment.step is not None:
-            end = reader.shortened(line.head, min(moment.step, last))
+        if query.step is not None:
+            end = reader.shortened(line.head, min(query.step, last))
         before = line.latest(LATEST, end)
         length = before[-1].length if before else 0
         ahead = list(islice(line.steps(start=length), _AHEAD))
         listed = [*before, *ahead]
-        if moment.find:
-            listed = list(deque(Selection(text=moment.find).of(line.steps()), MOST))
+        if query.find:
+            listed = list(deque(Selection(text=query.find).of(line.steps()), MOST))
         return draw_page(
             "history.html",
             visit,
@@ -88,16 +88,16 @@ def history(visit: Visit, moment: Moment) -> str:
             number=before[-1].entry.number if before else 0,
             earlier=before[-2].entry.number if before[1:] else 0,
             later=ahead[0].entry.number if ahead else None,
-            find=moment.find,
+            find=query.find,
         )
 
 
-class Pair(Struct, frozen=True):
+class BranchesQuery(Struct, frozen=True):
     first: str = ""
     second: str = ""
 
 
-def branches(visit: Visit, pair: Pair) -> str:
+def branches(visit: Visit, pair: BranchesQuery) -> str:
     visit.check(SEE_SECRETS)
     with visit.archive.reading() as reader:
         sides, ends = zip(*map(reader.locate, (pair.first, pair.second)), strict=True)
@@ -123,23 +123,23 @@ def audit(visit: Visit) -> str:
         return draw_page("audit.html", visit, reader, audit=archive.audit(reader), most=MOST)
 
 
-class Subject(Struct, frozen=True):
+class DetailQuery(Struct, frozen=True):
     at: str = ""
     path: str = ""
 
 
-def entry(visit: Visit, subject: Subject) -> str:
+def entry(visit: Visit, query: DetailQuery) -> str:
     with visit.archive.reading() as reader:
-        shown = show(reader, subject.at)
-        here = shown.standing and reader.locate(subject.at)[0] == reader.branch
+        shown = show(reader, query.at)
+        here = shown.standing and reader.locate(query.at)[0] == reader.branch
         return draw(
-            "entry.html", shown=shown, at=subject.at, corrects=here and visit.access.may(Amend)
+            "entry.html", shown=shown, at=query.at, corrects=here and visit.access.may(Amend)
         )
 
 
-def why(visit: Visit, subject: Subject) -> str:
+def why(visit: Visit, query: DetailQuery) -> str:
     with visit.archive.reading() as reader:
-        branch, end = reader.locate(subject.at)
-        found = explain(reader, subject.path, end)
+        branch, end = reader.locate(query.at)
+        found = explain(reader, query.path, end)
         prefix = _prefix(branch, reader)
         return draw("why.html", why=found, prefix=prefix, most=MOST)

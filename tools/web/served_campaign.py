@@ -34,7 +34,7 @@ class ServedCampaign:
         # Reading years of play takes seconds, and under a lock of its own it holds up no entry.
         self.archive = ledger.with_own_lock()
         ledger.folder = self.archive.folder = None
-        self._hands: dict[Access, Ledger] = {}
+        self._ledgers: dict[Access, Ledger] = {}
         ledger.index_requests()
         with ledger.reading() as reader:
             reader.latest(LATEST)
@@ -52,9 +52,9 @@ class ServedCampaign:
 
     def _acting(self, access: Access) -> Ledger:
         """Kept, since making one asks the store what is new, and so does using it."""
-        if access not in self._hands:
-            self._hands[access] = self.ledger.acting(access)
-        return self._hands[access]
+        if access not in self._ledgers:
+            self._ledgers[access] = self.ledger.acting(access)
+        return self._ledgers[access]
 
     def seats(self) -> dict[str, str]:
         """The name of each seat that players know of."""

@@ -37,7 +37,7 @@ class Server(uvicorn.Server):
         )
 
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
-        self.app.state.pulse.close()
+        self.app.state.change_feed.close()
         await super().shutdown(sockets)
 
 

@@ -24,7 +24,7 @@ from .answers import answer
 from .api import RequestId
 from .drawing import draw
 from .dry_runs import DryRuns
-from .forms import Filled, line_of
+from .forms import FilledForm, line_of
 from .refused_requests import refused_for_good
 from .served_campaign import Visit, stamp_of
 
@@ -45,12 +45,12 @@ class Subject(Struct, frozen=True):
     name: str
 
 
-class Sent(Struct, frozen=True):
+class Submission(Struct, frozen=True):
     request_id: RequestId
     seen: str
     line: str = ""
     subject: Subject | None = None
-    form: Filled | None = None
+    form: FilledForm | None = None
     waive: str | None = None
     settle: dict[int, str] = {}
     confirmed: bool = False  # the GM has seen this correction's preview
@@ -58,7 +58,7 @@ class Sent(Struct, frozen=True):
     stamp: str = ""  # of their page
 
 
-def enter(visit: Visit, sent: Sent) -> str | Response:
+def enter(visit: Visit, sent: Submission) -> str | Response:
     games = visit.ledger.games
     grammar = grammar_for(games)
     try:
@@ -84,7 +84,7 @@ def enter(visit: Visit, sent: Sent) -> str | Response:
         return HTMLResponse(draw("problem.html", error=refusal.as_data(), waivable=True), 409)
 
 
-def _line(sent: Sent, dry_runs: DryRuns) -> str:
+def _line(sent: Submission, dry_runs: DryRuns) -> str:
     line = line_of(sent.form, dry_runs) if sent.form else sent.line
     if sent.subject:
         line = _renamed(line, sent.subject, dry_runs.state)
@@ -107,7 +107,7 @@ def _renamed(line: str, subject: Subject, state: State) -> str:
     return line
 
 
-def _seen(visit: Visit, reader: Reader, sent: Sent, verb: type[Verb]) -> str:
+def _seen(visit: Visit, reader: Reader, sent: Submission, verb: type[Verb]) -> str:
     """The head that the sender meant, which for an undo may be one that they have not yet seen."""
     if verb in (Undo, Redo) and sent.after:
         if not (receipt := visit.ledger.recorded(visit.link.request(sent.after))):
@@ -119,11 +119,11 @@ def _seen(visit: Visit, reader: Reader, sent: Sent, verb: type[Verb]) -> str:
     return sent.seen
 
 
-class Inquiry(Struct, frozen=True):
+class OutcomeQuery(Struct, frozen=True):
     request_id: RequestId
 
 
-def outcome(visit: Visit, inquiry: Inquiry) -> str | Response:
+def outcome(visit: Visit, inquiry: OutcomeQuery) -> str | Response:
     """The receipt of a request whose answer was lost, if it was recorded."""
     receipt = visit.ledger.recorded(visit.link.request(inquiry.request_id))
     return draw("receipt.html", receipt=receipt) if receipt else Response(status_code=204)
@@ -144,11 +144,11 @@ def _preview(visit: Visit, line: str, settle: dict[int, str]) -> str:
     )
 
 
-class Typed(Struct, frozen=True):
+class CompletionQuery(Struct, frozen=True):
     line: str
 
 
-def completions(visit: Visit, typed: Typed) -> Response:
+def completions(visit: Visit, typed: CompletionQuery) -> Response:
     visit.check(ENTER)
     with visit.ledger.reading() as reader:
         grammar = _bar_grammar(reader.games)

@@ -6,7 +6,7 @@ from inline_snapshot import snapshot
 from campaign_ledger.domain.registry import SHIPPED_GAMES
 from campaign_ledger.ledger import Ledger
 from campaign_ledger.tools.imports import importer
-from campaign_ledger.tools.imports.context import Choices
+from campaign_ledger.tools.imports.context import ImportOptions
 from campaign_ledger.tools.imports.files import File
 from tests.tools.imports.conftest import FILES
 
@@ -253,7 +253,7 @@ def test_a_journal_imports_once_however_it_was_mistyped(tmp_path, slips):
     for place, lost, typed in slips:
         text = text[:place] + typed + text[place + lost :]
     (tmp_path / "a.md").write_text(text, "utf-8")
-    reading = importer.read([File(tmp_path / "a.md", "iron-vault")], Choices(), SHIPPED_GAMES)
+    reading = importer.read([File(tmp_path / "a.md", "iron-vault")], ImportOptions(), SHIPPED_GAMES)
     with Ledger.create() as ledger:
         assert reading.into(ledger, dry_run=False).entries > 2
         assert reading.into(ledger, dry_run=False).entries == 0

@@ -122,7 +122,7 @@ def serving(location, url="", games=SHIPPED_GAMES):
         ):
             served = Served(campaign, client, terminal)
             server = Server(campaign, served.reported.append)
-            served.pulse = server.app.state.pulse
+            served.change_feed = server.app.state.change_feed
             thread = threading.Thread(target=server.run, args=([listener],))
             thread.start()
             try:

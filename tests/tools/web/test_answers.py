@@ -31,7 +31,7 @@ def test_a_long_answer_keeps_its_end():
 def test_a_card_draws_notes_headings_and_steps(served):
     served.terminal.do("capacity mara vigor -4")
     page = served.page("GM").get().text
-    assert "Vigor <em>Exhausted</em>" in page and "<b>0/4</b>" in page
+    assert "Vigor <em>at minimum</em>" in page and "<b>0/4</b>" in page
     assert "Cycle <b>1</b>" in page
     assert "data-step >Vigor +1<" in page
 

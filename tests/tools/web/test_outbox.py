@@ -385,7 +385,7 @@ def test_a_ping_names_only_the_open_requests_of_its_own_page(served):
             next(line for line in lines if line == "event: ping")
             return json.loads(next(lines).removeprefix("data: "))
 
-    with served.pulse.working(served.token("GM"), "a-secret-roll"):
+    with served.change_feed.working(served.token("GM"), "a-secret-roll"):
         assert (first_ping(gm), first_ping(ana)) == ({"working": ["a-secret-roll"]}, {})
         with served.client.stream("GET", "/api/events", headers=served.bearer("GM")) as stream:
             lines = stream.iter_lines()

@@ -11,7 +11,7 @@ from string import Template
 
 from ....domain.core.names import counted
 from ....ledger.queries.reader import Reader
-from ..branch_tree import limbs
+from ..branch_tree import branch_nodes
 from ..source import SECRETS, ExportSource, Filters
 from .branches import drawing
 from .chronicle import chronicle
@@ -24,23 +24,23 @@ def _asset(name: str) -> str:
     return files(__name__).joinpath(name).read_text(encoding="utf-8")
 
 
-def _summary(edition: ExportSource) -> str:
-    sessions = [each for each in edition.timeline.sessions if each.number]
-    scenes = {each.number for it in edition.timeline.sessions for each in it.scenes if each.kind}
+def _summary(source: ExportSource) -> str:
+    sessions = [each for each in source.timeline.sessions if each.number]
+    scenes = {each.number for it in source.timeline.sessions for each in it.scenes if each.kind}
     counts = {"session": len(sessions), "scene": len(scenes - {0})}
     parts = [counted(count, noun) for noun, count in counts.items() if count]
     days = dict.fromkeys(each.day for each in sessions[:1] + sessions[-1:])
-    return " · ".join([*parts, edition.extent, *filter(None, [" to ".join(days)])])
+    return " · ".join([*parts, source.extent, *filter(None, [" to ".join(days)])])
 
 
 def write(reader: Reader, filters: Filters) -> Iterator[str]:
-    edition = ExportSource(reader, filters)
-    tree = limbs(reader) if len(reader.branches) > 1 else []
-    warning = SECRETS if tree else edition.warning(sheets=True)
+    source = ExportSource(reader, filters)
+    tree = branch_nodes(reader) if len(reader.branches) > 1 else []
+    warning = SECRETS if tree else source.warning(sheets=True)
     script = '"use strict";\n' + "\n".join(map(_asset, _SCRIPTS))
     parts = {
-        "title": text(edition.title),
-        "summary": text(_summary(edition)),
+        "title": text(source.title),
+        "summary": text(_summary(source)),
         "warning": f'<p class="warning" role="note">{text(warning)}</p>' if warning else "",
         "style": _asset("page.css"),
         "script": script,
@@ -50,5 +50,5 @@ def write(reader: Reader, filters: Filters) -> Iterator[str]:
     }
     top, bottom = _asset("page.html").split("$chronicle")
     yield Template(top).substitute(parts)
-    yield from chronicle(edition.timeline)
+    yield from chronicle(source.timeline)
     yield Template(bottom).substitute(parts)

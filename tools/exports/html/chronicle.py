@@ -12,16 +12,16 @@ from .markup import data, text
 _ALL_OPEN = 400  # with more entries than this, only the last session starts open
 
 
-def _entry(told: Narration) -> str:
-    flags = {"highlight": told.highlight, "secret": told.secret}
+def _entry(narration: Narration) -> str:
+    flags = {"highlight": narration.highlight, "secret": narration.secret}
     marks = " ".join(name for name, on in flags.items() if on)
-    story = f"<blockquote>{text(told.story)}</blockquote>" if told.story else ""
-    said = "" if told.only_story() else text(told.text)
-    numbers = "\n".join(map(arrows, told.numbers()))
+    story = f"<blockquote>{text(narration.story)}</blockquote>" if narration.story else ""
+    said = "" if narration.only_story() else text(narration.text)
+    numbers = "\n".join(map(arrows, narration.numbers()))
     return (
-        f'<li id="e{told.number}"'
+        f'<li id="e{narration.number}"'
         + (f' class="{marks}"' if marks else "")
-        + f'><a href="#e{told.number}">{told.number}</a><p>{said}</p>{story}'
+        + f'><a href="#e{narration.number}">{narration.number}</a><p>{said}</p>{story}'
         + (f"<small>{text(numbers)}</small>" if numbers else "")
         + "</li>\n"
     )

@@ -15,7 +15,7 @@ from ....domain.core import limits
 from ....domain.core.errors import BadInput, Refusal
 from ....domain.core.names import counted, match, matches, slug
 from ....domain.core.state import Clock
-from ..context import Intake, digest, letters, line, name, story
+from ..context import ImportContext, digest, letters, line, name, story
 from .beats import (
     Advanced,
     Beat,
@@ -42,30 +42,30 @@ from .vault import Vault, clock_sizes, open_actors
 _COUNTED = ("scene", "roll", "meter change", "clock change", "secret note")
 
 
-def enter(intake: Intake, journal: Journal, vault: Vault) -> None:
+def enter(context: ImportContext, journal: Journal, vault: Vault) -> None:
     file = str(journal.path)
     if not journal.beats:
         why = f"the plugin's {journal.kind} note, not a journal" if journal.kind else "empty"
-        intake.remark(file, 0, f"Passed over: it is {why}.")
+        context.remark(file, 0, f"Passed over: it is {why}.")
         return
-    new = growth(journal, intake.imported)
+    new = growth(journal, context.imported)
     if new.doubt:
-        intake.remark(file, 0, new.doubt)
-    session = _Session(intake, journal, vault)
+        context.remark(file, 0, new.doubt)
+    session = _Session(context, journal, vault)
     if new.beats and journal.unclosed:
         hidden = "This comment or a later one is never closed, so all that follows is secret."
-        intake.remark(file, journal.unclosed, hidden)
+        context.remark(file, journal.unclosed, hidden)
     if new.beats:
-        intake.remark_all(file, journal.notes)
+        context.remark_all(file, journal.notes)
         session.open(new.beats, new.digests, known=new.known)
     counts = [counted(count, noun) for noun, count in session.counts.items() if count]
     title = f"more of “{session.title}”" if new.known else f"“{session.title}”"
-    intake.finish(file, "iron-vault", ", ".join([title, *(counts or ["prose only"])]))
+    context.finish(file, "iron-vault", ", ".join([title, *(counts or ["prose only"])]))
 
 
 class _Session:
-    def __init__(self, intake: Intake, journal: Journal, vault: Vault) -> None:
-        self.intake, self.batch = intake, intake.batch
+    def __init__(self, context: ImportContext, journal: Journal, vault: Vault) -> None:
+        self.context, self.batch = context, context.batch
         self.journal, self.vault = journal, vault
         self.counts = Counter(dict.fromkeys(_COUNTED, 0))
         self.cause = ""  # the latest move
@@ -87,11 +87,11 @@ class _Session:
             if now.phase == "scene":
                 self.batch.enter(EndScene())
             self.batch.enter(StartSession(more if known else title, self.journal.date))
-        self.intake.note_source(self.journal.path.name, digests)
+        self.context.note_source(self.journal.path.name, digests)
         beats = [beat for beat in whole(beats) if beat != self.heading]
         for (kind, secret), run in groupby(beats, lambda beat: (type(beat.what), beat.secret)):
             if kind is Prose:
-                self.intake.note(_words(run, "\n"), secret=secret)
+                self.context.note(_words(run, "\n"), secret=secret)
                 self.counts["secret note"] += secret
                 # A move explains what follows its own telling, and nothing later.
                 self.cause, self.told = "" if self.told else self.cause, True
@@ -104,7 +104,7 @@ class _Session:
                     self._try(beat)
 
     def _remark(self, beat: Beat, message: str) -> None:
-        self.intake.remark(str(self.journal.path), beat.line, message)
+        self.context.remark(str(self.journal.path), beat.line, message)
 
     def _remark_once(self, beat: Beat, message: str) -> None:
         if message not in self.said:
@@ -124,7 +124,7 @@ class _Session:
             self._enter(beat)
         except (BadInput, Refusal) as error:
             kept = beat.what.text if isinstance(beat.what, Unread) else beat.said
-            self.intake.note(kept, secret=beat.secret)
+            self.context.note(kept, secret=beat.secret)
             self._remark(beat, f"{error} It is kept as a note.")
 
     def _enter(self, beat: Beat) -> None:
@@ -132,7 +132,7 @@ class _Session:
             case Unread(_, problem):
                 raise BadInput(problem)
             case Noted(text, own, cause):
-                self.intake.note(text, self._who(beat) if own else None, secret=beat.secret)
+                self.context.note(text, self._who(beat) if own else None, secret=beat.secret)
                 self._follow(beat, cause)
             case Rolled(formula, faces, text, own, cause):
                 who = self._who(beat) if own else None
@@ -150,7 +150,7 @@ class _Session:
                 self._advance(beat, change)
             case Closed(link, text):
                 if (clock := self._clock(link)) is None:
-                    self.intake.note(f"{link.name}: {text}", secret=beat.secret)
+                    self.context.note(f"{link.name}: {text}", secret=beat.secret)
                 else:
                     self._changing(beat, link, clock)
                     self.batch.enter(RemoveClock(clock, story=_story(text)))
@@ -160,7 +160,7 @@ class _Session:
             self.cause, self.told = "" if beat.secret else f"After {cause}.", False
 
     def _who(self, beat: Beat) -> int:
-        state, chosen = self.batch.state, self.intake.choices.who
+        state, chosen = self.batch.state, self.context.choices.who
         if beat.actor or not (chosen or self.guessed):
             called = beat.actor.name if beat.actor else self.actor
         else:
@@ -173,8 +173,8 @@ class _Session:
         if not called:
             called = self.guessed = hero(self.journal, self.vault, state)
             guess = f"It names no actor, so its moves are {called}'s. For another's: --who NAME"
-            self.intake.remark(str(self.journal.path), 0, guess)
-        if (who := self.intake.character(name(called))) is None:
+            self.context.remark(str(self.journal.path), 0, guess)
+        if (who := self.context.character(name(called))) is None:
             secret = bool(beat.actor) and not is_known(called, self.vault, chosen)
             self.batch.enter(AddCharacter(name(called), secret=secret, rules=NO_GAME))
             if secret:
@@ -197,7 +197,7 @@ class _Session:
         if beat.secret and not character.secret and meter is None:
             # A meter is as open as its character, so adding this one would give its name away.
             told = f"{title} goes from {change.start} to {change.end}. {change.text}"
-            self.intake.note(told, who, secret=True)
+            self.context.note(told, who, secret=True)
             self.counts["secret note"] += 1
             kept = "is first named in hidden text, so its changes there are only secret notes."
             self._remark_once(beat, f"{called} {kept}")
@@ -227,14 +227,14 @@ class _Session:
         item = next((n for n, it in character.items.items() if slug(it.name) == slug(title)), None)
         if beat.secret or character.game or held == (item is not None):
             text = f"Asset {'added' if held else 'removed'}: {title}"
-            self.intake.note(text, who, secret=beat.secret)
+            self.context.note(text, who, secret=beat.secret)
         else:
             self.batch.enter(AddItem(who, title) if item is None else RemoveItem(who, item))
 
     def _clock(self, link: Link) -> int | None:
         """The clock that is named as the link's note is, or that was made from that note."""
         clocks = self.batch.state.clocks.items()
-        key, known = clock_key(link), self.intake.imported.digests
+        key, known = clock_key(link), self.context.imported.digests
         named = [number for number, each in clocks if letters(each.name) == key]
         return next(iter(named or (n for n, it in clocks if _tie(link, it.name) in known)), None)
 
@@ -247,11 +247,11 @@ class _Session:
         number = self.batch.entries[-1].number
         if (
             letters(title) != clock_key(link)
-            and _tie(link, title) not in self.intake.imported.digests
+            and _tie(link, title) not in self.context.imported.digests
         ):
             # A later journal, imported another day, may have only the note in common with this.
             source = f"{self.journal.path.name}, where {note} is {title}"
-            self.intake.note_source(source, [_tie(link, title)])
+            self.context.note_source(source, [_tie(link, title)])
         return number
 
     def _changing(self, beat: Beat, link: Link, number: int) -> Clock:
@@ -269,9 +269,9 @@ class _Session:
         if size and self._clock(link) is None:
             self._add_clock(beat, link, size, text)
         elif size:
-            self.intake.note(f"{link.name}: {text or 'A clock.'}", secret=beat.secret)
+            self.context.note(f"{link.name}: {text or 'A clock.'}", secret=beat.secret)
         else:
-            self.intake.note(f"A clock is set: {link.name}", secret=beat.secret)
+            self.context.note(f"A clock is set: {link.name}", secret=beat.secret)
             self._remark(beat, f"{link.name} has no size until it advances, so it is only a note.")
 
     def _advance(self, beat: Beat, change: Advanced) -> None:

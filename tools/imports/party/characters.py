@@ -10,7 +10,7 @@ from ....domain.core.errors import BadInput, Refusal
 from ....domain.core.field_types import new_name, one_line, yes_no
 from ....domain.core.names import counted, fold, match, suggestion
 from ....domain.core.ruleset import ruleset_of
-from ..context import Intake, line, story
+from ..context import ImportContext, line, story
 from ..spreadsheets import Dated, Uncalculated
 from .columns import PAIR, field_for, fields_of, meter_for, path_for, plain_number
 from .rows import Row, Sheet
@@ -20,24 +20,24 @@ _TICKS = {"x": "yes", "y": "yes", "✓": "yes", "✔": "yes", "1": "yes", "n": "
 _HARM = {"wounds": "Wound Threshold", "strain": "Strain Threshold"}
 
 
-def enter(intake: Intake, sheet: Sheet) -> None:
-    file, known = str(sheet.path), intake.imported.digests
+def enter(context: ImportContext, sheet: Sheet) -> None:
+    file, known = str(sheet.path), context.imported.digests
     rows = [row for row in sheet.rows if row.digest not in known]
     if rows:
-        intake.remarks += sheet.remarks
+        context.remarks += sheet.remarks
     for row in sheet.rows:
-        if row.digest in known or intake.character(row.name) is not None:
+        if row.digest in known or context.character(row.name) is not None:
             with suppress(BadInput):  # nothing is read from this row, so a slip in it is no error
-                secret = intake.choices.secret or _ticked(row, "secret")
+                secret = context.choices.secret or _ticked(row, "secret")
                 # A row that says the same as before may have been revealed since, on purpose.
-                if intake.choices.secret or not (secret and row.digest in known):
-                    intake.remark_secrecy(file, row.line, row.name, secret=secret)
-    for row in [row for row in rows if intake.character(row.name) is not None]:
+                if context.choices.secret or not (secret and row.digest in known):
+                    context.remark_secrecy(file, row.line, row.name, secret=secret)
+    for row in [row for row in rows if context.character(row.name) is not None]:
         left = f"{row.name} is in the campaign already, and is left as they are. To change: set"
-        intake.remark(file, row.line, left)
-    rows = [row for row in rows if intake.character(row.name) is None]
-    intake.note_source(sheet.path.name, [row.digest for row in rows])
-    game = _usual_game(intake, file, rows)
+        context.remark(file, row.line, left)
+    rows = [row for row in rows if context.character(row.name) is None]
+    context.note_source(sheet.path.name, [row.digest for row in rows])
+    game = _usual_game(context, file, rows)
     errors, said = list[str](), set[str]()
 
     @cache
@@ -48,27 +48,27 @@ def enter(intake: Intake, sheet: Sheet) -> None:
 
     for row in rows:
         try:
-            for message in _add(intake, row, game, meter_of):
+            for message in _add(context, row, game, meter_of):
                 if message not in said:
                     said.add(message)
-                    intake.remark(file, 0, message)
+                    context.remark(file, 0, message)
         except (BadInput, Refusal) as error:
             errors.append(f"{file}:{row.line}: {line(row.name, 40)}: {error}")
     if errors:
         outcome = f"{counted(len(errors), 'error')}; nothing was imported."
         raise BadInput("\n".join([*errors[: limits.ERRORS], outcome]))
-    intake.finish(file, "party", counted(len(rows), "character"))
+    context.finish(file, "party", counted(len(rows), "character"))
 
 
-def _game(intake: Intake, text: str) -> str:
-    return match(text, {game: game for game in (*intake.batch.state.games, NO_GAME)}, "game")
+def _game(context: ImportContext, text: str) -> str:
+    return match(text, {game: game for game in (*context.batch.state.games, NO_GAME)}, "game")
 
 
-def _usual_game(intake: Intake, file: str, rows: list[Row]) -> str:
+def _usual_game(context: ImportContext, file: str, rows: list[Row]) -> str:
     """The game of a row that names none: the one asked for, the campaign's, or the columns'."""
-    state = intake.batch.state
-    if intake.choices.rules:
-        return _game(intake, intake.choices.rules)
+    state = context.batch.state
+    if context.choices.rules:
+        return _game(context, context.choices.rules)
     headings = {heading for row in rows if "rules" not in row.own for heading in row.cells}
     fits = {
         game: sum(bool(field_for(heading, fields)) for heading in headings)
@@ -81,21 +81,23 @@ def _usual_game(intake: Intake, file: str, rows: list[Row]) -> str:
     if fits[best] <= max(1, len(headings) // 2, *(fits[game] for game in others)):
         return NO_GAME
     title = ruleset_of(state, best).game.title
-    intake.remark(
+    context.remark(
         file, 0, f"The columns are {title}'s, so it is enabled. For another: --rules GAME"
     )
     return best
 
 
-def _add(intake: Intake, row: Row, usual: str, meter_of: Callable[[str], str]) -> Iterator[str]:
+def _add(
+    context: ImportContext, row: Row, usual: str, meter_of: Callable[[str], str]
+) -> Iterator[str]:
     """Enter a row, and say what became of each column that is no field."""
     for heading, cell in (row.own | row.cells).items():
         if isinstance(cell, Uncalculated):
             raise BadInput(f"{heading} is a formula with no value. Open the file and save it.")
-    game = _game(intake, row.own["rules"]) if "rules" in row.own else usual
+    game = _game(context, row.own["rules"]) if "rules" in row.own else usual
     if game != NO_GAME:
-        intake.enable(game)
-    known = fields_of(game, intake.batch.state)
+        context.enable(game)
+    known = fields_of(game, context.batch.state)
     fields, kept, harm = dict[str, str](), list[str](), dict[str, str]()
     for heading, cell in row.cells.items():
         field = field_for(heading, known) or path_for(heading, has_game=bool(known))
@@ -122,15 +124,15 @@ def _add(intake: Intake, row: Row, usual: str, meter_of: Callable[[str], str]) -
     for key in [key for key in fields if key.startswith("meter.") and key.endswith(".max")]:
         fields.setdefault(key.removesuffix(".max"), fields[key])  # alone, it starts full
     player = new_name(row.own["player"]) if "player" in row.own else ""
-    secret = intake.choices.secret or _ticked(row, "secret")
+    secret = context.choices.secret or _ticked(row, "secret")
     notes = story(row.own.get("notes", ""))
     command = AddCharacter(new_name(row.name), player, _ticked(row, "npc"), secret, game, fields)
     bare = {key: harm[key] for key in harm if not fields.keys() & {f"{key}.max", "life-lines"}}
-    yield from _enter(intake, command, bare)
-    who = intake.batch.entries[-1].number
-    intake.note(notes, who)
+    yield from _enter(context, command, bare)
+    who = context.batch.entries[-1].number
+    context.note(notes, who)
     # Nothing says that players may read a column that we do not understand.
-    intake.note("\n".join(kept), who, secret=True)
+    context.note("\n".join(kept), who, secret=True)
 
 
 @cache
@@ -138,7 +140,7 @@ def _hint(heading: str, fields: tuple[str, ...]) -> str:
     return suggestion(heading, fields)
 
 
-def _enter(intake: Intake, command: AddCharacter, bare: dict[str, str]) -> Iterator[str]:
+def _enter(context: ImportContext, command: AddCharacter, bare: dict[str, str]) -> Iterator[str]:
     """`bare` has the heading of each kind of harm that the row gives with no threshold."""
     readings = {
         field: f'The column "{heading}" is read as {field} suffered so far. If it is the '
@@ -146,14 +148,14 @@ def _enter(intake: Intake, command: AddCharacter, bare: dict[str, str]) -> Itera
         for field, heading in bare.items()
     }
     try:
-        warnings = intake.batch.enter(command).warnings
+        warnings = context.batch.enter(command).warnings
     except Refusal as refusal:
         causes = (text for field, text in readings.items() if field in str(refusal))
         raise Refusal(refusal.rule, " ".join([str(refusal), *causes])) from None
     if bare:
-        state = intake.batch.state
+        state = context.batch.state
         ruleset = ruleset_of(state, command.rules)
-        added = state.character(intake.batch.entries[-1].number)
+        added = state.character(context.batch.entries[-1].number)
         values = ruleset.sheet_values(added, added.sheet, ruleset.game.rules(state))
         if reached := [
             f"With {field} at {value}, they would start at or over a threshold that the sheet "
