@@ -20,7 +20,7 @@ test: install
 	$(BIN)/pytest
 
 docs: install
-	$(BIN)/python -m tests.shell.reference
+	$(BIN)/python -m tests.reference
 
 surface: install
 	$(BIN)/python -m tests.surface

@@ -9,7 +9,7 @@ from campaign_ledger.ledger.notation.usages import usage_of
 from campaign_ledger.tools.verbs.help import verb_help
 from tests.catalog import GRAMMAR
 
-PAGE = Path(__file__).parents[2] / "docs" / "notation.md"
+PAGE = Path(__file__).parents[1] / "docs" / "notation.md"
 MARK = "<!-- `make docs` writes all that follows, from the verbs' declarations. -->"
 MOST_CHOICES = 8
 

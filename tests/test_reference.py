@@ -1,5 +1,5 @@
 from campaign_ledger.tools.verbs.help import OPTIONS
-from tests.shell.reference import PAGE, refreshed
+from tests.reference import PAGE, refreshed
 
 
 def test_the_verbs_are_those_declared():

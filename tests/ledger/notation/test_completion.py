@@ -11,7 +11,7 @@ from campaign_ledger.ledger.writes.scripts import numbered_lines
 from tests.catalog import GRAMMAR
 from tests.conftest import Table, seeded_roller
 
-STAGES = sorted((Path(__file__).parent.parent / "stages").glob("*.play"))
+STAGES = sorted((Path(__file__).parents[2] / "stages").glob("*.play"))
 CAST = """
 rules add progeny
 rules add genesys

@@ -25,8 +25,8 @@ def opened():
         create_app_session(keys, DummyOutput()),
         closing(Context()) as context,
     ):
-        sitting = ShellSession(context)
-        yield keys, sitting, Prompt(sitting)
+        session = ShellSession(context)
+        yield keys, session, Prompt(session)
 
 
 def press(text):
@@ -56,16 +56,16 @@ def test_a_paste_stops_at_its_first_failure(gm, capsys):
 
 
 def test_news_arrives_while_a_line_is_half_typed(gm, capsys):
-    with opened() as (keys, sitting, prompt):
+    with opened() as (keys, session, prompt):
         arrived = []
 
         def type_slowly():
             keys.send_text("un")
             head = gm.do("wound mara 1").head
             deadline = time.monotonic() + 30
-            while sitting.feed.shown != head and time.monotonic() < deadline:
+            while session.feed.shown != head and time.monotonic() < deadline:
                 time.sleep(0.02)
-            arrived.append(sitting.feed.shown == head)
+            arrived.append(session.feed.shown == head)
             keys.send_text(f"do\r{CTRL_D}")
 
         typist = threading.Thread(target=type_slowly)

@@ -12,19 +12,19 @@ PLAY = [sys.executable, "-c", "from campaign_ledger.tools.cli import main; main(
 
 
 @pytest.fixture
-def sit(gm):
+def open_shell(gm):
     with ExitStack() as stack:
         yield lambda **options: ShellSession(stack.enter_context(closing(Context(**options))))
 
 
 @pytest.fixture
 def news(capsys):
-    def told(sitting):
+    def shown(session):
         capsys.readouterr()
-        sitting.show_news()
+        session.show_news()
         return capsys.readouterr().out
 
-    return told
+    return shown
 
 
 def test_lines_from_standard_input_count_one_by_one(gm, campaign):
@@ -90,15 +90,15 @@ def test_the_campaign_stays_the_same_when_another_appears(gm, campaign):
     assert campaign("play", "backup spare.campaign\nverify\n").status == 0
 
 
-def test_one_request_id_cannot_serve_a_whole_sitting(gm, campaign):
+def test_one_request_id_cannot_serve_a_whole_session(gm, campaign):
     assert campaign("--request-id a play", "wound mara 1\n").status == 2
     assert gm.get("mara.wounds") == 0
 
 
-def test_others_entries_are_told_once_and_ones_own_never_again(gm, sit, news, capsys):
-    sitting = sit(by="Kim")
+def test_others_entries_are_shown_once_and_ones_own_never_again(gm, open_shell, news, capsys):
+    session = open_shell(by="Kim")
     gm.do("wound mara 1")
-    sitting.enter("wound mara 2")
+    session.enter("wound mara 2")
     assert capsys.readouterr().out.splitlines() == [
         "From GM:",
         "#6  Mara Voss takes 1 wound.",
@@ -106,48 +106,48 @@ def test_others_entries_are_told_once_and_ones_own_never_again(gm, sit, news, ca
         "#7  Mara Voss takes 2 wounds.",
         "    wounds 1 -> 3",
     ]
-    assert news(sitting) == ""
+    assert news(session) == ""
 
 
-def test_a_flood_is_cut_short(gm, sit, news):
-    sittings = sit(), sit(players=True)
+def test_a_flood_is_cut_short(gm, open_shell, news):
+    sessions = open_shell(), open_shell(players=True)
     gm.run("note -- word\n" * 25)
-    for sitting in sittings:
-        text = news(sitting)
+    for session in sessions:
+        text = news(session)
         assert text.startswith("5 ") and text.count("word") == 20
 
 
-def test_an_entry_on_another_branch_names_it(gm, sit, news):
-    sitting = sit(branch="main")
+def test_an_entry_on_another_branch_names_it(gm, open_shell, news):
+    session = open_shell(branch="main")
     gm.run("branch dream\nwound mara 1")
-    assert "From GM, on dream:\n#6" in news(sitting)
+    assert "From GM, on dream:\n#6" in news(session)
 
 
 @pytest.mark.parametrize("line", ["undo", "strike 6 --yes"])
-def test_what_was_shown_can_be_taken_back_at_once(gm, sit, news, line):
-    sitting = sit()
+def test_what_was_shown_can_be_taken_back_at_once(gm, open_shell, news, line):
+    session = open_shell()
     gm.do("wound mara 1")
-    assert "#6" in news(sitting)
-    assert (sitting.enter(line), gm.get("mara.wounds")) == (0, 0)
+    assert "#6" in news(session)
+    assert (session.enter(line), gm.get("mara.wounds")) == (0, 0)
 
 
 @pytest.mark.parametrize("gathered", [False, True])
 @pytest.mark.parametrize("line", ["undo", "strike 6 --yes"])
-def test_what_was_not_shown_stops_it_once(gm, sit, capsys, line, gathered):
-    sitting = sit()
+def test_what_was_not_shown_stops_it_once(gm, open_shell, capsys, line, gathered):
+    session = open_shell()
     gm.do("wound mara 1")
     if gathered:
-        sitting.feed.look()
-    assert (sitting.enter(line), gm.get("mara.wounds")) == (1, 1)
+        session.feed.look()
+    assert (session.enter(line), gm.get("mara.wounds")) == (1, 1)
     out, err = capsys.readouterr()
     assert "#6" in out and "moved on" in err
-    assert (sitting.enter(line), gm.get("mara.wounds")) == (0, 0)
+    assert (session.enter(line), gm.get("mara.wounds")) == (0, 0)
 
 
-def test_players_get_no_sign_of_a_secret(gm, sit, news):
+def test_players_get_no_sign_of_a_secret(gm, open_shell, news):
     gm.run("note secret -- zyzzy\nwound mara 1")
-    sitting = sit(players=True)
-    status = sitting.feed.status
+    session = open_shell(players=True)
+    status = session.feed.status
     for line in [
         "wound zyzzyva 1",
         "undo",
@@ -158,25 +158,25 @@ def test_players_get_no_sign_of_a_secret(gm, sit, news):
         "scene start Zyzzy",
     ]:
         gm.do(line)
-        assert (news(sitting), sitting.feed.status) == ("", status)
+        assert (news(session), session.feed.status) == ("", status)
 
 
-def test_players_learn_that_an_entry_went_but_not_why(gm, sit, news):
+def test_players_learn_that_an_entry_went_but_not_why(gm, open_shell, news):
     gm.run("wound mara 1 -- zyzzy\nnote -- kept\nnote -- zyzzy")
-    sitting = sit(players=True)
+    session = open_shell(players=True)
     gm.do("undo")
-    assert news(sitting) == "Taken back: #8.\n"
+    assert news(session) == "Taken back: #8.\n"
     gm.do("amend 6 reason=zyzzy to wound mara 2 -- Deeper.")
-    assert news(sitting) == (
+    assert news(session) == (
         "Corrected:\n#6  Mara Voss takes 2 wounds.\n    Deeper.\n    wounds 0 -> 2\n"
     )
 
 
-def test_players_follow_a_newly_published_branch(gm, sit, news):
+def test_players_follow_a_newly_published_branch(gm, open_shell, news):
     gm.do("note -- first")
-    sitting = sit(players=True)
+    session = open_shell(players=True)
     gm.run("branch other at=5\nnote -- second\npublish other")
-    assert news(sitting) == "Taken back: #6.\nFrom GM:\n#7  A note.\n    second\n"
+    assert news(session) == "Taken back: #6.\nFrom GM:\n#7  A note.\n    second\n"
 
 
 def test_a_line_that_writes_takes_no_view_of_its_own(gm, campaign):

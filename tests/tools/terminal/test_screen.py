@@ -4,8 +4,10 @@ from unittest.mock import MagicMock
 
 import pytest
 
-from campaign_ledger.domain.core.blocks import Pairs, Table
-from campaign_ledger.tools.terminal.screen import Screen
+from campaign_ledger.domain.core.blocks import Line, Pairs, Table, note
+from campaign_ledger.projections.changes import Change
+from campaign_ledger.projections.prose import change_lines
+from campaign_ledger.tools.terminal.screen import Screen, wrapped
 
 
 @pytest.mark.parametrize(
@@ -61,3 +63,24 @@ def test_a_table_that_is_too_wide_wraps(capsys):
     out = capsys.readouterr().out
     assert out.count("rain") == 100
     assert max(map(len, out.splitlines())) <= 200
+
+
+def test_users_text_is_never_markup_or_a_control_code(out):
+    out(["character", "add", "[bold]Vex[/red]", "rules=none"])
+    out(["note", "--", "\x1b[2Jgone"])
+    assert "[bold]Vex[/red]" in out("status")
+    assert "\x1b" not in out("log") + out("operations") + out("show 13")
+
+
+def test_wrapped_text_hangs_below_its_label():
+    entry = Line("text", "one two three", 2, "#4  was")
+    assert wrapped(entry, 19) == "  #4  was  one two\n           three"
+    assert wrapped(Line("numbers", "a 1 -> 2    b 3 -> 4", 2), 18) == "  a 1 -> 2\n  b 3 -> 4"
+    assert wrapped(Line("numbers", "one long change", 2), 15) == "  one long\n  change"
+    [named] = change_lines([Change("", "Mara", "a", 1, 2), Change("", "Mara", "b", 3, 4)], 0)
+    assert wrapped(named, 18) == "Mara: a 1 -> 2\n  b 3 -> 4"
+    assert wrapped(note("one two three"), 14) == "Note: one two\n      three"
+
+
+def test_text_that_looks_like_a_label_is_not_one():
+    assert wrapped(Line("story", "#4  was  one two three"), 19) == "#4  was  one two\nthree"
