@@ -19,8 +19,9 @@ from campaign_ledger.ledger.notation.usages import usage_of
 from campaign_ledger.ledger.permissions import WATCHER, seat_names
 from campaign_ledger.ledger.writes.scripts import numbered_lines
 from campaign_ledger.tools.verbs.base import Query, Tool
-from campaign_ledger.tools.verbs.catalog import GRAMMAR, execute
 from campaign_ledger.tools.verbs.context import Context
+from campaign_ledger.tools.verbs.execute import execute
+from tests.catalog import GRAMMAR
 from tests.random_play import STAGES
 from tests.tools.web.conftest import STAGE, own_links, serve  # noqa: F401
 
