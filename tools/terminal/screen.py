@@ -6,6 +6,7 @@ import shutil
 import sys
 import textwrap
 from collections.abc import Iterable, Sequence
+from itertools import zip_longest
 from typing import TYPE_CHECKING, TextIO
 
 import msgspec
@@ -45,6 +46,26 @@ def wrapped(line: Line, width: int) -> str:
     return filled.replace("\0", " ")
 
 
+def padded_table(
+    headers: Sequence[str], rows: Sequence[Sequence[str]], room: int
+) -> list[str] | None:
+    """A table just as rich draws it without colour; None if a cell needs more than one line."""
+    from rich.cells import cell_len
+
+    cells = [[safe(cell) for cell in row] for row in ([headers, *rows] if any(headers) else rows)]
+    widths = [max(map(cell_len, column)) for column in zip_longest(*cells, fillvalue="")]
+    width = sum(widths) + 3 * len(widths) - 1
+    if width > room or not all(cell.isprintable() for row in cells for cell in row):
+        return None
+    lines = []
+    for row in cells:
+        padded = (it + " " * (size - cell_len(it)) for it, size in zip(row, widths, strict=False))
+        lines.append(f" {'   '.join(padded)}".rstrip())
+    if any(headers):
+        lines.insert(1, "─" * width)
+    return lines
+
+
 class Screen:
     """Standard output or, with `errors`, standard error."""
 
@@ -64,6 +85,10 @@ class Screen:
         wanted = not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
         return wanted and self.is_terminal
 
+    @property
+    def _width(self) -> int:
+        return shutil.get_terminal_size().columns if self.is_terminal else _PIPE_WIDTH
+
     def _echo(self, text: str) -> None:
         if self.is_terminal:
             BAR.hide()
@@ -79,7 +104,7 @@ class Screen:
             BAR.hide()
         return Console(
             file=self.stream,
-            width=shutil.get_terminal_size().columns if terminal else _PIPE_WIDTH,
+            width=self._width,
             force_terminal=terminal,
             color_system="auto" if self._has_colour else None,
         )
@@ -129,7 +154,15 @@ class Screen:
     def json(self, data: object) -> None:
         self._echo(msgspec.json.encode(data, enc_hook=str).decode())
 
-    def _table(self, headers: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
+    def _table(self, headers: Sequence[str], rows: Sequence[Sequence[str]]) -> None:
+        # Importing rich's tables adds a seventh to the time of `status`, and most need only spaces.
+        lines = None if self._has_colour else padded_table(headers, rows, self._width)
+        if lines is None:
+            self._rich_table(headers, rows)
+        else:
+            self.draw(map(Verbatim, lines))
+
+    def _rich_table(self, headers: Sequence[str], rows: Sequence[Sequence[str]]) -> None:
         from rich import box
         from rich.segment import Segment, Segments
         from rich.table import Table as RichTable

@@ -1,8 +1,12 @@
+import io
 import sys
+from contextlib import redirect_stdout
 from types import SimpleNamespace
 from unittest.mock import MagicMock
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from campaign_ledger.domain.core.blocks import Line, Pairs, Table, note
 from campaign_ledger.projections.changes import Change
@@ -84,3 +88,16 @@ def test_wrapped_text_hangs_below_its_label():
 
 def test_text_that_looks_like_a_label_is_not_one():
     assert wrapped(Line("story", "#4  was  one two three"), 19) == "#4  was  one two\nthree"
+
+
+CELLS = st.text("ab 漢●é\n\x1b", max_size=6) | st.just("wide " * 19)
+
+
+@given(st.lists(st.tuples(CELLS, CELLS, CELLS), min_size=2, max_size=4), st.booleans())
+def test_every_table_looks_as_rich_would_draw_it(cells, headed):
+    headers, rows = cells[0] if headed else ("", "", ""), cells[1:]
+    with redirect_stdout(io.StringIO()) as ours:
+        Screen().draw([Table(headers, rows)])
+    with redirect_stdout(io.StringIO()) as rich:
+        Screen()._rich_table(headers, rows)
+    assert ours.getvalue() == rich.getvalue()
