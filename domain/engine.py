@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
+from .common.conditions import lapse_conditions
 from .common.notes import RulesWaived
 from .core.commands import Command, DecisionContext, EntryLookup
 from .core.dice import Dice, Roll
@@ -45,22 +46,28 @@ def decide(
 ) -> Decision:
     """What `command` does as entry `number`. Raises `Refusal` or `BadInput` if it cannot."""
     ctx = DecisionContext(
-        state, number, dice, recall, waiving=bool(command.waive), recorded=recorded
+        state,
+        number,
+        dice,
+        recall,
+        waiving=bool(command.waive),
+        recorded=recorded,
+        story=command.story,
     )
     if (game := game_of(type(command))) != CORE:
         ruleset_of(state, game).game.rules(state)  # refuses unless it is enabled
     secret = False
     for who in subjects_in(command):
-        character = state.character(who)
-        secret |= character.secret
-        if character.retired and not command.for_retired:
+        subject = state.subject(who, "character")
+        secret |= subject.secret
+        if subject.retired and not command.for_retired:
             ctx.refuse(
                 "core.retired",
-                f"{character.name} has retired. To bring them back: set WHO retired=no",
+                f"{subject.name} has retired. To bring them back: set WHO retired=no",
             )
     events: list[Event] = []
     _apply(ctx, command.decide(ctx), events)
-    secret |= events[0].secret
+    secret |= events[0].secret and not events[0].behind_veil
     if ctx.waived:
         events.append(RulesWaived(tuple(ctx.waived), command.waive, secret=secret))
     elif command.waive:
@@ -77,10 +84,20 @@ def decide_again(state: State, entry: Entry, recall: EntryLookup) -> Decision:
 def _apply(ctx: DecisionContext, events: Iterable[Event], record: list[Event]) -> None:
     for event in events:
         ctx.state = state = event.evolve(ctx.state)
-        for who in subjects_in(event):
-            if state.subjects[who].secret and not event.secret:
-                event = replace(event, secret=True)
+        event = event if event.secret else _hidden(event, state)
         record.append(event)
+        if state.subjects.with_conditions:
+            _apply(ctx, lapse_conditions(ctx, event), record)
         if game_of(type(event)) == CORE:
             for ruleset in enabled_rulesets(state):
                 _apply(ctx, ruleset.react(ctx, event), record)
+
+
+def _hidden(event: Event, state: State) -> Event:
+    """The event, made secret if a subject that it names calls for that."""
+    named = [state.subjects[who] for who in subjects_in(event)]
+    if any(subject.secret for subject in named):
+        return replace(event, secret=True)
+    if not event.outward and any(subject.veiled for subject in named):
+        return replace(event, secret=True, behind_veil=True)
+    return event

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Self, TypeVar
 from msgspec.structs import replace
 
 from ..domain.core.errors import BadInput, StorageError
-from ..domain.core.field_types import new_name
+from ..domain.core.field_text import new_name
 from ..domain.entries import Entry
 from ..domain.registry import SHIPPED_GAMES, Registry
 from ..projections.values import Plain, all_values, value_at
@@ -22,6 +22,7 @@ from .journal.rows import Position
 from .notation.tokens import Phrase, Word, checked, tokenize
 from .permissions import ANY_PLAYER, SEE_SECRETS, Access, check, player_access
 from .queries.reader import Reader, reader_for
+from .questions import Questions
 from .storage import Location, MemoryStore, Store, create_store, open_store, short_name
 from .writes import scripts
 from .writes.batches import Batch
@@ -43,7 +44,7 @@ def _roll(sides: int) -> int:
     return random.SystemRandom().randint(1, sides)
 
 
-class Ledger:
+class Ledger(Questions):
     """An open campaign. Get one from `create` or `open`, and `close` it, or use `with`.
 
     Only the members that docs/api.md lists are promised to other programs.

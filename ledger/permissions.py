@@ -2,12 +2,14 @@
 
 from typing import Literal, NamedTuple
 
+from ..domain.common.notes import OwnSecret
 from ..domain.core.commands import Command
 from ..domain.core.errors import Forbidden
+from ..domain.core.field_types import SeatField
 from ..domain.core.names import listed, slug
 from ..domain.core.state import State
-from ..domain.core.subjects import Character
-from ..domain.core.verbs import Field, Verb
+from ..domain.core.subjects import Subject
+from ..domain.core.verbs import Field, Verb, fields_of
 from ..projections.narration import verb_name
 from .history.states import Audience
 
@@ -31,7 +33,7 @@ class Access(NamedTuple):
     @property
     def audience(self) -> Audience:
         """Whose view they read. What is drawn for one user may be shown to their whole audience."""
-        return "players" if self.players else "gm"
+        return (self.seat or "players") if self.players else "gm"
 
     def may(self, request: "Request") -> bool:
         """`check` as a question, for deciding what to offer."""
@@ -41,10 +43,11 @@ class Access(NamedTuple):
             return False
         return True
 
-    def plays(self, character: Character) -> bool:
-        """Whether they may act for a character."""
+    def plays(self, subject: Subject) -> bool:
+        """Whether they may act for a subject. A stash is every player's."""
         if self.role == "player":
-            return bool(character.seat) and self.seat in (None, character.seat)
+            own = bool(subject.seat) and self.seat in (None, subject.seat)
+            return own or subject.kind == "stash"
         return self.role == "gm"
 
 
@@ -64,6 +67,7 @@ MANAGE_LINKS = Action("Only the GM can do that.")
 SEE_SECRETS = Action("Only the GM can do that.")
 KEEP_SECRET = Action("Only the GM can keep a secret.")
 WAIVE = Action("Only the GM can waive a rule.")
+WHISPER = Action("Only the GM can whisper to a player. To tell the GM alone, add secret.")
 UNDO_ANY = Action("Players can undo only their own entry, while it is the latest. Ask the GM.")
 REDO_ANY = Action("Players can redo only their own undo, while it is the latest. Ask the GM.")
 
@@ -82,7 +86,7 @@ def check(access: Access, request: Request, state: State | None = None) -> None:
     if access.role == "gm":
         return
     if isinstance(request, Field):
-        request = _OPTIONS.get(request.key, ENTER)
+        request = _action_of(request, access)
     if isinstance(request, Action):
         if request.refusal:
             raise Forbidden(request.refusal)
@@ -100,10 +104,19 @@ def check(access: Access, request: Request, state: State | None = None) -> None:
         check(access, _SEATED[word])
     if isinstance(request, Command):
         assert state is not None
-        for option, action in _OPTIONS.items():
-            if getattr(request, option, None):
-                check(access, action)
+        for field in fields_of(verb).values():
+            value = getattr(request, field.name)
+            if value != field.default and not (field.key == "to" and value == access.seat):
+                check(access, field)
         _check_actors(access, request, state)
+
+
+def _action_of(option: Field, access: Access) -> Action:
+    if isinstance(option.type, SeatField):
+        return WHISPER
+    if isinstance(option.type, OwnSecret) and access.seat:
+        return ENTER
+    return _OPTIONS.get(option.key, ENTER)
 
 
 def _check_not_watching(access: Access) -> None:
@@ -113,22 +126,18 @@ def _check_not_watching(access: Access) -> None:
 
 
 def _check_actors(access: Access, command: Command, state: State) -> None:
-    own = [each for each in state.active() if access.plays(each)]
-    for who in command.actors():
-        if who not in [each.id for each in own]:
-            other = "the GM" if who is None else state.character(who).name
-            yours = f" You play {listed(each.name for each in own)}." if own and access.seat else ""
-            raise Forbidden(f"You cannot act for {other}.{yours}")
-
-
-def seat_names(state: State) -> dict[str, str]:
-    """Each seat's name: its player's, or its character's where no player is named."""
-    return {seat: first.player or first.name for seat, (first, *_) in state.seats().items()}
+    for who in command.actors(state):
+        actor = None if who is None else state.subject(who)
+        if actor and not actor.retired and access.plays(actor):
+            continue
+        own = [each.name for each in state.active() if access.plays(each)]
+        yours = f" You play {listed(own)}." if own and access.seat else ""
+        raise Forbidden(f"You cannot act for {actor.name if actor else 'the GM'}.{yours}")
 
 
 def player_access(state: State, name: str) -> Access:
     """The rights of the player with this whole name. A name that is nobody's plays no character."""
-    for seat, own in seat_names(state).items():
+    for seat, own in state.seat_names().items():
         if slug(own) == slug(name):
             return Access(own, "player", seat)
     return Access(name, "player", f"player:{slug(name)}")

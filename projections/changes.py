@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from msgspec import Struct
 
 from ..domain.core.blocks import GAP
+from ..domain.core.ids import age
 from ..domain.core.ruleset import enabled_rulesets
 from ..domain.core.state import Names, State
 from ..domain.core.values import Key, Value, Values
@@ -17,10 +18,21 @@ from .values import (
     plain,
     shown,
     story_values,
+    turn_values,
     values_of,
 )
 
 Difference = tuple[Key, Value | None, Value | None]
+
+# The first words of the keys whose changes an entry's sentences already tell.
+_TOLD_OF_SUBJECTS = (
+    *("name", "retired", "secret", "veiled", "onstage", "conditions", "description", "fact"),
+    *("cover", "in", "about", "status", "due", "days-left"),
+)
+_TOLD_OF_TABLE = (
+    *("phase", "scene", "session", "encounter", "date", "weekday", "calendar"),
+    *("initiative", "round", "turn"),
+)
 
 
 class Change(Struct, frozen=True):
@@ -44,19 +56,24 @@ def differences(before: State, after: State, only: str | int | None = None) -> I
     States share whatever an event left alone, so the parts that are the same object are skipped.
     """
     new_rules = before.rules is not after.rules
-    if only != TABLE and (new_rules or before.subjects is not after.subjects):
+    new_day = before.story.date != after.story.date or before.calendar is not after.calendar
+    if only != TABLE and (new_rules or new_day or before.subjects is not after.subjects):
         old, new = before.subjects, after.subjects
+        dated = new.with_dates if new_day else ()
         if isinstance(only, int):
             owners = [only]
         else:
-            owners = list(dict.fromkeys([*old, *new])) if new_rules else old.unshared(new)
+            owners = sorted({*old, *new}, key=age) if new_rules else old.unshared(new)
+            owners = list(dict.fromkeys([*owners, *dated]))
         for who in owners:
-            if new_rules or old.get(who) is not new.get(who):
+            if new_rules or new_day or old.get(who) is not new.get(who):
                 yield from _compare(who, values_of(before, who), values_of(after, who))
     if isinstance(only, int):
         return
-    if before.story is not after.story:
+    if new_day or before.story is not after.story:
         yield from _compare(TABLE, story_values(before), story_values(after))
+    if before.turns is not after.turns:
+        yield from _compare(TABLE, turn_values(before), turn_values(after))
     if before.clocks is not after.clocks:
         for clock in before.clocks | after.clocks:
             if before.clocks.get(clock) is not after.clocks.get(clock):
@@ -83,7 +100,7 @@ def change(difference: Difference, before: State, after: State) -> Change:
     names = Names(before, after) if new is None else Names(after, before)
     owner, *parts = key
     words = [names(p) if isinstance(p, int) else p.replace("-", " ") for p in parts]
-    if len(words) > 1 and parts[0] in ("gear", "meter", "clock"):
+    if len(words) > 1 and parts[0] in ("gear", "meter", "clock", "fact"):
         del words[0]
     return Change(
         path_of(key, names),
@@ -121,11 +138,13 @@ def _minor(difference: Difference, before: State, after: State) -> bool:
         if owner not in before.subjects or owner not in after.subjects:
             return True
         ruleset = after.games.get(after.subjects[owner].game)
-        told = ("name", "retired", "secret", *(ruleset.unsaid_on_sheet if ruleset else ()))
+        if before.subjects[owner].veiled != after.subjects[owner].veiled:
+            return True
+        told = (*_TOLD_OF_SUBJECTS, *(ruleset.unsaid_on_sheet if ruleset else ()))
         return first in told or (first == "gear" and appears)
     if first == "clock":
         return appears
-    if first in ("phase", "scene", "session", "encounter", "date"):
+    if first in _TOLD_OF_TABLE:
         return True
     path = ".".join(map(str, (first, *rest))) + "."
     unsaid = (prefix for ruleset in enabled_rulesets(after) for prefix in ruleset.unsaid)

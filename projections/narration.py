@@ -7,10 +7,12 @@ from typing import NamedTuple
 from msgspec import Struct
 
 from ..domain.core.commands import Command
+from ..domain.core.events import Whisper
 from ..domain.core.state import Names, State
 from ..domain.core.verbs import subjects_in
 from ..domain.entries import Entry
 from .changes import Change, by_owner, changes
+from .players import public
 
 
 class Step(NamedTuple):
@@ -38,14 +40,18 @@ class Narration(Struct, frozen=True):
     partly: bool = False  # it is secret, but players see some of it
     public_story: bool = False  # it has a story, and players see that
     amended_by: str = ""  # unless only its own author has amended it
+    subjects: tuple[str, ...] = ()  # the places, threads and other subjects that its events name
+    whispered: bool = False  # it is for one player and the GM, as its text says
 
     def only_story(self) -> bool:
         """A note on nobody, whose sentence would say only that it is one."""
-        return self.kind == "note" and bool(self.story) and not self.characters
+        bare = not (self.characters or self.subjects or self.whispered)
+        return self.kind == "note" and bool(self.story) and bare
 
     def numbers(self) -> list[str]:
         """The changes that the sentences do not already tell, as lines."""
-        subject = self.characters[0] if self.characters else ""
+        named = (*self.characters, *self.subjects)
+        subject = named[0] if self.characters or len(named) == 1 else ""
         return by_owner([change for change in self.changes if not change.minor], subject)
 
 
@@ -67,13 +73,15 @@ def sentences(step: Step) -> str:
 
 
 def cast(entry: Entry) -> list[int]:
-    """The characters that an entry's events name, in order."""
+    """The subjects that an entry's events name, in order."""
     return list(dict.fromkeys(who for event in entry.events for who in subjects_in(event)))
 
 
 def narrate(step: Step) -> Narration:
     entry, after = step.entry, step.after
     secret = entry.secret or any(event.secret for event in entry.events)
+    seen = public(entry) if secret else entry
+    named = [after.subjects[who] for who in cast(entry)]
     return Narration(
         entry.number,
         entry.by,
@@ -82,12 +90,14 @@ def narrate(step: Step) -> Narration:
         sentences(step),
         entry.command.story,
         changes(step.before, after),
-        tuple(after.subjects[who].name for who in cast(entry)),
+        tuple(each.name for each in named if each.is_character),
         after.story.session,
         after.story.scene,
         secret,
         any(event.highlight for event in entry.events),
-        secret and not all(event.secret for event in entry.events),
-        bool(entry.command.story) and not entry.secret,
+        secret and seen is not None,
+        bool(seen and seen.command.story),
         entry.amended_by,
+        tuple(each.name for each in named if not each.is_character),
+        isinstance(first := entry.events[0], Whisper) and bool(first.to),
     )

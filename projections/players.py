@@ -1,8 +1,15 @@
 """The one filter between the record and the players."""
 
+from string import Formatter
+
 from msgspec.structs import replace
 
 from ..domain.core.commands import Command
+from ..domain.core.events import Event, Whisper
+from ..domain.core.field_types import AnySubject
+from ..domain.core.names import sentence
+from ..domain.core.state import Names
+from ..domain.core.verbs import subject_fields
 from ..domain.entries import Entry
 
 
@@ -12,15 +19,59 @@ class Withheld(Command, frozen=True):
     usage = "entry"
 
 
-def public(entry: Entry) -> Entry | None:
-    """What players may see of an entry: all, its public events, or nothing."""
-    events = tuple(event for event in entry.events if not event.secret)
+class Deed(Event, frozen=True):
+    """Stands in for an event behind a veil. Its sentence has a name between each two `parts`."""
+
+    parts: tuple[str, ...]
+    who: tuple[AnySubject, ...]
+
+    def narrate(self, names: Names) -> str:
+        gaps = (*map(names, self.who), "")
+        return sentence("".join(part + gap for part, gap in zip(self.parts, gaps, strict=True)))
+
+
+class NotableDeed(Deed, frozen=True):
+    highlight = True
+
+
+def public(entry: Entry, seat: str | None = None) -> Entry | None:
+    """What players may see of an entry: all, a part, or nothing. A `seat` adds its whispers."""
+    if not (entry.secret or any(event.secret for event in entry.events)):
+        return entry
+    first, *rest = entry.events
+    if seat and isinstance(first, Whisper) and first.to == seat:
+        return replace(entry, events=(replace(first, secret=False),), secret=False)
+    headline = _seen(first, leads=True)
+    events = tuple(filter(None, (headline, *(_seen(event, leads=False) for event in rest))))
     if not events:
         return None
-    if len(events) == len(entry.events) and not entry.secret:
-        return entry
-    command = Withheld(story="" if entry.secret else entry.command.story)
+    command = Withheld(story=entry.command.story if headline and not entry.secret else "")
     return replace(entry, command=command, events=events, dice=(), secret=False)
+
+
+def _seen(event: Event, *, leads: bool) -> Event | None:
+    if not event.secret:
+        return event
+    if event.behind_veil and (leads or not event.quiet) and (template := event.deed_template()):
+        return _deed(event, template)
+    return None
+
+
+def _deed(event: Event, template: str) -> Deed:
+    parts, who = [""], []
+    for text, field, _, _ in Formatter().parse(template):
+        parts[-1] += text
+        if field in subject_fields(type(event)):
+            who.append(getattr(event, field))
+            parts.append("")
+        elif field:
+            parts[-1] += str(getattr(event, field))
+    return (NotableDeed if event.highlight else Deed)(tuple(parts), tuple(who))
+
+
+def _listener(entry: Entry) -> str:
+    first = entry.events[0]
+    return first.to if isinstance(first, Whisper) else ""
 
 
 def exposes(old: Entry | None, new: Entry) -> bool:
@@ -30,6 +81,8 @@ def exposes(old: Entry | None, new: Entry) -> bool:
         return True
     if old is None:
         return False
+    if old.secret and _listener(new) not in ("", _listener(old)):
+        return True
     hidden = {type(event) for event in old.events if event.secret}
     hidden -= {type(event) for event in new.events if event.secret}
     unveiled = hidden and type(old.command) is type(new.command) and public(new) is new

@@ -24,7 +24,7 @@ def text_of(lines: Iterable[Line]) -> str:
 
 def _secrecy(told: Narration) -> str:
     if not told.partly:
-        return "  [secret]" * told.secret
+        return "  [secret]" if told.secret and not told.whispered else ""
     return "  [partly secret; the story is public]" if told.public_story else "  [partly secret]"
 
 
@@ -62,7 +62,7 @@ def effect_lines(effect: Effect) -> list[Line]:
         lines = [Line("text", what, 2, label), Line("problem", effect.problem, below)]
         notes = [
             _SETTLED[effect.settled],
-            "Today's rules refuse the original too." * effect.drifted,
+            "Today's rules refuse the original too." if effect.drifted else "",
         ]
         lines += [Line("warning", note, below) for note in notes if note]
         return lines + (entry_lines(effect.after, "now", below) if effect.after else [])

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from ..domain.core.errors import BadInput
-from ..domain.core.field_types import integer
+from ..domain.core.field_text import integer
 from ..domain.core.names import fold, unknown
 from ..domain.core.verbs import tag_of
 from ..domain.registry import Registry

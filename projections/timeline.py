@@ -10,9 +10,12 @@ from itertools import islice
 from typing import Protocol
 
 from ..domain.common.scenes import SessionStarted
+from ..domain.common.time import FellDue
+from ..domain.core.ids import age
 from ..domain.core.state import State
-from ..domain.core.subjects import Character
+from ..domain.core.subjects import Character, Subject
 from ..domain.entries import evolve
+from .agenda import Dated, soonest_first
 from .changes import changes
 from .narration import Step, cast, sentences
 from .players import public
@@ -40,7 +43,8 @@ class Scene:
     @property
     def heading(self) -> str:
         name = f"Scene {self.number}" if self.kind == "scene" else self.kind.title()
-        return name + f": {self.title}" * bool(self.title) + " (continued)" * self.continued
+        heading = f"{name}: {self.title}" if self.title else name
+        return f"{heading} (continued)" if self.continued else heading
 
 
 @dataclass(slots=True)
@@ -54,7 +58,7 @@ class Session:
     before: State  # its first chosen entry
     after: State  # its last
     scenes: list[Scene] = field(default_factory=list)
-    cast: dict[int, int] = field(default_factory=dict)  # how many entries name each character
+    cast: dict[int, int] = field(default_factory=dict)  # how many entries name each subject
 
     @property
     def name(self) -> str:
@@ -62,7 +66,7 @@ class Session:
 
     @property
     def heading(self) -> str:
-        return self.name + f": {self.title}" * bool(self.title)
+        return f"{self.name}: {self.title}" if self.title else self.name
 
     @property
     def count(self) -> int:
@@ -87,6 +91,7 @@ class Timeline:
         self.secret_entries = False  # a chosen entry tells something that players have not seen
         self.secret_states = False  # the states around one may do so
         self._start = start
+        self._played: set[int] = set()  # occasions that came to pass at the table
         self._survey(seen)
 
     @property
@@ -95,8 +100,20 @@ class Timeline:
 
     def characters(self) -> list[Character]:
         """Those whom a chosen entry names, as they last were: players' characters first."""
+        return sorted(
+            (each for each in self.subjects() if each.is_character), key=lambda each: each.npc
+        )
+
+    def subjects(self) -> list[Subject]:
+        """The same for subjects of every kind, oldest first."""
         named = {who for session in self.sessions for who in session.cast}
-        return sorted(map(self.last.character, named), key=lambda each: (each.npc, each.id))
+        return [self.last.subject(who) for who in sorted(named, key=age)]
+
+    def backstory(self) -> list[Dated]:
+        """The occasions that lay in the past when they were added, oldest first."""
+        named = (it for it in self.subjects() if it.kind == "occasion" and not it.yearly)
+        found = soonest_first(self.last, [it for it in named if it.id not in self._played])
+        return [it for it in found if (it.days_left or 0) < 0]
 
     def steps(self) -> Iterator[Step]:
         return islice(self.selection.of(self._steps(start=self._start)), self.count)
@@ -148,6 +165,7 @@ class Timeline:
         scene.count += 1
         scene.date = step.after.story.date
         self.last = session.after = step.after
+        self._played.update(it.who for it in step.entry.events if isinstance(it, FellDue))
         for who in cast(step.entry):
             session.cast[who] = session.cast.get(who, 0) + 1
 

@@ -5,43 +5,70 @@ Keys hold ids, and names are put in last, so a rename breaks no history.
 
 from fractions import Fraction
 
+from ..domain.common.time import days_left, today
 from ..domain.core.errors import BadInput
-from ..domain.core.names import fold, listed, matches, slug, suggestion
+from ..domain.core.names import fold, listed, matches_any_word, slug, suggestion
 from ..domain.core.ruleset import ruleset_of
 from ..domain.core.state import Names, State
-from ..domain.core.subjects import Character
+from ..domain.core.subjects import Subject
 from ..domain.core.values import Key, Name, Ref, Value, Values
 
 TABLE = "table"
 Plain = bool | int | str | list[str | int]  # a value as JSON and the Python API give it
 
-# One entry's "after" is the next one's "before". Holding the character keeps its id unique.
-_recent: dict[int, tuple[Character, object, Values]] = {}
+# One entry's "after" is the next one's "before". Holding the subject keeps its id unique.
+_recent: dict[int, tuple[Subject, object, Values]] = {}
 
 
-def character_values(state: State, character: Character) -> Values:
-    rules = state.rules.get(character.game)
-    if (known := _recent.get(id(character))) and known[1] is rules:
-        return known[2]
-    values: Values = {("name",): character.name, ("npc",): character.npc}
-    values["retired",] = character.retired
-    if character.secret:
-        values["secret",] = True
-    if character.player:
-        values["player",] = character.player
-    if character.game:
-        ruleset = ruleset_of(state, character.game)
-        values["rules",] = character.game
-        values |= ruleset.sheet_values(character, character.sheet, ruleset.game.rules(state))
-    for key, meter in character.meters.items():
-        for part, value in (((), meter.value), (("min",), meter.min), (("max",), meter.max)):
-            if value is not None:
-                values["meter", Name(key), *part] = value
-    for number, item in character.items.items():
+def subject_values(state: State, subject: Subject) -> Values:
+    rules = state.rules.get(subject.game)
+    if not ((known := _recent.get(id(subject))) and known[1] is rules):
+        if len(_recent) > 1000:
+            _recent.clear()
+        known = _recent[id(subject)] = subject, rules, _own_values(state, subject)
+    left = days_left(state, subject) if subject.due else None
+    return known[2] if left is None else {**known[2], ("days-left",): left}
+
+
+def _own_values(state: State, subject: Subject) -> Values:
+    values: Values = {("name",): subject.name}
+    if subject.is_character:
+        values["npc",] = subject.npc
+        values["onstage",] = not subject.offstage
+        values["conditions",] = tuple(each.name for each in subject.conditions.values())
+    else:
+        values["kind",] = subject.kind
+    values["retired",] = subject.retired
+    for word in ("secret", "veiled", "player", "status", "due"):
+        if value := getattr(subject, word):
+            values[word,] = value
+    if subject.links:
+        links = tuple(map(Ref, subject.links))
+        values |= {("in",): links[0]} if subject.kind == "place" else {("about",): links}
+    values |= _lore_values(subject)
+    if subject.game:
+        ruleset = ruleset_of(state, subject.game)
+        values["rules",] = subject.game
+        values |= ruleset.sheet_values(subject, subject.sheet, ruleset.game.rules(state))
+    for key, meter in subject.meters.items():
+        for part, number in (((), meter.value), (("min",), meter.min), (("max",), meter.max)):
+            if number is not None:
+                values["meter", Name(key), *part] = number
+    for number, item in subject.items.items():
         values["gear", number, "equipped"] = item.equipped
-    if len(_recent) > 1000:
-        _recent.clear()
-    _recent[id(character)] = character, rules, values
+        values["gear", number, "count"] = item.count
+    return values
+
+
+def _lore_values(subject: Subject) -> Values:
+    """The truth under `description` and `fact`, and under `cover` what players see instead."""
+    told, hidden = subject.lore, subject.secret_lore
+    values: Values = {("fact", Name(k)): text for k, text in (told.facts | hidden.facts).items()}
+    values |= {("cover", Name(k)): text for k, text in told.facts.items() if k in hidden.facts}
+    if description := hidden.description or told.description:
+        values["description",] = description
+    if hidden.description and told.description:
+        values["cover", Name("description")] = told.description
     return values
 
 
@@ -52,6 +79,20 @@ def story_values(state: State) -> Values:
     values["encounter",] = story.in_encounter
     if story.date:
         values["date",] = story.date
+    if state.calendar:
+        values["calendar",] = state.calendar.name
+        if (date := today(state)) and (weekday := state.calendar.weekday(date)):
+            values["weekday",] = weekday
+    return values
+
+
+def turn_values(state: State) -> Values:
+    turns, values = state.turns, Values()
+    if turns.round:
+        values["initiative",] = tuple(map(Ref, turns.order))
+        values["round",] = turns.round
+    if turns.up is not None:
+        values["turn",] = Ref(turns.up)
     return values
 
 
@@ -72,11 +113,11 @@ def game_values(state: State, game: str) -> Values:
 
 
 def values_of(state: State, owner: str | int) -> Values:
-    """The values below `table`, or below one character."""
+    """The values below `table`, or below one subject."""
     if isinstance(owner, int):
-        character = state.subjects.get(owner)
-        return character_values(state, character) if character else {}
-    values = story_values(state)
+        subject = state.subjects.get(owner)
+        return subject_values(state, subject) if subject else {}
+    values = story_values(state) | turn_values(state)
     for number in state.clocks:
         values |= clock_values(state, number)
     for game in state.rules:
@@ -121,7 +162,7 @@ def shown(value: Plain | None) -> str:
 def find_key(state: State, path: str) -> Key | None:
     """The key that a path names, if there is one. Its names may be cut to a unique prefix."""
     first, *rest = map(slug, path.split("."))
-    owners: dict[str | int, str] = {who: each.name for who, each in state.subjects.items()}
+    owners: dict[str | int, str] = {each.id: each.name for each in state.subjects.matching(first)}
     if (owner := TABLE if first == TABLE else _one(first, owners, path)) is None:
         return None
     names = Names(state)
@@ -135,7 +176,7 @@ def find_key(state: State, path: str) -> Key | None:
 
 
 def _one(word: str, names: dict[str | int, str], path: str) -> str | int | None:
-    found = matches(word, names)
+    found = matches_any_word(word, names)
     if len(found) > 1:
         choices = listed(sorted(names[each] for each in found), "or")
         raise BadInput(f'In {path}, "{word}" could be {choices}.')

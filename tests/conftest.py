@@ -10,8 +10,9 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from campaign_ledger.domain.registry import SHIPPED_GAMES
-from campaign_ledger.ledger import Ledger, Refusal
-from campaign_ledger.ledger.permissions import ANY_PLAYER
+from campaign_ledger.ledger import BadInput, Ledger, Refusal
+from campaign_ledger.ledger.permissions import ANY_PLAYER, player_access
+from campaign_ledger.projections.narration import narrate
 from campaign_ledger.tools.cli.program import run
 
 pytest_plugins = ["tests.ledger.storage.server"]
@@ -53,6 +54,23 @@ class Table:
     @property
     def players(self):
         return Table(self.ledger.acting(ANY_PLAYER))
+
+    def player(self, name):
+        return Table(self.ledger.acting(player_access(self.state, name)))
+
+    def log(self):
+        """Each entry's sentences and story, as this user reads them."""
+        with self.ledger.reading() as reader:
+            told = map(narrate, reader.steps())
+            return [f"{it.text} -- {it.story}" if it.story else it.text for it in told]
+
+    def mistake(self, line):
+        """The message for a line that cannot be understood. It records nothing."""
+        seal = self.ledger.seal()
+        with pytest.raises(BadInput) as caught:
+            self.ledger.do(line)
+        assert self.ledger.seal() == seal
+        return str(caught.value)
 
     @property
     def state(self):

@@ -16,7 +16,7 @@ from campaign_ledger.domain.registry import SHIPPED_GAMES
 from campaign_ledger.ledger import Ledger, LedgerError
 from campaign_ledger.ledger.notation.tokens import tokenize
 from campaign_ledger.ledger.notation.usages import usage_of
-from campaign_ledger.ledger.permissions import WATCHER, seat_names
+from campaign_ledger.ledger.permissions import WATCHER
 from campaign_ledger.ledger.writes.scripts import numbered_lines
 from campaign_ledger.tools.verbs.base import Query, Tool
 from campaign_ledger.tools.verbs.context import Context
@@ -28,12 +28,14 @@ from tests.tools.web.conftest import STAGE, own_links, serve  # noqa: F401
 ROLES = ("gm", "player", "watcher")
 FOR_EVERYONE = {
     "core": """status, sheet, clocks, cycles, get, rules show, odds, log, show, replay, branches,
-        operations, why, diff, stats, export, help""",
+        operations, why, diff, stats, export, help, about, threads, where, balance, find, calendar,
+        plans""",
 }
 FOR_PLAYERS_WITH_THE_FILE = {"core": "verify, seal, audit"}  # and so not by a web link
 FOR_PLAYERS = {
     "core": """run, play, completion, undo, redo, expect, refused, equip, unequip, item add,
-        item remove, meter change, note, roll""",
+        item remove, meter change, note, roll, use, give, pay, split, describe, thread add,
+        clock tick""",
     "progeny": """act, armor add, break, breakthrough capacity, breakthrough expertise,
         breakthrough floor, breakthrough life-line, breakthrough talent, capacity, claim, cutscene,
         cutscene armor, cutscene bond, cutscene handling, cutscene heal, cutscene repair,
@@ -46,7 +48,8 @@ FOR_PLAYERS = {
 }
 # The stages use these verbs only with a file, or for two players' characters at once.
 MORE_LINES = {
-    "core": "rules load genesys.fall.halved=yes",
+    "core": """rules load genesys.fall.halved=yes
+        calendar load definition="{""name"":""A"",""months"":[{""name"":""B"",""days"":9}]}" """,
     "genesys": "sleep rook",
     "rest": "rest juno",
 }
@@ -142,7 +145,7 @@ def test_the_table_names_only_verbs_that_exist():
 
 
 def test_the_verbs_that_are_no_game_command(start, monkeypatch):
-    front_ends = start(STAGE)
+    front_ends = start(STAGE + "item add mara Key")
     with Ledger.open(front_ends.path, players=True, by="Ana") as ana:
         ana.run("wound mara 1\nwound mara 2")
         ana.undo()
@@ -175,8 +178,8 @@ def test_the_game_commands(start, game):
             and game_of(verb) == game
             and {} not in found[verb].values()
         ):
-            seats = [state.character(who).seat for who in command.actors() if who is not None]
-            player = seat_names(state).get(seats[0] if seats else None, "Zed")
+            seats = [state.subject(who).seat for who in command.actors(state) if who is not None]
+            player = state.seat_names().get(seats[0] if seats else None, "Zed")
             found[verb][line] = surprises(verb, front_ends.verdicts(verb, line, player))
         gm.do(line)
     verbs = [verb for verb in SHIPPED_GAMES.commands if game_of(verb) == game]
@@ -187,7 +190,7 @@ def test_the_game_commands(start, game):
 
 
 @pytest.mark.parametrize(
-    "line", ["wound izzo 1", "wound mara 1 waive=x", "note mara secret -- x", "undo", "redo"]
+    "line", ["wound izzo 1", "wound mara 1 waive=x", "note to=Bo -- x", "undo", "redo"]
 )
 def test_a_players_verb_is_refused_for_what_is_not_theirs(start, line):
     front_ends = start(STAGE + "wound mara 1\nundo")

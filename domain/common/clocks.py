@@ -8,9 +8,9 @@ from msgspec.structs import replace
 from ..core.commands import Command, DecisionContext, at_least
 from ..core.errors import BadInput, Refusal
 from ..core.events import Event
-from ..core.field_types import Named, NewName
+from ..core.field_types import AnySubject, Named, NewName
 from ..core.ids import ClockId
-from ..core.names import counted, slug
+from ..core.names import counted, sentence, slug
 from ..core.state import Clock, Names, State
 
 WhichClock = Annotated[
@@ -43,6 +43,31 @@ class ClockAdded(Event, frozen=True, tag="core.clock-added"):
     def narrate(self, names: Names) -> str:
         kind = "veiled clock" if self.veiled else "clock"
         return f"A {kind} is set: {self.name}, {counted(self.size, 'segment')}."
+
+
+class ClockAssigned(Event, frozen=True, tag="core.clock-assigned"):
+    clock: ClockId
+    who: AnySubject
+
+    outward = True
+
+    def evolve(self, state: State) -> State:
+        return with_clock(state, self.clock, replace(state.clocks[self.clock], owner=self.who))
+
+    def narrate(self, names: Names) -> str:
+        return sentence(f"The clock {names(self.clock)} is for {names(self.who)}")
+
+
+class ClockRenamed(Event, frozen=True, tag="core.clock-renamed"):
+    clock: ClockId
+    was: str
+    name: str
+
+    def evolve(self, state: State) -> State:
+        return with_clock(state, self.clock, replace(state.clocks[self.clock], name=self.name))
+
+    def narrate(self, names: Names) -> str:
+        return sentence(f"The clock {self.was} is now called {self.name}")
 
 
 class ClockVeiled(Event, frozen=True, tag="core.clock-veiled"):
@@ -93,8 +118,21 @@ class ClockRemoved(Event, frozen=True, tag="core.clock-removed"):
         return f"The clock {names(self.clock)} is put away."
 
 
+def _check_free(state: State, name: str, own: int) -> None:
+    for number, clock in state.clocks.items():
+        if slug(clock.name) == slug(name) and number != own:
+            raise Refusal(
+                "core.name-taken",
+                f"There is already a clock called {clock.name}. "
+                f"Choose another name or, to change that one, amend entry {number}.",
+            )
+
+
 class AddClock(Command, frozen=True, tag="core.clock-add"):
-    """Start a progress clock. Players see a veiled clock's name and size, and no secret one."""
+    """Start a progress clock. Players see a veiled clock's name and size, and no secret one.
+
+    A player may tick a clock that is `for` their character.
+    """
 
     usage = "clock add NAME SIZE"
     example = "clock add Flood 6 veiled"
@@ -103,21 +141,18 @@ class AddClock(Command, frozen=True, tag="core.clock-add"):
     size: int
     veiled: bool = False
     secret: bool = False
+    for_: AnySubject | None = None
 
     def decide(self, ctx: DecisionContext) -> Iterator[Event]:
         if self.veiled and self.secret:
             raise BadInput("A clock is veiled or secret, not both.")
         at_least(1, self.size, "A clock's size")
-        for number, clock in ctx.state.clocks.items():
-            if slug(clock.name) == slug(self.name):
-                raise Refusal(
-                    "core.name-taken",
-                    f"There is already a clock called {clock.name}. "
-                    f"Choose another name or, to change that one, amend entry {number}.",
-                )
+        _check_free(ctx.state, self.name, ctx.number)
         yield ClockAdded(ctx.number, self.name, self.size, self.veiled, secret=self.secret)
         if self.veiled:
             yield ClockVeiled(ctx.number, secret=True)
+        if self.for_ is not None:
+            yield ClockAssigned(ctx.number, self.for_, secret=self.secret)
 
 
 class _OnClock(Command, frozen=True):
@@ -133,8 +168,14 @@ class TickClock(_OnClock, frozen=True, tag="core.clock-tick"):
 
     usage = "clock tick CLOCK [AMOUNT]"
     example = "clock tick alarm 2"
+    by_players = True
 
     amount: int = 1
+
+    def actors(self, state: State) -> list[int | None]:
+        clock = find_clock(state, self.clock)
+        own = clock.owner and not clock.veiled and state.subject(clock.owner).is_character
+        return [clock.owner if own else None]
 
     def decide(self, ctx: DecisionContext) -> Iterator[Event]:
         clock = find_clock(ctx.state, self.clock)
@@ -145,6 +186,31 @@ class TickClock(_OnClock, frozen=True, tag="core.clock-tick"):
         yield ClockTicked(self.clock, filled - before, filled, secret=secret)
         if before < filled == clock.size:
             yield ClockFilled(self.clock, secret=secret)
+
+
+class ResetClock(_OnClock, frozen=True, tag="core.clock-reset"):
+    """Empty a clock."""
+
+    usage = "clock reset CLOCK"
+    example = "clock reset watch"
+
+    def decide(self, ctx: DecisionContext) -> Iterator[Event]:
+        clock = find_clock(ctx.state, self.clock)
+        yield ClockTicked(self.clock, -(clock.filled or 0), 0, secret=clock.veiled or clock.secret)
+
+
+class RenameClock(_OnClock, frozen=True, tag="core.clock-rename"):
+    """Rename a clock. Its history follows it."""
+
+    usage = "clock rename CLOCK NAME"
+    example = 'clock rename watch "Night watch"'
+
+    name: NewName
+
+    def decide(self, ctx: DecisionContext) -> Iterator[Event]:
+        clock = find_clock(ctx.state, self.clock)
+        _check_free(ctx.state, self.name, self.clock)
+        yield ClockRenamed(self.clock, clock.name, self.name, secret=clock.secret)
 
 
 class RemoveClock(_OnClock, frozen=True, tag="core.clock-remove"):

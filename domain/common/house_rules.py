@@ -7,7 +7,8 @@ from ..core import limits, rule_data
 from ..core.commands import Command, DecisionContext
 from ..core.errors import BadInput, Refusal
 from ..core.events import Event
-from ..core.field_types import Fields, FieldType, ParsedText, Scope, new_name
+from ..core.field_text import new_name
+from ..core.field_types import Fields, FieldType, ParsedText, Scope
 from ..core.names import fold, match, sentence, slug, suggestion, unknown
 from ..core.records import RuleData, RuleValue
 from ..core.ruleset import ruleset_of

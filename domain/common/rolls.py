@@ -5,12 +5,14 @@ from collections.abc import Iterator
 from typing import Annotated, NamedTuple
 
 from ..core import limits
-from ..core.commands import Command, DecisionContext
+from ..core.commands import DecisionContext
 from ..core.dice import Die
 from ..core.errors import BadInput
-from ..core.events import Event, Tally
-from ..core.field_types import ParsedText, Who, integer
+from ..core.events import Event, Tally, Whisper
+from ..core.field_text import integer
+from ..core.field_types import ParsedText, Who
 from ..core.state import Names
+from .notes import Whisperable
 
 _TERM = re.compile(r"([+-])(?:([0-9]*)d([0-9]+|%)(?:k([hl])([0-9]*))?|([0-9]+))")
 
@@ -56,23 +58,28 @@ def _formula(text: str) -> str:
     return formula
 
 
-class DiceRolled(Event, frozen=True, tag="core.dice-rolled"):
+class DiceRolled(Whisper, frozen=True, tag="core.dice-rolled"):
     formula: str
     faces: tuple[int, ...]
     total: int
     who: Who | None = None
 
+    outward = True
+
     def narrate(self, names: Names) -> str:
         roller = "The table" if self.who is None else names(self.who)
         shown = "" if self.faces == (self.total,) else f" ({', '.join(map(str, self.faces))})"
-        return f"{roller} rolls {self.formula}: {self.total}{shown}."
+        return self.whispered(f"{roller} rolls {self.formula}: {self.total}{shown}.", names)
 
     def tally(self) -> Iterator[Tally]:
         yield Tally("Dice", self.who, "rolls")
 
 
-class RollDice(Command, frozen=True, tag="core.roll"):
-    """Roll dice, or record real ones with `faces`. `kh` and `kl` keep the highest or lowest."""
+class RollDice(Whisperable, frozen=True, tag="core.roll"):
+    """Roll dice, or record real ones with `faces`. `kh` and `kl` keep the highest or lowest.
+
+    With `to`, one player sees the roll.
+    """
 
     usage = "roll [WHO] FORMULA"
     example = "roll mara 2d6+1 faces=3,4"
@@ -81,7 +88,6 @@ class RollDice(Command, frozen=True, tag="core.roll"):
     formula: Annotated[str, ParsedText(_formula)]
     who: Who | None = None
     faces: tuple[int, ...] = ()
-    secret: bool = False
 
     def decide(self, ctx: DecisionContext) -> Iterator[Event]:
         groups, total = _terms(self.formula)
@@ -90,4 +96,5 @@ class RollDice(Command, frozen=True, tag="core.roll"):
         for group in groups:
             fell = sorted((next(left) for _ in group.dice), reverse=group.highest)
             total += group.sign * sum(fell[: group.keep])
-        yield DiceRolled(self.formula, tuple(faces), total, self.who, secret=self.secret)
+        secret = self.is_secret(ctx, self.who)
+        yield DiceRolled(self.formula, tuple(faces), total, self.who, to=self.to, secret=secret)

@@ -3,13 +3,17 @@
 from collections.abc import Iterator
 from typing import Annotated
 
+from msgspec.structs import replace
+
 from ..core.commands import Command, DecisionContext, at_least
 from ..core.errors import BadInput, Refusal
 from ..core.events import Event
-from ..core.field_types import NewName, ParsedText
+from ..core.field_types import ParsedText, Seat
 from ..core.names import sentence
 from ..core.ruleset import enabled_rulesets
-from ..core.state import Names, State
+from ..core.state import Names, Plan, State, Turns
+from .plans import PlanStarted, WhichPlan, find_plan
+from .stage import bring_on, change_stage
 
 
 def _titled(start: str, title: str) -> str:
@@ -92,20 +96,10 @@ class EncounterStarted(Event, frozen=True, tag="core.encounter-started"):
 
 class EncounterEnded(Event, frozen=True, tag="core.encounter-ended"):
     def evolve(self, state: State) -> State:
-        return state.with_story(in_encounter=False)
+        return replace(state.with_story(in_encounter=False), turns=Turns())
 
     def narrate(self, names: Names) -> str:
         return "The encounter ends."
-
-
-class DateSet(Event, frozen=True, tag="core.date-set"):
-    date: str
-
-    def evolve(self, state: State) -> State:
-        return state.with_story(date=self.date)
-
-    def narrate(self, names: Names) -> str:
-        return sentence(f"The date is {self.date}")
 
 
 def end_scene(ctx: DecisionContext) -> Iterator[Event]:
@@ -114,6 +108,13 @@ def end_scene(ctx: DecisionContext) -> Iterator[Event]:
         yield EncounterEnded()
     if ctx.state.story.phase == "scene":
         yield SceneEnded(ctx.state.story.scene)
+
+
+def end_session(ctx: DecisionContext) -> Iterator[Event]:
+    """End the session, if one is open, and bring back those who missed it."""
+    if ctx.state.story.in_session:
+        yield SessionEnded(ctx.state.story.session)
+        yield from bring_on(ctx.state, [each.id for each in ctx.state.active() if each.absent])
 
 
 def _real_date(text: str) -> str:
@@ -126,19 +127,25 @@ def _real_date(text: str) -> str:
 
 
 class StartSession(Command, frozen=True, tag="core.session-start"):
-    """Start a session of play, ending one left open. `date` is the real day, if not today."""
+    """Start a session of play, ending one left open. `date` is the real day, if not today.
+
+    The characters of `absent` players are off stage until it ends.
+    """
 
     usage = "session start [TITLE]"
     example = 'session start "Low tide" date=2026-03-14'
 
     title: str = ""
     date: Annotated[str, ParsedText(_real_date)] = ""
+    absent: tuple[Seat, ...] = ()
 
     def decide(self, ctx: DecisionContext) -> Iterator[Event]:
-        story = ctx.state.story
-        if story.in_session:
-            yield SessionEnded(story.session)
-        yield SessionStarted(story.session + 1, self.title, self.date)
+        for seat in self.absent:
+            ctx.state.check_seat(seat)
+        yield from end_session(ctx)
+        yield SessionStarted(ctx.state.story.session + 1, self.title, self.date)
+        away = [each.id for each in ctx.state.on_stage() if each.seat in self.absent]
+        yield from change_stage(ctx.state, away, onstage=False, absent=True)
 
 
 class EndSession(Command, frozen=True, tag="core.session-end"):
@@ -154,11 +161,14 @@ class EndSession(Command, frozen=True, tag="core.session-end"):
     def decide(self, ctx: DecisionContext) -> Iterator[Event]:
         if not self.offered(ctx.state):
             raise Refusal("core.no-session", "No session is open. To begin one: session start")
-        yield SessionEnded(ctx.state.story.session)
+        yield from end_session(ctx)
 
 
 class StartScene(Command, frozen=True, tag="core.scene-start"):
-    """Start a scene, ending the scene or intermission that is open."""
+    """Start a scene, ending the scene or intermission that is open.
+
+    A `plan` gives the scene its title, goal and location, and brings its cast on stage.
+    """
 
     usage = "scene start [TITLE]"
     example = 'scene start "The docks" goal="Find the ledger" location=Saltmarket'
@@ -167,15 +177,22 @@ class StartScene(Command, frozen=True, tag="core.scene-start"):
     goal: str = ""
     location: str = ""
     level: int | None = None
+    plan: WhichPlan | None = None
 
     def decide(self, ctx: DecisionContext) -> Iterator[Event]:
+        plan = Plan("") if self.plan is None else find_plan(ctx.state, self.plan)
         if self.level is not None:
             at_least(0, self.level, "A scene's level")
         yield from end_scene(ctx)
         for ruleset in enabled_rulesets(ctx.state):
             yield from ruleset.make_way(ctx)
         number = ctx.state.story.scene + 1
-        yield SceneStarted(number, self.title, self.goal, self.location, self.level)
+        goal, location = self.goal or plan.goal, self.location or plan.location
+        yield SceneStarted(number, self.title or plan.name, goal, location, self.level)
+        if self.plan is not None:
+            cast = [who for who in plan.cast if not ctx.state.character(who).retired]
+            yield from bring_on(ctx.state, cast)
+            yield PlanStarted(self.plan, plan.prep, secret=True)
 
 
 class EndScene(Command, frozen=True, tag="core.scene-end"):
@@ -227,15 +244,3 @@ class EndEncounter(Command, frozen=True, tag="core.encounter-end"):
                 "core.no-encounter", "No encounter is open. To begin one: encounter start"
             )
         yield EncounterEnded()
-
-
-class SetDate(Command, frozen=True, tag="core.date"):
-    """Set the in-world date, in any calendar."""
-
-    usage = "date DATE"
-    example = 'date "14 Harvest 1492"'
-
-    date: NewName
-
-    def decide(self, ctx: DecisionContext) -> Iterator[Event]:
-        yield DateSet(self.date)

@@ -1,6 +1,7 @@
 """The base of every game command, and what a command has at hand while it is decided."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from copy import copy
 from typing import ClassVar, NamedTuple
 
 from .dice import Dice
@@ -20,6 +21,11 @@ class EarlierEntry(NamedTuple):
 EntryLookup = Callable[[int], EarlierEntry | None]
 
 
+class Trial(NamedTuple):
+    events: list[Event]
+    state: State
+
+
 class DecisionContext:
     """One command being decided. `state` moves on with each event that the command yields."""
 
@@ -32,10 +38,12 @@ class DecisionContext:
         *,
         waiving: bool,
         recorded: tuple[Event, ...],
+        story: str,
     ) -> None:
         self.state = state
         self.number = number  # of the entry, and so the id of whatever it makes
         self.dice = dice
+        self.story = story
         self.recall = recall
         self.waiving = waiving
         self.recorded = recorded  # the entry's own events, when it is being decided again
@@ -58,6 +66,16 @@ class DecisionContext:
             message += f" The setting is {setting}."
         raise Refusal(rule, message, waivable=True)
 
+    def trial(self, events: Callable[["DecisionContext"], Iterable[Event]]) -> "Trial":
+        """What some events would do, with rules waived and no change to this decision."""
+        ctx = copy(self)
+        ctx.waiving, ctx.waived, ctx.warnings = True, [], []
+        found = []
+        for event in events(ctx):
+            ctx.state = event.evolve(ctx.state)
+            found.append(event)
+        return Trial(found, ctx.state)
+
     def warn(self, message: str) -> None:
         """Say something to whoever typed the command. Warnings are not stored."""
         self.warnings.append(message)
@@ -77,14 +95,15 @@ class Command(Verb, frozen=True, kw_only=True, tag_field="type"):
 
     needs_story: ClassVar[bool] = False
     for_retired: ClassVar[bool] = False  # it may name a retired character
+    about_anyone: ClassVar[bool] = False  # it only writes about those it names, so nobody acts
 
     def decide(self, ctx: DecisionContext) -> Iterator[Event]:
         """All the judgement. The first event is the entry's headline."""
         raise NotImplementedError
 
-    def actors(self) -> list[int | None]:
-        """Those who act, and so must be a player's own. None stands for the GM."""
-        return [*subjects_in(self)[:1]]
+    def actors(self, state: State) -> list[int | None]:
+        """Those who act, and so must be a player's own, or a stash. None stands for the GM."""
+        return [] if self.about_anyone else [*subjects_in(self)[:1]]
 
     @classmethod
     def offered(cls, state: State) -> bool:

@@ -10,15 +10,25 @@ from typing import Annotated, Any
 
 from . import limits
 from .errors import BadInput, Refusal
-from .ids import GEAR_KEY, CharacterId, FieldKey, ItemId
-from .names import UnknownName, fold, listed, match, slug, suggestion, unknown
+from .field_text import integer, new_name, one_line, split, yes_no
+from .ids import GEAR_KEY, CharacterId, FieldKey, ItemId, SeatId, SubjectId, entry_of
+from .names import (
+    UnknownName,
+    a_or_an,
+    ambiguous,
+    fold,
+    listed,
+    match,
+    matches,
+    slug,
+    suggestion,
+    unknown,
+)
 from .state import State
+from .subjects import KINDS, Subject, SubjectKind
 
+EVERYONE = "everyone"
 LAST = "last"  # the point of the latest entry
-
-_INTEGER = re.compile(r"[+-]?[0-9]+")
-_CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]")
-_YES_NO = {"yes": True, "true": True, "on": True, "no": False, "false": False, "off": False}
 
 
 class Scope:
@@ -32,53 +42,17 @@ class Scope:
         self.values: dict[str, Any] = {}
 
 
-def integer(text: str) -> int:
-    text = text.strip().replace("\N{MINUS SIGN}", "-").replace("\N{EN DASH}", "-")
-    if not _INTEGER.fullmatch(text):
-        raise BadInput(f'"{text[:80]}" is not a whole number.')
-    if len(text) > 20 or abs(int(text)) > limits.NUMBER:
-        raise BadInput(f"{text[:20]} is too large: numbers stop at {limits.NUMBER:,}.")
-    return int(text)
-
-
-def yes_no(text: str) -> bool:
-    if fold(text) not in _YES_NO:
-        raise BadInput(f'"{text[:80]}" is neither yes nor no.')
-    return _YES_NO[fold(text)]
-
-
-def one_line(text: str, most: int = limits.TEXT) -> str:
-    """One line of a user's text, with its spacing tidied."""
-    text = " ".join(text.split())
-    if len(text) > most:
-        raise BadInput(f'"{text[:20]}…" is too long: {most:,} characters at most.')
-    if _CONTROL.search(text):
-        raise BadInput(f"{text!r} holds a control character.")
-    return text
-
-
-def new_name(text: str) -> str:
-    name = one_line(text, limits.NAME)
-    if not slug(name):
-        raise BadInput(f'"{name}" cannot be a name: it needs a letter or a digit.')
-    return name
-
-
-def split(text: str) -> list[str]:
-    """The members of a comma-separated list."""
-    return [part.strip() for part in text.split(",") if part.strip()]
-
-
-def members(text: str) -> list[str]:
-    """A list as `set` takes it, where `none` is the empty one."""
-    return [] if fold(text) == "none" else split(text)
-
-
 class FieldType:
     """Free text, and the base of the other kinds."""
 
+    takes_rest = False  # last in a usage, it takes the words that are left, with no need of quotes
+
     def parse(self, text: str, scope: Scope) -> Any:
         return one_line(text)
+
+    def parse_members(self, text: str, scope: Scope) -> list[Any]:
+        """What one word of a list stands for."""
+        return [self.parse(text, scope)]
 
     def format(self, value: Any, scope: Scope) -> str:
         return str(value)
@@ -123,12 +97,15 @@ class Switch(FieldType):
 class Named(FieldType):
     """One of the things that `find` gives, as a mapping of stored id to name."""
 
-    def __init__(self, noun: str, find: Callable[[Scope], Mapping[Any, str]]) -> None:
+    def __init__(
+        self, noun: str, find: Callable[[Scope], Mapping[Any, str]], *, any_word: bool = False
+    ) -> None:
         self.noun = noun
         self.find = find
+        self.any_word = any_word  # a later word of a name finds it too
 
     def parse(self, text: str, scope: Scope) -> Any:
-        return match(text, self.find(scope), self.noun)
+        return match(text, self.find(scope), self.noun, any_word=self.any_word)
 
     def format(self, value: Any, scope: Scope) -> str:
         return self.find(scope).get(value, f"#{value}" if isinstance(value, int) else str(value))
@@ -152,34 +129,82 @@ class OneOf(Named):
             raise UnknownName(problem + suggestion(text, self.words)) from None
 
 
-class CharacterField(Named):
-    """A character. With `gm`, the words `gm` and `dm` are accepted too, and give None."""
+class SubjectField(Named):
+    """A subject of one of these kinds, or of any. In a list, `everyone` is the party on stage."""
 
-    def __init__(self, gm: str = "") -> None:
-        super().__init__(
-            "character", lambda scope: {who: c.name for who, c in scope.state.subjects.items()}
-        )
-        self.gm = gm
+    def __init__(self, *kinds: SubjectKind) -> None:
+        self.kinds = kinds or KINDS
+        super().__init__(kinds[0] if len(kinds) == 1 else "subject", self._names)
+
+    def _names(self, scope: Scope) -> dict[int, str]:
+        return {each.id: each.name for each in scope.state.subjects.of_kind(*self.kinds)}
 
     def parse(self, text: str, scope: Scope) -> int | None:
-        if self.gm and fold(text) in ("gm", "dm"):
-            return None
-        found = scope.state.subjects.matching(text, ["character"])
-        names = {each.id: each.name for each in found}
+        subjects = scope.state.subjects
+        found = subjects.matching(text, self.kinds)
         if len(found) == 1:
             return found[0].id
         if found:
-            raise BadInput(f'"{text}" could be {listed(names.values(), "or")}.')
-        raise unknown(text, self.find(scope).values(), self.noun)
+            raise ambiguous(text, [each.name for each in found])
+        if len(others := subjects.matching(text)) == 1:
+            kind, wanted = a_or_an(others[0].kind), listed(map(a_or_an, self.kinds), "or")
+            raise UnknownName(f"{others[0].name} is {kind}, and this needs {wanted}.")
+        only_characters = "character" in self.kinds and all(
+            it.is_character for it in subjects.values()
+        )
+        raise unknown(
+            text, self.find(scope).values(), "character" if only_characters else self.noun
+        )
+
+    def parse_members(self, text: str, scope: Scope) -> list[Any]:
+        everyone = fold(text) == EVERYONE and "character" in self.kinds
+        if not everyone or scope.state.subjects.matching(text, self.kinds):
+            return [self.parse(text, scope)]
+        party = [each.id for each in scope.state.on_stage() if each.seat and not each.secret]
+        if not party:
+            raise BadInput("No player's character is on stage, so everyone means nobody.")
+        return party
 
     def format(self, value: int | None, scope: Scope) -> str:
-        if value is None:
-            return self.gm
-        character = scope.state.subjects.get(value)
-        return character.name if character else f"#{value}"
+        subject = scope.state.subjects.get(value or 0)
+        return subject.name if subject else f"#{entry_of(value or 0)}"
+
+    def choices(self, scope: Scope) -> list[str]:
+        return [each.name for each in scope.state.subjects.of_kind(*self.kinds) if not each.retired]
+
+
+class CharacterField(SubjectField):
+    """A character. With `gm`, the words `gm` and `dm` are accepted too, and give None."""
+
+    def __init__(self, gm: str = "") -> None:
+        super().__init__("character")
+        self.gm = gm
+
+    def parse(self, text: str, scope: Scope) -> int | None:
+        return None if self.gm and fold(text) in ("gm", "dm") else super().parse(text, scope)
+
+    def format(self, value: int | None, scope: Scope) -> str:
+        return self.gm if value is None else super().format(value, scope)
 
     def choices(self, scope: Scope) -> list[str]:
         return [each.name for each in scope.state.active()] + ([self.gm] if self.gm else [])
+
+
+class SeatField(Named):
+    """A player, by their own name or by that of a character whom they play."""
+
+    def __init__(self) -> None:
+        super().__init__("player", lambda scope: scope.state.seat_names())
+
+    def parse(self, text: str, scope: Scope) -> Any:
+        if not matches(text, self.find(scope)):
+            found = scope.state.subjects.matching(text, ["character"])
+            if len(found) == 1 and found[0].seat and not found[0].retired:
+                return found[0].seat
+        return super().parse(text, scope)
+
+    def format(self, value: str, scope: Scope) -> str:
+        return scope.state.seat_name(value)
 
 
 class ListOf(FieldType):
@@ -191,7 +216,7 @@ class ListOf(FieldType):
             raise BadInput(f"That list is too long: {limits.DICE:,} members at most.")
         if not parts:
             raise BadInput("That list is empty.")
-        return tuple(self.member.parse(part, scope) for part in parts)
+        return tuple(each for part in parts for each in self.member.parse_members(part, scope))
 
     def format(self, value: tuple[Any, ...], scope: Scope) -> str:
         # Names match without their commas, which here would split them.
@@ -201,17 +226,43 @@ class ListOf(FieldType):
         return self.member.choices(scope)
 
 
+class OneOrMore(ListOf):
+    """A list that is stored as a bare value when it has one member."""
+
+    def parse(self, text: str, scope: Scope) -> Any:
+        try:
+            found = tuple(self.member.parse_members(text, scope))  # a name may hold a comma
+        except UnknownName:
+            found = super().parse(text, scope)
+        return found[0] if len(found) == 1 else found
+
+    def format(self, value: Any, scope: Scope) -> str:
+        if isinstance(value, tuple):
+            return super().format(value, scope)
+        return self.member.format(value, scope)
+
+
 class OtherFields(FieldType):
     """Every `key=value` that the verb does not declare. In `gear.ITEM.x`, the id is stored."""
 
     def parse_key(self, key: str, scope: Scope) -> str:
         if found := GEAR_KEY.fullmatch(key):
-            return f"gear.{match(found[1], _items(scope), 'item')}.{found[2]}"
+            return f"gear.{match(found[1], _items(scope), 'item', any_word=True)}.{found[2]}"
         return key
 
     def format_key(self, key: str, scope: Scope) -> str:
         # A key cannot hold these marks, so a name that does is cut short there.
         return re.sub(r"[=/\\][^.]*", "", named_key(key, _items(scope)))
+
+
+class SheetFields(OtherFields):
+    """As `OtherFields`, with `FIELD+=N` and `FIELD-=N` too. Such a key is stored with its `=`."""
+
+    def parse_key(self, key: str, scope: Scope) -> str:
+        stored, owner = super().parse_key(key, scope), owner_in(scope)
+        # A meter may be called `C+`, and that name came first.
+        names_a_meter = owner and key.startswith("meter.") and slug(key[6:]) in owner.meters
+        return stored + "=" if key.endswith(("+", "-")) and not names_a_meter else stored
 
 
 def named_key(key: str, items: Mapping[int, str]) -> str:
@@ -223,14 +274,23 @@ def named_key(key: str, items: Mapping[int, str]) -> str:
     return f"gear.{slug(items[int(found[1])])}.{found[2]}"
 
 
+def owner_in(scope: Scope) -> Subject | None:
+    """The subject whose items, meters and fields a verb's later words name."""
+    who = scope.values.get("from_") or scope.values.get("who")
+    return scope.state.subjects.get(who) if isinstance(who, int) else None
+
+
 def _items(scope: Scope) -> dict[int, str]:
-    owner = scope.state.subjects.get(scope.values.get("who", 0))
+    owner = owner_in(scope)
     return {number: item.name for number, item in owner.items.items()} if owner else {}
 
 
 Who = Annotated[CharacterId, CharacterField()]
 WhoOrGm = Annotated[CharacterId | None, CharacterField(gm="gm")]
-OwnItem = Annotated[ItemId, Named("item", _items)]  # an item of the verb's `who`
+AnySubject = Annotated[SubjectId, SubjectField()]
+Seat = Annotated[SeatId, SeatField()]
+OwnItem = Annotated[ItemId, Named("item", _items, any_word=True)]
 NewName = Annotated[str, ParsedText(new_name)]
 Signed = Annotated[int, Number(signed=True)]
 Fields = Annotated[dict[FieldKey, str], OtherFields()]
+SheetWords = Annotated[dict[FieldKey, str], SheetFields()]

@@ -43,6 +43,22 @@ def dotted(tree: dict[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:
             yield prefix + key, tuple(value) if isinstance(value, list) else value
 
 
+def as_data(record: Record) -> RuleData:
+    """A record of plain values, less its defaults, in a form that needs no game to be stored."""
+    return dict(dotted(msgspec.to_builtins(record)))
+
+
+def from_data(data: RuleData, kind: type[R]) -> R:
+    return msgspec.convert(nested(data), kind)
+
+
+class Unseen(Refusal):
+    """A sheet that is missing, perhaps only because this is the players' state."""
+
+    def __init__(self, name: str, game: str) -> None:
+        super().__init__("core.other-sheet", f"{name} has no {game} sheet that you can see.")
+
+
 class Game(Generic[R, T, S]):
     def __init__(
         self, name: str, title: str, rules: type[R], table: T, sheet: type[S], folder: Path
@@ -81,7 +97,7 @@ class Game(Generic[R, T, S]):
         if cached is None:
             if len(self._typed) > 64:
                 self._typed.clear()
-            cached = self._typed[id(data)] = data, msgspec.convert(nested(data), self.rules_type)
+            cached = self._typed[id(data)] = data, from_data(data, self.rules_type)
         return cached[1]
 
     def table(self, state: State) -> T:
@@ -91,6 +107,8 @@ class Game(Generic[R, T, S]):
     def sheet(self, state: State, who: int) -> S:
         character = state.character(who)
         if character.game != self.name:
+            if character.veiled and not character.game:
+                raise Unseen(character.name, self.title)
             raise Refusal("core.other-sheet", f"{character.name} has no {self.title} sheet.")
         sheet: S = character.sheet
         return sheet
@@ -98,6 +116,10 @@ class Game(Generic[R, T, S]):
     def sheets(self, state: State) -> list[tuple[Character, S]]:
         """The active characters who have this game's sheet."""
         return [(each, each.sheet) for each in state.active() if each.game == self.name]
+
+    def on_stage(self, state: State) -> list[tuple[Character, S]]:
+        """Those of `sheets` whom reminders and rolls for all concern."""
+        return [(each, sheet) for each, sheet in self.sheets(state) if not each.offstage]
 
     def with_table(self, state: State, **changes: Any) -> State:
         table = replace(state.tables.get(self.name, self.empty_table), **changes)

@@ -6,6 +6,9 @@ TEXT = 2_000
 NAME = 200
 NUMBER = 999_999_999
 DICE = 1_000
+COPIES = 100
+MONTHS = 400  # in a calendar, and weekdays too
+MONTH_DAYS = 10_000
 ERRORS = 20  # that are reported for one file
 
 # Files. Each is low enough that going past it is found within a few seconds.

@@ -38,14 +38,27 @@ def matches(word: str, names: Mapping[T, str]) -> list[T]:
     return [key for key in found if slug(names[key]) == wanted] or found
 
 
-def match(word: str, names: Mapping[T, str], noun: str) -> T:
-    """The one thing that `word` names."""
+def matches_any_word(word: str, names: Mapping[T, str]) -> list[T]:
+    """As `matches` or, failing that, the things whose name has a later word that starts so."""
+    later = f"-{slug(word)}"
     found = matches(word, names)
+    return found or [key for key, name in names.items() if slug(word) and later in slug(name)]
+
+
+def match(word: str, names: Mapping[T, str], noun: str, *, any_word: bool = False) -> T:
+    """The one thing that `word` names."""
+    found = matches_any_word(word, names) if any_word else matches(word, names)
     if len(found) > 1:
-        raise BadInput(f'"{word}" could be {listed((names[key] for key in found), "or")}.')
+        raise ambiguous(word, [names[key] for key in found])
     if not found:
         raise unknown(word, names.values(), noun)
     return found[0]
+
+
+def ambiguous(word: str, names: list[str]) -> BadInput:
+    if (more := len(names) - _MOST_LISTED) > 0:
+        names = [*names[:_MOST_LISTED], counted(more, "other")]
+    return BadInput(f'"{word}" could be {listed(names, "or")}.')
 
 
 def suggestion(word: str, known: Iterable[str]) -> str:
@@ -79,6 +92,10 @@ def listed(words: Iterable[str], joiner: str = "and") -> str:
     """`a, b and c`."""
     *rest, last = list(words) or [""]
     return f"{', '.join(rest)} {joiner} {last}" if rest else last
+
+
+def a_or_an(noun: str) -> str:
+    return f"{'an' if noun[0] in 'aeiou' else 'a'} {noun}"
 
 
 def counted(count: object, noun: str, plural: str = "") -> str:

@@ -2,13 +2,16 @@
 
 from .commands import at_least
 from .errors import Refusal
-from .field_types import integer
+from .field_text import integer
 from .records import Record
 
 
 class Pool(Record, frozen=True):
     value: int = 0
     max: int = 0  # 0 until a sheet gives one
+
+    def full(self) -> "Pool":
+        return Pool(self.max, self.max)
 
     def written(self, value: int | None, maximum: int | None = None) -> "Pool":
         """This pool with whichever of the two numbers is given."""

@@ -6,7 +6,7 @@ from typing import Any
 import msgspec
 
 from .errors import BadInput, Refusal
-from .field_types import integer, one_line, split, yes_no
+from .field_text import integer, one_line, split, yes_no
 from .game import Game, nested
 from .names import fold, match, slug, unknown
 from .records import RuleData, RuleValue

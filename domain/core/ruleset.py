@@ -6,6 +6,7 @@ from typing import Any, Generic
 from .commands import Command, DecisionContext
 from .events import Event
 from .game import Game, R, S, T
+from .records import RuleData
 from .reports import Report
 from .state import State
 from .subjects import Character
@@ -16,6 +17,7 @@ class Ruleset(Generic[R, T, S]):
     game: Game[R, T, S]
     unsaid: tuple[str, ...] = ()  # table keys whose changes the sentences already tell
     unsaid_on_sheet: tuple[str, ...] = ()  # likewise, the first words of a sheet's keys
+    turn_events: Any = None  # its own `TurnEvents`, if it keeps more about a turn than whose it is
 
     def __init__(
         self,
@@ -36,6 +38,24 @@ class Ruleset(Generic[R, T, S]):
     def disclose(self, who: int, sheet: S) -> Event:
         """An event that carries a whole sheet, for a character being revealed."""
         raise NotImplementedError
+
+    def unharmed(self, sheet: S, rules: R) -> S:
+        """A sheet as a fresh copy of its character has it."""
+        return sheet
+
+    def item_numbers(self, sheet: S, item: int) -> RuleData:
+        """What a sheet holds about an item, to travel with it."""
+        return {}
+
+    def write_item(self, who: int, item: int, numbers: RuleData) -> Iterable[Event]:
+        """Put what `item_numbers` gave on the sheet of the item's new holder."""
+        return ()
+
+    def takes_turns(self, sheet: S) -> bool:
+        return True
+
+    def warn_of_turn(self, ctx: DecisionContext, who: int) -> None:
+        """Say what the GM should know as this character's turn starts."""
 
     def field_names(self, rules: R) -> Iterable[str]:
         """The words that `write_sheet` takes, to offer and to suggest."""

@@ -6,6 +6,7 @@ from typing import Any
 
 from msgspec.structs import replace
 
+from .calendars import Calendar
 from .errors import Refusal
 from .ids import entry_of
 from .records import Record, RuleData
@@ -38,7 +39,6 @@ class Plan(Record, frozen=True):
     location: str = ""
     cast: tuple[int, ...] = ()
     prep: str = ""
-    played_in: int | None = None  # the scene that it became
 
 
 class Story(Record, frozen=True):
@@ -68,6 +68,7 @@ class Source(Record, frozen=True):
 class State(Record, frozen=True):
     story: Story = Story()
     subjects: Subjects = Subjects()
+    calendar: Calendar | None = None
     turns: Turns = Turns()
     plans: dict[int, Plan] = {}
     clocks: dict[int, Clock] = {}
@@ -109,6 +110,17 @@ class State(Record, frozen=True):
     def seat_names(self) -> dict[str, str]:
         """Each seat's name: its player's, or its character's where no player is named."""
         return {seat: first.player or first.name for seat, (first, *_) in self.seats().items()}
+
+    def check_seat(self, seat: str) -> None:
+        if seat not in self.seats():
+            raise Refusal("core.no-player", f"{self.seat_name(seat)} plays nobody at this point.")
+
+    def seat_name(self, seat: str) -> str:
+        """A seat's name, even if nobody plays in it any more."""
+        kind, _, who = seat.partition(":")
+        if kind == "character":
+            return Names(self)(int(who))
+        return self.seat_names().get(seat) or who.title()
 
     def with_turns(self, **changes: Any) -> "State":
         return replace(self, turns=replace(self.turns, **changes))

@@ -13,6 +13,8 @@ SubjectKind = Literal["character", "place", "faction", "stash", "thread", "occas
 KINDS: tuple[SubjectKind, ...] = get_args(SubjectKind)
 Until = Literal["encounter", "scene", "session"]
 
+OPEN = "open"  # a thread's first status
+
 _BUCKETS = 61
 
 
@@ -22,6 +24,10 @@ class Meter(Record, frozen=True):
     min: int | None = None
     max: int | None = None
     secret: bool = False
+
+    def clamped(self, value: int) -> int:
+        value = value if self.max is None else min(value, self.max)
+        return value if self.min is None else max(value, self.min)
 
 
 class Item(Record, frozen=True):
@@ -79,6 +85,11 @@ class Subject(Record, frozen=True):
         return self.kind == "character"
 
     @property
+    def awaited(self) -> bool:
+        """Whether it has a date that still matters."""
+        return bool(self.due) and not self.retired and self.status in ("", OPEN)
+
+    @property
     def seat(self) -> str | None:
         """Who plays them: a named player, a player of their own, or nobody for an NPC."""
         if self.npc or self.kind != "character":
@@ -106,7 +117,7 @@ class Subjects(Record, frozen=True):
     active: tuple[int, ...] = ()  # the characters who have not retired, in the order of arrival
     others: tuple[int, ...] = ()  # the rest, likewise
     with_conditions: tuple[int, ...] = ()
-    with_dates: tuple[int, ...] = ()
+    with_dates: tuple[int, ...] = ()  # those that are `awaited`
 
     def __getitem__(self, who: int) -> Subject:
         return self.buckets[who % _BUCKETS][who]
@@ -165,9 +176,10 @@ class Subjects(Record, frozen=True):
             playing = subject.is_character and not subject.retired
             active, others = _listing(active, who, playing), _listing(others, who, not playing)
         with_conditions, with_dates = self.with_conditions, self.with_dates
-        if old is None or old.conditions is not subject.conditions or old.due != subject.due:
+        if bool(old and old.conditions) != bool(subject.conditions):
             with_conditions = _listing(with_conditions, who, bool(subject.conditions))
-            with_dates = _listing(with_dates, who, bool(subject.due))
+        if bool(old and old.awaited) != subject.awaited:
+            with_dates = _listing(with_dates, who, subject.awaited)
         buckets = {**self.buckets, key: {**bucket, who: subject}}
         return Subjects(buckets, ids, active, others, with_conditions, with_dates)
 

@@ -34,6 +34,7 @@ class Stat(NamedTuple):
     glance: bool = False  # shown in `status` as well
     note: str = ""  # follows the text in brackets, or stands apart on a card
     in_heading: bool = False  # on a card, the first line of a section may join its heading
+    story: str = ""  # longer text, shown below it
 
 
 class Shortcut(NamedTuple):

@@ -7,7 +7,7 @@ from typing import Annotated, Any, ClassVar, Literal, NamedTuple, Union, get_arg
 
 import msgspec
 
-from .field_types import CharacterField, FieldType, ListOf, Number, OneOf, Switch
+from .field_types import FieldType, ListOf, Number, OneOf, SubjectField, Switch
 from .records import Record
 
 CORE = "core"  # stands for the game, in the tags of what every campaign has
@@ -23,6 +23,8 @@ class Verb(Record, frozen=True):
 
     usage: ClassVar[str]
     example: ClassVar[str]
+    # Switches that came after the verb. Where a word is missing, such a word is taken as a name.
+    newer_switches: ClassVar[tuple[str, ...]] = ()
 
     # What the verb is. From these, ledger/permissions.py decides who may use it.
     by_players: ClassVar[bool] = False  # players may use it; a command, for their own characters
@@ -72,18 +74,18 @@ def _type_of(annotation: Any, key: str) -> FieldType:
 
 
 @cache
-def _character_fields(struct: type[Record]) -> tuple[str, ...]:
+def subject_fields(struct: type[Record]) -> tuple[str, ...]:
     return tuple(
         name
         for name, field in fields_of(struct).items()
-        if isinstance(getattr(field.type, "member", field.type), CharacterField)
+        if isinstance(getattr(field.type, "member", field.type), SubjectField)
     )
 
 
 def subjects_in(record: Record) -> list[int]:
-    """The characters that a command or an event names, in its fields of type `Who`."""
+    """The subjects that a command or an event names, in its fields such as `Who`."""
     found: list[int] = []
-    for name in _character_fields(type(record)):
+    for name in subject_fields(type(record)):
         value = getattr(record, name)
         if isinstance(value, tuple):
             found.extend(each for each in value if each is not None)

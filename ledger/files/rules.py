@@ -11,7 +11,7 @@ from msgspec.structs import replace
 from ...domain.common.house_rules import LoadRules
 from ...domain.core import limits
 from ...domain.core.errors import BadInput
-from ...domain.core.field_types import one_line
+from ...domain.core.field_text import one_line
 from ...domain.core.game import dotted
 from ...domain.core.names import slug
 from ...domain.core.rule_data import shown

@@ -50,7 +50,9 @@ class History:
 
     def view(self, audience: Audience) -> View:
         """What an audience may read of this history."""
-        return (self.states if audience == "gm" else self.public).view()
+        if audience == "gm":
+            return self.states.view()
+        return self.public.view(None if audience == "players" else audience)
 
     def as_of(self, row: int) -> "History":
         """The history as it was when `row` was its last. It can stage rows, but commit none."""

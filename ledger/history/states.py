@@ -1,7 +1,8 @@
 """The state at any position: from memory, or folded on from the nearest checkpoint."""
 
 from collections.abc import Callable, Iterator
-from typing import Literal, NamedTuple
+from functools import partial
+from typing import NamedTuple
 
 from eventsourcing.persistence import StoredEvent
 
@@ -16,7 +17,8 @@ from .lines import Lines, Placed, Span
 _REMEMBERED = 200
 _TRAIL = 40  # states kept on the way to one that was asked for: an undo wants them next
 
-Audience = Literal["gm", "players"]  # those who all see the same
+# Those who all see the same: "gm", "players", or a seat, which adds that player's whispers.
+Audience = str
 Folded = tuple[State, int]  # and how many entries it lies from a checkpoint
 
 
@@ -44,10 +46,15 @@ class States:
         self._recent: dict[Position, Folded] = {}
         self.anchors: dict[Position, State] = {}  # for checkpoints not yet stored
 
-    def view(self) -> View:
-        lines = self._lines
+    def view(self, seat: str | None = None) -> View:
+        """A whisper changes no state, so all seats share these."""
         return View(
-            self.at, self.steps, self.entries, self.backwards, lines.shortened, lines.shared
+            self.at,
+            partial(self.steps, seat=seat),
+            partial(self.entries, seat=seat),
+            partial(self.backwards, seat=seat),
+            self._lines.shortened,
+            self._lines.shared,
         )
 
     def at(self, end: Position) -> State:
@@ -102,21 +109,23 @@ class States:
         self._recent = {at: known for at, known in self._recent.items() if at.row <= after}
         self.anchors = {at: state for at, state in self.anchors.items() if at.row <= after}
 
-    def steps(self, end: Position, start: int = 0) -> Iterator[tuple[Position, Step]]:
+    def steps(
+        self, end: Position, start: int = 0, seat: str | None = None
+    ) -> Iterator[tuple[Position, Step]]:
         """The entries of `line[start:]` that this view has, each between its two states."""
         state = self.at(self._lines.shortened(end, start))
         for position, entry in self._lines.read(end, start):
-            if seen := public(entry) if self._players else entry:
+            if seen := public(entry, seat) if self._players else entry:
                 before, state = state, evolve(state, seen.events)
                 yield position, Step(seen, before, state, position.length)
 
-    def entries(self, end: Position) -> Iterator[Entry]:
+    def entries(self, end: Position, seat: str | None = None) -> Iterator[Entry]:
         """The line's entries that this view has."""
         found = (entry for _, entry in self._lines.read(end))
-        return filter(None, map(public, found)) if self._players else found
+        return filter(None, (public(entry, seat) for entry in found)) if self._players else found
 
-    def backwards(self, end: Position) -> Iterator[Placed]:
+    def backwards(self, end: Position, seat: str | None = None) -> Iterator[Placed]:
         """The same with their positions, latest first."""
         for position, entry in self._lines.backwards(end):
-            if seen := public(entry) if self._players else entry:
+            if seen := public(entry, seat) if self._players else entry:
                 yield position, seen

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from ...domain.core.commands import Command
 from ...domain.core.errors import LedgerError
-from ...domain.core.field_types import CharacterField, FieldType, ListOf, Scope
+from ...domain.core.field_types import FieldType, ListOf, Scope, SubjectField
 from ...domain.core.names import fold, slug
 from ...domain.core.ruleset import ruleset_of
 from ...domain.core.verbs import Field, Verb, game_of, help_of
@@ -131,7 +131,7 @@ class _Completer:
         rivals = [each.form for each in drafts if each.form.name == draft.form.name]
         filled = draft.form.slots[: len(draft.positional)]
         if len(rivals) > 1 and any(
-            s.field and isinstance(s.field.type, CharacterField) for s in filled
+            s.field and isinstance(s.field.type, SubjectField) for s in filled
         ):
             with suppress(LedgerError):
                 return for_sheet(rivals, draft.positional, self.scope) is draft.form
@@ -196,7 +196,7 @@ class _Completer:
 
     def _keys(self, draft: Draft) -> Iterator[Candidate]:
         form, typed = draft.form, self.word.text
-        if len(draft.positional) < sum(not slot.optional for slot in form.slots):
+        if len(draft.positional) < form.required:
             return
         for key, field in sorted(self._options(draft).items(), key=lambda it: not it[1].required):
             if key == "waive" and not typed:  # it fits everywhere, so it would only be noise

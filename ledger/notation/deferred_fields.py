@@ -3,15 +3,16 @@
 from collections.abc import Callable
 from typing import Annotated
 
-from ...domain.core.field_types import LAST, FieldType, Scope
+from ...domain.core.field_types import LAST, FieldType, Scope, SubjectField
 from ...domain.core.names import slug
 
 
 class Deferred(FieldType):
     """Text that is kept as typed. `offer` gives the words to complete it with."""
 
-    def __init__(self, offer: Callable[[Scope], list[str]]) -> None:
+    def __init__(self, offer: Callable[[Scope], list[str]], *, takes_rest: bool = False) -> None:
         self.offer = offer
+        self.takes_rest = takes_rest
 
     def choices(self, scope: Scope) -> list[str]:
         return self.offer(scope)
@@ -27,3 +28,4 @@ def _points(scope: Scope) -> list[str]:
 Point = Annotated[str, Deferred(_points)]
 BranchName = Annotated[str, Deferred(lambda scope: list(scope.branches))]
 Someone = Annotated[str, Deferred(lambda scope: [each.name for each in scope.state.active()])]
+SubjectName = Annotated[str, Deferred(SubjectField().choices, takes_rest=True)]

@@ -6,7 +6,8 @@ from typing import Any, NamedTuple
 
 from ...domain.core.commands import Command
 from ...domain.core.errors import BadInput, Refusal
-from ...domain.core.field_types import CharacterField, ListOf, OtherFields, Scope, integer, split
+from ...domain.core.field_text import integer, split
+from ...domain.core.field_types import ListOf, OtherFields, Scope, SubjectField
 from ...domain.core.names import UnknownName, fold, listed, suggestion, unknown
 from ...domain.core.verbs import Field, Verb, game_of
 from ...domain.registry import Registry
@@ -60,13 +61,16 @@ class Grammar:
     def parse(self, phrase: Phrase, scope: Scope) -> Parsed:
         forms = self.forms(phrase)
         family = self.family(phrase.words[0])
+        forms = _unless_a_name(forms, family, phrase.words, scope)
         form = forms[0] if len(forms) == 1 else for_sheet(forms, phrase.words, scope)
         scope.values = values = {}
         if form.inner:
             phrase, values[form.inner.name] = _split_inner(form, phrase)
         words = keyed(phrase.words, [form])
         positional, options = sort_words(form, words)
-        if len(positional) < sum(not slot.optional for slot in form.slots):
+        if len(positional) < form.required and form.verb.newer_switches:
+            positional, options = sort_words(form, [_as_name(form, word) for word in words])
+        if len(positional) < form.required:
             # `cutscene mara` fits the custom cutscene, but may be the start of any.
             if others := [
                 f for f in family if _fits(f, positional) == len(positional) < len(f.slots)
@@ -154,15 +158,30 @@ def _no_form(family: Sequence[Usage], words: Sequence[Word]) -> BadInput:
     return unfinished(near, f'"{words[index].text[:80]}" does not go with {words[0].bare}.{hint}')
 
 
+def _unless_a_name(
+    forms: list[Usage], family: Sequence[Usage], words: Sequence[Word], scope: Scope
+) -> list[Usage]:
+    """A literal with nothing after it yields to a name: `initiative add` may mean Addison."""
+    count = sum(not word.key for word in words)
+    if count != 2 or forms[0].required <= count or not scope.state.subjects.matching(words[1].text):
+        return forms
+    named = [form for form in family if len(form.slots) == count and form.slots[1].field]
+    return named or forms
+
+
+def _as_name(form: Usage, word: Word) -> Word:
+    return word._replace(quoted=True) if word.bare in form.verb.newer_switches else word
+
+
 def for_sheet(forms: Sequence[Usage], words: Sequence[Word], scope: Scope) -> Usage:
     """Which game's verb is meant: that of the first character's sheet, or else core's."""
     by_game = {game_of(form.verb): form for form in forms}
     positional = [word for word in words if not word.key]
     for slot, word in zip(forms[0].slots, positional, strict=False):
-        if slot.field and isinstance(slot.field.type, CharacterField):
+        if slot.field and isinstance(slot.field.type, SubjectField):
             if (who := slot.field.type.parse(word.text, scope)) is None:
                 break
-            character = scope.state.character(who)
+            character = scope.state.subject(who)
             if form := by_game.get(character.game) or by_game.get("core"):
                 return form
             sheet = f"a {character.game.title()} sheet" if character.game else "no game's sheet"
@@ -214,10 +233,11 @@ def sort_words(form: Usage, words: Sequence[Word]) -> tuple[list[Word], dict[str
 
 def _place(form: Usage, words: list[Word]) -> list[tuple[Slot, list[Word]]]:
     """Share out the words: optional slots are filled from the left, with what is to spare."""
-    spare = len(words) - sum(not slot.optional for slot in form.slots)
+    spare = len(words) - form.required
     placed = []
     for slot in form.slots:
-        extra = spare if slot.many else min(spare, slot.optional)
+        takes_rest = slot is form.slots[-1] and slot.field and slot.field.type.takes_rest
+        extra = spare if slot.many or takes_rest else min(spare, slot.optional)
         count, spare = extra + (not slot.optional), spare - extra
         placed.append((slot, words[:count]))
         words = words[count:]
@@ -232,10 +252,11 @@ def _read_slot(
     if slot.many and isinstance(field.type, ListOf):
         return tuple(field.type.member.parse(word.text, scope) for word in taken)
     try:
-        return field.type.parse(taken[0].text, scope)
+        return field.type.parse(" ".join(word.text for word in taken), scope)
     except UnknownName:
         # The word may be a slip for a sibling's literal: `cutscene mara haal`.
-        if literals := [rival.word for rival in rivals if not rival.field]:
+        literals = [rival.word for rival in rivals if not rival.field]
+        if literals and not isinstance(field.type, ListOf):
             known = literals + field.type.choices(scope)
             raise unknown(taken[0].text, known, getattr(field.type, "noun", field.key)) from None
         raise

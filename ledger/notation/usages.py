@@ -40,6 +40,11 @@ class Usage(NamedTuple):
         return " ".join(slot.word for slot in self.slots if not slot.field)
 
     @property
+    def required(self) -> int:
+        """How many words it needs."""
+        return sum(not slot.optional for slot in self.slots)
+
+    @property
     def synopsis(self) -> str:
         """The usage with its options: `clock add NAME SIZE [veiled] [secret]`."""
         words = self.verb.usage.split()

@@ -104,8 +104,8 @@ class Reader:
         other._go_to(self.find_branch(branch))
         return other
 
-    def players_view(self) -> "Reader":
-        """The reader of a player: this one, if it is a player's."""
+    def players_view(self, seat: str | None = None) -> "Reader":
+        """The reader of any player, or of one seat. A player's reader gives only itself."""
         return self
 
     def state(self, end: Position | None = None) -> State:
@@ -241,8 +241,8 @@ class GmReader(Reader):
     def _make_token(self) -> str:
         return f"{self.head}.{self.operation(self.head.row).check}"
 
-    def players_view(self) -> Reader:
-        return reader_for(self.history, ANY_PLAYER)
+    def players_view(self, seat: str | None = None) -> Reader:
+        return reader_for(self.history, ANY_PLAYER._replace(seat=seat))
 
     def operation(self, row: int) -> Operation:
         return self.history.journal.operation(row)

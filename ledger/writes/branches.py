@@ -3,7 +3,8 @@
 from typing import Annotated
 
 from ...domain.core.errors import BadInput, Refusal
-from ...domain.core.field_types import LAST, ParsedText, new_name
+from ...domain.core.field_text import new_name
+from ...domain.core.field_types import LAST, ParsedText
 from ...domain.core.names import slug
 from ..notation.deferred_fields import BranchName, Point
 from .writer import HistoryVerb, Writer, WriteResult

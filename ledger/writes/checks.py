@@ -5,7 +5,8 @@ from fractions import Fraction
 from typing import Annotated, Literal
 
 from ...domain.core.errors import Refusal
-from ...domain.core.field_types import Scope, split
+from ...domain.core.field_text import split
+from ...domain.core.field_types import Scope
 from ...domain.core.names import fold
 from ...projections.values import all_values, no_path, shown, value_at
 from ..notation.deferred_fields import Deferred, Point

@@ -27,7 +27,11 @@ def ledger_grammar(games: Registry) -> Grammar:
 
 
 def perform(writer: Writer, phrase: Phrase) -> WriteResult:
-    verb, faces = ledger_grammar(writer.history.games).parse(phrase, writer.reader().scope())
+    grammar = ledger_grammar(writer.history.games)
+    forms = grammar.forms(phrase)
+    if not any(writer.access.may(form.verb) for form in forms):
+        check(writer.access, forms[0].verb)  # before its words, which may name what they cannot see
+    verb, faces = grammar.parse(phrase, writer.reader().scope())
     writer.file_notes.clear()
     if isinstance(verb, Command):
         done = writer.enter(verb, faces)

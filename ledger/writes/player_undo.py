@@ -62,7 +62,7 @@ def redoable(history: History, reader: Reader) -> int | None:
         if operation.branch != reader.branch or not (moved := operation.moved(row)):
             continue
         if operation.kind in ("entry", "import"):
-            if any(isinstance(it, Entry) and public(it) for it in operation.entries):
+            if any(isinstance(it, Entry) and public(it, seat) for it in operation.entries):
                 return None
         elif operation.seat != seat:
             if operation.kind == "branch" or _last(reader, moved[0]) != _last(reader, moved[1]):
@@ -86,7 +86,7 @@ class _SecretReplay(LineBuilder):
 
     def _decide(self, entry: Entry, command: Command, dice: Dice) -> Decision:
         decision = super()._decide(entry, command, dice)
-        if not all(event.secret for event in decision.events):
+        if public(decision.revising(entry, command), self._writer.access.seat):
             raise Refusal("core.ask-the-gm", "It would no longer be a secret.")
         return decision
 

@@ -9,7 +9,9 @@ from typing import Any, NamedTuple
 from msgspec.structs import replace
 
 from ...domain.common.house_rules import LoadRules
+from ...domain.common.notes import Whisperable
 from ...domain.common.scenes import SessionEnded, SessionStarted
+from ...domain.common.time import LoadCalendar
 from ...domain.core.commands import Command
 from ...domain.core.dice import Dice, NeedsDice, Roll
 from ...domain.core.errors import BadInput, Refusal
@@ -95,6 +97,12 @@ class Writer:
         """The command as it will be stored, with nothing left to look up."""
         if isinstance(command, LoadRules):
             return with_settings(command, self.folder, self.file_notes.append)
+        if isinstance(command, LoadCalendar):
+            from ..files.calendars import with_definition
+
+            return with_definition(command, self.folder, self.file_notes.append)
+        if isinstance(command, Whisperable) and command.secret and self.access.seat:
+            return replace(command, secret=False, to=self.access.seat)  # a player's own secret
         return command
 
     def enter(

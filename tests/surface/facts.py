@@ -34,6 +34,7 @@ from campaign_ledger.tools.web.openapi import Failure, document
 from tests.catalog import GRAMMAR, TOOLS
 
 METHODS = "create open close do run get values seal undo redo branch switch"
+METHODS += " about threads where balance find calendar plans"
 # Each is listed once, under the name that the record has for it.
 SHARED = {Narration: "Told", Change: "Change", Preview: "Preview", ledger.Receipt: "Receipt"}
 UNLISTED = {"games", "look", "settle"}  # arguments that only our own front ends use

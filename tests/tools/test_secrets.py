@@ -33,6 +33,10 @@ character add Kael rules=director energy=40 social-energy=20 morale=20
 session start
 scene start "The docks"
 clock add Alarm 6 veiled
+place add Saltmarket
+item add mara "Iron key"
+calendar use gregorian
+date 1924-03-01
 """
 PLANTS = [
     "note secret -- {}",
@@ -51,6 +55,19 @@ PLANTS = [
     "character add {0} secret rules=director energy=9\nrisk {0} hazard={0} -- {0}",
     "character add {0} secret rules=none\ncharacter rename {0} Stranger\nreveal stranger",
     "define card 4 {0} -- {0}",
+    "place add {0} secret in=saltmarket -- {0}\ndescribe {0} {0}={0}\nclock add Tide 4 for={0}",
+    "faction add {0} secret -- {0}\nthread add Rumour about={0},mara\nearn {0},mara Coin 3",
+    "stash add {0} secret\nitem add {0} Bell count=3 -- {0}\ngive {0} mara bell count=1 -- {0}",
+    "thread add {0} secret due=+1 -- {0}\noccasion add {0}y -9 secret -- {0}\ndate +2",
+    "describe mara job=Clerk\ndescribe mara job={0} {0}=x secret -- {0}",
+    "character add Ogre veiled rules=genesys meter.{0}=1\nweapon add ogre {0} skill=melee damage=9\n"
+    "attack ogre {0} rook difficulty=1 result=2s\nitem add ogre Key -- {0}\n"
+    "character add Cub like=ogre copies=2\ncondition add ogre Weak meter.{0}-=1",
+    "character add Spy secret npc rules=none meter.{0}=1\nitem add spy {0}\nreveal spy veiled",
+    "meter add mara {0} 5 secret\nset mara meter.{0}+=1\npay mara {0} 1 to=rook\n"
+    "condition add mara Tired meter.{0}-=1\nmeter remove mara {0}",
+    "note to=Ben -- {0}\nroll rook d6 to=Ben -- {0}",
+    "plan add {0} goal={0} -- {0}\nplan add Open -- {0}\nscene start plan=open",
     "note -- {0}\nundo",
     "character add {0} rules=none\nundo",
     "note -- kept\nmark here\nnote -- {0}\nrewind here",
@@ -122,10 +139,20 @@ def test_no_reading_verb_shows_players_a_secret(campaign, last_number):
     points = [f"{verb} {n}" for verb in ("status --at", "get --at", "diff") for n in (20, 50, 70)]
     points += [f"show {number}" for number in range(last_number + 1)]
     paths = [f"why {path}" for path in campaign("--as players get --json").json if "table." in path]
+    paths += [f"about {name}" for name in ("mara", "saltmarket", "ogre", "spy", "rumour")]
+    paths += ["threads all", "calendar all", "where bell", "where key", "balance", "find ogre mara"]
     for line in ["log", "operations", "replay", "get", *points, *paths]:
         answer = campaign(f"--as players {line} --json")
         assert_clean(answer.out + answer.err, line)
     assert MARKER in campaign("log").out  # the GM does see it
+
+
+def test_a_whisper_reaches_no_other_player(campaign, last_number):
+    for line in ("log", "about rook", "find note rolls", "export markdown", "export jsonl"):
+        assert MARKER in campaign(f"--as players --by Ben {line}").out
+        answer = campaign(f"--as players --by Ana {line}")
+        assert answer.status == 0
+        assert_clean(answer.out, line)
 
 
 def test_no_export_shows_players_a_secret(campaign, last_number):

@@ -24,7 +24,6 @@ from ...domain.core.names import fold
 from ...domain.registry import Registry
 from ...ledger.notation.completion import complete
 from ...ledger.notation.tokens import joined, last_word, quote
-from ...ledger.permissions import seat_names
 from ..terminal.screen import safe
 from ..verbs.catalog import grammar_for
 from ..verbs.context import Context
@@ -36,7 +35,7 @@ _HINTS = {usage.split()[0]: hint for usage, hint in OPTIONS}
 _GLOBAL: dict[str, Callable[[Scope], Iterable[str]]] = {
     "--as": lambda scope: ["gm", "players"],
     "--branch": lambda scope: scope.branches,
-    "--by": lambda scope: seat_names(scope.state).values(),
+    "--by": lambda scope: scope.state.seat_names().values(),
     "--request-id": lambda scope: [],
 }
 

@@ -59,7 +59,7 @@ FORMATS = {
         Format("markdown", "The full chronicle", ".md", _MARKDOWN, markdown.write),
         Format(
             "obsidian",
-            "A linked note for each session and character",
+            "A linked note for each session, character, place and thread",
             ".zip",
             "application/zip",
             obsidian.write,

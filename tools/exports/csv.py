@@ -41,6 +41,7 @@ def _rows(step: Step) -> Iterator[list[str | int]]:
         dice_text(entry.dice),
     )
     for index, event in enumerate(entry.events):
+        named = map(step.after.subject, subjects_in(event))
         yield [
             entry.number,
             iso_time(entry.time),
@@ -49,7 +50,7 @@ def _rows(step: Step) -> Iterator[list[str | int]]:
             story.scene,
             "yes" if event.secret or (entry.secret and not index) else "no",
             tag_of(type(event)),
-            "; ".join(map(names, subjects_in(event))),
+            "; ".join(it.name for it in named if it.is_character),
             event.narrate(names),
             *(("", "", "") if index else whole),
         ]

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 
 from ...ledger.queries.reader import Reader
 from ...projections.narration import Narration, Step, narrate
-from ...projections.timeline import Scene
+from ...projections.timeline import Scene, Timeline
 from .source import ExportSource, Filters
 from .text import arrows, printable
 
@@ -42,6 +42,15 @@ def scene_text(scene: Scene, steps: Iterable[Step], level: int) -> Iterator[str]
     yield from (item(narrate(step)) for step in steps)
 
 
+def backstory(timeline: Timeline) -> str:
+    lines = [
+        f"- **{escaped(it.due)}:** {escaped(it.name)}{' **(secret)**' if it.secret else ''}\n"
+        + (quoted(it.description, "  ") if it.description else "")
+        for it in timeline.backstory()
+    ]
+    return "\n## Backstory\n\n" + "".join(lines) if lines else ""
+
+
 def banner(warning: str) -> str:
     return f"> **{warning}**\n\n" if warning else ""
 
@@ -49,6 +58,7 @@ def banner(warning: str) -> str:
 def write(reader: Reader, filters: Filters) -> Iterator[str]:
     source = ExportSource(reader, filters)
     yield f"{banner(source.warning())}# {escaped(source.title)}\n\n{escaped(source.extent)}\n"
+    yield backstory(source.timeline)
     for session, scene, steps in source.timeline.walk():
         if scene is session.scenes[0]:
             yield f"\n## {escaped(session.heading)}\n\n*{session.day}*\n"

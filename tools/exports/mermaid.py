@@ -41,6 +41,9 @@ def _period(heading: str, date: str, found: Sequence[Moment]) -> str:
 def _sessions(source: ExportSource) -> Iterator[str]:
     sessions = source.timeline.sessions
     by_scene = sum(len(each.scenes) for each in sessions) <= _MOST_SCENES
+    if past := source.timeline.backstory()[-_MOST_SCENES:]:
+        lines = (f"    {escaped(it.due)} : {escaped(it.name)}\n" for it in past)
+        yield ("  section Backstory\n" if by_scene else "") + "".join(lines)
     periods: list[str] = []
     found: list[Moment] = []
     for session, scene, steps in source.timeline.walk():

@@ -1,4 +1,4 @@
-"""Linked notes for Obsidian: one for the campaign, and one for each session and character."""
+"""Linked notes for Obsidian: one for the campaign, and one for each session and subject."""
 
 import io
 import json
@@ -9,16 +9,24 @@ from collections.abc import Iterable, Iterator, Mapping
 from itertools import groupby
 
 from ...domain.core.names import counted
-from ...domain.core.subjects import Character
+from ...domain.core.subjects import Subject
 from ...ledger.queries.reader import Reader
 from ...projections.sheets import sheet
 from ...projections.timeline import Session
-from .markdown import banner, escaped, scene_text
+from .markdown import backstory, banner, escaped, quoted, scene_text
 from .source import ExportSource, Filters
 from .text import CONTROL, printable
 
 Note = tuple[str, bytes]  # its path in the folder, with forward slashes, and its contents
 
+_FOLDERS = {
+    "character": "Characters",
+    "place": "Places",
+    "faction": "Factions",
+    "stash": "Stashes",
+    "thread": "Threads",
+    "occasion": "Occasions",
+}
 # What a link, or a file name on some system, cannot hold.
 _UNFIT = re.compile(r'[#^:|\[\]%\\/*?"<>`$=~]')
 _DEVICE = re.compile(r"(?i)(con|prn|aux|nul|com[0-9¹²³]|lpt[0-9¹²³])(?= *(\.|$))")
@@ -68,42 +76,60 @@ class _Vault:
         self.home = name(source.title)
         self.sessions = {each.number: name(each.heading) for each in timeline.sessions}
         # By id, so that a newcomer never takes the name of an older note.
-        cast = sorted(timeline.characters(), key=lambda each: each.id)
-        self.characters = {each.id: name(each.name) for each in cast}
+        self.subjects = {each.id: name(each.name) for each in timeline.subjects()}
+
+    def _links(self, ids: Iterable[int]) -> list[str]:
+        return [f"[[{self.subjects[who]}]]" for who in ids if who in self.subjects]
 
     def _base(self, kind: str) -> dict[str, object]:
         return {"type": kind, "campaign": f"[[{self.home}]]"}
 
     def index(self) -> str:
         source, sessions = self.source, self.timeline.sessions
+        listed = sorted(self.timeline.subjects(), key=lambda each: each.npc)
         return (
             _top({"type": "campaign"}, self.warning, source.title)
             + f"\n{escaped(source.extent)}\n"
             + _listing("Sessions", (f"[[{self.sessions[s.number]}]], {s.day}" for s in sessions))
-            + _listing(
-                "Characters", (f"[[{self.characters[c.id]}]]" for c in self.timeline.characters())
+            + "".join(
+                _listing(folder, self._links(it.id for it in listed if it.kind == kind))
+                for kind, folder in _FOLDERS.items()
             )
+            + backstory(self.timeline)
             + f"\nSeal: `{source.reader.seal}`\n"
         )
 
     def session_top(self, index: int, session: Session) -> str:
-        cast = [f"[[{self.characters[who]}]]" for who in session.cast]
+        named = list(map(self.timeline.last.subject, session.cast))
+        cast = self._links(it.id for it in named if it.is_character)
+        others = self._links(it.id for it in named if not it.is_character)
         properties = {"session": session.number, "date": session.day, "characters": cast}
         near = [
             f"{word}: [[{self.sessions[self.timeline.sessions[other].number]}]]"
             for word, other in (("Before", index - 1), ("Next", index + 1))
             if 0 <= other < len(self.sessions)
         ]
-        links = "  \n".join([f"With {', '.join(cast)}", *near] if cast else near)
+        groups = (("With", cast), ("About", others))
+        links = "  \n".join([*(f"{word} {', '.join(it)}" for word, it in groups if it), *near])
         top = _top(self._base("session") | properties, self.warning, session.heading)
         return f"{top}\n{links}\n" if links else top
 
-    def character(self, it: Character, sessions: list[Session]) -> str:
-        properties = {"player": it.player, "rules": it.game, "npc": it.npc, "retired": it.retired}
-        aliases = {"aliases": [] if it.name == self.characters[it.id] else [it.name]}
-        text = _top(self._base("character") | aliases | properties, self.warning, it.name)
-        for section, lines in groupby(sheet(self.timeline.last, it.id).lines, lambda x: x.section):
-            said = (f"**{escaped(line.label)}** {escaped(line.text)}".strip() for line in lines)
+    def subject(self, it: Subject, sessions: list[Session]) -> str:
+        properties: dict[str, object] = {"status": it.status, "due": it.due}
+        if it.is_character:
+            properties = {"player": it.player, "rules": it.game, "npc": it.npc}
+        properties["in" if it.kind == "place" else "about"] = self._links(it.links)
+        properties["retired"] = it.retired
+        aliases = {"aliases": [] if it.name == self.subjects[it.id] else [it.name]}
+        text = _top(self._base(it.kind) | aliases | properties, self.warning, it.name)
+        page = sheet(self.timeline.last, it.id)
+        text += f"\n{quoted(page.description)}" if page.description else ""
+        for section, lines in groupby(page.lines, lambda x: x.section):
+            said = (
+                f"**{escaped(line.label)}** {escaped(line.text)}".strip()
+                + (f" *{escaped(line.story)}*" if line.story else "")
+                for line in lines
+            )
             text += _listing(escaped(section), said)
         return text + _listing(
             "Sessions",
@@ -126,9 +152,9 @@ def notes(reader: Reader, filters: Filters) -> Iterator[Note]:
         yield f"Sessions/{vault.sessions[number]}.md", text.encode()
         for who in session.cast:
             seen_in.setdefault(who, []).append(session)
-    for each in vault.timeline.characters():
-        text = vault.character(each, seen_in[each.id])
-        yield f"Characters/{vault.characters[each.id]}.md", text.encode()
+    for each in vault.timeline.subjects():
+        text = vault.subject(each, seen_in[each.id])
+        yield f"{_FOLDERS[each.kind]}/{vault.subjects[each.id]}.md", text.encode()
 
 
 class _Pipe(io.RawIOBase):

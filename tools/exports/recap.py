@@ -6,6 +6,7 @@ from ...domain.core.names import counted, listed
 from ...domain.core.state import State
 from ...domain.core.subjects import Character
 from ...ledger.queries.reader import Reader
+from ...projections.agenda import threads
 from ...projections.changes import Change, change, differences
 from ...projections.values import TABLE
 from .highlights import Moment, best, moments
@@ -16,6 +17,7 @@ from .text import arrows
 _MOST_MOMENTS = 18
 _MOST_SCENES = 8  # with more, a scene is named only above a moment of its own
 _MOST_NPCS = 6
+_MOST_THREADS = 6
 
 
 def _last_session(reader: Reader) -> str:
@@ -50,9 +52,8 @@ def _changed(before: State, after: State, owner: str | int) -> list[str]:
 
 def _sheet_changes(before: State, after: State, now: Character) -> list[str]:
     was = before.subjects.get(now.id)
-    said = [] if was else ["joins"]
-    if now.retired and not (was and was.retired):
-        said.append("retires")
+    said = ["joins" if now.is_character else "is new"] if was is None else []
+    said += ["retires"] if now.retired and not (was and was.retired) else []
     said += _changed(before, after, now.id)
     if was:
         if was.name != now.name:
@@ -73,7 +74,9 @@ def _table_changes(before: State, after: State) -> list[str]:
 def _how_things_changed(source: ExportSource) -> Iterator[str]:
     timeline = source.timeline
     before, after, who = timeline.sessions[0].before, timeline.last, timeline.selection.who
-    cast = [each for each in timeline.characters() if who in (None, each.id)]
+    stashes = [each for each in timeline.subjects() if each.kind == "stash"]
+    cast = sorted([*timeline.characters(), *stashes], key=lambda each: each.npc)
+    cast = [each for each in cast if who in (None, each.id)]
     changed = [(each, said) for each in cast if (said := _sheet_changes(before, after, each))]
     shown = sum(not each.npc for each, _ in changed) + _MOST_NPCS
     rows = [
@@ -89,6 +92,17 @@ def _how_things_changed(source: ExportSource) -> Iterator[str]:
         yield f"- And {counted(len(changed) - shown, 'other NPC')}.\n"
 
 
+def _open_threads(state: State) -> Iterator[str]:
+    if found := threads(state):
+        yield "\n**Still open**\n"
+    for it in found[:_MOST_THREADS]:
+        due = ", ".join(filter(None, (it.due, it.when())))
+        line = f"{it.name} (due {due})" if due else it.name
+        yield f"- {escaped(line)}{' **(secret)**' if it.secret else ''}\n"
+    if found[_MOST_THREADS:]:
+        yield f"- And {counted(len(found) - _MOST_THREADS, 'other thread')}.\n"
+
+
 def write(reader: Reader, filters: Filters) -> Iterator[str]:
     if not (filters.session or filters.scene):
         filters = filters._replace(session=_last_session(reader))
@@ -96,7 +110,8 @@ def write(reader: Reader, filters: Filters) -> Iterator[str]:
     timeline, sessions = source.timeline, source.timeline.sessions
     one = sessions[0] if len(sessions) == 1 and sessions[0].number else None
     title = source.title + (f" · {one.heading}" if one else "")
-    yield f"{banner(source.warning())}## {escaped(title)}\n"
+    warning = source.warning(sheets=any(it.secret for it in threads(timeline.last)))
+    yield f"{banner(warning)}## {escaped(title)}\n"
     yield escaped((f"{one.day} · " if one else "") + source.extent) + "\n"
     scenes = [(scene, list(moments(steps))) for _, scene, steps in timeline.walk()]
     found = [moment for _, own in scenes for moment in own]
@@ -112,4 +127,5 @@ def write(reader: Reader, filters: Filters) -> Iterator[str]:
         yield f"\nAnd {counted(left, 'more moment')}, in the full chronicle.\n"
     if sessions:
         yield from _how_things_changed(source)
+        yield from _open_threads(timeline.last)
     yield f"\nSeal: `{reader.seal}`\n"

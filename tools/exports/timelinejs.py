@@ -55,6 +55,15 @@ def _slide_text(scenes: Sequence[Scene], found: Sequence[Moment]) -> str:
     return f"<p>{facts}</p>{paragraphs}" if facts else paragraphs
 
 
+def _backstory(source: ExportSource) -> Iterator[dict[str, object]]:
+    """Slides are sorted by real time, so these stand in the minutes before the first day."""
+    past = source.timeline.backstory()
+    for index, it in enumerate(past):
+        first = datetime.fromisoformat(source.timeline.sessions[0].day)
+        text = f"<p>{escape(it.description)}{' (secret)' if it.secret else ''}</p>"
+        yield _slide(first - timedelta(minutes=len(past) - index), it.due, it.name, text)
+
+
 def _slides(source: ExportSource) -> Iterator[dict[str, object]]:
     sessions = source.timeline.sessions
     by_scene = sum(len(each.scenes) for each in sessions) <= _MOST_SCENES
@@ -81,5 +90,6 @@ def write(reader: Reader, filters: Filters) -> Iterator[bytes]:
     text += f"<p>{escape(source.extent)}</p>"
     title = {"text": {"text": text, "headline": escape(source.title)}, "autolink": False}
     # TimelineJS refuses a timeline without events.
-    events = list(_slides(source)) or [_slide(datetime.now(), "So far", "No scene yet", "")]
+    events = [*_backstory(source), *_slides(source)]
+    events = events or [_slide(datetime.now(), "So far", "No scene yet", "")]
     yield msgspec.json.format(msgspec.json.encode({"title": title, "events": events})) + b"\n"

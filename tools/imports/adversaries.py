@@ -8,11 +8,12 @@ from itertools import count
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from ...domain.common.characters import RESERVED, AddCharacter
+from ...domain.common.characters import AddCharacter
+from ...domain.common.subjects import RESERVED
 from ...domain.core import limits
 from ...domain.core.commands import Command
 from ...domain.core.errors import BadInput, Refusal
-from ...domain.core.field_types import integer
+from ...domain.core.field_text import integer
 from ...domain.core.names import counted, fold, listed, slug
 from ...domain.games.genesys.gear import AddItem, AddWeapon
 from ...domain.games.genesys.rules import CHARACTERISTICS

@@ -13,7 +13,7 @@ from ...domain.common.notes import WriteNote
 from ...domain.common.sources import NoteSource
 from ...domain.core import limits
 from ...domain.core.errors import BadInput
-from ...domain.core.field_types import new_name
+from ...domain.core.field_text import new_name
 from ...domain.core.names import fold, slug
 from ...domain.core.state import Source
 from ...domain.core.subjects import Character, Subjects
@@ -141,7 +141,7 @@ class ImportContext:
         text = story(text)
         for start in range(0, len(text), limits.STORY):
             if part := text[start : start + limits.STORY].strip():
-                self.batch.enter(WriteNote(who, secret, story=part))
+                self.batch.enter(WriteNote(who, secret=secret, story=part))
 
     def note_source(self, name: str, digests: list[str]) -> None:
         for start in range(0, len(digests), limits.DICE):

@@ -94,6 +94,10 @@ class LookAt(Query, frozen=True, kw_only=True):
         return reader.state(reader.resolve(self.at))
 
 
+class Question(LookAt, frozen=True):
+    job = "Ask about the world"
+
+
 def find_character(reader: Reader, word: str, at: str = "") -> int:
     who = CharacterField().parse(word, reader.scope(reader.resolve(at)))
     assert who is not None

@@ -9,21 +9,26 @@ from ...ledger.notation.deferred_fields import Deferred
 from ...ledger.notation.grammar import Grammar
 from ...ledger.writes.dispatch import ledger_grammar
 from . import help
+from .about import ShowAbout
 from .audit import Audit
 from .backup import Backup
+from .balance import ShowBalance
 from .base import Tool
 from .branches import Branches
+from .calendar import ShowCalendar
 from .clocks import Clocks
 from .completion import Completion
 from .copy import Copy
 from .demo import Demo
 from .diff import Diff
 from .export import Export
+from .find import Find
 from .get import Get
 from .import_ import Import
 from .init import Init
 from .log import Log
 from .operations import Operations
+from .plans import Plans
 from .play import Play
 from .replay import Replay
 from .reports import query_for
@@ -36,7 +41,9 @@ from .sheet import ShowSheet
 from .show import Show
 from .stats import Stats
 from .status import Status
+from .threads import Threads
 from .verify import Verify
+from .where import Where
 from .why import Why
 
 
@@ -59,6 +66,13 @@ def tools_for(games: Registry) -> list[type[Tool]]:
         Get,
         ShowRules,
         *(it for it in reports if not it.report.needs_campaign),
+        ShowAbout,
+        Threads,
+        Where,
+        ShowBalance,
+        Find,
+        ShowCalendar,
+        Plans,
         Log,
         Show,
         Replay,

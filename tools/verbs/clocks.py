@@ -8,13 +8,20 @@ from ...projections import sheets
 from .base import LookAt
 
 
+def _tags(clock: sheets.ClockFace) -> Iterator[str]:
+    if clock.owner:
+        yield f"for {clock.owner}"
+    if clock.secret or clock.veiled:
+        yield "secret" if clock.secret else "veiled"
+
+
 def clock_table(clocks: tuple[sheets.ClockFace, ...]) -> Table:
     rows = [
         (
             it.name,
             segments(it.filled, it.size),
             f"{'?' if it.filled is None else it.filled}/{it.size}",
-            "secret" if it.secret else "veiled" if it.veiled else "",
+            ", ".join(_tags(it)),
         )
         for it in clocks
     ]

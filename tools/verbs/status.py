@@ -26,7 +26,9 @@ class Status(LookAt, frozen=True):
         for label, text in (("Location", story.location), ("Goal", story.goal)):
             if text and story.phase == "scene":
                 yield paragraph(f"{label}: {text}")
-        if not answer.characters:
+        if answer.offstage and not answer.characters:
+            yield from (BLANK, paragraph("Nobody is on stage. To bring someone on: onstage WHO"))
+        elif not answer.characters:
             yield from (BLANK, paragraph("No characters yet. To add one: character add NAME"))
         for game in dict.fromkeys(sheet.rules for sheet in answer.characters):
             yield from (BLANK, _party_table([it for it in answer.characters if it.rules == game]))

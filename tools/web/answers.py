@@ -3,9 +3,13 @@
 from collections.abc import Iterable
 from itertools import groupby
 
+from msgspec import Struct
+
 from ...domain.core.blocks import Block, Line, Verbatim
 from ...domain.core.errors import BadInput
-from ..verbs.base import Query, Tool
+from ...ledger.notation.tokens import tokenize
+from ..verbs.base import Query, Tool, tool_for
+from ..verbs.catalog import grammar_for
 from .drawing import draw
 from .served_campaign import Visit
 
@@ -40,3 +44,15 @@ def last_part(blocks: Iterable[Block], room: int) -> tuple[list[Block], bool]:
                     return [block._replace(rows=block.rows[index:]), *kept[::-1]], True  # type: ignore[arg-type]
         kept.append(block)
     return kept[::-1], False
+
+
+class AskQuery(Struct, frozen=True):
+    line: str
+
+
+def ask(visit: Visit, query: AskQuery) -> str:
+    """A reading verb behind a button. It enters nothing, so it skips the outbox."""
+    games = visit.ledger.games
+    if (tool := tool_for(tokenize(query.line), grammar_for(games), games)) is None:
+        raise BadInput("That line is not a question.")
+    return answer(visit, tool, query.line)

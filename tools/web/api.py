@@ -14,14 +14,11 @@ from ...domain.core.errors import BadInput, Refusal
 from ...ledger import Receipt
 from ...projections.narration import Narration, narrate
 from ...projections.values import Plain
+from .questions import QUESTIONS, PointQuery
 from .served_campaign import ServedCampaign, Visit
 
 T = TypeVar("T")
 RequestId = Annotated[str, Meta(min_length=1, max_length=200)]
-
-
-class StateQuery(Struct, frozen=True, forbid_unknown_fields=True):
-    at: Annotated[str, Meta(description="A point. The default is now.")] = ""
 
 
 class EntriesQuery(Struct, frozen=True, forbid_unknown_fields=True):
@@ -46,7 +43,7 @@ class Order(Struct, frozen=True, forbid_unknown_fields=True):
     dry_run: bool = False
 
 
-def state(visit: Visit, query: StateQuery) -> dict[str, Plain]:
+def state(visit: Visit, query: PointQuery) -> dict[str, Plain]:
     """Every value by its path."""
     return (visit.archive if query.at else visit.ledger).values(at=query.at)
 
@@ -125,6 +122,7 @@ API_ROUTES = (
     ApiRoute("GET", state),
     ApiRoute("GET", entries, "The entry that `after` numbers is not on the line."),
     ApiRoute("POST", commands, "A rule refuses it, or the campaign has moved on from `seen`."),
+    *(ApiRoute("GET", question) for question in QUESTIONS),
 )
 
 

@@ -19,7 +19,7 @@ from starlette.staticfiles import StaticFiles
 
 from ...domain.core.errors import LedgerError
 from ...ledger.storage import Replaced
-from . import api, forms, pages, share, submit
+from . import answers, api, forms, pages, share, submit
 from .change_feed import ChangeFeed
 from .drawing import draw
 from .links import Link
@@ -133,6 +133,7 @@ def application(campaign: ServedCampaign, report: Callable[[str], None]) -> Star
             _page("audit", pages.audit),
             _page("entry", pages.entry),
             _page("why", pages.why),
+            _page("ask", answers.ask),
             _page("share", share.share),
             _page("export", share.export),
             _page("links", share.change_link, "POST"),

@@ -1,7 +1,7 @@
 """Noticing that the campaign has changed, whoever changed it, and telling each open stream."""
 
 import asyncio
-from collections.abc import AsyncIterator, Callable, Iterator
+from collections.abc import AsyncIterator, Callable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from typing import NamedTuple
 
@@ -11,7 +11,7 @@ from starlette.responses import StreamingResponse
 
 from ...domain.core.errors import StorageError
 from ...ledger.queries.reader import Reader
-from .links import GM, Link
+from .links import GM, WATCH, Link
 from .served_campaign import ServedCampaign, stamp_of
 
 _POLL = 0.05  # seconds between looks for what other programs wrote
@@ -33,8 +33,7 @@ def _event(reader: Reader) -> str:
 
 class _Snapshot(NamedTuple):
     seal: str = ""
-    gm: str = ""
-    players: str = ""
+    events: Mapping[str, str] = {}  # by a link's holder: a whisper moves only one player's head
     tokens: frozenset[str] = frozenset()
 
 
@@ -97,7 +96,9 @@ class ChangeFeed:
                 if self._snapshot and self._snapshot.seal == reader.seal:
                     return self._snapshot._replace(tokens=tokens)
                 public = reader.players_view()
-                return _Snapshot(reader.seal, _event(reader), _event(public), tokens)
+                events = {GM: _event(reader), WATCH: _event(public)}
+                events |= {it: _event(reader.players_view(it)) for it in public.state().seats()}
+                return _Snapshot(reader.seal, events, tokens)
         except StorageError as error:
             self._report(str(error))
             return None
@@ -126,7 +127,7 @@ class ChangeFeed:
                 snapshot = self._listeners[woken] = self._snapshot
                 if not snapshot or link.token not in snapshot.tokens:
                     return
-                if (event := snapshot.gm if link.holder == GM else snapshot.players) != sent:
+                if (event := snapshot.events.get(link.holder, snapshot.events[WATCH])) != sent:
                     sent = event
                     yield event
         finally:

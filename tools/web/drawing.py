@@ -89,7 +89,7 @@ def draw_page(template: str, visit: Visit, reader: Reader, **context: Any) -> st
         title=reader.title,
         branch=reader.branch,
         notice=reader.notice,
-        character_ids={it.name: it.id for it in state.active()},
+        character_ids={it.name: it.id for it in state.on_stage()},
         clock_ids={it.name: number for number, it in state.clocks.items()},
         head=reader.token,
         stamp=stamp_of(reader),

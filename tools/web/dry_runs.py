@@ -3,6 +3,7 @@
 from ...domain.core.commands import Command
 from ...domain.core.dice import Dice, NeedsDice
 from ...domain.core.errors import BadInput, LedgerError, Refusal
+from ...domain.core.game import Unseen
 from ...domain.core.state import State
 from ...domain.core.verbs import tag_of
 from ...domain.engine import decide
@@ -40,7 +41,7 @@ class DryRuns:
     def problem(self, line: str) -> LedgerError | None:
         try:
             self.outcome(line)
-        except NeedsDice:
+        except (NeedsDice, Unseen):  # neither says that the line would be refused
             return None
         except (BadInput, Refusal) as error:
             return error

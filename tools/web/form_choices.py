@@ -9,8 +9,10 @@ from typing import NamedTuple
 
 from msgspec import Struct
 
+from ...domain.common.turns import SetInitiative
 from ...domain.core.errors import LedgerError
-from ...domain.core.field_types import CharacterField, ListOf, Named, Scope, split
+from ...domain.core.field_text import split
+from ...domain.core.field_types import ListOf, Named, OneOrMore, Scope, SubjectField
 from ...domain.core.names import matches, slug
 from ...domain.core.subjects import Character
 from ...domain.core.verbs import Field, game_of
@@ -31,22 +33,31 @@ class DrawnField(Struct, frozen=True):
 
 
 def form_fields(form: Usage) -> Iterator[tuple[Field, bool]]:
-    """Each field, and whether it must be given."""
-    yield from ((slot.field, not slot.optional) for slot in form.slots if slot.field)
-    yield from ((field, field.required) for key, field in form.options.items() if key != "waive")
+    """Each field that a browser can fill, and whether it must be given."""
+    fields = [(slot.field, not slot.optional) for slot in form.slots if slot.field]
+    fields += [(field, field.required) for field in form.options.values()]
+    for field, required in fields:
+        if field.key not in ("waive", "file", "encoding"):
+            # Where one is usual, a form offers a list to choose that one from.
+            one = field.type.member if isinstance(field.type, OneOrMore) else field.type
+            yield field._replace(type=one), required
 
 
 def _is_who(field: Field) -> bool:
-    return isinstance(getattr(field.type, "member", field.type), CharacterField)
+    kind = getattr(field.type, "member", field.type)
+    return isinstance(kind, SubjectField) and "character" in kind.kinds
 
 
 def actor_of(form: Usage) -> Field | None:
-    return next((field for field, _ in form_fields(form) if _is_who(field)), None)
+    fields = (field for field, _ in form_fields(form) if field.key not in form.options)
+    return next(filter(_is_who, fields), None)
 
 
 def _fits(form: Usage, character: Character, games: Registry) -> bool:
     """Whether the form is the one that its words mean for this character."""
     game = game_of(form.verb)
+    if issubclass(form.verb, SetInitiative):  # an order holds characters of every game
+        return True
     own = (usage_of(verb).name for verb in games.commands if game_of(verb) == character.game)
     return game == character.game or (game == "core" and form.name not in own)
 
@@ -55,17 +66,15 @@ def choices_of(form: Usage, field: Field, scope: Scope, dry_runs: DryRuns) -> li
     choices = field.type.choices(scope)
     if field != actor_of(form):
         return choices
-    cast = {each.name: each for each in dry_runs.state.active()}
-    return [
-        name
-        for name in choices
-        if (name not in cast and not dry_runs.access.players)
-        or (
-            name in cast
-            and dry_runs.access.plays(cast[name])
-            and _fits(form, cast[name], dry_runs.games)
-        )
-    ]
+    state, access = dry_runs.state, dry_runs.access
+
+    def allowed(name: str) -> bool:
+        if (subject := state.subjects.named(name)) is None:  # it stands for the GM
+            return not access.players
+        may = getattr(form.verb, "about_anyone", False) or access.plays(subject)
+        return may and _fits(form, subject, dry_runs.games)
+
+    return list(filter(allowed, choices))
 
 
 def choose(field: Field, value: str, scope: Scope) -> None:

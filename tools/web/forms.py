@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from msgspec import Struct, to_builtins
 
+from ...domain.common.characters import AddCharacter, SetFields
 from ...domain.common.house_rules import LoadRules
 from ...domain.core.commands import Command
 from ...domain.core.errors import BadInput, Refusal
@@ -17,6 +18,7 @@ from ...domain.registry import Registry
 from ...ledger.notation.tokens import quote, tokenize
 from ...ledger.notation.usages import Usage, usage_of
 from ...ledger.permissions import ENTER
+from ...ledger.queries.reader import Reader
 from ...ledger.writes.dispatch import HISTORY
 from ..verbs.help import group_of
 from .drawing import draw
@@ -35,7 +37,7 @@ from .served_campaign import Visit
 from .sheet_fields import FIELD, as_stored, sheet_fields
 
 _MOST_TRIED = 40
-_FEW_OPTIONS = 8  # beyond that, those that the example does not use are folded away
+_FEW_OPTIONS = 10  # beyond that, those that the example does not use are folded away
 
 
 def _id(verb: type[Verb]) -> str:
@@ -59,9 +61,17 @@ class FilledForm(Struct, frozen=True):
         return usage_of(_verbs(games)[self.verb])
 
 
+def _veiled_by_default(form: Usage, values: Values) -> bool:
+    """A new NPC is veiled, unless the GM says how players see them."""
+    decided = any(values.get(key) for key in ("veiled", "secret", "player", "like"))
+    return form.verb is AddCharacter and bool(values.get("npc")) and not decided
+
+
 def compose(form: Usage, values: Values, games: Registry) -> str:
     """The line that a filled form stands for."""
     given = {key: text.strip() for key, text in values.items() if text.strip()}
+    if _veiled_by_default(form, given):
+        given["veiled"] = "yes"
     literal = form.switches | {
         s.word for v in _verbs(games).values() for s in usage_of(v).slots[1:]
     }
@@ -125,7 +135,8 @@ def _inputs(
         choices = choices_of(form, field, scope, dry_runs)
         sorts = {Named: "select", Switch: "switch", Number: "number", ListOf: "list"}
         sort = next((name for base, name in sorts.items() if isinstance(kind, base)), "text")
-        if sort == "switch" and field.default is None:
+        veil = form.verb is AddCharacter and field.key == "veiled"
+        if sort == "switch" and (field.default is None or veil):
             sort = "select"  # yes, no, or leave it as it is
         if sort == "select" and value not in choices and field.key not in gone:
             value = choices[0] if required and choices else ""
@@ -181,6 +192,8 @@ def commands(visit: Visit, query: CommandsQuery) -> str:
             allowed = visit.access.may(verb) and (issubclass(verb, Command) or visit.gm)
             if not allowed or game_of(verb) not in ("core", *state.rules) or (who and not actor):
                 continue
+            if _replaced(verb, reader):
+                continue
             chosen = {actor.key: who} if actor and who else {}
             inputs = _inputs(form, chosen, dry_runs)
             if any(it.key in chosen and who not in it.choices for it in inputs):
@@ -205,6 +218,18 @@ def commands(visit: Visit, query: CommandsQuery) -> str:
     legal.sort(key=lambda offer: offer["group"] not in titles)
     groups = [(group, list(offers)) for group, offers in groupby(legal, lambda it: it["group"])]
     return draw("commands.html", who=who, number=number, groups=groups, refused=refused)
+
+
+def _sample_fields(form: Usage) -> str:
+    """The `KEY=VALUE` words of a verb's example that are not its own options."""
+    words = tokenize(form.verb.example).words
+    return " ".join(f"{it.key}={it.text}" for it in words if it.key and it.key not in form.options)
+
+
+def _replaced(verb: type[Verb], reader: Reader) -> bool:
+    """Whether an enabled game has its own version of a common verb, for every character."""
+    own = (each for game in reader.state().rules for each in reader.games[game].commands)
+    return any(each is not verb and issubclass(each, verb) for each in own)
 
 
 def _title(form: Usage) -> str:
@@ -249,7 +274,8 @@ def form(visit: Visit, filled: FilledForm) -> str:
             barred=barred,
             values=values,
             drawn=to_builtins(as_drawn(it, followed._replace(values=values), dry_runs)),
-            sections=sheet_fields(values, dry_runs) if it.remainder else [],
+            sections=sheet_fields(values, dry_runs) if it.verb in (AddCharacter, SetFields) else [],
+            sample=_sample_fields(it),
             story=issubclass(it.verb, Command),
             needs_story=getattr(it.verb, "needs_story", False),
             line=line,
@@ -267,5 +293,7 @@ def _verdict(form: Usage, values: Values, dry_runs: DryRuns) -> tuple[str, str, 
         return "", "", []
     except Refusal as refusal:
         return "", str(refusal), []
+    if _veiled_by_default(form, values):
+        notes.append("A new NPC is veiled, so players see no numbers. To show them: Veiled, no.")
     problem = dry_runs.problem(line)
     return line, str(problem) if isinstance(problem, Refusal) else "", notes

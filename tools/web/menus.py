@@ -56,6 +56,8 @@ def table_menus(dry_runs: DryRuns) -> list[Menu]:
     shortcuts = [
         each for ruleset in enabled_rulesets(state) for each in ruleset.shortcuts(state, None)
     ]
+    if state.turns.round:
+        shortcuts.append(Shortcut("Next turn", "turn next", passing=True))
     if not dry_runs.access.players:
         shortcuts += [Shortcut(dice, f"roll {dice}", "Roll") for dice in _DICE]
     return _menus(shortcuts, dry_runs)

@@ -45,13 +45,16 @@ def document() -> dict[str, Any]:
         ref_template="#/components/schemas/{name}",
     )
     paths: dict[str, Any] = {}
+    names = {call.takes.__name__ for call in API_ROUTES if call.method == "GET"}
+    queries = {name: components.pop(name) for name in names}
     for call, answer, asked in zip(API_ROUTES, schemas, schemas[len(API_ROUTES) :], strict=False):
         operation: dict[str, Any] = {"operationId": call.work.__name__}
         operation["summary"] = call.work.__doc__
         if call.method == "GET":
-            fields = components.pop(call.takes.__name__)["properties"]
+            query = queries[call.takes.__name__]
             operation["parameters"] = [
-                {"name": name, "in": "query", "schema": schema} for name, schema in fields.items()
+                {"name": name, "in": "query", "required": name in query["required"], "schema": it}
+                for name, it in query["properties"].items()
             ]
         else:
             operation["requestBody"] = _json("What to do.", asked) | {"required": True}

@@ -48,7 +48,7 @@ def _table(visit: Visit, reader: Reader) -> str:
         reader,
         status=kept(reader, "board", lambda: status(state, reader.title, cards=True)),
         entries=entries,
-        menus={it.name: character_menus(dry_runs, it) for it in state.active()},
+        menus={it.name: character_menus(dry_runs, it) for it in state.on_stage()},
         table_menus=[] if visit.watching else table_menus(dry_runs),
         games={name: (it.game.title, name in state.rules) for name, it in reader.games.items()},
         may_undo=visit.ledger.offers_undo(reader),

@@ -6,7 +6,7 @@ from typing import Any, TypeVar
 
 from ...domain.core.errors import LedgerError
 from ...ledger import Ledger, Receipt
-from ...ledger.permissions import ANY_PLAYER, ENTER, WATCHER, Access, Request, check, seat_names
+from ...ledger.permissions import ANY_PLAYER, ENTER, WATCHER, Access, Request, check
 from ...ledger.queries.reader import LATEST, Reader
 from .addresses import Address
 from .links import GM, WATCH, Link, Links
@@ -59,7 +59,7 @@ class ServedCampaign:
     def seats(self) -> dict[str, str]:
         """The name of each seat that players know of."""
         with self._acting(ANY_PLAYER).reading() as reader:
-            return seat_names(reader.state())
+            return reader.state().seat_names()
 
     def invite(self) -> list[tuple[str, Link]]:
         """The name and link of the GM, the watchers and each player, making any that is missing."""

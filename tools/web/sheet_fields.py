@@ -35,7 +35,7 @@ def _subject(values: dict[str, str], dry_runs: DryRuns) -> tuple[State, Characte
         state = dry_runs.outcome(f'character add "A blank sheet"{rules}')
     except LedgerError:
         return dry_runs.state, None
-    return state, state.subjects[max(state.subjects)]
+    return state, state.active()[-1]
 
 
 def sheet_fields(values: dict[str, str], dry_runs: DryRuns) -> list[tuple[str, list[Box]]]:
@@ -107,7 +107,7 @@ def _numbers_shown(phrase: Phrase, typed: dict[str, int], dry_runs: DryRuns) -> 
         if not isinstance(command, AddCharacter | SetFields):
             return {}
         state = dry_runs.outcome(line)
-        who = command.who if isinstance(command, SetFields) else max(state.subjects)
+        who = command.who if isinstance(command, SetFields) else state.subjects.active[-1]
         found = {key: value_at(state, f"{slug(state.subjects[who].name)}.{key}") for key in typed}
     except LedgerError:
         return {}

@@ -21,6 +21,8 @@ class EnergySpent(Event, frozen=True, tag="director.energy-spent"):
     cost: int
     value: int
 
+    deed = "{who} makes an effort."
+
     def evolve(self, state: State) -> State:
         return with_pool(state, self.who, self.pool, self.value)
 

@@ -23,6 +23,8 @@ class MoraleShaken(Event, frozen=True, tag="director.morale-shaken"):
     loss: int
     value: int
 
+    deed = "{who}'s Morale is tested."
+
     def evolve(self, state: State) -> State:
         return with_pool(state, self.who, "morale", self.value)
 

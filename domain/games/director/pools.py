@@ -24,6 +24,8 @@ class PoolRestored(Event, frozen=True, tag="director.pool-restored"):
     amount: int
     value: int
 
+    deed = "{who} recovers."
+
     def evolve(self, state: State) -> State:
         return with_pool(state, self.who, self.pool, self.value)
 
@@ -33,6 +35,8 @@ class PoolRestored(Event, frozen=True, tag="director.pool-restored"):
 
 class BreatherTaken(Event, frozen=True, tag="director.breather-taken"):
     who: Who
+
+    outward = True
 
     def narrate(self, names: Names) -> str:
         return f"{names(self.who)} takes a Breather."
@@ -51,6 +55,7 @@ class Panicked(Event, frozen=True, tag="director.panicked"):
     who: Who
 
     highlight = True
+    outward = True
 
     def narrate(self, names: Names) -> str:
         return f"{names(self.who)} panics, and must flee or surrender."
@@ -58,6 +63,8 @@ class Panicked(Event, frozen=True, tag="director.panicked"):
 
 class PanicEnded(Event, frozen=True, tag="director.panic-ended"):
     who: Who
+
+    outward = True
 
     def narrate(self, names: Names) -> str:
         return f"{names(self.who)}'s panic ends."

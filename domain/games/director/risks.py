@@ -5,7 +5,8 @@ from typing import Annotated
 
 from ...core.commands import DecisionContext
 from ...core.events import Event
-from ...core.field_types import FieldType, Scope, Who, new_name
+from ...core.field_text import new_name
+from ...core.field_types import FieldType, Scope, Who
 from ...core.names import listed, matches, sentence, slug
 from ...core.state import Names, State
 from .state import GAME, Degree, Mitigation, Ruling
@@ -40,6 +41,7 @@ class RiskBefell(Event, frozen=True, tag="director.risk-befell"):
     degree: Degree = "none"
 
     highlight = True
+    deed = "A risk befalls {who}: {hazard}."
 
     def narrate(self, names: Names) -> str:
         risk = f"{names(self.who)} meets a Risk" + (f" from {self.hazard}" if self.hazard else "")

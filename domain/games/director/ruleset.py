@@ -3,6 +3,8 @@
 from collections.abc import Iterable, Iterator
 from fractions import Fraction
 
+from msgspec.structs import replace
+
 from ...common.items import item_stats
 from ...common.scenes import SceneStarted
 from ...core.commands import DecisionContext
@@ -31,6 +33,9 @@ class DirectorRuleset(Ruleset[Rules, Table, Sheet]):
 
     def disclose(self, who: int, sheet: Sheet) -> Event:
         return sheets.SheetOpened(who, sheet)
+
+    def unharmed(self, sheet: Sheet, rules: Rules) -> Sheet:
+        return replace(sheet, pools={name: pool.full() for name, pool in sheet.pools.items()})
 
     def field_names(self, rules: Rules) -> Iterable[str]:
         return sheets.PLAIN_FIELDS
@@ -71,7 +76,7 @@ class DirectorRuleset(Ruleset[Rules, Table, Sheet]):
         return set_level(ctx.state, event) if isinstance(event, SceneStarted) else ()
 
     def reminders(self, state: State) -> Iterator[str]:
-        for character, sheet in GAME.sheets(state):
+        for character, sheet in GAME.on_stage(state):
             if sheet.panicked:
                 yield f"{character.name} is panicking, and must flee or surrender."
 

@@ -4,11 +4,12 @@ from collections.abc import Iterator
 from fractions import Fraction
 from typing import get_args
 
-from ...common.characters import unknown_field
+from ...common.fields import unknown_field
 from ...core.commands import DecisionContext
 from ...core.errors import Refusal
 from ...core.events import Event
-from ...core.field_types import Who, new_name
+from ...core.field_text import new_name
+from ...core.field_types import Who
 from ...core.names import match, slug
 from ...core.pools import read_pool
 from ...core.state import Names, State

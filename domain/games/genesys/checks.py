@@ -24,6 +24,9 @@ class AttackMade(Event, frozen=True, tag="genesys.attack-made"):
     target: Who
     hit: bool
 
+    def deed_template(self) -> str:
+        return "{who} hits {target}." if self.hit else "{who} misses {target}."
+
     def narrate(self, names: Names) -> str:
         verb = "hits" if self.hit else "misses"
         return sentence(f"{names(self.who)} {verb} {names(self.target)} with {names(self.weapon)}")
@@ -138,7 +141,9 @@ class Attack(Acting, frozen=True, tag="genesys.attack"):
 
     def resolve(self, ctx: DecisionContext) -> Iterator[Event]:
         character, sheet = ctx.state.character(self.who), GAME.sheet(ctx.state, self.who)
-        GAME.sheet(ctx.state, self.target)
+        target = ctx.state.character(self.target)
+        if target.game or not target.veiled:  # a player may attack a sheet that they cannot see
+            GAME.sheet(ctx.state, self.target)
         item, gear = character.item(self.weapon), sheet.gear.get(self.weapon, Gear())
         if not gear.skill:
             raise Refusal("genesys.no-weapon", f"{item.name} is not a weapon at this point.")

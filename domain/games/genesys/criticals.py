@@ -7,7 +7,8 @@ from ...core.commands import Command, DecisionContext
 from ...core.dice import Die
 from ...core.errors import Refusal
 from ...core.events import Event
-from ...core.field_types import FieldType, Scope, Who, integer
+from ...core.field_text import integer
+from ...core.field_types import FieldType, Scope, Who
 from ...core.names import listed
 from ...core.state import Names, State
 from .state import GAME, Critical, CriticalId
@@ -36,6 +37,7 @@ class CriticalSuffered(Event, frozen=True, tag="genesys.critical-suffered"):
     severity: str
 
     highlight = True
+    deed = "{who} suffers a critical injury."
 
     def evolve(self, state: State) -> State:
         sheet = GAME.sheet(state, self.who)
@@ -52,6 +54,7 @@ class Died(Event, frozen=True, tag="genesys.died"):
     who: Who
 
     highlight = True
+    deed = "{who} dies."
 
     def evolve(self, state: State) -> State:
         return GAME.with_sheet(state, self.who, dead=True, crits_due=())
@@ -64,6 +67,8 @@ class CriticalHealed(Event, frozen=True, tag="genesys.critical-healed"):
     who: Who
     injury: CriticalId
     total: int
+
+    deed = "{who}'s critical injury is healed."
 
     def evolve(self, state: State) -> State:
         crits = (each for each in GAME.sheet(state, self.who).crits if each.id != self.injury)

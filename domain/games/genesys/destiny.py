@@ -36,7 +36,7 @@ def yet_to_roll(state: State) -> list[int | None]:
     waiting: list[int | None] = [
         min(characters, key=lambda each: each.secret).id
         for seat, characters in state.seats().items()
-        if seat not in seats
+        if seat not in seats and not all(each.offstage for each in characters)
     ]
     if GAME.rules(state).destiny.gm_rolls and None not in rolled(state):
         waiting.append(None)
@@ -52,6 +52,8 @@ class DestinyRolled(Event, frozen=True, tag="genesys.destiny-rolled"):
     light: int = 0
     dark: int = 0
 
+    outward = True
+
     def evolve(self, state: State) -> State:
         return _having_rolled(state, self.who)
 
@@ -66,6 +68,7 @@ class DestinyRollDisclosed(Event, frozen=True, tag="genesys.destiny-roll-disclos
     who: Who
 
     quiet = True
+    outward = True
 
     def evolve(self, state: State) -> State:
         return state if self.who in rolled(state) else _having_rolled(state, self.who)
@@ -141,7 +144,7 @@ class RollDestiny(Command, frozen=True, tag="genesys.destiny-roll"):
     light: int | None = None
     dark: int | None = None
 
-    def actors(self) -> list[int | None]:
+    def actors(self, state: State) -> list[int | None]:
         return list(self.who) or [None]
 
     @classmethod
@@ -230,7 +233,7 @@ class FlipDestiny(Command, frozen=True, tag="genesys.destiny-flip"):
 
     side: Side
 
-    def actors(self) -> list[int | None]:
+    def actors(self, state: State) -> list[int | None]:
         return [None] if self.side == "dark" else []
 
     @classmethod

@@ -8,7 +8,7 @@ from msgspec.structs import astuple
 
 from ...core.dice import Dice, Die
 from ...core.errors import BadInput
-from ...core.field_types import integer
+from ...core.field_text import integer
 from ...core.names import counted
 from ...core.records import Record
 

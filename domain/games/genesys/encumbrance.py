@@ -17,6 +17,8 @@ class LoadJudged(Event, frozen=True, tag="genesys.load-judged"):
     thing: str
     accepted: bool
 
+    outward = True
+
     def narrate(self, names: Names) -> str:
         verb = "can" if self.accepted else "cannot"
         return sentence(f"The table rules that {names(self.who)} {verb} carry {self.thing}")

@@ -26,6 +26,8 @@ class Fell(Event, frozen=True, tag="genesys.fell"):
     damage: int | None = None
     soak: int = 0
 
+    deed = "{who} falls from {band} range."
+
     def narrate(self, names: Names) -> str:
         harm = "wounds past the threshold"
         if self.damage is not None:

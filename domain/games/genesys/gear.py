@@ -5,10 +5,12 @@ from typing import Annotated
 
 from msgspec.structs import replace
 
-from ...common.items import gain_item
+from ...common.items import add_to_stack, item_named
 from ...core.commands import Command, DecisionContext, at_least
+from ...core.errors import BadInput
 from ...core.events import Event
-from ...core.field_types import NewName, ParsedText, Who, integer
+from ...core.field_text import integer
+from ...core.field_types import NewName, ParsedText, Who
 from ...core.ids import ItemId
 from ...core.state import Names, State
 from .skills import Skill, check_known
@@ -72,10 +74,13 @@ class _AddGear(Command, frozen=True):
     who: Who
     name: NewName
 
-    def _gain(self, ctx: DecisionContext, gear: Gear) -> Iterator[Event]:
+    def _gain(self, ctx: DecisionContext, gear: Gear, count: int | None = None) -> Iterator[Event]:
         GAME.sheet(ctx.state, self.who)
-        yield gain_item(ctx, self.who, self.name)
+        held = item_named(ctx.state.character(self.who), self.name)
+        yield from add_to_stack(ctx, self.who, self.name, count)
         if gear != Gear():
+            if held is not None:
+                raise BadInput(f"More of {self.name} has the numbers of the rest, so give none.")
             yield rate(ctx, self.who, ctx.number, gear)
         if gear.clangy and not GAME.rules(ctx.state).clangy.enabled:
             ctx.warn("Clangy does nothing while genesys.clangy.enabled is off.")
@@ -115,12 +120,16 @@ class AddArmor(_AddGear, frozen=True, tag="genesys.armor-add"):
 
 
 class AddItem(_AddGear, frozen=True, tag="genesys.item-add"):
-    """Give a character an item. While equipped, a Clangy one adds setback dice to Stealth."""
+    """Give a character an item. While equipped, a Clangy one adds setback dice to Stealth.
+
+    With `count`, a name that they already hold adds to that stack.
+    """
 
     usage = "item add WHO NAME"
     example = "item add rook Cowbell clangy=1"
 
     clangy: int = 0
+    count: int | None = None
 
     def decide(self, ctx: DecisionContext) -> Iterator[Event]:
-        return self._gain(ctx, Gear(clangy=self.clangy))
+        return self._gain(ctx, Gear(clangy=self.clangy), self.count)

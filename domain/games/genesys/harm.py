@@ -18,6 +18,8 @@ class HitTaken(Event, frozen=True, tag="genesys.hit-taken"):
     soak: int
     stun: bool = False
 
+    deed = "{who} takes a hit of {damage} damage."
+
     def narrate(self, names: Names) -> str:
         damage = f"{self.damage} {'stun ' * self.stun}damage"
         if self.damage <= self.soak:
@@ -37,11 +39,15 @@ class _WoundsChanged(Event, frozen=True):
 
 
 class WoundsSuffered(_WoundsChanged, frozen=True, tag="genesys.wounds-suffered"):
+    deed = "{who} is wounded."
+
     def narrate(self, names: Names) -> str:
         return f"{names(self.who)} suffers {counted(self.amount, 'wound')}."
 
 
 class WoundsHealed(_WoundsChanged, frozen=True, tag="genesys.wounds-healed"):
+    deed = "{who} heals."
+
     def narrate(self, names: Names) -> str:
         return f"{names(self.who)} heals {counted(self.amount, 'wound')}."
 
@@ -58,11 +64,15 @@ class _StrainChanged(Event, frozen=True):
 
 
 class StrainSuffered(_StrainChanged, frozen=True, tag="genesys.strain-suffered"):
+    deed = "{who} suffers strain."
+
     def narrate(self, names: Names) -> str:
         return f"{names(self.who)} suffers {self.amount} strain."
 
 
 class StrainRecovered(_StrainChanged, frozen=True, tag="genesys.strain-recovered"):
+    deed = "{who} recovers strain."
+
     def narrate(self, names: Names) -> str:
         return f"{names(self.who)} recovers {self.amount} strain."
 
@@ -71,6 +81,7 @@ class Incapacitated(Event, frozen=True, tag="genesys.incapacitated"):
     who: Who
 
     highlight = True
+    outward = True
 
     def narrate(self, names: Names) -> str:
         return f"{names(self.who)} is incapacitated."
@@ -78,6 +89,8 @@ class Incapacitated(Event, frozen=True, tag="genesys.incapacitated"):
 
 class CameRound(Event, frozen=True, tag="genesys.came-round"):
     who: Who
+
+    outward = True
 
     def narrate(self, names: Names) -> str:
         return f"{names(self.who)} is no longer incapacitated."

@@ -25,6 +25,8 @@ class TreatmentGiven(Event, frozen=True, tag="genesys.treatment-given"):
     patient: Who
     spent: int = 0  # advantages, on wounds
 
+    outward = True
+
     def narrate(self, names: Names) -> str:
         patient = "their own wounds" if self.who == self.patient else names(self.patient)
         spent = f", spending {counted(self.spent, 'advantage')} on wounds" if self.spent else ""
@@ -48,6 +50,8 @@ class PatientTreated(Event, frozen=True, tag="genesys.patient-treated"):
 class BreathCaught(Event, frozen=True, tag="genesys.breath-caught"):
     who: Who
 
+    deed = "{who} takes a moment to recover."
+
     def evolve(self, state: State) -> State:
         return GAME.with_sheet(state, self.who, recovered=state.story.encounter)
 
@@ -57,6 +61,8 @@ class BreathCaught(Event, frozen=True, tag="genesys.breath-caught"):
 
 class Slept(Event, frozen=True, tag="genesys.slept"):
     who: Who
+
+    deed = "{who} gets a night's sleep."
 
     def evolve(self, state: State) -> State:
         return GAME.with_sheet(state, self.who, treated=None)
@@ -189,7 +195,7 @@ class Sleep(Command, frozen=True, tag="genesys.sleep"):
 
     who: tuple[Who, ...]
 
-    def actors(self) -> list[int | None]:
+    def actors(self, state: State) -> list[int | None]:
         return list(self.who)
 
     def decide(self, ctx: DecisionContext) -> Iterator[Event]:

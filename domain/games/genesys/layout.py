@@ -2,10 +2,11 @@
 
 from collections.abc import Iterator
 
+from ...common.turns import turn_stats
 from ...core.names import counted
-from ...core.state import Names, State
+from ...core.state import State
 from ...core.subjects import Character
-from ...core.values import Name, Ref, Stat, Values
+from ...core.values import Name, Stat, Values
 from .rules import CHARACTERISTICS, Rules
 from .skills import characteristic_for, skill_dice, titled
 from .state import GAME, Gear, Sheet, Table, soak_of, total_soak
@@ -104,28 +105,18 @@ def table_values(table: Table) -> Values:
             values["sooth", str(number)] = card.name
         if card.meaning:
             values["sooth", str(number), "meaning"] = card.meaning
-    if table.round:
-        values["initiative",] = tuple(map(Ref, table.order))
-        values["round",] = table.round
-    if table.up is not None:
-        values["turn",] = Ref(table.up)
     return values
 
 
 def table_stats(state: State) -> Iterator[Stat]:
-    table, names = GAME.table(state), Names(state)
+    table = GAME.table(state)
     for side, points in (("light", table.light), ("dark", table.dark)):
         gauge = (points, table.light + table.dark) if table.light or table.dark else None
         yield Stat(
             "Destiny", f"{side.title()} destiny", str(points), ("destiny", side), gauge, glance=True
         )
-    if table.round:
-        order = ", ".join(map(names, table.order))
-        yield Stat("Initiative", f"Round {table.round}", order, ("initiative",), glance=True)
-    if table.up is not None:
-        spent = "action spent" if table.acted else "action free"
-        note = f"{spent}, {counted(table.maneuvers, 'maneuver')} made"
-        yield Stat("Initiative", "Turn", names(table.up), ("turn",), glance=True, note=note)
+    spent = "action spent" if table.acted else "action free"
+    yield from turn_stats(state, f"{spent}, {counted(table.maneuvers, 'maneuver')} made")
     # Only cards already drawn: the GM's screen is often in view of the table.
     if known := [f"{number} {table.cards[number].name}".strip() for number in table.drawn]:
         yield Stat("Sooth Deck", "Sooth cards seen", ", ".join(known), ("sooth", "known"))

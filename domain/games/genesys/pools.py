@@ -37,6 +37,12 @@ class CheckRolled(Event, frozen=True, tag="genesys.check-rolled"):
         return GAME.with_table(state, check=self.check)
 
     def narrate(self, names: Names) -> str:
+        return f"{names(self.who)} {self._result()}"
+
+    def deed_template(self) -> str:
+        return "{who} " + self._result().replace("{", "{{").replace("}", "}}")
+
+    def _result(self) -> str:
         check = self.check
         symbols = (
             (check.success, "success", "successes"),
@@ -49,7 +55,7 @@ class CheckRolled(Event, frozen=True, tag="genesys.check-rolled"):
         shown = [counted(*each) for each in symbols if each[0] > 0]
         net = listed(shown + dice.pips(check.light, check.dark)) or "nothing left over"
         verb = "passes" if check.passed else "fails"
-        return f"{names(self.who)} {verb} the {titled(self.skill)} check: {net}."
+        return f"{verb} the {titled(self.skill)} check: {net}."
 
     def tally(self) -> Iterator[Tally]:
         check = self.check

@@ -2,23 +2,29 @@
 
 from collections.abc import Iterable, Iterator
 
+from msgspec.structs import replace
+
 from ...common.items import ItemLost
-from ...common.reveals import CharacterRevealed
+from ...common.revelations import CharacterRevealed
 from ...common.scenes import EncounterEnded
+from ...common.turns import announce
 from ...core.commands import DecisionContext
 from ...core.events import Event
+from ...core.game import as_data, from_data
 from ...core.names import counted, listed, slug
+from ...core.records import RuleData
 from ...core.ruleset import Ruleset
 from ...core.state import State
 from ...core.subjects import Character
 from ...core.values import Shortcut, Stat, Values
 from . import destiny, layout, sheets, turns
 from .dice import face_legend
-from .gear import GearStruck
+from .gear import GearRated, GearStruck
+from .harm import warn_if_down
 from .healing import may_recover
 from .rules import Rules
 from .sooth import DrawCard
-from .state import GAME, Sheet, Table
+from .state import GAME, Gear, Sheet, Table
 
 # Words that `character add` and `set` read as something other than a skill.
 _TAKEN = (
@@ -30,7 +36,8 @@ _TAKEN = (
 
 class GenesysRuleset(Ruleset[Rules, Table, Sheet]):
     game = GAME
-    unsaid = ("check", "initiative", "round", "turn", "sooth")
+    unsaid = ("check", "sooth")
+    turn_events = turns.TURN_EVENTS
 
     def write_sheet(
         self, ctx: DecisionContext, who: int, fields: dict[str, str]
@@ -39,6 +46,21 @@ class GenesysRuleset(Ruleset[Rules, Table, Sheet]):
 
     def disclose(self, who: int, sheet: Sheet) -> Event:
         return sheets.SheetOpened(who, sheet)
+
+    def unharmed(self, sheet: Sheet, rules: Rules) -> Sheet:
+        return replace(sheet, wounds=0, strain=0, crits=(), crits_due=(), dead=False, treated=None)
+
+    def item_numbers(self, sheet: Sheet, item: int) -> RuleData:
+        return as_data(sheet.gear.get(item, Gear()))
+
+    def write_item(self, who: int, item: int, numbers: RuleData) -> Iterable[Event]:
+        return [GearRated(who, item, from_data(numbers, Gear))]
+
+    def takes_turns(self, sheet: Sheet) -> bool:
+        return not sheet.dead
+
+    def warn_of_turn(self, ctx: DecisionContext, who: int) -> None:
+        warn_if_down(ctx, who)
 
     def field_names(self, rules: Rules) -> Iterable[str]:
         return (*sheets.FIELDS, *rules.skills)
@@ -60,15 +82,15 @@ class GenesysRuleset(Ruleset[Rules, Table, Sheet]):
         if isinstance(event, EncounterEnded):
             yield turns.LullBegan()
         elif isinstance(event, ItemLost):
-            owner = state.character(event.who)
+            owner = state.subject(event.who)
             if owner.game == GAME.name and event.item in owner.sheet.gear:
                 yield GearStruck(event.who, event.item)
         elif isinstance(event, CharacterRevealed):
             if event.who in destiny.rolled(state):
                 yield destiny.DestinyRollDisclosed(event.who)
-            if event.who in table.order:
-                yield from turns.announce(state, table.order)
-            if table.up == event.who:
+            if event.who in state.turns.order:
+                yield from announce(state, state.turns.order)
+            if state.turns.up == event.who:
                 yield turns.TurnTaken(event.who, table.acted, table.maneuvers)
 
     def reminders(self, state: State) -> Iterator[str]:
@@ -76,13 +98,13 @@ class GenesysRuleset(Ruleset[Rules, Table, Sheet]):
         if waiting := _awaited(state):
             seats = ("the GM" if who is None else _seat(state.subjects[who]) for who in waiting)
             yield f"Yet to roll for destiny: {listed(seats)}."
-        for character, sheet in GAME.sheets(state):
+        for character, sheet in GAME.on_stage(state):
             if sheet.crits_due:
                 due = counted(len(sheet.crits_due), "critical injury", "critical injuries")
                 yield f"{character.name} is due {due}: crit {slug(character.name)}"
         strained = [
             character.name
-            for character, sheet in GAME.sheets(state)
+            for character, sheet in GAME.on_stage(state)
             if not (character.npc or sheet.dead) and sheet.strain and may_recover(state, sheet)
         ]
         if strained and table.lull == (state.story.session, state.story.scene):
@@ -102,8 +124,6 @@ class GenesysRuleset(Ruleset[Rules, Table, Sheet]):
                 yield Shortcut(f"Flip {side}", f"destiny flip {side}", ready=points > 0)
             if _awaited(state):
                 yield Shortcut("Roll destiny", "destiny roll", passing=True)
-            if table.round:
-                yield Shortcut("Next turn", "turn next", passing=True)
             return
         sheet = GAME.sheet(state, character.id)
         yield Shortcut("Wound", "wound {who} 1")
@@ -116,7 +136,7 @@ class GenesysRuleset(Ruleset[Rules, Table, Sheet]):
             yield Shortcut(f"{damage} damage", f"hit {{who}} {damage}", "Hit")
         if sheet.crits_due:
             yield Shortcut("Roll critical", "crit {who}", passing=True)
-        if table.up == character.id and table.maneuvers < 2:
+        if state.turns.up == character.id and table.maneuvers < 2:
             yield Shortcut("Maneuver", "maneuver {who}", passing=True)
         if sheet.strain and may_recover(state, sheet):
             yield Shortcut("Recover", "recover {who}", passing=True)

@@ -5,11 +5,12 @@ from typing import Any, get_args
 
 from msgspec.structs import asdict, replace
 
-from ...common.characters import field_number, unknown_field
+from ...common.fields import field_number, unknown_field
 from ...core.commands import DecisionContext
 from ...core.errors import BadInput, Refusal
 from ...core.events import Event
-from ...core.field_types import Who, members, one_line, yes_no
+from ...core.field_text import members, one_line, yes_no
+from ...core.field_types import Who
 from ...core.names import match
 from ...core.state import Names, State
 from .dice import MOST_DICE
@@ -62,7 +63,7 @@ class SheetWritten(Event, frozen=True, tag="genesys.sheet-written"):
         changes = {
             name: getattr(sheet, name) | value if isinstance(value, dict) else value
             for name, value in asdict(self).items()
-            if value is not None and name not in ("who", "secret")
+            if value is not None and name not in ("who", "secret", "behind_veil")
         }
         return replace(sheet, **changes)
 

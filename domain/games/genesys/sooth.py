@@ -58,6 +58,7 @@ class CardDrawn(_OnCard, frozen=True, tag="genesys.card-drawn"):
     who: Who
 
     highlight = True
+    outward = True
 
     def narrate(self, names: Names) -> str:
         return f"{names(self.who)} draws {self._face()}"

@@ -27,6 +27,8 @@ class SpellCast(Event, frozen=True, tag="genesys.spell-cast"):
     target: Who | None = None
     effect: str = ""
 
+    outward = True
+
     def narrate(self, names: Names) -> str:
         verb = "casts" if self.passed else "fails to cast"
         on = "" if self.target is None else f" on {names(self.target)}"

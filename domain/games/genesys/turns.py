@@ -1,87 +1,64 @@
-"""Initiative order, and what a turn allows: one action and a maneuver, or two at a price."""
+"""What a turn allows: one action and a maneuver, or two at a price."""
 
 from collections.abc import Iterator
 from typing import Literal
 
-from ...common.scenes import EncounterStarted
-from ...core.commands import Command, DecisionContext
-from ...core.errors import BadInput, Refusal
+from ...common import turns
+from ...core.commands import DecisionContext
+from ...core.errors import Refusal
 from ...core.events import Event
 from ...core.field_types import Who
-from ...core.names import listed
 from ...core.state import Names, State
-from .harm import suffer, warn_if_down
+from .harm import suffer
 from .state import GAME
 
 Payment = Literal["strain", "advantage", "action"]
 
 
-class InitiativeSet(Event, frozen=True, tag="genesys.initiative-set"):
-    order: tuple[Who, ...]
+class InitiativeSet(turns.InitiativeSet, frozen=True, tag="genesys.initiative-set"):
+    pass
+
+
+class RoundStarted(turns.RoundStarted, frozen=True, tag="genesys.round-started"):
+    pass
+
+
+class TurnPassed(turns.TurnPassed, frozen=True, tag="genesys.turn-passed"):
+    def evolve(self, state: State) -> State:
+        return GAME.with_table(super().evolve(state), acted=False, maneuvers=0)
+
+
+class TurnTaken(turns.TurnTaken, frozen=True, tag="genesys.turn-taken"):
+    """It is this character's turn. Part of it is spent only if they were revealed during it."""
+
+    acted: bool = False
+    maneuvers: int = 0
 
     def evolve(self, state: State) -> State:
-        return GAME.with_table(state, order=self.order)
+        return GAME.with_table(super().evolve(state), acted=self.acted, maneuvers=self.maneuvers)
 
-    def narrate(self, names: Names) -> str:
-        order = f": {', '.join(map(names, self.order))}" if self.order else " is set"
-        return f"{'With secret characters' if self.secret else 'Initiative order'}{order}."
+
+TURN_EVENTS = turns.TurnEvents(InitiativeSet, RoundStarted, TurnPassed, TurnTaken)
 
 
 class LullBegan(Event, frozen=True, tag="genesys.lull-began"):
-    """An encounter is over, and any initiative order with it."""
+    """An encounter is over."""
 
     quiet = True
 
     def evolve(self, state: State) -> State:
         lull = state.story.session, state.story.scene
-        return GAME.with_table(
-            state, order=(), round=0, up=None, acted=False, maneuvers=0, lull=lull
-        )
+        return GAME.with_table(state, acted=False, maneuvers=0, lull=lull)
 
     def narrate(self, names: Names) -> str:
         return "There is time to recover strain."
-
-
-class RoundStarted(Event, frozen=True, tag="genesys.round-started"):
-    number: int
-
-    def evolve(self, state: State) -> State:
-        return GAME.with_table(state, round=self.number)
-
-    def narrate(self, names: Names) -> str:
-        return f"Round {self.number} begins."
-
-
-class TurnPassed(Event, frozen=True, tag="genesys.turn-passed"):
-    """All that players learn of a secret character's turn."""
-
-    quiet = True
-
-    def evolve(self, state: State) -> State:
-        return GAME.with_table(state, up=None, acted=False, maneuvers=0)
-
-    def narrate(self, names: Names) -> str:
-        return "The turn passes."
-
-
-class TurnTaken(Event, frozen=True, tag="genesys.turn-taken"):
-    """It is this character's turn. Part of it is spent only if they were revealed during it."""
-
-    who: Who
-    acted: bool = False
-    maneuvers: int = 0
-
-    def evolve(self, state: State) -> State:
-        return GAME.with_table(state, up=self.who, acted=self.acted, maneuvers=self.maneuvers)
-
-    def narrate(self, names: Names) -> str:
-        return f"It is {names(self.who)}'s turn."
 
 
 class ActionSpent(Event, frozen=True, tag="genesys.action-spent"):
     who: Who
 
     quiet = True
+    outward = True
 
     def evolve(self, state: State) -> State:
         return GAME.with_table(state, acted=True)
@@ -95,6 +72,8 @@ class ManeuverMade(Event, frozen=True, tag="genesys.maneuver-made"):
     count: int  # in this turn; 0 for one allowed outside it
     paid: Payment | None = None
 
+    outward = True
+
     def evolve(self, state: State) -> State:
         return GAME.with_table(state, maneuvers=self.count) if self.count else state
 
@@ -105,41 +84,26 @@ class ManeuverMade(Event, frozen=True, tag="genesys.maneuver-made"):
         return f"{names(self.who)} makes {which} maneuver{paid}."
 
 
-def announce(state: State, order: tuple[int, ...]) -> Iterator[Event]:
-    """The order as players may know it and then, if it holds secrets, the whole of it."""
-    public = tuple(who for who in order if not state.subjects[who].secret)
-    yield InitiativeSet(public)
-    if public != order:
-        yield InitiativeSet(order)
-
-
-def _give_turn(ctx: DecisionContext, who: int) -> Iterator[Event]:
-    warn_if_down(ctx, who)
-    if ctx.state.subjects[who].secret:
-        yield TurnPassed()
-    yield TurnTaken(who)
-
-
 def check_action(ctx: DecisionContext, who: int) -> bool:
     """Whether a check now spends this character's action. Refuses a second one."""
     table, name = GAME.table(ctx.state), ctx.state.character(who).name
-    if table.round and table.up != who:
+    if ctx.state.turns.round and ctx.state.turns.up != who:
         ctx.warn(f"It is not {name}'s turn, so this spends no action.")
-    if table.up == who and table.acted:
+    if ctx.state.turns.up == who and table.acted:
         ctx.refuse(
             "genesys.one-action",
             f"A turn has one action, and {name} has spent it. Move on with turn next, "
             "or add as=incidental to a check that costs nothing.",
         )
-    return table.up == who
+    return ctx.state.turns.up == who
 
 
 def check_maneuver(ctx: DecisionContext, who: int, pay: Payment) -> ManeuverMade:
     """The maneuver that this character may make now. `pay_for` takes its price."""
     table, name = GAME.table(ctx.state), ctx.state.character(who).name
-    if table.up != who:
+    if ctx.state.turns.up != who:
         facts = f"it is not {name}'s. To move on: turn next"
-        if not table.round:
+        if not ctx.state.turns.round:
             facts = "there is no initiative order. To set one: initiative WHO,WHO"
         ctx.refuse("genesys.not-their-turn", f"Maneuvers are counted in turns, and {facts}")
         return ManeuverMade(who, 0)
@@ -169,55 +133,20 @@ def pay_for(ctx: DecisionContext, maneuver: ManeuverMade) -> Iterator[Event]:
         yield from suffer(ctx, maneuver.who, strain=GAME.rules(ctx.state).turn.maneuver_strain)
 
 
-class SetInitiative(Command, frozen=True, tag="genesys.initiative"):
+class SetInitiative(turns.SetInitiative, frozen=True, tag="genesys.initiative"):
     """Set the order of turns and start the first. It lasts until the encounter ends."""
 
-    usage = "initiative ORDER"
     example = "initiative wren,rook,guard"
 
-    order: tuple[Who, ...]
 
-    def decide(self, ctx: DecisionContext) -> Iterator[Event]:
-        state = ctx.state
-        if not self.order:
-            raise BadInput("Name those who take turns, as in: initiative WHO,WHO")
-        if twice := {state.character(who).name for who in self.order if self.order.count(who) > 1}:
-            raise BadInput(f"Each has one place in the order: name {listed(sorted(twice))} once.")
-        yield from announce(state, self.order)
-        if not state.story.in_encounter:
-            yield EncounterStarted(state.story.encounter + 1)
-        yield RoundStarted(1)
-        yield from _give_turn(ctx, self.order[0])
-
-
-class _InOrder(Command, frozen=True):
-    @classmethod
-    def offered(cls, state: State) -> bool:
-        return bool(GAME.table(state).round)
-
-
-class NextTurn(_InOrder, frozen=True, tag="genesys.turn-next"):
+class NextTurn(turns.NextTurn, frozen=True, tag="genesys.turn-next"):
     """Start the next turn in initiative order, passing over the dead and the retired."""
 
-    usage = "turn next"
-    example = "turn next"
-
-    def decide(self, ctx: DecisionContext) -> Iterator[Event]:
-        state, table = ctx.state, GAME.table(ctx.state)
-        able = {each.id for each in state.active()}
-        able -= {each.id for each, sheet in GAME.sheets(state) if sheet.dead}
-        if table.up not in table.order or able.isdisjoint(table.order):
-            raise Refusal(
-                "genesys.no-initiative",
-                "Nobody is waiting for a turn. To set an order: initiative WHO,WHO",
-            )
-        later = [who for who in table.order[table.order.index(table.up) + 1 :] if who in able]
-        if not later:
-            yield RoundStarted(table.round + 1)
-        yield from _give_turn(ctx, next(who for who in (*later, *table.order) if who in able))
+    def no_order(self) -> Refusal:
+        return Refusal("genesys.no-initiative", turns.NO_ORDER)
 
 
-class Maneuver(_InOrder, frozen=True, tag="genesys.maneuver"):
+class Maneuver(turns.InOrder, frozen=True, tag="genesys.maneuver"):
     """Make a maneuver. A turn's second costs 2 strain, unless `pay` names another price."""
 
     usage = "maneuver WHO"

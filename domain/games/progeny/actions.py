@@ -19,6 +19,8 @@ class ActionTaken(Event, frozen=True, tag="progeny.action-taken"):
     action: str
     outcome: Outcome
 
+    outward = True
+
     def narrate(self, names: Names) -> str:
         action = ACTION.title(names, self.action)
         return f"{names(self.who)} rolls {action}: {OUTCOMES[self.outcome]}."

@@ -32,6 +32,8 @@ class BreakthroughClaimed(Event, frozen=True, tag="progeny.breakthrough-claimed"
     who: Who
     claims: int = 1  # in this scene
 
+    deed = "{who} has a breakthrough."
+
     def evolve(self, state: State) -> State:
         return GAME.with_sheet(state, self.who, claimed_in=state.story.scene, claims=self.claims)
 

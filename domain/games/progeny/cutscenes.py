@@ -39,6 +39,8 @@ class CutscenePlayed(Event, frozen=True, tag="progeny.cutscene-played"):
     action: str = ""
     result: str = ""  # of a custom cutscene
 
+    outward = True
+
     def narrate(self, names: Names) -> str:
         if self.cutscene in _STANDARD:
             deed = f"{_STANDARD[self.cutscene][1]} in a cutscene"

@@ -4,11 +4,11 @@ from collections.abc import Iterator
 
 from msgspec.structs import replace
 
-from ...common.characters import field_number, unknown_field
+from ...common.fields import field_number, unknown_field
 from ...core.commands import DecisionContext
 from ...core.errors import BadInput, Refusal
 from ...core.events import Event
-from ...core.field_types import members, new_name, one_line, yes_no
+from ...core.field_text import members, new_name, one_line, yes_no
 from ...core.names import counted, match, slug
 from .cycle import complete_cycle
 from .favor import favor_with

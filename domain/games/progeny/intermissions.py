@@ -6,10 +6,12 @@ A player's segments are kept on the sheet of each of their characters, and move 
 from collections.abc import Iterable, Iterator
 
 from ...common.scenes import end_scene
+from ...common.time import move_date
 from ...core.commands import Command, DecisionContext, at_least
 from ...core.errors import Refusal
 from ...core.events import Event, Tally
 from ...core.field_types import Who
+from ...core.ids import age
 from ...core.names import counted, listed, sentence
 from ...core.state import Names, State
 from ...core.subjects import Character
@@ -101,8 +103,9 @@ def _allotment(state: State, character: Character) -> str | int | None:
 
 def _holders(state: State) -> list[Character]:
     """The characters with an allotment, even if they have since retired."""
-    game, cast = GAME.name, state.subjects.values()
-    return [each for each in cast if each.game == game and each.sheet.segments is not None]
+    cast = (each for each in state.subjects.values() if each.game == GAME.name)
+    holders = (each for each in cast if each.sheet.segments is not None)
+    return sorted(holders, key=lambda each: age(each.id))
 
 
 def _sharers(state: State, who: int) -> list[Character]:
@@ -158,12 +161,14 @@ class StartIntermission(Command, frozen=True, tag="progeny.intermission-start"):
     """Start an intermission of 1 to 6 lines, ending the scene or intermission that is open.
 
     Every capacity returns to its maximum, and each player has 2 segments a line for cutscenes.
+    With a calendar, `days` moves the date on.
     """
 
     usage = "intermission start LINES"
     example = "intermission start 3"
 
     lines: int
+    days: int | None = None
 
     def decide(self, ctx: DecisionContext) -> Iterator[Event]:
         rule = GAME.rules(ctx.state).intermission
@@ -179,6 +184,9 @@ class StartIntermission(Command, frozen=True, tag="progeny.intermission-start"):
         segments = self.lines * rule.segments_per_line
         length = rule.lengths[self.lines - 1] if self.lines <= len(rule.lengths) else ""
         yield IntermissionStarted(self.lines, segments, length)
+        if self.days is not None:
+            at_least(1, self.days, "The number of days")
+            yield from move_date(ctx, f"+{self.days}")
         for character, sheet in GAME.sheets(ctx.state):
             for key, capacity in sheet.capacities.items():
                 if capacity.score < capacity.max:

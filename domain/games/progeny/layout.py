@@ -7,7 +7,7 @@ from ...core.subjects import Character, Item
 from ...core.values import Name, Stat, Values
 from .cycle import current_cycle
 from .rules import Rules, title, titles
-from .state import Gear, Sheet, Source
+from .state import Cycle, Gear, Sheet, Source
 from .talents import describe
 
 
@@ -64,7 +64,7 @@ def sheet_stats(character: Character, sheet: Sheet, rules: Rules) -> Iterator[St
     for key, name in titles(rules.actions).items():
         luck = f" (Expertise, luck {_luck(sheet, key, rules)})" if key in sheet.expertise else ""
         yield Stat("Actions", name, f"{sheet.actions.get(key, 0)}{luck}", (Name(key),))
-    yield from _growth(sheet, rules)
+    yield from _growth(character, sheet, rules)
     for god, favor in sheet.favor.items():
         yield Stat("Favor", favor.god, counted(favor.segments, "segment"), ("favor", Name(god)))
     for number, item in character.items.items():
@@ -86,7 +86,7 @@ def _capacities(sheet: Sheet, rules: Rules) -> Iterator[Stat]:
         yield Stat("Capacities", name, text, (Name(key),), gauge, glance=rule.primary, note=note)
 
 
-def _growth(sheet: Sheet, rules: Rules) -> Iterator[Stat]:
+def _cycle(sheet: Sheet, rules: Rules) -> Iterator[Stat]:
     cycle = current_cycle(sheet, rules)
     yield Stat("Cycle", "Number", str(cycle.number), ("cycle", "number"), in_heading=True)
     for label, part, taken, size in (
@@ -95,6 +95,11 @@ def _growth(sheet: Sheet, rules: Rules) -> Iterator[Stat]:
     ):
         if size:
             yield Stat("Cycle", label, f"{taken}/{size}", ("cycle", part), (taken, size))
+
+
+def _growth(character: Character, sheet: Sheet, rules: Rules) -> Iterator[Stat]:
+    if not character.npc or sheet.cycle != Cycle():
+        yield from _cycle(sheet, rules)
     for talent in sheet.talents:
         kind = "" if talent.source == Source() else describe(talent.source, rules)
         yield Stat("Talents", talent.name, kind, ("talents",))

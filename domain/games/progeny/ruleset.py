@@ -2,13 +2,19 @@
 
 from collections.abc import Iterable, Iterator
 
-from ...common.characters import CharacterRecast, CharacterRetired, CharacterReturned
+from msgspec.structs import replace
+
+from ...common.characters import CharacterRecast
 from ...common.items import ItemLost
-from ...common.reveals import CharacterRevealed
+from ...common.revelations import CharacterRevealed
 from ...common.scenes import SceneEnded
+from ...common.stage import StageChanged
+from ...common.subjects import SubjectRetired, SubjectReturned
 from ...core.commands import DecisionContext
 from ...core.events import Event
+from ...core.game import as_data, from_data
 from ...core.names import counted, listed, slug
+from ...core.records import RuleData
 from ...core.ruleset import Ruleset
 from ...core.state import State
 from ...core.subjects import Character
@@ -20,9 +26,9 @@ from .gear import GearDiscarded
 from .intermissions import end_intermission, join_intermission, unspent
 from .rules import Rules, problems
 from .spotlight import SpotlightCleared, SpotlightTaken, holder_name
-from .state import GAME, Sheet, Table
+from .state import GAME, Gear, Sheet, Table
 from .talents import describe
-from .written import SheetOpened
+from .written import GearWritten, SheetOpened
 
 
 class ProgenyRuleset(Ruleset[Rules, Table, Sheet]):
@@ -35,6 +41,23 @@ class ProgenyRuleset(Ruleset[Rules, Table, Sheet]):
 
     def disclose(self, who: int, sheet: Sheet) -> Event:
         return SheetOpened(who, sheet)
+
+    def unharmed(self, sheet: Sheet, rules: Rules) -> Sheet:
+        capacities = {
+            key: replace(each, score=each.clamped(each.max))
+            for key, each in sheet.capacities.items()
+        }
+        gear = {item: replace(each, soak_lost=0, broken=False) for item, each in sheet.gear.items()}
+        return replace(sheet, wounds=0, capacities=capacities, gear=gear, claims=0, segments=None)
+
+    def item_numbers(self, sheet: Sheet, item: int) -> RuleData:
+        return as_data(sheet.gear_of(item))
+
+    def write_item(self, who: int, item: int, numbers: RuleData) -> Iterator[Event]:
+        it = from_data(numbers, Gear)
+        yield GearWritten(
+            who, item, it.handling, it.range, it.type, it.coverage, it.soak, it.soak_lost, it.broken
+        )
 
     def field_names(self, rules: Rules) -> Iterable[str]:
         return field_names(rules)
@@ -64,11 +87,13 @@ class ProgenyRuleset(Ruleset[Rules, Table, Sheet]):
         match event:
             case SceneEnded() if holder is not None:
                 yield SpotlightCleared()
-            case CharacterRetired(who=who) if holder == who:
+            case StageChanged(who=cast, onstage=False) if holder in cast:
+                yield SpotlightCleared()
+            case SubjectRetired(who=who) if holder == who:
                 yield SpotlightCleared()
             case CharacterRevealed(who=who) if holder == who:
                 yield SpotlightTaken(who)
-            case CharacterRecast(who=who) | CharacterReturned(who=who) if _ours(ctx.state, who):
+            case CharacterRecast(who=who) | SubjectReturned(who=who) if _ours(ctx.state, who):
                 yield from join_intermission(ctx, who)
             case ItemLost(who=who, item=item) if _ours(ctx.state, who):
                 if item in GAME.sheet(ctx.state, who).gear:
@@ -78,7 +103,7 @@ class ProgenyRuleset(Ruleset[Rules, Table, Sheet]):
         return end_intermission(ctx)
 
     def reminders(self, state: State) -> Iterator[str]:
-        sheets, rules = GAME.sheets(state), GAME.rules(state)
+        sheets, rules = GAME.on_stage(state), GAME.rules(state)
         waiting = [c.name for c, sheet in sheets if not c.npc and may_break_through(state, sheet)]
         if waiting:
             yield f"Breakthrough unclaimed this scene: {', '.join(waiting)}."

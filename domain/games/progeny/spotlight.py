@@ -26,6 +26,7 @@ class SpotlightTaken(Event, frozen=True, tag="progeny.spotlight-taken"):
     who: Who
 
     quiet = True
+    outward = True
 
     def evolve(self, state: State) -> State:
         return GAME.with_table(state, spotlight=self.who)

@@ -4,7 +4,8 @@ from collections.abc import Callable, Mapping
 from typing import Annotated
 
 from ...core.errors import Refusal
-from ...core.field_types import Named, ParsedText, Scope, new_name
+from ...core.field_text import new_name
+from ...core.field_types import Named, ParsedText, Scope
 from ...core.state import Names, State
 from .rules import Member, Rules, title, titles
 from .state import GAME

@@ -15,6 +15,8 @@ class WoundsTaken(Event, frozen=True, tag="progeny.wounds-taken"):
     amount: int
     wounds: int
 
+    deed = "{who} is wounded."
+
     def evolve(self, state: State) -> State:
         return GAME.with_sheet(state, self.who, wounds=self.wounds)
 
@@ -26,6 +28,7 @@ class WoundTrackFilled(Event, frozen=True, tag="progeny.wound-track-filled"):
     who: Who
 
     highlight = True
+    outward = True
 
     def narrate(self, names: Names) -> str:
         return f"{names(self.who)}'s last life line is full."
@@ -37,6 +40,7 @@ class WoundsHealed(Event, frozen=True, tag="progeny.wounds-healed"):
     wounds: int
 
     quiet = True
+    deed = "{who} heals."
 
     def evolve(self, state: State) -> State:
         return GAME.with_sheet(state, self.who, wounds=self.wounds)

@@ -58,6 +58,8 @@ class AbilityTriggered(_AbilityEvent, frozen=True, tag="rest.ability-triggered")
 
 
 class AbilityResolved(_AbilityEvent, frozen=True, tag="rest.ability-resolved"):
+    deed = "{who} uses an ability."
+
     def evolve(self, state: State) -> State:
         return self._mark(state, pending=False)
 
@@ -66,7 +68,7 @@ class AbilityResolved(_AbilityEvent, frozen=True, tag="rest.ability-resolved"):
 
 
 def trigger_abilities(state: State, when: When) -> Iterator[Event]:
-    for character, sheet in GAME.sheets(state):
+    for character, sheet in GAME.on_stage(state):
         for ability in sheet.abilities.values():
             if ability.when == when:
                 yield AbilityTriggered(character.id, ability.name)
@@ -75,7 +77,7 @@ def trigger_abilities(state: State, when: When) -> Iterator[Event]:
 def warn_of_pending(ctx: DecisionContext, when: When) -> None:
     waiting = [
         f"{character.name}'s {name}"
-        for character, sheet in GAME.sheets(ctx.state)
+        for character, sheet in GAME.on_stage(ctx.state)
         for name in sheet.pending(when)
     ]
     warning = f"Moving on with {listed(waiting)} unresolved. To catch up: resolve WHO ABILITY"

@@ -22,12 +22,16 @@ class _HealthChanged(Event, frozen=True):
 
 
 class HealthLost(_HealthChanged, frozen=True, tag="rest.health-lost"):
+    deed = "{who} is hurt."
+
     def narrate(self, names: Names) -> str:
         spent = "" if self.health else " and has none left"
         return f"{names(self.who)} loses {self.amount} Health{spent}."
 
 
 class HealthRestored(_HealthChanged, frozen=True, tag="rest.health-restored"):
+    deed = "{who} recovers."
+
     def narrate(self, names: Names) -> str:
         return f"{names(self.who)} recovers {self.amount or 'no'} Health."
 
@@ -45,6 +49,7 @@ class _InjuryChanged(Event, frozen=True):
 
 class InjurySuffered(_InjuryChanged, frozen=True, tag="rest.injury-suffered"):
     highlight = True
+    deed = "{who} suffers an injury: {name}."
 
     def narrate(self, names: Names) -> str:
         return f"{names(self.who)} suffers an injury: {self.name}, Severity {self.severity}."

@@ -16,6 +16,8 @@ from .state import GAME, Rules, Sheet, on_sheet
 class Rested(Event, frozen=True, tag="rest.rested"):
     who: Who
 
+    deed = "{who} rests."
+
     def evolve(self, state: State) -> State:
         return GAME.with_sheet(state, self.who, rested_in=state.story.scene)
 
@@ -71,7 +73,7 @@ class Rest(Command, frozen=True, tag="rest.rest"):
     who: tuple[Who, ...]
     injury: Annotated[str, on_sheet("injury", lambda sheet: sheet.injuries)] = ""
 
-    def actors(self) -> list[int | None]:
+    def actors(self, state: State) -> list[int | None]:
         return [*self.who]
 
     @classmethod

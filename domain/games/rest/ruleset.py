@@ -2,6 +2,8 @@
 
 from collections.abc import Iterable, Iterator
 
+from msgspec.structs import replace
+
 from ...common.items import item_stats
 from ...common.scenes import EncounterStarted, SceneEnded, SceneStarted
 from ...core.commands import DecisionContext
@@ -30,6 +32,12 @@ class RestRuleset(Ruleset[Rules, Table, Sheet]):
 
     def disclose(self, who: int, sheet: Sheet) -> Event:
         return sheets.SheetOpened(who, sheet)
+
+    def unharmed(self, sheet: Sheet, rules: Rules) -> Sheet:
+        abilities = {key: replace(each, pending=False) for key, each in sheet.abilities.items()}
+        return replace(
+            sheet, health=sheet.health.full(), injuries={}, abilities=abilities, rested_in=None
+        )
 
     def field_names(self, rules: Rules) -> Iterable[str]:
         return sheets.PLAIN_FIELDS
@@ -90,14 +98,14 @@ class RestRuleset(Ruleset[Rules, Table, Sheet]):
             yield from remind(ctx.state, "scene-end")
 
     def reminders(self, state: State) -> Iterator[str]:
-        for character, sheet in GAME.sheets(state):
+        for character, sheet in GAME.on_stage(state):
             if pending := sheet.pending():
                 yield f"{character.name} has {listed(pending)} to resolve."
         yield from map(sentence, standing_reminders(state))
 
     def shortcuts(self, state: State, character: Character | None) -> Iterator[Shortcut]:
         if character is None:
-            able = [each for each, _ in GAME.sheets(state) if not rest_used_by(state, each)]
+            able = [each for each, _ in GAME.on_stage(state) if not rest_used_by(state, each)]
             party = ",".join(slug(each.name) for each in able if not (each.npc or each.secret))
             yield Shortcut("Party rests", f'rest "{party}"', ready=bool(party))
             return

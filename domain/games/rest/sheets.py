@@ -2,11 +2,12 @@
 
 from collections.abc import Iterator, Mapping
 
-from ...common.characters import field_number, unknown_field
+from ...common.fields import field_number, unknown_field
 from ...core.commands import DecisionContext
 from ...core.errors import BadInput, Refusal
 from ...core.events import Event
-from ...core.field_types import Who, members, new_name
+from ...core.field_text import members, new_name
+from ...core.field_types import Who
 from ...core.names import match, matches, slug
 from ...core.pools import read_pool
 from ...core.state import Names, State

@@ -98,7 +98,9 @@ def test_a_checkpoint_that_another_zlib_packed_agrees_too(path):
     assert (found.ok, found.checkpoints, found.ignored_checkpoints) == (True, 3, 0)
 
 
-AFTER_COIN = b'}}}}},"ids":{"mara":1},"active":[1]}}'  # the rest of a stored state
+AFTER_COIN = (
+    b'}},"fresh_meters":{"coin":0}}}},"ids":{"mara":1},"active":[1]}}'  # the rest of a stored state
+)
 
 
 @pytest.mark.parametrize(

@@ -97,7 +97,7 @@ def test_nothing_is_offered_where_nothing_fits(cast, line):
 
 
 def test_what_is_given_is_not_offered_again(cast):
-    assert offers(cast, "scene start goal=x ") == ["location=", "level="]
+    assert offers(cast, "scene start goal=x ") == ["location=", "level=", "plan="]
     assert "Émile" not in offers(cast, "initiative emile,")
 
 
@@ -127,7 +127,7 @@ def test_the_forms_narrow_as_words_are_typed(cast):
     def names(line):
         return [form.name for form in forms_meant(GRAMMAR, line, scope, reader.access.may)]
 
-    assert names("clock ") == ["clock add", "clock remove", "clock tick"]
+    assert names("clock ") == [f"clock {it}" for it in ("add", "remove", "rename", "reset", "tick")]
     assert names("amend 3 to clock tick ") == ["clock tick"]
     assert names("note -- some words") == ["note"]
 

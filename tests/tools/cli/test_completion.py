@@ -59,7 +59,7 @@ def test_a_name_keeps_the_quotes_that_tell_it_from_a_switch(gm, tab):
 
 def test_verbs_are_offered_without_a_campaign_and_none_is_made(tab):
     Path("broken.campaign").write_text("not one")
-    assert tab("campaign -c typo.campaign ini") == tab("campaign ini") == [("whole", "init")]
+    assert tab("campaign -c typo.campaign dem") == tab("campaign dem") == [("whole", "demo")]
     assert [path.name for path in Path().iterdir()] == ["broken.campaign"]
 
 

@@ -47,7 +47,10 @@ def test_the_scrubber_shows_every_sheet_as_it_was_at_every_entry(table, visit, s
     scrub_all = f"(count) => JSON.stringify([...Array(count).keys()].map({SCRUB}))"
     for state, shown in zip(states, json.loads(page.evaluate(scrub_all, len(states))), strict=True):
         sheets = [sheet(state, who) for who in state.subjects]
-        assert shown == {it.name: [[line.label, line.text] for line in it.lines] for it in sheets}
+        assert shown == {
+            it.name: [[x.label, f"{x.text}. {x.story}" if x.story else x.text] for x in it.lines]
+            for it in sheets
+        }
 
 
 def test_the_timeline_has_sessions_scenes_lanes_and_plots(page):

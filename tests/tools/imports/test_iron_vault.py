@@ -230,7 +230,9 @@ def test_inline_moves_go_to_the_likeliest_character(folder):
 def test_assets_are_items(folder):
     added = 'asset "Hound" "added"', 'asset "Sword" "added"', 'asset "Hound" "removed"'
     folder.take("a.md --who Ash", block(*added))
-    assert [path for path in folder.values() if ".gear." in path] == ["ash.gear.sword.equipped"]
+    assert [path for path in folder.values() if path.endswith(".equipped")] == [
+        "ash.gear.sword.equipped"
+    ]
 
 
 def test_long_prose_is_kept_whole(folder):

@@ -175,7 +175,7 @@ def test_half_typed_input_and_open_menus_survive_an_update(served, visit):
     text = gm.get_by_role("dialog").get_by_role("textbox")
     text.fill("The tide ")
     served.terminal.do("character add Nim")
-    expect(gm.get_by_role("dialog").get_by_role("option", name="Nim")).to_be_attached()
+    expect(gm.get_by_label("Who").get_by_role("option", name="Nim")).to_be_attached()
     gm.keyboard.type("turns.")
     expect(text).to_have_value("The tide turns.")
 

@@ -59,7 +59,7 @@ def test_a_form_can_say_every_command_of_a_game(table, game):
                 value = getattr(command, name)
                 if field == form.remainder:
                     values |= {FIELD + field.type.format_key(k, scope): v for k, v in value.items()}
-                elif value != field.default:
+                elif value != field.default or name == "veiled":
                     values[field.key] = field.type.format(value, scope)
             assert (
                 ledger_grammar(SHIPPED_GAMES)
@@ -76,7 +76,7 @@ def test_forms_are_offered_when_they_are_legal_and_to_those_who_may_use_them(ser
     served.terminal.run("wound mara 2\nintermission start 3")
     assert "progeny.cutscene-heal" in offered(ana, who="Mara")
     assert "core.scene-end" not in offered(gm)
-    assert offered(ana, who="Izzo") == []
+    assert offered(ana, who="Izzo") == ["core.describe", "core.note"]
     allowed = {it.__struct_config__.tag for it in SHIPPED_GAMES.commands if it.by_players}
     assert set(offered(ana)) <= allowed
     assert attributes("<option data-key", ana.post("form", verb="progeny.wound").text) == ["Mara"]

@@ -148,7 +148,7 @@ class Chart {
     const table = { name: "The table", colour: "var(--faint)" };
     const lanes = new Map([...characters.values(), table].map((who) => [who, []]));
     for (let index = this.view.start; index < this.view.end; index++) {
-      const { named } = entries[index];
+      const named = entries[index].named.filter((id) => characters.has(id));
       for (const id of named) lanes.get(characters.get(id)).push(index);
       if (!named.length) lanes.get(table).push(index);
     }

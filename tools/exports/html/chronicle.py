@@ -43,8 +43,20 @@ def _scene(scene: Scene) -> str:
     return f'<section class="{kind}" style="--count:{scene.count}">{heading}<ol>\n'
 
 
+def _backstory(timeline: Timeline) -> str:
+    rows = "".join(
+        f"<dt>{text(it.due)}</dt><dd><b>{text(it.name)}</b>{' (secret)' if it.secret else ''} "
+        f"{text(it.description)}</dd>"
+        for it in timeline.backstory()
+    )
+    return (
+        f'<section class="backstory"><h3>Backstory</h3><dl>{rows}</dl></section>\n' if rows else ""
+    )
+
+
 def chronicle(timeline: Timeline) -> Iterator[str]:
     frames, short = Frames(timeline.selection.who), timeline.count <= _ALL_OPEN
+    yield _backstory(timeline)
     for session, scene, steps in timeline.walk():
         if scene is session.scenes[0]:
             yield _session(session, opened=short or session is timeline.sessions[-1])

@@ -1,6 +1,6 @@
 """What the scrubber and the plots need: for each entry, only what differs from the one before.
 
-A panel is a character's sheet, or the table's (owner 0). It is a list of lines, and each line
+A panel is a subject's sheet, or the table's (owner 0). It is a list of lines, and each line
 is sent once and then named by its index. campaign.js reads all this back.
 """
 
@@ -19,12 +19,16 @@ Line = tuple[object, ...]  # its first member is its kind
 
 
 def _stat(line: sheets.SheetLine) -> Line:
-    return "stat", line.section, line.label, line.text, line.gauge, line.glance
+    text = f"{line.text}. {line.story}".lstrip(". ") if line.story else line.text
+    return "stat", line.section, line.label, text, line.gauge, line.glance
 
 
 def _sheet(state: State, who: int) -> Iterator[Line]:
-    it = sheets.sheet(state, who)
-    yield "head", it.name, it.player, it.npc, it.secret, it.retired
+    it, subject = sheets.sheet(state, who), state.subjects[who]
+    kind = "" if subject.is_character else it.kind
+    kind = ", ".join(filter(None, (kind, subject.status, subject.due)))
+    about = it.description
+    yield "head", it.name, it.player, it.npc, it.secret, it.retired, kind, not it.onstage, about
     yield from map(_stat, it.lines)
 
 
@@ -88,6 +92,8 @@ class Frames:
                     continue
                 # Counters and the last roll's symbols are told in words, and make no plot.
                 if not owner and change((key, 0, 1), new, new).minor:
+                    continue
+                if key[-1] in ("count", "days-left"):
                     continue
                 self._series[key] = len(self._series)
                 label = change(difference, old, new).label

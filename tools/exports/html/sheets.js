@@ -19,9 +19,9 @@ class Sheets {
     for (const [owner, history] of panels) {
       const panel = owner === TABLE ? null : valueAt(history, index);
       if (!panel) continue;
-      const [, , , npc, , retired] = panel[0];
-      const away = (npc || retired) && !present.has(owner);
-      (away ? others : npc ? npcs : party).push(owner);
+      const [, , , npc, , retired, kind, offstage] = panel[0];
+      const away = (npc || retired || offstage || (kind && kind !== "stash")) && !present.has(owner);
+      (away ? others : npc || kind ? npcs : party).push(owner);
     }
     const cards = (owners) => owners.map((owner) => this.sheet(owner, index));
     const elsewhere = this.fold("others", `Not in this scene (${others.length})`, () => cards(others));
@@ -51,11 +51,12 @@ class Sheets {
 
   sheet(owner, index) {
     const [[head, ...lines], changed] = this.read(owner, index);
-    const [, name, player, npc, secret, retired] = head;
-    const tags = [player, npc && "NPC", secret && "secret", retired && "retired"].filter(Boolean);
+    const [, name, player, npc, secret, retired, kind, , about] = head;
+    const tags = [kind, player, npc && "NPC", secret && "secret", retired && "retired"].filter(Boolean);
     const brief = lines.filter((line) => line[5] || changed(line));
     const card = make("section", "card sheet", make("h3", "", name, " ", make("small", "", tags.join(" · "))));
     card.style.setProperty("--tint", this.campaign.characters.get(owner)?.colour ?? "var(--faint)");
+    if (about) card.append(make("p", "", about));
     card.append(...this.stats(brief, changed, false));
     if (lines.some((line) => !line[5])) {
       card.append(this.fold(owner, "Whole sheet", () => this.stats(lines, changed, true)));

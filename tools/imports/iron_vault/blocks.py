@@ -10,7 +10,7 @@ from kdl.types import Node
 
 from ....domain.core import limits
 from ....domain.core.errors import BadInput
-from ....domain.core.field_types import integer
+from ....domain.core.field_text import integer
 from ....domain.core.names import sentence
 from ....ledger.files.nesting import check_nesting, too_deep
 from . import moves

@@ -3,7 +3,7 @@
 import re
 
 from ....domain.core.errors import BadInput
-from ....domain.core.field_types import integer
+from ....domain.core.field_text import integer
 from ....domain.core.names import sentence
 from . import moves
 from .beats import TRACK, Advanced, Closed, Happening, Link, Metered, Noted, Opened, Unread, bare

@@ -136,7 +136,9 @@ class _Session:
                 self._follow(beat, cause)
             case Rolled(formula, faces, text, own, cause):
                 who = self._who(beat) if own else None
-                self.batch.enter(RollDice(formula, who, faces, beat.secret, story=_story(text)))
+                self.batch.enter(
+                    RollDice(formula, who, faces, secret=beat.secret, story=_story(text))
+                )
                 self.counts["roll"] += 1
                 self._follow(beat, cause)
             case Metered() as change:
@@ -166,7 +168,7 @@ class _Session:
         else:
             if chosen and (exact := state.subjects.named(chosen)):
                 return exact.id
-            names = {who: each.name for who, each in state.subjects.items()} if chosen else {}
+            names = {it.id: it.name for it in state.subjects.of_kind("character")} if chosen else {}
             if chosen and matches(chosen, names):
                 return match(chosen, names, "character")
             called = chosen or self.guessed

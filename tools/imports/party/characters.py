@@ -7,7 +7,7 @@ from functools import cache
 from ....domain.common.characters import NO_GAME, AddCharacter
 from ....domain.core import limits
 from ....domain.core.errors import BadInput, Refusal
-from ....domain.core.field_types import new_name, one_line, yes_no
+from ....domain.core.field_text import new_name, one_line, yes_no
 from ....domain.core.names import counted, fold, match, suggestion
 from ....domain.core.ruleset import ruleset_of
 from ..context import ImportContext, line, story

@@ -13,10 +13,10 @@ def check(state):
     assert list(table.drawn) == sorted(set(table.drawn))
     assert set(table.drawn) <= set(table.cards)
     assert 0 <= table.maneuvers <= 2
-    assert len(set(table.order)) == len(table.order)
-    assert set(table.order) <= set(state.subjects)
-    assert table.up is None or table.up in table.order
-    assert state.story.in_encounter or not (table.round or table.order)
+    assert len(set(state.turns.order)) == len(state.turns.order)
+    assert set(state.turns.order) <= set(state.subjects)
+    assert state.turns.up is None or state.turns.up in state.turns.order
+    assert state.story.in_encounter or not (state.turns.round or state.turns.order)
     for character in state.subjects.values():
         if character.game != GAME.name:
             continue

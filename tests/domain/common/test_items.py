@@ -1,0 +1,59 @@
+import pytest
+
+from campaign_ledger.ledger import Forbidden
+
+WEAPONS = {
+    "progeny": "weapon add ash Blade handling=balanced range=close\nbreak ash blade",
+    "genesys": "weapon add ash Blade skill=melee damage=+2 superior",
+}
+
+
+def gear(table, who):
+    prefix = f"{who}.gear."
+    return {k.removeprefix(prefix): v for k, v in table.values().items() if k.startswith(prefix)}
+
+
+def test_stacks_grow_with_count_and_go_with_their_last(party):
+    party.play("item add mara Candle count=2\nitem add mara candle count=1\nuse mara candle 2")
+    assert party.get("mara.gear.candle.count") == 1
+    assert "count=1" in str(party.refusal("item add mara Candle"))
+    assert str(party.refusal("use mara candle 2")) == "Mara has only 1 of Candle, not 2."
+    party.do("use mara candle")
+    assert gear(party, "mara") == {}
+
+
+@pytest.mark.parametrize("game", WEAPONS)
+def test_a_weapon_keeps_its_numbers_through_a_stash(table, game):
+    table.play(f"rules add {game}\ncharacter add Ash\ncharacter add Bo\nstash add Cart")
+    table.play(WEAPONS[game])
+    before = gear(table, "ash")
+    table.play("give ash cart blade\ngive cart bo blade")
+    assert (gear(table, "ash"), gear(table, "cart"), gear(table, "bo")) == ({}, {}, before)
+    assert len(before) > 3
+
+
+def test_namesakes_with_other_numbers_do_not_share_a_stack(table):
+    table.play("""
+        rules add genesys
+        character add Ash
+        character add Bo
+        weapon add ash Blade skill=melee damage=5
+        weapon add bo Blade skill=melee damage=9
+    """)
+    assert "other numbers" in str(table.refusal("give ash bo blade"))
+
+
+def test_players_give_from_their_own_characters_and_from_stashes(party):
+    party.play("item add purse Rope count=2\nitem add tull Hat")
+    ana = party.player("Ana")
+    ana.play("give purse mara rope\ngive mara quill rope count=1")
+    assert isinstance(ana.refusal("give tull mara hat"), Forbidden)
+    assert (party.get("quill.gear.rope.count"), ana.get("quill.gear.rope.count")) == (1, None)
+
+
+def test_a_gift_from_a_secret_giver_shows_players_only_the_gain(party):
+    party.play(
+        "character add Shade secret npc\nitem add shade Coin -- Cursed.\ngive shade mara coin"
+    )
+    assert party.players.log()[-1] == "Mara gains Coin."
+    assert "Cursed" not in repr(party.players.state)
