@@ -10,13 +10,14 @@ from tempfile import TemporaryDirectory
 
 import click
 
-from tests.benchmarks import history, hosting, processes, readers, web
+from tests.benchmarks import history, hosting, processes, readers, subjects, web
 from tests.benchmarks.campaigns import KEPT
 from tests.benchmarks.measuring import ROOT, job, label
 
 # A section takes the sizes and an empty folder, and yields Markdown: see `measuring.table`.
 SECTIONS = {
     "start": processes.start,
+    "subjects": subjects.entry,
     "replay": history.replay,
     "growth": history.growth,
     "readers": readers.scaling,
