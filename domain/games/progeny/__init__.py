@@ -11,12 +11,12 @@ from . import (
     gear,
     gear_cutscenes,
     intermissions,
+    sheet_events,
     spotlight,
     standard_talents,
     talents,
     tokens,
     wounds,
-    written,
 )
 from .reports import Cycles
 from .ruleset import ProgenyRuleset
@@ -97,10 +97,10 @@ EVENTS = (
     wounds.WoundTrackFilled,
     wounds.WoundsHealed,
     wounds.LifeLinesGained,
-    written.SheetOpened,
-    written.SheetWritten,
-    written.CapacityWritten,
-    written.GearWritten,
+    sheet_events.SheetOpened,
+    sheet_events.SheetWritten,
+    sheet_events.CapacityWritten,
+    sheet_events.GearWritten,
 )
 
 RULESET = ProgenyRuleset(COMMANDS, EVENTS, [Cycles])

@@ -21,14 +21,14 @@ from ...core.subjects import Character
 from ...core.values import Ref, Shortcut, Stat, Values
 from . import layout, shortcuts
 from .breakthroughs import may_break_through
-from .fields import field_names, write_sheet
 from .gear import GearDiscarded
 from .intermissions import end_intermission, join_intermission, unspent
 from .rules import Rules, problems
+from .sheet_events import GearWritten, SheetOpened
+from .sheets import field_names, write_sheet
 from .spotlight import SpotlightCleared, SpotlightTaken, holder_name
 from .state import GAME, Gear, Sheet, Table
 from .talents import describe
-from .written import GearWritten, SheetOpened
 
 
 class ProgenyRuleset(Ruleset[Rules, Table, Sheet]):

@@ -1,4 +1,4 @@
-"""The `FIELD=VALUE` words of `character add` and `set`."""
+"""Writing a Progeny sheet by hand: the `FIELD=VALUE` words of `character add` and `set`."""
 
 from collections.abc import Iterator
 
@@ -15,9 +15,9 @@ from .favor import favor_with
 from .gear import breaks_by_soak
 from .intermissions import SegmentsAllotted, join_intermission, share_segments
 from .rules import Rules, titles
+from .sheet_events import CapacityWritten, GearWritten, SheetOpened, SheetWritten
 from .standard_talents import check_expertise
 from .state import GAME, Favor, Sheet, Source, Talent
-from .written import CapacityWritten, GearWritten, SheetOpened, SheetWritten
 
 _OWN = ("wounds", "wounds.max", "life-lines", "segments", "talents", "owed", "expertise")
 _CYCLE = ("number", "talents", "capacity")
