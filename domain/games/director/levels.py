@@ -9,7 +9,8 @@ from ...core import limits
 from ...core.errors import Refusal
 from ...core.events import Event
 from ...core.state import Names, State
-from .state import GAME, Rules, Table
+from .rules import Rules
+from .state import GAME, Table
 
 
 class SceneLevelSet(Event, frozen=True, tag="director.scene-level-set"):

@@ -12,7 +12,8 @@ from ...core.state import Names, State
 from .amounts import exact, stored, worth
 from .levels import level_factor, rounded
 from .pools import FellShort, panic_since, warn_if_missing, with_pool
-from .state import GAME, Rules, Ruling, tiered
+from .rules import Rules
+from .state import GAME, Ruling, tiered
 
 
 class MoraleShaken(Event, frozen=True, tag="director.morale-shaken"):

@@ -1,24 +1,20 @@
 """What core asks of the Director's toolkit."""
 
 from collections.abc import Iterable, Iterator
-from fractions import Fraction
 
 from msgspec.structs import replace
 
-from ...common.items import item_stats
 from ...common.scenes import SceneStarted
 from ...core.commands import DecisionContext
-from ...core.errors import BadInput
 from ...core.events import Event
 from ...core.ruleset import Ruleset
 from ...core.state import State
 from ...core.subjects import Character
-from ...core.values import Name, Shortcut, Stat, Values
-from . import sheets
-from .amounts import exact, is_tier, shown
-from .levels import scene_level, set_level
-from .risks import described
-from .state import GAME, POOLS, Rules, Sheet, Table
+from ...core.values import Shortcut, Stat, Values
+from . import layout, sheets
+from .levels import set_level
+from .rules import Rules, problems
+from .state import GAME, Sheet, Table
 
 
 class DirectorRuleset(Ruleset[Rules, Table, Sheet]):
@@ -41,36 +37,16 @@ class DirectorRuleset(Ruleset[Rules, Table, Sheet]):
         return sheets.PLAIN_FIELDS
 
     def sheet_values(self, character: Character, sheet: Sheet, rules: Rules) -> Values:
-        size = Fraction(sheet.size)
-        values: Values = {("size",): int(size) if size.denominator == 1 else shown(size)}
-        values["panicked",] = sheet.panicked
-        for name in POOLS:
-            values[name,] = sheet.pool(name).value
-            values[name, "max"] = sheet.pool(name).max
-        for key, mitigation in sheet.mitigations.items():
-            values["mitigation", Name(key)] = mitigation.degree
-        return values
+        return layout.sheet_values(character, sheet, rules)
 
-    def sheet_stats(self, character: Character, sheet: Sheet, rules: Rules) -> Iterator[Stat]:
-        for name, label in POOLS.items():
-            pool = sheet.pool(name)
-            gauge = (pool.value, pool.max) if pool.max else None
-            yield Stat("Pools", label, str(pool), (name,), gauge, glance=bool(pool.max))
-        if sheet.panicked:
-            yield Stat("Pools", "Panicked", "flees or surrenders", ("panicked",), glance=True)
-        yield Stat("Body", "Size", shown(Fraction(sheet.size)), ("size",))
-        for key, each in sheet.mitigations.items():
-            if each.degree != "none":
-                path = ("mitigation", Name(key))
-                yield Stat("Mitigation", each.hazard, described(each.degree), path)
-        yield from item_stats(character)
+    def sheet_stats(self, character: Character, sheet: Sheet, rules: Rules) -> Iterable[Stat]:
+        return layout.sheet_stats(character, sheet, rules)
 
     def table_values(self, table: Table, rules: Rules) -> Values:
-        return {("level",): scene_level(table, rules)}
+        return layout.table_values(table, rules)
 
-    def table_stats(self, state: State) -> Iterator[Stat]:
-        level = scene_level(GAME.table(state), GAME.rules(state))
-        yield Stat("Director", "Scene Level", str(level), ("level",), glance=True)
+    def table_stats(self, state: State) -> Iterable[Stat]:
+        return layout.table_stats(state)
 
     def react(self, ctx: DecisionContext, event: Event) -> Iterable[Event]:
         return set_level(ctx.state, event) if isinstance(event, SceneStarted) else ()
@@ -89,19 +65,5 @@ class DirectorRuleset(Ruleset[Rules, Table, Sheet]):
         for amount in (2, 4, 8, 16):
             yield Shortcut(str(amount), f"breather {{who}} {amount}", "Breather")
 
-    def check_rules(self, rules: Rules) -> Iterator[str]:
-        for tier in (*rules.exertion, *rules.resistance, *rules.morale.steps):
-            if not is_tier(tier):
-                yield f'The name of a tier starts with a letter, and "{tier}" does not.'
-        size, share = _number(rules.standard_size), _number(rules.morale.success_share)
-        if size is None or size <= 0:
-            yield "director.standard-size must be a number above 0, such as 1.5."
-        if share is None or not 0 <= share <= 1:
-            yield "director.morale.success-share must be from 0 to 1, such as 1/2."
-
-
-def _number(text: str) -> Fraction | None:
-    try:
-        return exact(text)
-    except BadInput:
-        return None
+    def check_rules(self, rules: Rules) -> Iterable[str]:
+        return problems(rules)

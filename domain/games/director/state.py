@@ -1,20 +1,18 @@
-"""The Director's rule data, sheet and table."""
+"""The Director's sheet and table."""
 
 from collections.abc import Callable, Mapping
 from pathlib import Path
-from typing import Annotated, Literal
-
-from msgspec import Meta
+from typing import Literal
 
 from ...core.commands import Command
 from ...core.field_types import Who
-from ...core.game import Game, RuleSection
+from ...core.game import Game
 from ...core.pools import Pool
 from ...core.records import Record
 from ...core.state import State
 from .amounts import Tiered
+from .rules import Rules
 
-Count = Annotated[int, Meta(ge=0)]
 PoolName = Literal["energy", "social-energy", "morale"]
 POOLS: dict[PoolName, str] = {
     "energy": "Energy",
@@ -34,27 +32,6 @@ Degree = Literal[
     "extreme-resistance",
     "true-immunity",
 ]
-
-
-class LevelRules(RuleSection, frozen=True):
-    start: Count
-    holds: bool
-    offset: Count
-    divisor: Annotated[int, Meta(ge=1)]
-
-
-class MoraleRules(RuleSection, frozen=True):
-    success_share: str
-    steps: dict[str, Count]
-
-
-class Rules(RuleSection, frozen=True):
-    rounding: Literal["nearest", "up", "down"]
-    standard_size: str
-    level: LevelRules
-    exertion: dict[str, Count]
-    resistance: dict[str, Count]
-    morale: MoraleRules
 
 
 class Mitigation(Record, frozen=True):

@@ -12,7 +12,8 @@ from ...core.field_types import NewName, Who
 from ...core.names import listed, sentence, slug
 from ...core.state import Names, State
 from .health import OnSheet
-from .state import GAME, MOMENTS, Ability, Sheet, When, anyone, changed, held, on_sheet
+from .rules import MOMENTS, When
+from .state import GAME, Ability, Sheet, anyone, changed, held, on_sheet
 
 OwnAbility = Annotated[str, on_sheet("ability", lambda sheet: sheet.abilities)]
 

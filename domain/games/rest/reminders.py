@@ -7,7 +7,8 @@ from ...core.events import Event
 from ...core.field_types import NewName
 from ...core.names import sentence, slug, unknown
 from ...core.state import Names, State
-from .state import GAME, MOMENTS, When, WhenOrNever
+from .rules import MOMENTS, When, WhenOrNever
+from .state import GAME
 
 
 def _moment(state: State) -> tuple[int, int, bool]:

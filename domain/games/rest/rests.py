@@ -10,7 +10,8 @@ from ...core.names import listed, slug
 from ...core.state import Names, State
 from ...core.subjects import Character
 from .health import HealthRestored, InjuryEased
-from .state import GAME, Rules, Sheet, on_sheet
+from .rules import Rules
+from .state import GAME, Sheet, on_sheet
 
 
 class Rested(Event, frozen=True, tag="rest.rested"):

@@ -4,7 +4,6 @@ from collections.abc import Iterable, Iterator
 
 from msgspec.structs import replace
 
-from ...common.items import item_stats
 from ...common.scenes import EncounterStarted, SceneEnded, SceneStarted
 from ...core.commands import DecisionContext
 from ...core.events import Event
@@ -12,13 +11,14 @@ from ...core.names import listed, sentence, slug
 from ...core.ruleset import Ruleset
 from ...core.state import State
 from ...core.subjects import Character
-from ...core.values import Name, Shortcut, Stat, Values
-from . import sheets
+from ...core.values import Shortcut, Stat, Values
+from . import layout, sheets
 from .abilities import trigger_abilities, warn_of_pending
 from .projects import advance_projects
 from .reminders import remind, standing_reminders
-from .rests import have_rested, rest_used_by
-from .state import GAME, MOMENTS, Rules, Sheet, Table
+from .rests import rest_used_by
+from .rules import Rules
+from .state import GAME, Sheet, Table
 
 
 class RestRuleset(Ruleset[Rules, Table, Sheet]):
@@ -43,46 +43,13 @@ class RestRuleset(Ruleset[Rules, Table, Sheet]):
         return sheets.PLAIN_FIELDS
 
     def sheet_values(self, character: Character, sheet: Sheet, rules: Rules) -> Values:
-        values: Values = {
-            ("brawn",): sheet.brawn,
-            ("health",): sheet.health.value,
-            ("health", "max"): sheet.health.max,
-            ("pending",): tuple(sheet.pending()),
-        }
-        for key, injury in sheet.injuries.items():
-            values["injury", Name(key)] = injury.severity
-        for key, project in sheet.projects.items():
-            values["project", Name(key)] = project.progress
-            values["project", Name(key), "max"] = project.scenes
-            values["project", Name(key), "done"] = project.done
-        for key, ability in sheet.abilities.items():
-            values["ability", Name(key)] = ability.when
-        return values
+        return layout.sheet_values(character, sheet, rules)
 
-    def sheet_stats(self, character: Character, sheet: Sheet, rules: Rules) -> Iterator[Stat]:
-        health = sheet.health
-        gauge = (health.value, health.max) if health.max else None
-        yield Stat("Body", "Health", str(health), ("health",), gauge, glance=True)
-        yield Stat("Body", "Brawn", str(sheet.brawn), ("brawn",), glance=True)
-        # `status` has a column for each label, so it gets the total and not every injury.
-        severity = sum(injury.severity for injury in sheet.injuries.values())
-        yield Stat("Body", "Total Severity", str(severity), glance=True)
-        for key, injury in sheet.injuries.items():
-            text = f"Severity {injury.severity}"
-            yield Stat("Injuries", injury.name, text, ("injury", Name(key)))
-        for key, project in sheet.projects.items():
-            text = "done" if project.done else f"{project.progress}/{project.scenes}"
-            gauge = (project.progress, project.scenes)
-            yield Stat("Projects", project.name, text, ("project", Name(key)), gauge)
-        for key, ability in sheet.abilities.items():
-            text = MOMENTS[ability.when] + " (pending)" * ability.pending
-            yield Stat("Abilities", ability.name, text, ("ability", Name(key)))
-        yield from item_stats(character)
+    def sheet_stats(self, character: Character, sheet: Sheet, rules: Rules) -> Iterable[Stat]:
+        return layout.sheet_stats(character, sheet, rules)
 
-    def table_stats(self, state: State) -> Iterator[Stat]:
-        if rested := have_rested(state):
-            text = listed(each.name for each in rested)
-            yield Stat("Rest", "Rested this scene", text, glance=True)
+    def table_stats(self, state: State) -> Iterable[Stat]:
+        return layout.table_stats(state)
 
     def react(self, ctx: DecisionContext, event: Event) -> Iterator[Event]:
         if isinstance(event, SceneStarted | SceneEnded | EncounterStarted):

@@ -14,7 +14,8 @@ from ...core.state import Names, State
 from .abilities import AbilityGained, AbilityResolved, AbilityTriggered
 from .health import InjurySet
 from .projects import ProjectBegun, ProjectSet
-from .state import GAME, MOMENTS, Ability, Injury, Project, Sheet
+from .rules import MOMENTS
+from .state import GAME, Ability, Injury, Project, Sheet
 
 PLAIN_FIELDS = ("brawn", "health", "health.max", "pending")
 FIELDS = (*PLAIN_FIELDS, "injury.NAME", "project.NAME", "project.NAME.max", "ability.NAME")

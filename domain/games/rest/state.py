@@ -1,34 +1,16 @@
-"""The Rest game's rule data, sheet and table. Named things are kept under their slugs."""
+"""The Rest game's sheet and table. Named things are kept under their slugs."""
 
 from collections.abc import Callable, Mapping
 from pathlib import Path
-from typing import Annotated, Literal, Protocol, TypeVar
-
-from msgspec import Meta
+from typing import Protocol, TypeVar
 
 from ...core.errors import Refusal
 from ...core.field_types import Named, Scope
-from ...core.game import Game, RuleSection
+from ...core.game import Game
 from ...core.pools import Pool
 from ...core.records import Record
 from ...core.state import State
-
-When = Literal["scene-start", "scene-end"]
-WhenOrNever = Literal["scene-start", "scene-end", "never"]
-MOMENTS: dict[When, str] = {"scene-start": "when a scene starts", "scene-end": "when a scene ends"}
-
-
-class Reminder(RuleSection, frozen=True):
-    when: WhenOrNever
-    name: str = ""  # its key, if left out
-
-
-class Rules(RuleSection, frozen=True):
-    limit: Literal["character", "party"]
-    spend_first: Literal["health", "injuries"]
-    injury_order: Literal["worst", "mildest"]
-    project_step: Annotated[int, Meta(ge=0)]
-    reminders: dict[str, Reminder] = {}
+from .rules import MOMENTS, Rules, When
 
 
 class Injury(Record, frozen=True):
