@@ -1,5 +1,6 @@
 import pytest
 
+from campaign_ledger.ledger import BadInput
 from campaign_ledger.projections.sheets import sheet, status
 
 HARM = {
@@ -80,3 +81,29 @@ def test_an_npcs_sheet_leaves_out_what_is_empty(table):
     table.play("rules add progeny\ncharacter add Orc npc vigor=3 clash=2")
     labels = [it.label for it in sheet(table.state, 2).lines if not it.glance]
     assert labels == ["Life lines", "Clash"]
+
+
+def test_a_rename_keeps_the_sheet_and_frees_the_name(table):
+    table.play("character add Mara meter.hp=3\nrefused character add MÁRA")
+    table.play("character rename mara Vex\ncharacter add Mara meter.hp=9")
+    assert (table.get("vex.meter.hp"), table.get("mara.meter.hp")) == (3, 9)
+
+
+@pytest.mark.parametrize("name", ["table", "GM", "d.m.", "..."])
+def test_some_words_are_not_names(table, name):
+    with pytest.raises(BadInput):
+        table.do(f"character add {name}")
+
+
+def test_a_retired_character_acts_only_by_waiver_and_yields_their_prefix(table):
+    table.play("character add Mara\ncharacter add Marek\ncharacter retire marek")
+    assert table.refusal("item add marek Rope").rule == "core.retired"
+    assert table.do("item add mar Rope").entry.characters == ("Mara",)
+    assert table.do("item add marek Rope waive=gift").entry.text.endswith("waives 1 rule: gift.")
+
+
+def test_a_sheetless_character_can_take_a_sheet_later(table):
+    table.play("character add Mara\nrules add rest")
+    assert table.refusal("wound mara 1").rule == "core.other-sheet"
+    table.play("set mara rules=rest brawn=2 health=9\nwound mara 1")
+    assert table.get("mara.health") == 8

@@ -57,3 +57,12 @@ def test_a_gift_from_a_secret_giver_shows_players_only_the_gain(party):
     )
     assert party.players.log()[-1] == "Mara gains Coin."
     assert "Cursed" not in repr(party.players.state)
+
+
+def test_items_start_equipped(table):
+    table.play("character add Mara\nitem add mara Rope\nrefused item add mara rope")
+    assert table.get("mara.gear.rope.equipped") is True
+    table.do("unequip mara rope")
+    assert table.get("mara.gear.rope.equipped") is False
+    table.do("item remove mara rope")
+    assert table.get("mara.gear.rope.equipped") is None
