@@ -6,12 +6,12 @@ from pathlib import Path
 import msgspec
 from msgspec.structs import replace
 
-from ...domain.common.time import LoadCalendar
-from ...domain.core import limits
-from ...domain.core.calendars import Calendar
-from ...domain.core.errors import BadInput
-from .rules import _parse
-from .text import encoding_named, read_text, unfenced
+from ....domain.common.time import LoadCalendar
+from ....domain.core import limits
+from ....domain.core.calendars import Calendar
+from ....domain.core.errors import BadInput
+from ..rules import _parse
+from ..text import encoding_named, read_text, unfenced
 
 
 def with_definition(
