@@ -11,7 +11,7 @@ from msgspec import Meta
 from . import limits
 from .errors import BadInput
 from .field_text import new_name
-from .names import slug
+from .names import slug, suggestion
 from .records import Record
 
 _MOST_INTERVALS = 6
@@ -63,7 +63,7 @@ class Month(Record, frozen=True, rename="kebab"):
 
     name: str
     days: Annotated[int, Meta(ge=0, le=limits.MONTH_DAYS)]
-    leaps: Annotated[tuple[Leap, ...], Meta(max_length=10)] = ()
+    leaps: Annotated[tuple[Leap, ...], Meta(max_length=limits.LEAPS)] = ()
     intercalary: bool = False
     in_week: bool = True  # otherwise its days have no weekday, and the week waits for them
     first_weekday: str = ""  # if its first day is always this one
@@ -100,9 +100,10 @@ class Calendar(Record, frozen=True, rename="kebab"):
 
     def number(self, date: Date) -> int:
         """The count of days before a date."""
-        return self._count(date, in_week=False)
+        return self.count(date, in_week=False)
 
-    def _count(self, date: Date, *, in_week: bool) -> int:
+    def count(self, date: Date, *, in_week: bool) -> int:
+        """The days before a date or, with `in_week`, only those that have a weekday."""
         earlier = (
             month.days_before(date.year + (place < date.month))
             for place, month in enumerate(self.months)
@@ -131,7 +132,7 @@ class Calendar(Record, frozen=True, rename="kebab"):
         if not (self.weekdays and month.in_week):
             return ""
         first = month.first_weekday or self.first_weekday or self.weekdays[0]
-        since = date.day - 1 if month.first_weekday else self._count(date, in_week=True)
+        since = date.day - 1 if month.first_weekday else self.count(date, in_week=True)
         place = [slug(each) for each in self.weekdays].index(slug(first))
         return self.weekdays[(place + since) % len(self.weekdays)]
 
@@ -151,12 +152,20 @@ class Calendar(Record, frozen=True, rename="kebab"):
             slugs = [slug(word) for word in words]
             if twice := next((word for word in words if slugs.count(slug(word)) > 1), None):
                 raise BadInput(f"Two {noun} are called {twice}. Each needs a name of its own.")
-        for first in (self.first_weekday, *(month.first_weekday for month in self.months)):
+        firsts = {"": self.first_weekday}
+        firsts |= {f" of {month.name}": month.first_weekday for month in self.months}
+        for of, first in firsts.items():
             if first and slug(first) not in map(slug, self.weekdays):
-                raise BadInput(f'first-weekday is "{first[:80]}", which is not one of weekdays.')
+                raise BadInput(
+                    f'The first-weekday{of} is "{first[:80]}", which is not one of weekdays.'
+                    + suggestion(first, self.weekdays)
+                )
         shortest = []
         for month in self.months:
-            month.days_before(1)  # reads its leap rules
+            try:
+                month.days_before(1)  # reads its leap rules
+            except BadInput as error:
+                raise BadInput(f"In the month {month.name}, {error}") from None
             shortest.append(month.days + sum(min(0, leap.days) for leap in month.leaps))
             if not re.search(r"[^\W\d_]", month.name):
                 raise BadInput(f'The month "{month.name}" needs a letter in its name.')

@@ -9,6 +9,7 @@ DICE = 1_000
 COPIES = 100
 MONTHS = 400  # in a calendar, and weekdays too
 MONTH_DAYS = 10_000
+LEAPS = 10  # rules in one month
 ERRORS = 20  # that are reported for one file
 
 # Files. Each is low enough that going past it is found within a few seconds.

@@ -36,6 +36,11 @@ def encoding_notes(encoding: str) -> tuple[str, ...]:
     )
 
 
+def typed_path(folder: Path, name: str) -> Path:
+    """The file that a line names. Path.expanduser would raise for a name like ~rules.toml."""
+    return folder / os.path.expanduser(name)  # noqa: PTH111
+
+
 @contextmanager
 def _opened(path: Path) -> Iterator[BinaryIO]:
     try:

@@ -11,12 +11,13 @@ from typing import Literal, NamedTuple
 from ...domain.core import limits
 from ...domain.core.errors import BadInput
 from ...domain.core.names import counted, fold, listed
+from ...ledger.files.calendars import is_calendar
 from ...ledger.files.nesting import too_deep
 from ...ledger.files.text import check_size, opening, read_bytes
 from ...ledger.storage.sqlite import MAGIC
 from .context import Remark
 
-Format = Literal["jsonl", "iron-vault", "adversaries", "party"]
+Format = Literal["jsonl", "iron-vault", "adversaries", "party", "calendar"]
 
 _BY_SUFFIX: dict[str, Format] = {
     ".jsonl": "jsonl",
@@ -39,12 +40,13 @@ _ELSEWHERE = {
 }
 _KNOWN = (
     "import reads Iron Vault journals (.md), adversaries (.json), party sheets (.csv, .tsv, "
-    ".xlsx) and a campaign's own journal (.jsonl)."
+    ".xlsx), calendars (.json, .toml) and a campaign's own journal (.jsonl)."
 )
 MOST_BYTES: dict[Format, int] = {  # a campaign's own journal has no limit
     "iron-vault": limits.MARKDOWN_BYTES,
     "adversaries": limits.JSON_BYTES,
     "party": limits.SHEET_BYTES,
+    "calendar": limits.JSON_BYTES,
 }
 ZIP = b"PK\x03\x04"
 
@@ -134,6 +136,8 @@ def _natural(path: Path) -> list[list[int | str]]:
 
 def _format_of(path: Path, encoding: str) -> Format:
     suffix = path.suffix.lower()
+    if suffix == ".toml" and is_calendar(opening(path, encoding)):
+        return "calendar"
     if suffix in _ELSEWHERE and os.path.lexists(path):
         raise BadInput(f"{path} {_ELSEWHERE[suffix]}")
     magic = read_bytes(path, len(MAGIC))
@@ -144,6 +148,8 @@ def _format_of(path: Path, encoding: str) -> Format:
     start = opening(path, encoding)
     if re.match(r'\s*+\{[^\n]*"campaign-ledger"\s*:', start):
         return "jsonl"
+    if (suffix == ".json" or suffix not in _BY_SUFFIX) and is_calendar(start):
+        return "calendar"
     if suffix in _BY_SUFFIX:
         return _BY_SUFFIX[suffix]
     if re.search("`iv-|iron-vault-mechanics", start):

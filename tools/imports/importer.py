@@ -12,9 +12,10 @@ from ...domain.core.names import counted, listed, match
 from ...domain.registry import Registry
 from ...ledger import Ledger
 from ...ledger.api import title_from
+from ...ledger.files.calendars import read_calendar
 from ...ledger.storage import shown_name
 from ...ledger.writes.batches import Batch
-from . import adversaries, party
+from . import adversaries, calendars, party
 from .context import FileResult, ImportContext, ImportOptions, Remark, line
 from .files import File, Format
 from .iron_vault import journals, sessions
@@ -23,7 +24,7 @@ from .iron_vault.vault import Vault
 # The formats that each choice means something for.
 _CHOICES: dict[str, tuple[tuple[Format, ...], str]] = {
     "only": (("adversaries", "party"), "adversaries and party sheets"),
-    "secret": (("adversaries", "party"), "adversaries and party sheets"),
+    "secret": (("adversaries", "party", "calendar"), "adversaries, party sheets and calendars"),
     "who": (("iron-vault",), "Iron Vault journals"),
     "rules": (("party",), "party sheets"),
 }
@@ -89,6 +90,7 @@ def read(files: Sequence[File], choices: ImportOptions, games: Registry) -> Pars
     diaries = {path: journals.read(path, choices.encoding) for path in paths("iron-vault")}
     bestiaries = {path: adversaries.read(path, choices.encoding) for path in paths("adversaries")}
     sheets = {path: party.read(path, choices.encoding, games) for path in paths("party")}
+    calendar_files = {path: read_calendar(path, choices.encoding) for path in paths("calendar")}
     vault = Vault(list(diaries.values()))
     names = {each.name: each.name for found in bestiaries.values() for each in found.adversaries}
     names |= {row.name: row.name for sheet in sheets.values() for row in sheet.rows}
@@ -99,6 +101,8 @@ def read(files: Sequence[File], choices: ImportOptions, games: Registry) -> Pars
         for path, _ in files:
             if path in diaries:
                 sessions.enter(context, diaries[path], vault)
+            elif path in calendar_files:
+                calendars.enter(context, path, calendar_files[path])
             elif path in bestiaries:
                 wanted = [each for each in bestiaries[path].adversaries if each.name in chosen]
                 adversaries.enter(context, bestiaries[path]._replace(adversaries=wanted))

@@ -23,13 +23,14 @@ if TYPE_CHECKING:
 
 
 class Import(Tool, frozen=True):
-    """Import Iron Vault journals, adversaries, a party sheet or a campaign's own jsonl.
+    """Import Iron Vault journals, adversaries, a party sheet, a calendar or a campaign's jsonl.
 
     The format is recognised, and a folder gives its files in order. It is all or nothing, one
     `undo` takes it back, and what was imported before is left out. With no campaign yet, it makes
-    one. `only` picks adversaries or rows by name, and `secret` hides them from players. `who` is
-    the character of a journal that names none, and `rules` is the game of a party sheet.
-    `encoding` is that of text files that are not Unicode, such as cp1251.
+    one. A calendar's notes and events become occasions. `only` picks adversaries or rows by name,
+    and `secret` hides them, or the occasions, from players. `who` is the character of a journal
+    that names none, and `rules` is the game of a party sheet. `encoding` is that of text files
+    that are not Unicode, such as cp1251.
     """
 
     usage = "import FILES..."
