@@ -32,6 +32,8 @@ def is_calendar(start: str) -> bool:
 
 def read_calendar(path: Path, encoding: str = "") -> CalendarFile:
     text = read_text(path, encoding, limits.JSON_BYTES)
+    if not text.content.strip():
+        raise BadInput(f"{path} is empty.")
     if path.suffix.lower() == ".json" or unfenced(text.content).lstrip().startswith("{"):
         tree = parse_json(path, text.content)
         if not isinstance(tree, dict) or not tree.keys() & {*fantasy.KEYS, *simple.KEYS}:
