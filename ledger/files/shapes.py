@@ -56,7 +56,8 @@ def _mistakes(value: Any, shape: inspect.Type, key: str, within: tuple[str, ...]
             else:
                 yield from _mistakes(each, shape.item_type, member, within)
     elif wanted := _wanted(value, shape):
-        given = {dict: "a table", list: "a list"}.get(type(value)) or str(value)[:80]
+        kinds: dict[type, str] = {dict: "a table", list: "a list"}
+        given = kinds.get(type(value)) or str(value)[:80]
         yield f'{place}"{key}" must be {wanted}, not {given}.'
 
 

@@ -29,7 +29,7 @@ def enter(context: ImportContext, path: Path, file: CalendarFile) -> None:
             context.remark_secrecy(str(path), 0, _name(each), secret=True)
     new = {key: each for key, each in occasions.items() if key not in known}
     own = digest(f"{month.name} {month.days} {month.longest}" for month in file.calendar.months)
-    parts = []
+    parts: list[str] = []
     if new or own not in known or not _is_loaded(context, file.calendar):
         context.remark_all(str(path), [*file.remarks, *_left_out(file)])
         context.note_source(path.name, [key for key in (own, *new) if key not in known])

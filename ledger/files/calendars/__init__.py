@@ -11,7 +11,6 @@ from ....domain.core import limits
 from ....domain.core.dates import written
 from ....domain.core.errors import BadInput
 from ....domain.core.names import counted
-from ...notation.tokens import quote
 from ..text import check_size, encoding_named, read_text, typed_path, unfenced
 from ..trees import parse_json, parse_toml
 from . import fantasy, own, simple
@@ -62,6 +61,6 @@ def with_definition(
     for remark in found.remarks:
         warn(f"{path}: {remark}")
     if count := sum(each.date is not None for each in found.occasions):
-        warn(f"{path} has {counted(count, 'occasion')} too. To add: import {quote(command.file)}")
+        warn(f"{path} has {counted(count, 'occasion')} too. To add them, use import.")
     today = command.today or (written(found.calendar, found.today) if found.today else "")
     return replace(command, file="", encoding="", definition=found.calendar, today=today)

@@ -143,10 +143,8 @@ def read(tree: dict[str, Any], title: str) -> CalendarFile:
         source, *others = export.calendars
         notes = export.notes.get(source.id, [])
         if others:
-            remarks.append(
-                f"Only its first calendar is read. To use {listed((it.name for it in others), 'or')}"
-                ", export that one alone."
-            )
+            names = listed((it.name for it in others), "or")
+            remarks.append(f"Only its first calendar is read. To use {names}, export it alone.")
     calendar = _calendar(source, title, remarks)
     today = _date(calendar, source.current_date)
     if not (today and calendar.exists(today)):

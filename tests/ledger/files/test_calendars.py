@@ -82,7 +82,7 @@ def test_an_export_gives_its_first_calendar_with_that_ones_notes(read):
     notes = {"Two": [note("Theirs", 1, 0, 0)], "One": [note("Ours", 1, 0, 0)]}
     file = read({"calendars": [one, two], "notes": notes})
     assert (file.calendar.name, [each.name for each in file.occasions]) == ("One", ["Ours"])
-    assert "To use Two, export that one alone" in file.remarks[0]
+    assert "To use Two, export it alone" in file.remarks[0]
 
 
 def test_what_is_left_out_or_renamed_is_reported(read):
@@ -194,7 +194,7 @@ def test_calendar_load_stores_the_calendar_and_points_to_the_occasions(campaign)
     Path("tides.json").write_text(json.dumps(simple([note("Fair", 203, 0, 6)])))
     campaign("init it")
     answer = campaign("calendar load tides.json")
-    assert "has 1 occasion too. To add: import tides.json" in answer.out + answer.err
+    assert "has 1 occasion too. To add them, use import." in answer.out + answer.err
     Path("tides.json").unlink()
     campaign("date +6")
     assert campaign("get table.date").out == "Slack 203\n"

@@ -91,7 +91,10 @@ def test_secret_hides_the_occasions_but_not_the_calendar(folder):
 
 def test_our_own_file_imports_too(folder):
     folder.take("tides.toml", 'today = "3 Ebb 7"\n[[months]]\nname = "Ebb"\ndays = 9')
-    assert (folder.values()["table.calendar"], folder.values()["table.date"]) == ("Tides", "3 Ebb 7")
+    assert (folder.values()["table.calendar"], folder.values()["table.date"]) == (
+        "Tides",
+        "3 Ebb 7",
+    )
 
 
 def test_a_faulty_calendar_imports_nothing(folder):
