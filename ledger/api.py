@@ -14,12 +14,12 @@ from msgspec.structs import replace
 from ..domain.core.errors import BadInput, StorageError
 from ..domain.core.field_text import new_name
 from ..domain.entries import Entry
+from ..domain.notation.tokens import Phrase, Word, checked, tokenize
 from ..domain.registry import SHIPPED_GAMES, Registry
 from ..projections.values import Plain, all_values, value_at
 from .history.heads import MAIN
 from .history.history import History
 from .journal.rows import Position
-from .notation.tokens import Phrase, Word, checked, tokenize
 from .permissions import ANY_PLAYER, SEE_SECRETS, Access, check, player_access
 from .queries.reader import Reader, reader_for
 from .questions import Questions

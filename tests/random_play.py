@@ -6,10 +6,10 @@ from pathlib import Path
 
 from campaign_ledger.domain.core.field_types import CharacterField, Number, Scope
 from campaign_ledger.domain.core.verbs import fields_of, game_of
+from campaign_ledger.domain.notation.tokens import quote
+from campaign_ledger.domain.notation.usages import usage_of
 from campaign_ledger.domain.registry import SHIPPED_GAMES
 from campaign_ledger.ledger import Ledger, LedgerError
-from campaign_ledger.ledger.notation.tokens import quote
-from campaign_ledger.ledger.notation.usages import usage_of
 
 STAGES = Path(__file__).parent / "stages"
 WORDS = ["Ash", "Bell", "Cinder", "Dun", "Émile", "O'Brien", "Far Shore", "secret", "heal"]

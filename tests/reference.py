@@ -4,8 +4,8 @@ from pathlib import Path
 
 from campaign_ledger.domain.core.field_types import CharacterField, Scope, Switch
 from campaign_ledger.domain.core.verbs import fields_of
+from campaign_ledger.domain.notation.usages import usage_of
 from campaign_ledger.domain.registry import SHIPPED_GAMES
-from campaign_ledger.ledger.notation.usages import usage_of
 from campaign_ledger.tools.verbs.help import verb_help
 from tests.catalog import GRAMMAR
 

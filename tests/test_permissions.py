@@ -12,10 +12,10 @@ import pytest
 
 from campaign_ledger.domain.core.commands import Command
 from campaign_ledger.domain.core.verbs import game_of
+from campaign_ledger.domain.notation.tokens import tokenize
+from campaign_ledger.domain.notation.usages import usage_of
 from campaign_ledger.domain.registry import SHIPPED_GAMES
 from campaign_ledger.ledger import Ledger, LedgerError
-from campaign_ledger.ledger.notation.tokens import tokenize
-from campaign_ledger.ledger.notation.usages import usage_of
 from campaign_ledger.ledger.permissions import WATCHER
 from campaign_ledger.ledger.writes.scripts import numbered_lines
 from campaign_ledger.tools.verbs.base import Query, Tool

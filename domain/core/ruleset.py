@@ -1,7 +1,7 @@
 """The interface between the framework and one game."""
 
 from collections.abc import Iterable, Sequence
-from typing import Any, Generic
+from typing import Any, Generic, Protocol
 
 from .commands import Command, DecisionContext
 from .events import Event
@@ -100,6 +100,14 @@ class Ruleset(Generic[R, T, S]):
 
 
 AnyRuleset = Ruleset[Any, Any, Any]
+
+
+class Games(Protocol):
+    """What the layers below the registry know of it."""
+
+    commands: list[type[Command]]
+
+    def __hash__(self) -> int: ...
 
 
 def ruleset_of(state: State, game: str) -> AnyRuleset:

@@ -14,8 +14,9 @@ from ...domain.core.field_text import one_line
 from ...domain.core.game import dotted
 from ...domain.core.names import slug
 from ...domain.core.rule_data import shown
+from ...domain.core.toml_text import too_large
 from .text import encoding_named, read_text, typed_path
-from .trees import parse_toml, too_large
+from .trees import parse_toml
 
 
 def with_settings(
@@ -52,7 +53,7 @@ def _settings(path: Path, tree: dict[str, Any]) -> dict[str, str]:
                 f"{path}: {key} must be a number, true or false, text, or a list of those."
             )
         if any(isinstance(member, int) and abs(member) > limits.NUMBER for member in members):
-            raise too_large(path)
+            raise too_large(str(path))
         if re.search(r"[=/\\]|^-|^$", name := ".".join(map(slug, key.split(".")))):
             raise BadInput(f'{path}: "{key}" cannot be the name of a rule.')
         settings[name] = one_line(",".join(map(shown, members)))

@@ -4,10 +4,10 @@ from ...domain.core.dice import Dice, Roll
 from ...domain.core.errors import BadInput, Refusal
 from ...domain.core.field_types import Scope
 from ...domain.engine import decide
+from ...domain.notation.grammar import command_grammar
 from ...domain.registry import registry_of
 from ...projections.narration import Step
 from ...projections.players import Withheld
-from ..notation.grammar import command_grammar
 
 
 def command_line(step: Step, *, dice: bool = False) -> str:

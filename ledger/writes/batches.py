@@ -5,8 +5,8 @@ from ...domain.core.dice import Dice
 from ...domain.core.field_types import Scope
 from ...domain.engine import Decision, decide
 from ...domain.entries import Entry
-from ..notation.grammar import command_grammar
-from ..notation.tokens import tokenize
+from ...domain.notation.grammar import command_grammar
+from ...domain.notation.tokens import tokenize
 from ..permissions import IMPORT, check
 from .writer import Writer, WriteResult
 

@@ -6,7 +6,7 @@ from ...domain.core.errors import BadInput, Refusal
 from ...domain.core.field_text import new_name
 from ...domain.core.field_types import LAST, ParsedText
 from ...domain.core.names import slug
-from ..notation.deferred_fields import BranchName, Point
+from ...domain.notation.deferred_fields import BranchName, Point
 from .writer import HistoryVerb, Writer, WriteResult
 
 

@@ -8,9 +8,9 @@ from ...domain.core.errors import Refusal
 from ...domain.core.field_text import split
 from ...domain.core.field_types import Scope
 from ...domain.core.names import fold
+from ...domain.notation.deferred_fields import Deferred, Point
+from ...domain.notation.usages import Inner
 from ...projections.values import all_values, no_path, shown, value_at
-from ..notation.deferred_fields import Deferred, Point
-from ..notation.usages import Inner
 from .writer import HistoryVerb, Writer, WriteResult
 
 _NUMBER = re.compile(r"[+-]?[0-9]{1,20}(\.[0-9]{1,20}|/[1-9][0-9]{0,19})?")

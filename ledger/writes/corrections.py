@@ -6,14 +6,14 @@ from typing import Literal, NamedTuple
 from ...domain.core.commands import Command
 from ...domain.core.errors import BadInput, Refusal
 from ...domain.core.names import counted, listed
+from ...domain.notation.deferred_fields import BranchName, Point
+from ...domain.notation.grammar import Faces, command_grammar
+from ...domain.notation.tokens import Phrase
+from ...domain.notation.usages import Inner
 from ...projections.changes import changes
 from ...projections.narration import Narration, narrate
 from ...projections.previews import Preview
 from ..journal.rows import OperationKind, Position
-from ..notation.deferred_fields import BranchName, Point
-from ..notation.grammar import Faces, command_grammar
-from ..notation.tokens import Phrase
-from ..notation.usages import Inner
 from ..queries.reader import Reader
 from .rebuild import Edit, LineBuilder
 from .writer import HistoryVerb, Writer, WriteResult

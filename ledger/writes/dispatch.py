@@ -5,9 +5,9 @@ from functools import cache
 from ...domain.core.commands import Command
 from ...domain.core.errors import BadInput, Refusal
 from ...domain.core.verbs import Verb
+from ...domain.notation.grammar import Grammar
+from ...domain.notation.tokens import Phrase
 from ...domain.registry import Registry
-from ..notation.grammar import Grammar
-from ..notation.tokens import Phrase
 from ..permissions import check
 from .branches import Branch, Mark, Publish, Switch
 from .checks import CheckFailed, Expect, Refused

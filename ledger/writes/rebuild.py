@@ -11,11 +11,11 @@ from ...domain.core.dice import Dice, NeedsDice, NoSuchFace, Roll
 from ...domain.core.errors import BadInput, Refusal
 from ...domain.engine import Decision, decide, decide_again
 from ...domain.entries import Entry
+from ...domain.notation.grammar import Faces, read_faces
 from ...projections.narration import Narration, Step, narrate
 from ...projections.players import exposes
 from ...projections.previews import Effect, Result, Settled
 from ..journal.rows import Kept, OperationKind, Position
-from ..notation.grammar import Faces, read_faces
 from ..queries.reader import Reader
 from .writer import Writer, check_all_used
 

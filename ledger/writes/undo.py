@@ -2,9 +2,9 @@
 
 from ...domain.core.errors import BadInput, Refusal
 from ...domain.core.names import counted, listed
+from ...domain.notation.deferred_fields import Point
 from ..history.history import History
 from ..journal.rows import Position
-from ..notation.deferred_fields import Point
 from ..permissions import REDO_ANY, UNDO_ANY, check
 from ..queries.reader import Reader
 from . import player_undo

@@ -19,11 +19,11 @@ from ...domain.core.names import listed
 from ...domain.core.verbs import Verb
 from ...domain.engine import Decision, decide
 from ...domain.entries import Entry
+from ...domain.notation.grammar import Faces
 from ...projections.previews import Preview
 from ..files.rules import with_settings
 from ..history.history import History
 from ..journal.rows import OperationKind
-from ..notation.grammar import Faces
 from ..permissions import Access, check
 from ..queries.reader import Reader, reader_for
 

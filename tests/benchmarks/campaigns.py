@@ -4,10 +4,10 @@ import shutil
 from hashlib import sha256
 from pathlib import Path
 
+from campaign_ledger.domain.notation.tokens import tokenize
 from campaign_ledger.domain.registry import SHIPPED_GAMES
 from campaign_ledger.ledger import Ledger, Refusal
 from campaign_ledger.ledger.history.checkpoints import code_version
-from campaign_ledger.ledger.notation.tokens import tokenize
 from campaign_ledger.ledger.writes.dispatch import perform
 from campaign_ledger.ledger.writes.writer import Writer
 from tests.benchmarks import playing

@@ -11,10 +11,10 @@ from hypothesis import strategies as st
 from campaign_ledger.domain.core import limits
 from campaign_ledger.domain.games.director.amounts import exact
 from campaign_ledger.domain.games.genesys.dice import read_pool, read_symbols
+from campaign_ledger.domain.notation.grammar import read_faces
+from campaign_ledger.domain.notation.tokens import joined, tokenize, untokenize
 from campaign_ledger.domain.registry import SHIPPED_GAMES
 from campaign_ledger.ledger import BadInput, Ledger, LedgerError
-from campaign_ledger.ledger.notation.grammar import read_faces
-from campaign_ledger.ledger.notation.tokens import joined, tokenize, untokenize
 from campaign_ledger.ledger.writes.dispatch import ledger_grammar
 from campaign_ledger.ledger.writes.scripts import numbered_lines
 

@@ -27,11 +27,11 @@ from campaign_ledger.domain.core.field_types import Scope
 from campaign_ledger.domain.core.state import State
 from campaign_ledger.domain.engine import decide
 from campaign_ledger.domain.entries import evolve
+from campaign_ledger.domain.notation.grammar import command_grammar
+from campaign_ledger.domain.notation.tokens import tokenize
 from campaign_ledger.domain.registry import SHIPPED_GAMES
 from campaign_ledger.ledger import BadInput, Ledger, Refusal
 from campaign_ledger.ledger.maintenance.verify import verify
-from campaign_ledger.ledger.notation.grammar import command_grammar
-from campaign_ledger.ledger.notation.tokens import tokenize
 from campaign_ledger.ledger.permissions import ANY_PLAYER
 from campaign_ledger.projections.narration import narrate
 from campaign_ledger.projections.sheets import status

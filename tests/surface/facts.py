@@ -14,10 +14,10 @@ from msgspec import inspect as types
 from campaign_ledger import ledger
 from campaign_ledger.domain.core.field_types import Scope
 from campaign_ledger.domain.core.verbs import game_of
+from campaign_ledger.domain.notation.usages import usage_of
 from campaign_ledger.domain.registry import SHIPPED_GAMES
 from campaign_ledger.ledger.journal.rows import Operation
 from campaign_ledger.ledger.maintenance.copy import CopyResult
-from campaign_ledger.ledger.notation.usages import usage_of
 from campaign_ledger.ledger.writes.scripts import ScriptResult
 from campaign_ledger.projections.changes import Change
 from campaign_ledger.projections.narration import Narration

@@ -9,9 +9,9 @@ from pathlib import Path
 import pytest
 
 from campaign_ledger.domain.common.notes import NoteWritten, WriteNote
+from campaign_ledger.domain.notation.usages import usage_of
 from campaign_ledger.domain.registry import SHIPPED_GAMES
 from campaign_ledger.ledger import Forbidden, Ledger, LedgerError
-from campaign_ledger.ledger.notation.usages import usage_of
 from campaign_ledger.ledger.permissions import ANY_PLAYER
 from campaign_ledger.tools.exports import FORMATS
 from campaign_ledger.tools.verbs.base import Query

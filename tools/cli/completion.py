@@ -21,9 +21,9 @@ from click.shell_completion import (
 from ...domain.core.errors import LedgerError
 from ...domain.core.field_types import Scope
 from ...domain.core.names import fold
+from ...domain.notation.completion import complete
+from ...domain.notation.tokens import joined, last_word, quote
 from ...domain.registry import Registry
-from ...ledger.notation.completion import complete
-from ...ledger.notation.tokens import joined, last_word, quote
 from ..terminal.screen import safe
 from ..verbs.catalog import grammar_for
 from ..verbs.context import Context

@@ -11,8 +11,8 @@ import click
 
 from ...domain.core.errors import BadInput
 from ...domain.core.verbs import Verb
+from ...domain.notation.tokens import STORY_MARKS, joined
 from ...domain.registry import SHIPPED_GAMES, Registry
-from ...ledger.notation.tokens import STORY_MARKS, joined
 from ..verbs.completion import Completion
 from ..verbs.context import Context
 from ..verbs.execute import FLAGS, HELP_FLAGS, execute, report

@@ -8,7 +8,7 @@ from ...domain.core.errors import BadInput, Refusal
 from ...domain.core.names import slug
 from ...domain.engine import decide
 from ...domain.entries import Entry
-from ...ledger.notation.tokens import quote
+from ...domain.notation.tokens import quote
 from ...ledger.queries.entry_notation import command_line
 from ...ledger.queries.reader import Reader
 from ...ledger.writes.scripts import script_line

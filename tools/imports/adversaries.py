@@ -15,11 +15,11 @@ from ...domain.core.commands import Command
 from ...domain.core.errors import BadInput, Refusal
 from ...domain.core.field_text import integer
 from ...domain.core.names import counted, fold, listed, slug
+from ...domain.core.nesting import check_nesting, too_deep
 from ...domain.games.genesys.gear import AddItem, AddWeapon
 from ...domain.games.genesys.rules import CHARACTERISTICS
 from ...domain.games.genesys.skills import skill_key, titled
 from ...domain.games.genesys.state import GAME
-from ...ledger.files.nesting import check_nesting, too_deep
 from ...ledger.files.text import read_text, unfenced
 from .context import ImportContext, digest, letters, line, name
 

@@ -13,8 +13,8 @@ from ...domain.core.calendars import Calendar, Date
 from ...domain.core.dates import written
 from ...domain.core.errors import BadInput, Refusal
 from ...domain.core.names import counted, listed, slug
+from ...domain.notation.tokens import quote
 from ...ledger.files.calendars.contents import NO_SUCH_DAY, CalendarFile, Occasion
-from ...ledger.notation.tokens import quote
 from .context import ImportContext, digest, line
 from .html_text import html_text
 

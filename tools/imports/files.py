@@ -11,8 +11,8 @@ from typing import Literal, NamedTuple
 from ...domain.core import limits
 from ...domain.core.errors import BadInput
 from ...domain.core.names import counted, fold, listed
+from ...domain.core.nesting import too_deep
 from ...ledger.files.calendars import is_calendar
-from ...ledger.files.nesting import too_deep
 from ...ledger.files.text import check_size, opening, read_bytes
 from ...ledger.storage.sqlite import MAGIC
 from .context import Remark

@@ -14,7 +14,7 @@ from prompt_toolkit.key_binding import KeyBindings, KeyPressEvent
 from prompt_toolkit.styles import Style
 
 from ...domain.core.errors import StorageError
-from ...ledger.notation.completion import Candidate, complete, forms_meant
+from ...domain.notation.completion import Candidate, complete, forms_meant
 from ...ledger.storage.addresses import without_passwords
 from ...ledger.writes.scripts import numbered_lines
 from ..terminal.screen import safe

@@ -7,7 +7,7 @@ from dataclasses import replace
 import click
 
 from ...domain.core.errors import BadInput, LedgerError, StorageError
-from ...ledger.notation.tokens import Phrase, Word, tokenize, untokenize
+from ...domain.notation.tokens import Phrase, Word, tokenize, untokenize
 from ..verbs.base import Query
 from ..verbs.catalog import grammar_for
 from ..verbs.context import PLAYERS, Context

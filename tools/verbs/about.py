@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from ...domain.core.blocks import BLANK, Block, Line, Pairs, heading, notice
-from ...ledger.notation.deferred_fields import SubjectName
+from ...domain.notation.deferred_fields import SubjectName
 from ...ledger.queries import world
 from ...ledger.queries.reader import Reader
 from ...projections.about import About

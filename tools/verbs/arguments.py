@@ -6,8 +6,8 @@ from typing import Annotated
 
 from ...domain.core.errors import BadInput
 from ...domain.core.field_types import ParsedText
+from ...domain.notation.deferred_fields import Deferred
 from ...ledger.files.text import encoding_named
-from ...ledger.notation.deferred_fields import Deferred
 from ...ledger.storage import is_address
 
 FileName = Annotated[str, ParsedText(str)]

@@ -5,7 +5,7 @@ from typing import Annotated
 
 from ...domain.core.blocks import BLANK, Block, Pairs, heading, paragraph
 from ...domain.core.field_types import Scope
-from ...ledger.notation.deferred_fields import Deferred
+from ...domain.notation.deferred_fields import Deferred
 from ...ledger.queries.reader import Reader
 from ...projections.holdings import Balance, balances
 from .base import Question

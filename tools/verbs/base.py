@@ -10,11 +10,11 @@ from ...domain.core.errors import BadInput
 from ...domain.core.field_types import CharacterField, Scope
 from ...domain.core.state import State
 from ...domain.core.verbs import Verb
+from ...domain.notation.deferred_fields import Point
+from ...domain.notation.grammar import Grammar
+from ...domain.notation.tokens import Phrase
 from ...domain.registry import Registry
 from ...ledger import Ledger
-from ...ledger.notation.deferred_fields import Point
-from ...ledger.notation.grammar import Grammar
-from ...ledger.notation.tokens import Phrase
 from ...ledger.permissions import check
 from ...ledger.queries.reader import Reader
 from .context import Answer, Context

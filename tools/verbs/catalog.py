@@ -4,9 +4,9 @@ from functools import cache
 from typing import Annotated
 
 from ...domain.core.field_types import Scope
+from ...domain.notation.deferred_fields import Deferred
+from ...domain.notation.grammar import Grammar
 from ...domain.registry import Registry, registry_of
-from ...ledger.notation.deferred_fields import Deferred
-from ...ledger.notation.grammar import Grammar
 from ...ledger.writes.dispatch import ledger_grammar
 from . import help
 from .about import ShowAbout

@@ -6,8 +6,8 @@ from msgspec.structs import replace
 from ...domain.core.blocks import Line
 from ...domain.core.errors import BadInput, Refusal
 from ...domain.core.names import listed
+from ...domain.notation.tokens import tokenize
 from ...ledger import Receipt
-from ...ledger.notation.tokens import tokenize
 from ...projections.previews import Effect, Preview
 from ...projections.prose import effect_lines, entry_lines, preview_lines
 from .context import Context

@@ -10,10 +10,10 @@ from ...domain.core.blocks import Block
 from ...domain.core.errors import BadInput, StorageError
 from ...domain.core.names import listed
 from ...domain.core.verbs import Verb
+from ...domain.notation.grammar import Grammar
 from ...domain.registry import SHIPPED_GAMES, Registry
 from ...ledger import Ledger
 from ...ledger.locations import campaign_files
-from ...ledger.notation.grammar import Grammar
 from ...ledger.permissions import ANY_PLAYER, Access
 from ..terminal.screen import Screen
 

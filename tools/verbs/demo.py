@@ -10,9 +10,9 @@ from ...domain.core.blocks import BLANK, Line, Verbatim, heading
 from ...domain.core.errors import BadInput, StorageError
 from ...domain.core.names import counted, match, slug
 from ...domain.games import demo
+from ...domain.notation.tokens import quote
 from ...domain.registry import Registry
 from ...ledger import Ledger
-from ...ledger.notation.tokens import quote
 from ...ledger.queries.reader import Reader
 from ...ledger.storage import campaign_files
 from ...projections.narration import sentences

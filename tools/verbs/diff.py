@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from ...domain.core.blocks import Block, heading
 from ...domain.core.names import counted
-from ...ledger.notation.deferred_fields import Point
+from ...domain.notation.deferred_fields import Point
 from ...ledger.queries.diff import Comparison, compare
 from ...ledger.queries.reader import Reader
 from ...projections.prose import entry_lines, number_lines

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from ...domain.core.blocks import note
 from ...domain.core.errors import LedgerError, Refusal
-from ...ledger.notation.tokens import Phrase, tokenize, untokenize
+from ...domain.notation.tokens import Phrase, tokenize, untokenize
 from ...ledger.permissions import WAIVE
 from ...ledger.progress import watched
 from ...ledger.storage.addresses import without_passwords

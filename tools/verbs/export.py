@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING, Annotated
 from ...domain.core.blocks import Line, paragraph
 from ...domain.core.errors import BadInput
 from ...domain.core.names import listed, match, slug
+from ...domain.notation.deferred_fields import Deferred, Someone
 from ...ledger.history.raw_journal import RawJournal
-from ...ledger.notation.deferred_fields import Deferred, Someone
 from ...ledger.permissions import SEE_SECRETS
 from ...ledger.queries.reader import Reader
 from ...ledger.storage import open_store

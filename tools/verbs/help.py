@@ -8,10 +8,10 @@ from msgspec import Struct
 from ...domain.core.blocks import BLANK, Block, Line, Pairs, Role, heading, notice, paragraph
 from ...domain.core.commands import Command
 from ...domain.core.verbs import Verb, game_of, help_of
+from ...domain.notation.grammar import Grammar
+from ...domain.notation.tokens import Word
+from ...domain.notation.usages import Usage, usage_of
 from ...domain.registry import Registry
-from ...ledger.notation.grammar import Grammar
-from ...ledger.notation.tokens import Word
-from ...ledger.notation.usages import Usage, usage_of
 from ...ledger.writes.dispatch import CHECKS
 from .base import Tool
 from .context import Answer, Context

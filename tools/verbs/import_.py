@@ -10,9 +10,9 @@ from ...domain.common.characters import NO_GAME
 from ...domain.core.blocks import Block, Line, heading, paragraph
 from ...domain.core.errors import BadInput
 from ...domain.core.names import counted
+from ...domain.notation.deferred_fields import Deferred
+from ...domain.notation.tokens import quote
 from ...ledger.files.text import encoding_notes
-from ...ledger.notation.deferred_fields import Deferred
-from ...ledger.notation.tokens import quote
 from ...ledger.storage import NoCampaign, campaign_files, create_store, shown_name
 from .arguments import Encoding, FileName
 from .base import Tool

@@ -6,8 +6,8 @@ from pathlib import Path
 from ...domain.core.blocks import Line, paragraph
 from ...domain.core.errors import BadInput
 from ...domain.core.names import listed
+from ...domain.notation.tokens import quote
 from ...ledger import Ledger
-from ...ledger.notation.tokens import quote
 from ...ledger.storage import campaign_files
 from .arguments import FileName, GameName, new_location
 from .base import Tool

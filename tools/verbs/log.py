@@ -5,8 +5,8 @@ from collections.abc import Iterable, Iterator
 from typing import Annotated
 
 from ...domain.core.blocks import Block, paragraph
+from ...domain.notation.deferred_fields import Deferred, Point, Someone
 from ...domain.registry import registry_of
-from ...ledger.notation.deferred_fields import Deferred, Point, Someone
 from ...ledger.queries.reader import Reader
 from ...projections.narration import Narration, Step, narrate
 from ...projections.prose import entry_lines

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from ...domain.core.blocks import Block, Line, heading, notice, paragraph
 from ...domain.core.names import slug
-from ...ledger.notation.tokens import quote
+from ...domain.notation.tokens import quote
 from ...ledger.queries.reader import Reader
 from ...projections.agenda import PreparedScene, plans
 from .base import Question

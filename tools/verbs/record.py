@@ -2,8 +2,8 @@
 
 from ...domain.core.blocks import note
 from ...domain.core.errors import Refusal
+from ...domain.notation.tokens import Phrase, tokenize, untokenize
 from ...ledger import Receipt
-from ...ledger.notation.tokens import Phrase, tokenize, untokenize
 from ...ledger.writes.corrections import Conflicts, ways_out
 from ...projections.prose import preview_lines
 from .conflicts import agrees, settle, story_to_keep

@@ -6,7 +6,7 @@ import click
 
 from ...domain.core.blocks import Block
 from ...domain.core.errors import BadInput
-from ...ledger.notation.deferred_fields import Point
+from ...domain.notation.deferred_fields import Point
 from ...ledger.queries.reader import Reader
 from ...projections.narration import Narration, narrate
 from .base import Query, Review

@@ -9,8 +9,8 @@ from ...domain.core.errors import LedgerError
 from ...domain.core.field_types import FieldType, ListOf, Named, Scope
 from ...domain.core.reports import Report
 from ...domain.core.verbs import Field, fields_of
+from ...domain.notation.deferred_fields import Deferred, Point
 from ...ledger import Ledger
-from ...ledger.notation.deferred_fields import Deferred, Point
 from ...ledger.queries.reader import Reader
 from .base import Query
 from .context import Answer, Context

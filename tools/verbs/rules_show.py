@@ -8,9 +8,9 @@ from ...domain.core.errors import BadInput
 from ...domain.core.names import suggestion
 from ...domain.core.records import RuleValue
 from ...domain.core.rule_data import shown as shown_rule
+from ...domain.notation.deferred_fields import Deferred
 from ...domain.registry import Registry
 from ...ledger import Ledger
-from ...ledger.notation.deferred_fields import Deferred
 from ...ledger.queries.reader import Reader
 from .base import LookAt
 from .context import Answer

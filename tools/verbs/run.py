@@ -10,10 +10,10 @@ from ...domain.core import limits
 from ...domain.core.blocks import Block, heading, note
 from ...domain.core.errors import BadInput
 from ...domain.core.names import counted
+from ...domain.notation.grammar import Grammar
+from ...domain.notation.tokens import Phrase
 from ...ledger import Ledger
 from ...ledger.files.text import Text, check_size, decode, read_text
-from ...ledger.notation.grammar import Grammar
-from ...ledger.notation.tokens import Phrase
 from ...ledger.permissions import check
 from ...ledger.queries.reader import Reader
 from ...ledger.writes.scripts import ScriptResult

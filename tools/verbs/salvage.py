@@ -1,7 +1,7 @@
 """`salvage`: save the sound rows of a damaged campaign."""
 
 from ...domain.core.names import counted
-from ...ledger.notation.tokens import quote
+from ...domain.notation.tokens import quote
 from .arguments import FileName, new_location
 from .base import Tool
 from .context import Context

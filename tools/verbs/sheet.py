@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from itertools import groupby
 
 from ...domain.core.blocks import Block, Line, Table, heading, paragraph, segments
-from ...ledger.notation.deferred_fields import SubjectName
+from ...domain.notation.deferred_fields import SubjectName
 from ...ledger.queries.reader import Reader
 from ...ledger.queries.world import subject_named
 from ...projections import sheets

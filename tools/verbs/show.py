@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from ...domain.core.blocks import BLANK, Block, Line, Pairs, heading
-from ...ledger.notation.deferred_fields import Point
+from ...domain.notation.deferred_fields import Point
 from ...ledger.queries import show
 from ...ledger.queries.reader import Reader
 from ...projections.narration import Narration

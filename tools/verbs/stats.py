@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from ...domain.core.blocks import BLANK, Block, Table, heading, paragraph
-from ...ledger.notation.deferred_fields import Point
+from ...domain.notation.deferred_fields import Point
 from ...ledger.queries.reader import Reader
 from ...projections.selection import Selection, number_range
 from ...projections.stats import Count, stats

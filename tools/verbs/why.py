@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from ...domain.core.blocks import Block, Line, heading
-from ...ledger.notation.deferred_fields import Point
+from ...domain.notation.deferred_fields import Point
 from ...ledger.queries.reader import Reader
 from ...ledger.queries.why import explain
 from ...ledger.writes.checks import ValuePath

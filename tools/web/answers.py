@@ -7,7 +7,7 @@ from msgspec import Struct
 
 from ...domain.core.blocks import Block, Line, Verbatim
 from ...domain.core.errors import BadInput
-from ...ledger.notation.tokens import tokenize
+from ...domain.notation.tokens import tokenize
 from ..verbs.base import Query, Tool, tool_for
 from ..verbs.catalog import grammar_for
 from .drawing import draw

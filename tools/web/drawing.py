@@ -11,7 +11,7 @@ from msgspec.structs import replace
 
 from ...domain.core.names import counted
 from ...domain.core.state import Story
-from ...ledger.notation.tokens import quote
+from ...domain.notation.tokens import quote
 from ...ledger.queries.reader import Reader
 from ...projections.sheets import where
 from ...projections.values import Plain, shown

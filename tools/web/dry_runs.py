@@ -7,7 +7,7 @@ from ...domain.core.game import Unseen
 from ...domain.core.state import State
 from ...domain.core.verbs import tag_of
 from ...domain.engine import decide
-from ...ledger.notation.tokens import tokenize
+from ...domain.notation.tokens import tokenize
 from ...ledger.permissions import check
 from ...ledger.queries.reader import Reader
 from ...ledger.writes.dispatch import ledger_grammar

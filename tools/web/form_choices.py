@@ -16,8 +16,8 @@ from ...domain.core.field_types import ListOf, Named, OneOrMore, Scope, SubjectF
 from ...domain.core.names import matches, slug
 from ...domain.core.subjects import Character
 from ...domain.core.verbs import Field, game_of
+from ...domain.notation.usages import Usage, usage_of
 from ...domain.registry import Registry
-from ...ledger.notation.usages import Usage, usage_of
 from .dry_runs import DryRuns
 
 Values = dict[str, str]  # by field key

@@ -14,9 +14,9 @@ from ...domain.core.errors import BadInput, Refusal
 from ...domain.core.field_types import ListOf, Named, Number, Switch
 from ...domain.core.names import match
 from ...domain.core.verbs import Verb, game_of, help_of, tag_of
+from ...domain.notation.tokens import quote, tokenize
+from ...domain.notation.usages import Usage, usage_of
 from ...domain.registry import Registry
-from ...ledger.notation.tokens import quote, tokenize
-from ...ledger.notation.usages import Usage, usage_of
 from ...ledger.permissions import ENTER
 from ...ledger.queries.reader import Reader
 from ...ledger.writes.dispatch import HISTORY

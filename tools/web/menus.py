@@ -7,7 +7,7 @@ from ...domain.core.ruleset import enabled_rulesets, ruleset_of
 from ...domain.core.state import State
 from ...domain.core.subjects import Character
 from ...domain.core.values import Shortcut
-from ...ledger.notation.tokens import quote
+from ...domain.notation.tokens import quote
 from .dry_runs import DryRuns
 
 _DICE = ("d20", "2d6", "d4", "d6", "d8", "d10", "d12", "d100")

@@ -8,7 +8,7 @@ from ...domain.core.errors import LedgerError, Refusal
 from ...domain.core.names import slug
 from ...domain.core.state import State
 from ...domain.core.subjects import Character
-from ...ledger.notation.tokens import Phrase, Word, quote, tokenize, untokenize
+from ...domain.notation.tokens import Phrase, Word, quote, tokenize, untokenize
 from ...projections.sheets import sheet
 from ...projections.values import all_values, shown, value_at
 from .dry_runs import DryRuns

@@ -9,10 +9,10 @@ from starlette.responses import HTMLResponse, JSONResponse, Response
 from ...domain.core.errors import BadInput, Refusal
 from ...domain.core.state import State
 from ...domain.core.verbs import Verb
+from ...domain.notation.completion import complete, forms_meant
+from ...domain.notation.grammar import Grammar
+from ...domain.notation.tokens import Phrase, Word, quote, tokenize, untokenize
 from ...domain.registry import Registry
-from ...ledger.notation.completion import complete, forms_meant
-from ...ledger.notation.grammar import Grammar
-from ...ledger.notation.tokens import Phrase, Word, quote, tokenize, untokenize
 from ...ledger.permissions import ENTER, WAIVE
 from ...ledger.queries.reader import Reader
 from ...ledger.writes.corrections import Conflicts, Correction

@@ -4,10 +4,10 @@ from pathlib import Path
 import pytest
 
 from campaign_ledger.domain.core.field_types import Scope
+from campaign_ledger.domain.notation.grammar import command_grammar
+from campaign_ledger.domain.notation.tokens import tokenize
 from campaign_ledger.domain.registry import SHIPPED_GAMES
 from campaign_ledger.ledger import Ledger
-from campaign_ledger.ledger.notation.grammar import command_grammar
-from campaign_ledger.ledger.notation.tokens import tokenize
 from campaign_ledger.ledger.writes.scripts import numbered_lines, script_line
 
 FILES = Path(__file__).parent / "files"

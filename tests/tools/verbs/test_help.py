@@ -1,4 +1,4 @@
-from campaign_ledger.ledger.notation.usages import usage_of
+from campaign_ledger.domain.notation.usages import usage_of
 from tests.catalog import GRAMMAR
 
 

@@ -6,9 +6,9 @@ from pathlib import Path
 import pytest
 
 from campaign_ledger.domain.core.verbs import fields_of
+from campaign_ledger.domain.notation.tokens import tokenize
+from campaign_ledger.domain.notation.usages import usage_of
 from campaign_ledger.domain.registry import SHIPPED_GAMES
-from campaign_ledger.ledger.notation.tokens import tokenize
-from campaign_ledger.ledger.notation.usages import usage_of
 from campaign_ledger.ledger.writes.dispatch import ledger_grammar
 from campaign_ledger.tools.verbs.base import Query
 from campaign_ledger.tools.web.forms import compose

@@ -12,7 +12,7 @@ from ....domain.core import limits
 from ....domain.core.errors import BadInput
 from ....domain.core.field_text import integer
 from ....domain.core.names import sentence
-from ....ledger.files.nesting import check_nesting, too_deep
+from ....domain.core.nesting import check_nesting, too_deep
 from . import moves
 from .beats import (
     TRACK,

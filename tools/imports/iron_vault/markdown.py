@@ -9,7 +9,7 @@ from markdown_it.rules_block import StateBlock
 from markdown_it.token import Token
 
 from ....domain.core import limits
-from ....ledger.files.nesting import too_deep
+from ....domain.core.nesting import too_deep
 
 MECHANICS = ("iron-vault-mechanics", "mechanics")
 

@@ -4,9 +4,9 @@ from functools import cache
 from keyword import iskeyword
 from typing import Annotated, Any, NamedTuple
 
-from ...domain.core.commands import Command
-from ...domain.core.field_types import FieldType, OtherFields, Switch
-from ...domain.core.verbs import Field, Verb, fields_of
+from ..core.commands import Command
+from ..core.field_types import FieldType, OtherFields, Switch
+from ..core.verbs import Field, Verb, fields_of
 
 
 class Nested(FieldType):

@@ -6,12 +6,12 @@ from contextlib import suppress
 from copy import copy
 from typing import NamedTuple
 
-from ...domain.core.commands import Command
-from ...domain.core.errors import LedgerError
-from ...domain.core.field_types import FieldType, ListOf, Scope, SubjectField
-from ...domain.core.names import fold, slug
-from ...domain.core.ruleset import ruleset_of
-from ...domain.core.verbs import Field, Verb, game_of, help_of
+from ..core.commands import Command
+from ..core.errors import LedgerError
+from ..core.field_types import FieldType, ListOf, Scope, SubjectField
+from ..core.names import fold, slug
+from ..core.ruleset import ruleset_of
+from ..core.verbs import Field, Verb, game_of, help_of
 from .grammar import Grammar, for_sheet, keyed, sort_words
 from .tokens import Word, last_word, quote, tokenize
 from .usages import Slot, Usage, usage_of

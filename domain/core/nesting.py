@@ -1,7 +1,7 @@
 """The limit on how deep a file's tables, lists, quotes and blocks may nest."""
 
-from ...domain.core import limits
-from ...domain.core.errors import BadInput
+from . import limits
+from .errors import BadInput
 
 
 def too_deep(place: str) -> BadInput:

@@ -3,8 +3,8 @@
 from collections.abc import Callable
 from typing import Annotated
 
-from ...domain.core.field_types import LAST, FieldType, Scope, SubjectField
-from ...domain.core.names import slug
+from ..core.field_types import LAST, FieldType, Scope, SubjectField
+from ..core.names import slug
 
 
 class Deferred(FieldType):

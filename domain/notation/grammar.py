@@ -4,13 +4,13 @@ from collections.abc import Iterable, Sequence
 from functools import cache
 from typing import Any, NamedTuple
 
-from ...domain.core.commands import Command
-from ...domain.core.errors import BadInput, Refusal
-from ...domain.core.field_text import integer, split
-from ...domain.core.field_types import ListOf, OtherFields, Scope, SubjectField
-from ...domain.core.names import UnknownName, fold, listed, suggestion, unknown
-from ...domain.core.verbs import Field, Verb, game_of
-from ...domain.registry import Registry
+from ..core.commands import Command
+from ..core.errors import BadInput, Refusal
+from ..core.field_text import integer, split
+from ..core.field_types import ListOf, OtherFields, Scope, SubjectField
+from ..core.names import UnknownName, fold, listed, suggestion, unknown
+from ..core.ruleset import Games
+from ..core.verbs import Field, Verb, game_of
 from .tokens import Phrase, Word, quote
 from .usage_errors import misuse, too_few, too_many, unfinished
 from .usages import Slot, Usage, usage_of
@@ -116,7 +116,7 @@ class Grammar:
 
 
 @cache
-def command_grammar(games: Registry) -> Grammar:
+def command_grammar(games: Games) -> Grammar:
     """The verbs that make an entry."""
     return Grammar(games.commands, " that makes an entry")
 

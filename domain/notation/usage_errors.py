@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 
-from ...domain.core.commands import Command
-from ...domain.core.errors import BadInput
-from ...domain.core.field_types import ListOf, OneOf
-from ...domain.core.names import counted, listed, suggestion
+from ..core.commands import Command
+from ..core.errors import BadInput
+from ..core.field_types import ListOf, OneOf
+from ..core.names import counted, listed, suggestion
 from .tokens import Word, quote
 from .usages import Slot, Usage
 

@@ -4,8 +4,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from campaign_ledger.domain.notation.completion import complete, forms_meant
 from campaign_ledger.ledger import Ledger
-from campaign_ledger.ledger.notation.completion import complete, forms_meant
 from campaign_ledger.ledger.permissions import player_access
 from campaign_ledger.ledger.writes.scripts import numbered_lines
 from tests.catalog import GRAMMAR

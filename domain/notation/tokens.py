@@ -4,9 +4,9 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from ...domain.core import limits
-from ...domain.core.errors import BadInput
-from ...domain.core.names import fold
+from ..core import limits
+from ..core.errors import BadInput
+from ..core.names import fold
 
 _QUOTE = '["“”„]'
 _GROUP = re.compile(f'{_QUOTE}((?:[^"“”„]++|""|““|””|„„)*+){_QUOTE}')

@@ -6,10 +6,10 @@ from hypothesis import strategies as st
 
 from campaign_ledger.domain.core.field_types import Scope
 from campaign_ledger.domain.core.verbs import game_of, help_of, tag_of
+from campaign_ledger.domain.notation.grammar import command_grammar
+from campaign_ledger.domain.notation.tokens import Phrase, Word, joined, quote, tokenize, untokenize
 from campaign_ledger.domain.registry import SHIPPED_GAMES
 from campaign_ledger.ledger import BadInput, LedgerError
-from campaign_ledger.ledger.notation.grammar import command_grammar
-from campaign_ledger.ledger.notation.tokens import Phrase, Word, joined, quote, tokenize, untokenize
 from campaign_ledger.ledger.writes.scripts import numbered_lines, script_line
 from tests.random_play import STAGES, WORDS, random_line, stage_steps
 
