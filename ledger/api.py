@@ -295,7 +295,10 @@ class Ledger(Questions):
 
         def again(writer: Writer, row: int) -> ScriptResult:
             rows = rows_of(writer.history, row)
-            ran = first_answer(writer, rows, work) or ScriptResult(len(rows), 0, first_row=row)
+            if (ran := first_answer(writer, rows, work)) is None:
+                ran = ScriptResult(len(rows), 0, first_row=row)
+                if look:
+                    look.forget()
             return replace(ran, recorded=True, repeated=True)
 
         return self._request(work, again, request_id, dry_run, None)

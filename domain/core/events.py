@@ -33,6 +33,7 @@ class Event(Record, frozen=True, kw_only=True, tag_field="type"):
     quiet: ClassVar[bool] = False  # its numbers say it all, so it is told only if it comes first
     highlight: ClassVar[bool] = False  # worth a line in a recap
     discloses: ClassVar[bool] = False  # it tells a secret that its command did not spell out
+    only_gm_undoes: ClassVar[bool] = False  # even where a player entered it
     aside: ClassVar[bool] = False  # left out of such a line: workings, or what a heading says
 
     def evolve(self, state: State) -> State:

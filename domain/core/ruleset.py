@@ -94,6 +94,10 @@ class Ruleset(Generic[R, T, S]):
         """What is wrong with edited rule data, beyond its types."""
         return ()
 
+    def secret_rules(self, table: T) -> RuleData:
+        """The true values of rules that are left empty because they are secret."""
+        return {}
+
     def die_legend(self, die: str) -> str:
         """What each numbered face of one of this game's dice shows; empty for any other die."""
         return ""

@@ -96,6 +96,8 @@ def undo(writer: Writer, position: Position) -> WriteResult:
     history = writer.history
     gm_reader = reader_for(history, Access(), history.heads.published)
     branch, head = gm_reader.branch, gm_reader.head
+    if any(event.only_gm_undoes for event in writer.reader().step(position).entry.events):
+        raise Refusal("core.ask-the-gm", "That entry showed a secret, so only the GM can undo it.")
     latest = history.journal.operation(head.row)
     if position == head and latest.kind == "entry":
         return WriteResult(writer.append("undo", branch=branch, base=latest.base, left=(head,)))

@@ -2,6 +2,7 @@
 
 from msgspec import Struct
 
+from ...domain.core.blocks import note
 from ...projections.changes import Change, changes
 from ...projections.narration import Narration, narrate
 from ...projections.previews import Preview
@@ -38,7 +39,7 @@ class Receipt(Struct, frozen=True):
         else:
             lines = [Line("head", text) for text in self.summary.split("\n")]
             lines += number_lines(self.changes)
-        lines += [Line("warning", f"Note: {warning}") for warning in self.warnings]
+        lines += map(note, self.warnings)
         if self.repeated:
             lines.append(Line("warning", "That request was already recorded, and counts once."))
         if notice and self.notice:

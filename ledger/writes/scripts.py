@@ -1,6 +1,7 @@
 """Running a script: lines as if typed one by one, committed whole or not at all."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
+from typing import Protocol
 
 from msgspec import Struct
 
@@ -15,8 +16,13 @@ from ..queries.reader import Reader
 from .dispatch import perform
 from .writer import Writer
 
-# Carries out a numbered line that only looks, such as `status`, and says whether the line was one.
-QueryHandler = Callable[[int, Phrase, Reader], bool]
+
+class QueryHandler(Protocol):
+    def __call__(self, number: int, phrase: Phrase, reader: Reader) -> bool:
+        """Carry out a numbered line that only looks, such as `status`. Say whether it was one."""
+
+    def forget(self) -> None:
+        """Drop the answers so far, which looked at something that was never recorded."""
 
 
 class ScriptResult(Struct, frozen=True):

@@ -20,6 +20,7 @@ from ...domain.core.verbs import Verb
 from ...domain.engine import Decision, decide
 from ...domain.entries import Entry
 from ...domain.notation.grammar import Faces
+from ...projections.players import exposes
 from ...projections.previews import Preview
 from ..files.rules import with_settings
 from ..history.history import History
@@ -123,6 +124,10 @@ class Writer:
             return WriteResult(summary=f"It would roll {needs.wanted}.")
         check_all_used(dice)
         entry = self.new_entry(decision, number, command)
+        if self.dry_run and self.access.players and exposes(None, entry):
+            return WriteResult(
+                summary="It would show something that is secret until it is entered."
+            )
         self.ended_session |= any(isinstance(event, SessionEnded) for event in entry.events)
         self.stale = False  # the head is now the author's own
         row = self.append("entry", branch=reader.branch, base=reader.head, entries=(entry,))

@@ -55,6 +55,11 @@ PLANTS = [
     "character add {0} secret rules=director energy=9\nrisk {0} hazard={0} -- {0}",
     "character add {0} secret rules=none\ncharacter rename {0} Stranger\nreveal stranger",
     "define card 4 {0} -- {0}",
+    "define cutscene Pry cost=2 fail={0} success=Seen crit={0} crit-fail={0} secret -- {0}\n"
+    "character add {0} secret\nintermission start 2\ncutscene {0} pry crit\n"
+    "cutscene mara pry success\nscene start\n"
+    # Too dear for the open play that follows to roll it.
+    "rules set progeny.custom-cutscenes.pry.cost 100",
     "place add {0} secret in=saltmarket -- {0}\ndescribe {0} {0}={0}\nclock add Tide 4 for={0}",
     "faction add {0} secret -- {0}\nthread add Rumour about={0},mara\nearn {0},mara Coin 3",
     "stash add {0} secret\nitem add {0} Bell count=3 -- {0}\ngive {0} mara bell count=1 -- {0}",
@@ -140,7 +145,16 @@ def test_no_reading_verb_shows_players_a_secret(campaign, last_number):
     points += [f"show {number}" for number in range(last_number + 1)]
     paths = [f"why {path}" for path in campaign("--as players get --json").json if "table." in path]
     paths += [f"about {name}" for name in ("mara", "saltmarket", "ogre", "spy", "rumour")]
-    paths += ["threads all", "calendar all", "where bell", "where key", "balance", "find ogre mara"]
+    paths += [
+        "rules show",
+        "cycles",
+        "threads all",
+        "calendar all",
+        "where bell",
+        "where key",
+        "balance",
+        "find ogre mara",
+    ]
     for line in ["log", "operations", "replay", "get", *points, *paths]:
         answer = campaign(f"--as players {line} --json")
         assert_clean(answer.out + answer.err, line)

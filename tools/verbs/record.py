@@ -1,6 +1,5 @@
 """Entering a line of notation, and confirming a correction."""
 
-from ...domain.core.blocks import note
 from ...domain.core.errors import Refusal
 from ...domain.notation.tokens import Phrase, tokenize, untokenize
 from ...ledger import Receipt
@@ -11,12 +10,7 @@ from .context import Answer, Context
 
 
 def show(context: Context, receipt: Receipt) -> None:
-    lines = receipt.lines(notice=False)
-    end = len(lines) - 1 if receipt.repeated else len(lines)
-    lines[end - len(receipt.warnings) : end] = map(
-        note, receipt.warnings
-    )  # these hang when wrapped
-    context.give(Answer(receipt, lines))
+    context.give(Answer(receipt, receipt.lines(notice=False)))
 
 
 def record(context: Context, line: str) -> int:

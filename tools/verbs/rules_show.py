@@ -1,6 +1,6 @@
 """`rules show`: the rules in force."""
 
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from typing import Annotated
 
 from ...domain.core.blocks import Block, Table, paragraph
@@ -8,6 +8,8 @@ from ...domain.core.errors import BadInput
 from ...domain.core.names import suggestion
 from ...domain.core.records import RuleValue
 from ...domain.core.rule_data import shown as shown_rule
+from ...domain.core.ruleset import enabled_rulesets
+from ...domain.core.state import State
 from ...domain.notation.deferred_fields import Deferred
 from ...domain.registry import Registry
 from ...ledger import Ledger
@@ -27,6 +29,7 @@ class ShowRules(LookAt, frozen=True):
     def read(self, reader: Reader) -> dict[str, RuleValue]:
         state = self.state(reader)
         rules = {f"{game}.{k}": v for game, data in state.rules.items() for k, v in data.items()}
+        rules |= _secret_rules(state)
         found = {key: value for key, value in rules.items() if key.startswith(self.key.lower())}
         if self.key and not found:
             hint = suggestion(self.key, [*state.rules, *rules])
@@ -35,10 +38,21 @@ class ShowRules(LookAt, frozen=True):
 
     def answer(self, ledger: Ledger, reader: Reader) -> Answer:
         rules = self.read(reader)
-        return Answer(rules, _blocks(rules, reader.games))
+        return Answer(rules, _blocks(rules, reader.games, _secret_rules(self.state(reader))))
 
 
-def _blocks(rules: dict[str, RuleValue], games: Registry) -> Iterator[Block]:
+def _secret_rules(state: State) -> dict[str, RuleValue]:
+    """In the players' state, their values are empty."""
+    return {
+        f"{ruleset.game.name}.{key}": value
+        for ruleset in enabled_rulesets(state)
+        for key, value in ruleset.secret_rules(ruleset.game.table(state)).items()
+    }
+
+
+def _blocks(
+    rules: dict[str, RuleValue], games: Registry, secret: Container[str]
+) -> Iterator[Block]:
     if not rules:
         yield paragraph("No game is enabled. To enable one: rules add GAME")
         return
@@ -47,5 +61,6 @@ def _blocks(rules: dict[str, RuleValue], games: Registry) -> Iterator[Block]:
         game, _, key = path.partition(".")
         usual = games[game].game.default_rules.get(key)
         remark = "added" if usual is None else f"house rule (usually {shown_rule(usual)})"
+        remark = "secret" if path in secret else remark
         rows.append((path, shown_rule(value), "" if usual == value else remark))
     yield Table(["Rule", "Value", ""], rows)

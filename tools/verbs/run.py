@@ -102,6 +102,9 @@ class _Queries:
         self.answers[number] = reader.rows, tool.answer(self._ledger, reader)
         return True
 
+    def forget(self) -> None:
+        self.answers.clear()
+
 
 def _outcome(ran: ScriptResult, *, dry_run: bool) -> str:
     if ran.repeated:

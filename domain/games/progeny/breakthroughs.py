@@ -6,25 +6,33 @@ from typing import ClassVar
 from ...core.commands import Command, DecisionContext
 from ...core.errors import BadInput
 from ...core.events import Event
-from ...core.field_types import NewName, Who
-from ...core.names import counted
+from ...core.field_types import Who
+from ...core.names import counted, match, matches, suggestion
 from ...core.state import Names, State
 from .actions import pair
 from .capacities import with_capacity
 from .cycle import advance_cycle, current_cycle
 from .favor import favor_with
+from .prerequisites import TalentInReach, defined
 from .spotlight import holder_name
 from .state import GAME, Sheet, Source
-from .talents import learn
+from .talents import check_weapon, learn
 from .terms import (
     ACTION,
     CAPACITY,
     HANDLING,
+    TALENT,
+    Domain,
     God,
     WhichAction,
     WhichCapacity,
     WhichHandling,
     proper,
+)
+
+_WHERE_FROM = (
+    "Say where the talent comes from, with one of domain=, handling=, god=. A standard "
+    "talent has its own word after the character: life-line, floor or expertise."
 )
 
 
@@ -146,43 +154,49 @@ class Breakthrough(Command, frozen=True):
 
 
 class NewTalent(Breakthrough, frozen=True, tag="progeny.breakthrough-talent"):
-    """Learn a talent of a `domain`, of a weapon's `handling`, or from a `god`.
+    """Learn a talent. One that `define talent` made needs only its name.
 
-    `favor` is what a boon needs.
+    Any other is of a `domain`, of a weapon's `handling`, or from a `god` who asks for `favor`.
     """
 
     usage = "breakthrough WHO talent NAME"
     example = 'breakthrough izzo talent "Shard Step" domain=glass -- He steps through the pane.'
 
-    name: NewName
-    domain: NewName = ""
+    name: TalentInReach
+    domain: Domain = ""
     handling: WhichHandling = ""
     god: God = ""
     favor: int = 0
 
     def decide(self, ctx: DecisionContext) -> Iterator[Event]:
-        if sum(map(bool, (self.domain, self.handling, self.god))) != 1:
-            raise BadInput(
-                "Say where the talent comes from, with one of domain=, handling=, god=. A standard "
-                "talent has its own word after the character: life-line, floor or expertise."
-            )
-        if self.favor and not self.god:
+        if sum(map(bool, (self.domain, self.handling, self.god))) > 1:
+            raise BadInput(_WHERE_FROM)
+        talent = defined(GAME.rules(ctx.state), self._whole_name(ctx))
+        if self.favor and not (self.god or (talent and talent.source.god)):
             raise BadInput("favor= is what a boon needs, so it goes with god=.")
         return super().decide(ctx)
 
+    def _whole_name(self, ctx: DecisionContext) -> str:
+        """With no source, the name can only be a defined talent's, so its start is enough."""
+        if self.domain or self.handling or self.god or defined(GAME.rules(ctx.state), self.name):
+            return self.name
+        names = TALENT.titles(ctx.state)
+        if matches(self.name, names):
+            return match(self.name, names, TALENT.noun)
+        if ctx.recorded:
+            TALENT.check(ctx.state, self.name)
+        hint = suggestion(self.name, names.values())
+        missing = f'There is no defined talent "{self.name}".{hint} ' if names else ""
+        raise BadInput(missing + _WHERE_FROM)
+
     def grow(self, ctx: DecisionContext, sheet: Sheet) -> Iterator[Event]:
         HANDLING.check(ctx.state, self.handling)
-        if self.handling and all(self.handling not in g.handling for g in sheet.gear.values()):
-            ctx.refuse(
-                "progeny.needs-handling",
-                f"A weapon talent needs a weapon with its handling, and "
-                f"{ctx.state.character(self.who).name} has no "
-                f"{HANDLING.title(ctx.state, self.handling)} one. To record one: weapon add.",
-                ours=True,
-            )
+        name = self._whole_name(ctx)
+        if not defined(GAME.rules(ctx.state), name):
+            check_weapon(ctx, self.who, self.handling)
         god = self.god and favor_with(sheet, self.god).god
         source = Source(proper(self.domain), self.handling, god)
-        yield learn(ctx, self.who, self.name, source, self.favor)
+        yield learn(ctx, self.who, name, source, self.favor)
 
 
 class IncreaseCapacity(Breakthrough, frozen=True, tag="progeny.breakthrough-capacity"):

@@ -1,19 +1,20 @@
-"""Cutscenes: one roll in an intermission, paid for in segments. Healing, bonds and custom ones."""
+"""Cutscenes: one roll in an intermission, paid for in segments. Healing and bonds are here too."""
 
 from collections.abc import Iterable, Iterator
 from typing import ClassVar
 
 from ...core.commands import Command, DecisionContext
 from ...core.events import Event, Tally
-from ...core.field_types import NewName, Who
+from ...core.field_types import Who
 from ...core.names import counted, sentence
 from ...core.state import Names, State
 from .favor import change_favor, favor_with
 from .intermissions import SegmentsSpent, in_intermission, share_segments
+from .prerequisites import Boon
 from .rules import OUTCOMES, Outcome, Rules, title
 from .state import GAME, Source
 from .talents import reward_talent
-from .terms import ACTION, CUTSCENE, God, WhichAction, WhichCutscene
+from .terms import ACTION, CUTSCENE, God, WhichAction
 from .tokens import gain_token
 from .wounds import heal
 
@@ -74,8 +75,12 @@ class Cutscene(_WithAction, frozen=True):
         most = max((sheet.segments or 0 for _, sheet in GAME.sheets(state)), default=0)
         return any(rules.costs()[key] <= most for key in keys)
 
-    def played(self, ctx: DecisionContext) -> CutscenePlayed:
+    def played(self, ctx: DecisionContext) -> Event:
         return CutscenePlayed(self.who, self.standard, self.outcome, self.action)
+
+    def price(self, rules: Rules) -> tuple[str, int]:
+        """What the segments are spent on, and how many."""
+        return cutscene_title(rules, self.standard), rules.costs()[self.standard]
 
     def reward(self, ctx: DecisionContext, rules: Rules) -> Iterable[Event]:
         """What the outcome gives."""
@@ -85,19 +90,18 @@ class Cutscene(_WithAction, frozen=True):
         ACTION.check(ctx.state, self.action)
         rules, played = GAME.rules(ctx.state), self.played(ctx)
         segments = GAME.sheet(ctx.state, self.who).segments or 0
-        self._check_time(ctx, played.cutscene, segments)
+        on, cost = self.price(rules)
+        self._check_time(ctx, on, cost, segments)
         yield played
         yield from self.reward(ctx, rules)
-        if spent := min(segments, rules.costs()[played.cutscene]):
-            on = cutscene_title(rules, played.cutscene)
+        if spent := min(segments, cost):
             yield SegmentsSpent(self.who, on, spent, segments - spent)
             yield from share_segments(ctx, self.who)
         if self.outcome == "crit-fail":
             yield gain_token(ctx)
 
-    def _check_time(self, ctx: DecisionContext, key: str, segments: int) -> None:
+    def _check_time(self, ctx: DecisionContext, on: str, cost: int, segments: int) -> None:
         rules, character = GAME.rules(ctx.state), ctx.state.character(self.who)
-        costs = rules.costs()
         if not in_intermission(ctx.state):
             ctx.refuse(
                 "progeny.intermission-only",
@@ -110,12 +114,12 @@ class Cutscene(_WithAction, frozen=True):
                 f"Segments belong to players, and {character.name} is an NPC.",
                 ours=True,
             )
-        elif costs[key] > segments:
-            affordable = ", ".join(each for each, cost in costs.items() if cost <= segments)
+        elif cost > segments:
+            affordable = ", ".join(key for key, each in rules.costs().items() if each <= segments)
             ctx.refuse(
                 "progeny.segments",
                 f"{character.name} has {counted(segments or 'no', 'segment')} left; "
-                f"{cutscene_title(rules, key)} costs {costs[key]}."
+                f"{on} costs {cost}."
                 + (f" {character.name} can afford: {affordable}." if affordable else ""),
             )
 
@@ -145,7 +149,7 @@ class HealWounds(Cutscene, frozen=True, tag="progeny.cutscene-heal"):
 class DeepenBond(Cutscene, frozen=True, tag="progeny.cutscene-bond"):
     """Deepen Divine Bond, for 4 segments: 1, 2 or 4 favor, and a boon on a critical success.
 
-    `talent` names the boon and `favor` is what it needs. Left unnamed, it is owed.
+    `talent` names the boon. Left unnamed, it is owed. Unless it is defined, give its `favor`.
     """
 
     usage = "cutscene WHO bond OUTCOME"
@@ -153,7 +157,7 @@ class DeepenBond(Cutscene, frozen=True, tag="progeny.cutscene-bond"):
     standard = "bond"
 
     god: God
-    talent: NewName = ""
+    talent: Boon = ""
     favor: int = 0
 
     def reward(self, ctx: DecisionContext, rules: Rules) -> Iterator[Event]:
@@ -161,17 +165,3 @@ class DeepenBond(Cutscene, frozen=True, tag="progeny.cutscene-bond"):
             yield change_favor(ctx, self.who, self.god, amount)
         god = favor_with(GAME.sheet(ctx.state, self.who), self.god).god
         yield from self.teach(ctx, self.talent, Source(god=god), self.favor)
-
-
-class PlayCustom(Cutscene, frozen=True, tag="progeny.cutscene-custom"):
-    """Play one of the table's own cutscenes. `define cutscene` makes one."""
-
-    usage = "cutscene WHO CUTSCENE OUTCOME"
-    example = 'cutscene oke "Scout the quay" success'
-
-    cutscene: WhichCutscene
-
-    def played(self, ctx: DecisionContext) -> CutscenePlayed:
-        CUTSCENE.check(ctx.state, self.cutscene)
-        result = GAME.rules(ctx.state).custom_cutscenes[self.cutscene].at(self.outcome)
-        return CutscenePlayed(self.who, self.cutscene, self.outcome, self.action, result)

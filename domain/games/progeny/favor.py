@@ -7,6 +7,7 @@ from ...core.events import Event
 from ...core.field_types import Signed, Who
 from ...core.names import listed, matches, sentence, slug
 from ...core.state import Names, State
+from .spelling import warn_of_slip
 from .state import GAME, Favor, Sheet
 from .terms import God, proper
 
@@ -33,13 +34,20 @@ def favor_with(sheet: Sheet, god: str) -> Favor:
     return sheet.favor.get(slug(god)) or Favor(proper(god))
 
 
+def warn_of_new_god(ctx: DecisionContext, sheet: Sheet, god: str) -> None:
+    if slug(god) in sheet.favor:
+        return
+    # Gods are free text, so a shortened name is a new god: Ra is not Rahu.
+    if alike := matches(god, {each.god: each.god for each in sheet.favor.values()}):
+        ctx.warn(f"{proper(god)} is a new god on this sheet, counted apart from {listed(alike)}.")
+    else:
+        warn_of_slip(ctx, "god", proper(god))
+
+
 def change_favor(ctx: DecisionContext, who: int, god: str, amount: int) -> FavorChanged:
     sheet = GAME.sheet(ctx.state, who)
     was = favor_with(sheet, god)
-    # Gods are free text, so a shortened name is a new god: Ra is not Rahu.
-    alike = matches(god, {each.god: each.god for each in sheet.favor.values()})
-    if alike and slug(god) not in sheet.favor:
-        ctx.warn(f"{was.god} is a new god on this sheet, counted apart from {listed(alike)}.")
+    warn_of_new_god(ctx, sheet, god)
     if was.segments + amount < 0:
         ctx.warn("Favor stops at 0.")
     favor = max(0, was.segments + amount)

@@ -10,6 +10,7 @@ from ...core.field_types import NewName, OwnItem
 from ...core.names import counted, listed
 from .cutscenes import Cutscene
 from .gear import HandlingAdded, break_gear, gain_armor, gain_weapon, repair_gear
+from .prerequisites import WeaponTalent
 from .rules import Rules, title
 from .state import GAME, Source
 from .terms import HANDLING, WhichHandling
@@ -90,7 +91,7 @@ class GainWeapon(Cutscene, frozen=True, tag="progeny.cutscene-weapon"):
     name: NewName
     handling: WhichHandling
     range: NewName
-    talent: NewName = ""
+    talent: WeaponTalent = ""
 
     def reward(self, ctx: DecisionContext, rules: Rules) -> Iterator[Event]:
         if self.outcome != "crit-fail":
@@ -141,7 +142,7 @@ class AddHandling(Cutscene, frozen=True, tag="progeny.cutscene-handling"):
 
     weapon: OwnItem
     handling: WhichHandling
-    talent: NewName = ""
+    talent: WeaponTalent = ""
 
     def reward(self, ctx: DecisionContext, rules: Rules) -> Iterator[Event]:
         HANDLING.check(ctx.state, self.handling)

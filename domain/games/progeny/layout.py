@@ -6,9 +6,9 @@ from ...core.names import counted
 from ...core.subjects import Character, Item
 from ...core.values import Name, Stat, Values
 from .cycle import current_cycle
+from .prerequisites import defined, describe
 from .rules import Rules, title, titles
-from .state import Cycle, Gear, Sheet, Source
-from .talents import describe
+from .state import Capacity, Cycle, Gear, Sheet, Source
 
 
 def _luck(sheet: Sheet, action: str, rules: Rules) -> int:
@@ -55,7 +55,7 @@ def sheet_values(character: Character, sheet: Sheet, rules: Rules) -> Values:
 
 
 def sheet_stats(character: Character, sheet: Sheet, rules: Rules) -> Iterator[Stat]:
-    yield from _capacities(sheet, rules)
+    yield from _capacities(character, sheet, rules)
     track = sheet.wounds, sheet.wounds_max(rules)
     yield Stat("Health", "Wounds", f"{track[0]}/{track[1]}", ("wounds",), track, glance=True)
     yield Stat("Health", "Life lines", str(sheet.life_lines), ("life-lines",))
@@ -66,17 +66,19 @@ def sheet_stats(character: Character, sheet: Sheet, rules: Rules) -> Iterator[St
         yield Stat("Actions", name, f"{sheet.actions.get(key, 0)}{luck}", (Name(key),))
     yield from _growth(character, sheet, rules)
     for god, favor in sheet.favor.items():
-        yield Stat("Favor", favor.god, counted(favor.segments, "segment"), ("favor", Name(god)))
+        if favor.segments or not character.npc:
+            yield Stat("Favor", favor.god, counted(favor.segments, "segment"), ("favor", Name(god)))
     for number, item in character.items.items():
         text = _gear_text(item, sheet.gear_of(number), rules)
         yield Stat("Gear", item.name, text, ("gear", number, "broken"))
 
 
-def _capacities(sheet: Sheet, rules: Rules) -> Iterator[Stat]:
+def _capacities(character: Character, sheet: Sheet, rules: Rules) -> Iterator[Stat]:
     for key, rule in rules.capacities.items():
-        if not (rule.primary or key in sheet.capacities):
-            continue
         capacity = sheet.capacity(key)
+        expected = rule.primary or key in sheet.capacities
+        if not expected or (character.npc and capacity == Capacity()):
+            continue
         note = f"min {capacity.min}" if capacity.min else ""
         if capacity.at_minimum and capacity.max:
             note = rule.condition or "at minimum"
@@ -101,8 +103,11 @@ def _growth(character: Character, sheet: Sheet, rules: Rules) -> Iterator[Stat]:
     if not character.npc or sheet.cycle != Cycle():
         yield from _cycle(sheet, rules)
     for talent in sheet.talents:
-        kind = "" if talent.source == Source() else describe(talent.source, rules)
-        yield Stat("Talents", talent.name, kind, ("talents",))
+        source, text = talent.source, ""
+        if definition := defined(rules, talent.name):
+            source, text = definition.source, definition.text
+        kind = "" if source == Source() else describe(source, rules)
+        yield Stat("Talents", talent.name, kind, ("talents",), story=text)
     for source in sheet.owed:
         yield Stat("Talents", "Owed", describe(source, rules), ("owed",))
 

@@ -11,10 +11,12 @@ from ...core.state import State
 from ...core.subjects import Character
 from .breakthroughs import claims_this_scene
 from .cycle import current_cycle
+from .prerequisites import describe, settling, within_reach
 from .rules import Rules, title
 from .standard_talents import open_to_expertise
 from .state import GAME, Sheet
-from .talents import describe
+
+_NEW_TALENT = "a new talent"
 
 
 class Cycle(Struct, frozen=True):
@@ -27,6 +29,8 @@ class Cycle(Struct, frozen=True):
     claimed_this_scene: bool
     may_claim: tuple[str, ...]  # at the next breakthrough, in this scene or a later one
     owed: tuple[str, ...]
+    may_learn: tuple[str, ...] = ()  # the defined talents open to that breakthrough
+    may_name: tuple[str, ...] = ()  # those that would settle what is owed
 
 
 class Cycles(Report, frozen=True):
@@ -51,7 +55,11 @@ class Cycles(Report, frozen=True):
 
 def _row(it: Cycle) -> tuple[str, ...]:
     claims = ["(has claimed in this scene)"] if it.claimed_this_scene else []
-    claims += [*it.may_claim, *(f"owed: {each}" for each in it.owed)]
+    named = f"{_NEW_TALENT}: {', '.join(it.may_learn)}" if it.may_learn else _NEW_TALENT
+    claims += (named if each == _NEW_TALENT else each for each in it.may_claim)
+    claims += (f"owed: {each}" for each in it.owed)
+    if it.may_name:
+        claims.append(f"for what is owed: {', '.join(it.may_name)}")
     return (
         it.name,
         str(it.number),
@@ -70,6 +78,7 @@ def _cycle(state: State, character: Character, sheet: Sheet) -> Cycle:
     rules = GAME.rules(state)
     cycle = current_cycle(sheet, rules)
     may_claim = list(_talents(sheet, rules)) if cycle.talents < rules.cycle.talents else []
+    may_learn = tuple(it.name for it in within_reach(sheet, rules)) if may_claim else ()
     if cycle.capacity < rules.cycle.capacity:
         may_claim.append("a capacity increase")
     return Cycle(
@@ -82,6 +91,8 @@ def _cycle(state: State, character: Character, sheet: Sheet) -> Cycle:
         claimed_this_scene=claims_this_scene(state, sheet) > 0,
         may_claim=tuple(may_claim),
         owed=tuple(describe(source, rules) for source in sheet.owed),
+        may_learn=may_learn,
+        may_name=tuple(it.name for it in settling(sheet, rules)),
     )
 
 
@@ -89,7 +100,7 @@ def _talents(sheet: Sheet, rules: Rules) -> Iterator[str]:
     def capacities(keys: list[str]) -> str:
         return listed((title(rules.capacities, key) for key in keys), "or")
 
-    yield "a new talent"
+    yield _NEW_TALENT
     if sheet.life_lines < rules.life_lines.max:
         yield "Life Line"
     if floors := [key for key, each in sheet.capacities.items() if each.min < each.max]:

@@ -1,6 +1,7 @@
 """The types of `rules.toml`, and what a table's own settings must keep to."""
 
 from collections.abc import Iterator, Mapping
+from graphlib import CycleError, TopologicalSorter
 from typing import Annotated, Literal
 
 from msgspec import Meta
@@ -55,6 +56,17 @@ class CustomCutscene(Member, frozen=True):
 
     def at(self, outcome: Outcome) -> str:
         return str(getattr(self, outcome.replace("-", "_")))
+
+
+class DefinedTalent(Member, frozen=True):
+    """A talent with its prerequisites. It has one of `domain`, `handling` and `god`."""
+
+    domain: str = ""
+    handling: str = ""
+    god: str = ""
+    favor: Annotated[int, Meta(ge=0)] = 0
+    needs: tuple[str, ...] = ()  # other talents, by name
+    text: str = ""
 
 
 class Priced(RuleSection, frozen=True):
@@ -145,6 +157,14 @@ class Rules(RuleSection, frozen=True):
     cutscenes: Cutscenes
     custom_cost: CustomCost
     custom_cutscenes: dict[str, CustomCutscene] = {}
+    talent_definitions: dict[str, DefinedTalent] = {}
+
+    def talent_key(self, name: str) -> str:
+        """What all the names of one talent have in common: its key, if it is defined."""
+        word = slug(name)
+        if word in self.talent_definitions:
+            return word
+        return next((k for k, it in self.talent_definitions.items() if slug(it.name) == word), word)
 
     def capacity_of(self, action: str) -> str:
         """The capacity that an action is paired with, if it is yet."""
@@ -193,6 +213,28 @@ def problems(rules: Rules) -> Iterator[str]:
     yield from _clashes("an action", rules.actions, {*_SHEET_WORDS})
     yield from _clashes("a handling", rules.handlings, set())
     yield from _clashes("a custom cutscene", rules.custom_cutscenes, {*STANDARD_CUTSCENES})
+    yield from _clashes("a talent", rules.talent_definitions, set())
+    yield from _talent_problems(rules)
+
+
+def _talent_problems(rules: Rules) -> Iterator[str]:
+    needs = {}
+    for key, talent in rules.talent_definitions.items():
+        path, needs[key] = f"progeny.talent-definitions.{key}", map(rules.talent_key, talent.needs)
+        if sum(map(bool, (talent.domain, talent.handling, talent.god))) != 1:
+            yield f"{path} needs exactly one of domain, handling and god."
+        if talent.favor and not talent.god:
+            yield f"{path}.favor is what a boon needs, so it goes with a god."
+        if talent.handling and slug(talent.handling) not in rules.handlings:
+            yield (
+                f'{path}.handling: there is no handling "{talent.handling}". '
+                f"Choose from: {', '.join(rules.handlings)}."
+            )
+    try:
+        TopologicalSorter(needs).prepare()
+    except CycleError as error:
+        first, *rest = (title(rules.talent_definitions, key) for key in reversed(error.args[1]))
+        yield f"{first} needs {', which needs '.join(rest)}, so nobody could learn it."
 
 
 def _clashes(noun: str, members: Mapping[str, Member], taken: set[str]) -> Iterator[str]:

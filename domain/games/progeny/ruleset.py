@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from msgspec.structs import replace
 
 from ...common.characters import CharacterRecast
+from ...common.house_rules import RuleChanged
 from ...common.items import ItemLost
 from ...common.revelations import CharacterRevealed
 from ...common.scenes import SceneEnded
@@ -22,13 +23,15 @@ from ...core.values import Ref, Shortcut, Stat, Values
 from . import layout, shortcuts
 from .breakthroughs import may_break_through
 from .gear import GearDiscarded
-from .intermissions import end_intermission, join_intermission, unspent
+from .intermissions import end_intermission, in_intermission, join_intermission, unspent
+from .prerequisites import describe
 from .rules import Rules, problems
+from .secret_results import as_rules, check_not_secret
 from .sheet_events import GearWritten, SheetOpened
 from .sheets import field_names, write_sheet
-from .spotlight import SpotlightCleared, SpotlightTaken, holder_name
+from .spelling import warn_of_slip_in_rule
+from .spotlight import SpotlightCleared, SpotlightTaken, holder_name, longest_without
 from .state import GAME, Gear, Sheet, Table
-from .talents import describe
 
 
 class ProgenyRuleset(Ruleset[Rules, Table, Sheet]):
@@ -98,6 +101,9 @@ class ProgenyRuleset(Ruleset[Rules, Table, Sheet]):
             case ItemLost(who=who, item=item) if _ours(ctx.state, who):
                 if item in GAME.sheet(ctx.state, who).gear:
                     yield GearDiscarded(who, item)
+            case RuleChanged(game=GAME.name, key=key):
+                check_not_secret(ctx.state, key)
+                warn_of_slip_in_rule(ctx, key)
 
     def make_way(self, ctx: DecisionContext) -> Iterable[Event]:
         return end_intermission(ctx)
@@ -107,6 +113,8 @@ class ProgenyRuleset(Ruleset[Rules, Table, Sheet]):
         waiting = [c.name for c, sheet in sheets if not c.npc and may_break_through(state, sheet)]
         if waiting:
             yield f"Breakthrough unclaimed this scene: {', '.join(waiting)}."
+        if not in_intermission(state) and (overlooked := longest_without(state)):
+            yield f"Longest without the spotlight: {overlooked}."
         for character, sheet in sheets:
             if sheet.owed:
                 owed = listed(describe(source, rules) for source in sheet.owed)
@@ -121,6 +129,9 @@ class ProgenyRuleset(Ruleset[Rules, Table, Sheet]):
         if character is None:
             return shortcuts.for_table(state)
         return shortcuts.for_character(state, character)
+
+    def secret_rules(self, table: Table) -> RuleData:
+        return as_rules(table)
 
     def check_rules(self, rules: Rules) -> Iterable[str]:
         return problems(rules)

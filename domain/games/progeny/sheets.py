@@ -11,7 +11,7 @@ from ...core.events import Event
 from ...core.field_text import members, new_name, one_line, yes_no
 from ...core.names import counted, match, slug
 from .cycle import complete_cycle
-from .favor import favor_with
+from .favor import favor_with, warn_of_new_god
 from .gear import breaks_by_soak
 from .intermissions import SegmentsAllotted, join_intermission, share_segments
 from .rules import Rules, titles
@@ -54,7 +54,7 @@ def write_sheet(ctx: DecisionContext, who: int, typed: dict[str, str]) -> Iterat
         _talents(sheet, fields),
         _owed(sheet, fields),
         {key: rating for key in rules.actions if (rating := fields.count(key)) is not None},
-        _favor(sheet, fields),
+        _favor(ctx, sheet, fields),
         _cycle(ctx, fields),
     )
     if written != SheetWritten(who):
@@ -180,7 +180,9 @@ def _owed(sheet: Sheet, fields: _Fields) -> tuple[Source, ...] | None:
     return (*sheet.owed, *[Source()] * owed)[:owed]
 
 
-def _favor(sheet: Sheet, fields: _Fields) -> dict[str, Favor]:
+def _favor(ctx: DecisionContext, sheet: Sheet, fields: _Fields) -> dict[str, Favor]:
+    for god in fields.favor:
+        warn_of_new_god(ctx, sheet, god)
     return {
         slug(god): Favor(favor_with(sheet, god).god, field_number(f"favor.{god}", text))
         for god, text in fields.favor.items()

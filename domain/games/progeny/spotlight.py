@@ -7,6 +7,7 @@ from ...core.commands import Command, DecisionContext
 from ...core.events import Event, Tally
 from ...core.field_types import CharacterField, Who
 from ...core.ids import CharacterId
+from ...core.names import listed
 from ...core.state import Names, State
 from .state import DM, GAME
 
@@ -22,6 +23,19 @@ def holder_name(state: State) -> str:
     return state.subjects[holder].name if isinstance(holder, int) else "the DM" if holder else ""
 
 
+def longest_without(state: State) -> str:
+    """`Mara (since scene 2)`, of the players' characters on stage. Empty if nobody is waiting."""
+    table = GAME.table(state)
+    party = {each.id: each.name for each, _ in GAME.on_stage(state) if not each.npc}
+    turns = {who: scene for who, scene in table.spotlit if who in party}
+    if len(party) < 2 or not turns:
+        return ""
+    if never := [name for who, name in party.items() if who not in turns]:
+        return f"{listed(never)} (not yet had it)"
+    who, scene = next(iter(turns.items()))
+    return party[who] if scene in (0, state.story.scene) else f"{party[who]} (since scene {scene})"
+
+
 class SpotlightTaken(Event, frozen=True, tag="progeny.spotlight-taken"):
     who: Who
 
@@ -29,7 +43,9 @@ class SpotlightTaken(Event, frozen=True, tag="progeny.spotlight-taken"):
     outward = True
 
     def evolve(self, state: State) -> State:
-        return GAME.with_table(state, spotlight=self.who)
+        others = (each for each in GAME.table(state).spotlit if each[0] != self.who)
+        spotlit = (*others, (self.who, state.story.scene))
+        return GAME.with_table(state, spotlight=self.who, spotlit=spotlit)
 
     def narrate(self, names: Names) -> str:
         return f"{names(self.who)} has the spotlight."

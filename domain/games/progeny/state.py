@@ -6,7 +6,7 @@ from typing import Literal
 from ...core.game import Game
 from ...core.ids import ItemId
 from ...core.records import Record
-from .rules import Rules
+from .rules import Outcome, Rules
 
 DM: Literal["dm"] = "dm"
 
@@ -98,6 +98,9 @@ class Table(Record, frozen=True):
     tokens: int = 0
     spotlight: int | Literal["dm"] | None = None
     clock: int = 0  # segments on the open intermission's clock
+    spotlit: tuple[tuple[int, int], ...] = ()  # who last had the spotlight in which scene, in order
+    # The results of secret cutscenes that nobody has rolled. In the players' state each is empty.
+    unrolled: dict[str, dict[Outcome, str]] = {}
 
 
 GAME = Game("progeny", "Progeny", Rules, Table(), Sheet, Path(__file__).parent)

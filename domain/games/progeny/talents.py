@@ -5,23 +5,24 @@ from collections.abc import Iterator
 from ...core.commands import Command, DecisionContext, at_least
 from ...core.errors import BadInput, Refusal
 from ...core.events import Event
-from ...core.field_types import NewName, Who
+from ...core.field_types import Who
 from ...core.names import listed, slug
 from ...core.state import Names, State
 from .cycle import advance_cycle, current_cycle
 from .favor import favor_with
-from .rules import Rules, title
+from .prerequisites import (
+    OwedTalent,
+    Prerequisites,
+    defined,
+    describe,
+    has_talent,
+    has_weapon,
+    lacking,
+    same_source,
+)
+from .spelling import near_miss, one_slip_apart, warn_of_slip
 from .state import GAME, Source, Talent
-from .terms import HANDLING, God, WhichHandling
-
-
-def describe(source: Source, rules: Rules) -> str:
-    """`a boon from Apollo`."""
-    if source.god:
-        return f"a boon from {source.god}"
-    if source.handling:
-        return f"a talent of {title(rules.handlings, source.handling)} handling"
-    return f"a talent of the {source.domain} domain" if source.domain else "a talent"
+from .terms import HANDLING, TALENT, God, WhichHandling
 
 
 class TalentLearned(Event, frozen=True, tag="progeny.talent-learned"):
@@ -65,24 +66,74 @@ class OwedTalentClaimed(Event, frozen=True, tag="progeny.owed-talent-claimed"):
 
 
 def learn(ctx: DecisionContext, who: int, name: str, source: Source, favor: int) -> TalentLearned:
-    """A talent that the character lacks. `favor` is what a boon needs."""
-    sheet, learner = GAME.sheet(ctx.state, who), ctx.state.character(who).name
+    """A talent that the character lacks. Its definition, if it has one, outranks what is typed."""
     at_least(0, favor, "The favor that a boon needs")
-    known = any(slug(talent.name) == slug(name) for talent in sheet.talents)
-    if known and not GAME.rules(ctx.state).talents.repeatable:
+    if talent := defined(GAME.rules(ctx.state), name):
+        _check_as_defined(ctx, talent, source, favor)
+        check_weapon(ctx, who, talent.source.handling)
+    else:
+        talent = Prerequisites(name, source, favor)
+        _warn_of_slips(ctx, talent)
+    _check_prerequisites(ctx, who, talent)
+    return TalentLearned(who, Talent(talent.name, talent.source))
+
+
+def check_weapon(ctx: DecisionContext, who: int, handling: str) -> None:
+    if not has_weapon(GAME.sheet(ctx.state, who), handling):
+        ctx.refuse(
+            "progeny.needs-handling",
+            f"A weapon talent needs a weapon with its handling, and "
+            f"{ctx.state.character(who).name} has no "
+            f"{HANDLING.title(ctx.state, handling)} one. To record one: weapon add.",
+            ours=True,
+        )
+
+
+def _check_as_defined(
+    ctx: DecisionContext, talent: Prerequisites, source: Source, favor: int
+) -> None:
+    rules = GAME.rules(ctx.state)
+    if source != Source() and not same_source(source, talent.source):
+        ctx.refuse(
+            "progeny.talent-source",
+            f"{talent.name} is {describe(talent.source, rules)}, not {describe(source, rules)}.",
+        )
+    if favor and favor != talent.favor:
+        ctx.warn(f"{talent.name} is defined as needing {talent.favor} favor, so that counts.")
+
+
+def _warn_of_slips(ctx: DecisionContext, talent: Prerequisites) -> None:
+    warn_of_slip(ctx, "god", talent.source.god)
+    warn_of_slip(ctx, "domain", talent.source.domain)
+    if meant := like_defined(ctx.state, talent.name):
+        ctx.warn(f"{talent.name} is not a defined talent. Did you mean {meant}?")
+
+
+def like_defined(state: State, name: str) -> str:
+    """The defined talents that a name starts, or is one slip from: `Sunfire or Sunder`."""
+    word, names = slug(name), TALENT.titles(state).values()
+    alike = (it for it in names if slug(it).startswith(word) or one_slip_apart(word, slug(it)))
+    return listed(alike, "or")
+
+
+def _check_prerequisites(ctx: DecisionContext, who: int, talent: Prerequisites) -> None:
+    rules, sheet = GAME.rules(ctx.state), GAME.sheet(ctx.state, who)
+    name, god, learner = talent.name, talent.source.god, ctx.state.character(who).name
+    if has_talent(sheet, rules, name) and not rules.talents.repeatable:
         ctx.refuse(
             "progeny.talent-twice",
             f"A talent is learned once, and {learner} already has {name}. Choose another.",
             ours=True,
             setting="progeny.talents.repeatable",
         )
-    if source.god and (held := favor_with(sheet, source.god).segments) < favor:
+    if god and (held := favor_with(sheet, god).segments) < talent.favor:
         ctx.refuse(
             "progeny.boon-favor",
-            f"{name} needs {favor} favor with {source.god}, and {learner} has {held}. "
-            "Choose a boon that needs less.",
+            f"{name} needs {talent.favor} favor with {god}, and {learner} has {held}. "
+            + (near_miss(ctx.state, "god", god) or "Choose a boon that needs less."),
         )
-    return TalentLearned(who, Talent(name, source))
+    if first := lacking(sheet, rules, talent):
+        ctx.refuse("progeny.needs-talent", f"{learner} must learn {first} before {name}.")
 
 
 def reward_talent(
@@ -99,7 +150,7 @@ def reward_talent(
 class ClaimTalent(Command, frozen=True, tag="progeny.claim"):
     """Name a talent that a cutscene owes: the oldest, unless `handling` or `god` picks another.
 
-    `favor` is what a boon needs.
+    A defined talent picks for itself. For any other, `favor` is what a boon needs.
     """
 
     usage = "claim WHO TALENT"
@@ -107,7 +158,7 @@ class ClaimTalent(Command, frozen=True, tag="progeny.claim"):
     by_players = True
 
     who: Who
-    talent: NewName
+    talent: OwedTalent
     handling: WhichHandling = ""
     god: God = ""
     favor: int = 0
@@ -120,12 +171,15 @@ class ClaimTalent(Command, frozen=True, tag="progeny.claim"):
         if self.handling and self.god:
             raise BadInput("A talent is of a handling or from a god, not both.")
         HANDLING.check(ctx.state, self.handling)
-        sheet = GAME.sheet(ctx.state, self.who)
-        owed = list(sheet.owed)
+        rules, sheet = GAME.rules(ctx.state), GAME.sheet(ctx.state, self.who)
+        owed, talent = list(sheet.owed), defined(rules, self.talent)
+        fitting = [s for s in owed if self._fits(s)]
         # One copied from paper could be of any kind, so it serves when no other does.
-        fitting = [s for s in owed if self._fits(s)] or [s for s in owed if s == Source()]
-        if not fitting:
-            rules, name = GAME.rules(ctx.state), ctx.state.character(self.who).name
+        blank = [s for s in owed if s == Source()]
+        if talent and not (self.handling or self.god):
+            fitting = [s for s in owed if same_source(s, talent.source)][:1] or blank or owed
+        if not (fitting := fitting or blank):
+            name = ctx.state.character(self.who).name
             raise Refusal(
                 "progeny.nothing-owed",
                 f"{name} is owed only {listed(describe(source, rules) for source in owed)}."
@@ -139,7 +193,7 @@ class ClaimTalent(Command, frozen=True, tag="progeny.claim"):
             source = Source(
                 handling=self.handling, god=self.god and favor_with(sheet, self.god).god
             )
-        if self.favor and not source.god:
+        if self.favor and not (source.god or (talent and talent.source.god)):
             raise BadInput("favor= is what a boon needs, so it goes with god=.")
         yield learn(ctx, self.who, self.talent, source, self.favor)
         yield OwedTalentClaimed(self.who, tuple(owed))

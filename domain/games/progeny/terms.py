@@ -8,6 +8,7 @@ from ...core.field_text import new_name
 from ...core.field_types import Named, ParsedText, Scope
 from ...core.state import Names, State
 from .rules import Member, Rules, title, titles
+from .spelling import Kind, known
 from .state import GAME
 
 
@@ -34,24 +35,29 @@ class Term(Named):
                 )
 
 
-class _God(ParsedText):
-    """Any name, with those that the table has met on offer."""
+class _Met(ParsedText):
+    """Any name of a god or a domain, with those that the table has met on offer."""
+
+    def __init__(self, kind: Kind) -> None:
+        super().__init__(new_name)
+        self.kind = kind
 
     def choices(self, scope: Scope) -> list[str]:
-        met = (each.god for _, sheet in GAME.sheets(scope.state) for each in sheet.favor.values())
-        return list(dict.fromkeys(met))
+        return known(scope.state, self.kind)
 
 
 CAPACITY = Term("capacity", lambda rules: rules.capacities)
 ACTION = Term("action", lambda rules: rules.actions)
 HANDLING = Term("handling", lambda rules: rules.handlings)
+TALENT = Term("defined talent", lambda rules: rules.talent_definitions)
 CUTSCENE = Term("custom cutscene", lambda rules: rules.custom_cutscenes)
 
 WhichCapacity = Annotated[str, CAPACITY]
 WhichAction = Annotated[str, ACTION]
 WhichHandling = Annotated[str, HANDLING]
 WhichCutscene = Annotated[str, CUTSCENE]
-God = Annotated[str, _God(new_name)]
+God = Annotated[str, _Met("god")]
+Domain = Annotated[str, _Met("domain")]
 
 
 def proper(name: str) -> str:

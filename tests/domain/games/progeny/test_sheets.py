@@ -3,6 +3,7 @@
 import pytest
 
 from campaign_ledger.domain.core.errors import BadInput
+from campaign_ledger.projections import sheets
 
 
 def test_a_paper_sheet_is_copied_in_one_line(party):
@@ -111,3 +112,9 @@ def test_segments_are_set_for_the_player(intermission):
         expect izzo.segments 3
         refused set mara segments=13
     """)
+
+
+def test_an_npcs_sheet_leaves_out_what_is_empty(intermission):
+    number = intermission.do("character add Guard npc vigor=3 clash=2 favor.Ares=0").entry.number
+    labels = [line.label for line in sheets.sheet(intermission.state, number).lines]
+    assert labels == ["Vigor", "Wounds", "Life lines", "Clash"]
