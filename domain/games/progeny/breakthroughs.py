@@ -7,13 +7,13 @@ from ...core.commands import Command, DecisionContext
 from ...core.errors import BadInput
 from ...core.events import Event
 from ...core.field_types import Who
-from ...core.names import counted, match, matches, suggestion
+from ...core.names import counted, suggestion
 from ...core.state import Names, State
 from .actions import pair
 from .capacities import with_capacity
 from .cycle import advance_cycle, current_cycle
 from .favor import favor_with
-from .prerequisites import TalentInReach, defined
+from .prerequisites import TalentInReach, defined, whole_name
 from .spotlight import holder_name
 from .state import GAME, Sheet, Source
 from .talents import check_weapon, learn
@@ -177,12 +177,12 @@ class NewTalent(Breakthrough, frozen=True, tag="progeny.breakthrough-talent"):
         return super().decide(ctx)
 
     def _whole_name(self, ctx: DecisionContext) -> str:
-        """With no source, the name can only be a defined talent's, so its start is enough."""
-        if self.domain or self.handling or self.god or defined(GAME.rules(ctx.state), self.name):
+        """With no source, the name can only be a defined talent's, or the start of one."""
+        if self.domain or self.handling or self.god:
             return self.name
-        names = TALENT.titles(ctx.state)
-        if matches(self.name, names):
-            return match(self.name, names, TALENT.noun)
+        rules, names = GAME.rules(ctx.state), TALENT.titles(ctx.state)
+        if defined(rules, whole := whole_name(rules, self.name, [Source()])):
+            return whole
         if ctx.recorded:
             TALENT.check(ctx.state, self.name)
         hint = suggestion(self.name, names.values())

@@ -1,15 +1,15 @@
 """What a talent asks of whoever learns it, as `define talent` states that or a line types it."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from typing import Annotated, NamedTuple
 
 from ...core.field_text import new_name
 from ...core.field_types import ParsedText, Scope, owner_in
-from ...core.names import listed, slug
+from ...core.names import listed, match, matches, slug
 from .favor import favor_with
 from .rules import Rules, title
 from .state import GAME, Sheet, Source
-from .terms import proper
+from .terms import TALENT, proper
 
 
 class Prerequisites(NamedTuple):
@@ -42,6 +42,23 @@ def defined(rules: Rules, name: str) -> Prerequisites | None:
     return Prerequisites(title(rules.talent_definitions, key), source, it.favor, it.needs, it.text)
 
 
+def whole_name(rules: Rules, name: str, sources: Sequence[Source]) -> str:
+    """The defined talent, of one of these sources, whose name starts so. Else the name as it is."""
+    if defined(rules, name):
+        return name
+    names = {it.name: it.name for it in _every(rules) if _of_any(it, sources)}
+    return match(name, names, TALENT.noun) if matches(name, names) else name
+
+
+def _every(rules: Rules) -> Iterator[Prerequisites]:
+    return filter(None, (defined(rules, key) for key in rules.talent_definitions))
+
+
+def _of_any(talent: Prerequisites, sources: Sequence[Source]) -> bool:
+    """An empty source stands for any."""
+    return any(each == Source() or same_source(each, talent.source) for each in sources)
+
+
 def has_talent(sheet: Sheet, rules: Rules, name: str) -> bool:
     return rules.talent_key(name) in (rules.talent_key(each.name) for each in sheet.talents)
 
@@ -56,7 +73,7 @@ def lacking(sheet: Sheet, rules: Rules, talent: Prerequisites) -> str:
 
 
 def unlearned(sheet: Sheet, rules: Rules) -> Iterator[Prerequisites]:
-    for talent in filter(None, (defined(rules, key) for key in rules.talent_definitions)):
+    for talent in _every(rules):
         if rules.talents.repeatable or not has_talent(sheet, rules, talent.name):
             yield talent
 
@@ -71,9 +88,7 @@ def within_reach(sheet: Sheet, rules: Rules) -> Iterator[Prerequisites]:
 
 def settling(sheet: Sheet, rules: Rules) -> Iterator[Prerequisites]:
     """Those within reach that would settle a talent which is owed."""
-    for it in within_reach(sheet, rules):
-        if any(owed == Source() or same_source(owed, it.source) for owed in sheet.owed):
-            yield it
+    return (it for it in within_reach(sheet, rules) if _of_any(it, sheet.owed))
 
 
 def _boons(sheet: Sheet, rules: Rules) -> Iterator[Prerequisites]:

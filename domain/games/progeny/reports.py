@@ -55,11 +55,11 @@ class Cycles(Report, frozen=True):
 
 def _row(it: Cycle) -> tuple[str, ...]:
     claims = ["(has claimed in this scene)"] if it.claimed_this_scene else []
-    named = f"{_NEW_TALENT}: {', '.join(it.may_learn)}" if it.may_learn else _NEW_TALENT
+    named = f"{_NEW_TALENT}, such as {listed(it.may_learn, 'or')}" if it.may_learn else _NEW_TALENT
     claims += (named if each == _NEW_TALENT else each for each in it.may_claim)
     claims += (f"owed: {each}" for each in it.owed)
     if it.may_name:
-        claims.append(f"for what is owed: {', '.join(it.may_name)}")
+        claims.append(f"for what is owed: {listed(it.may_name, 'or')}")
     return (
         it.name,
         str(it.number),

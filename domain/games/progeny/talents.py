@@ -19,6 +19,7 @@ from .prerequisites import (
     has_weapon,
     lacking,
     same_source,
+    whole_name,
 )
 from .spelling import near_miss, one_slip_apart, warn_of_slip
 from .state import GAME, Source, Talent
@@ -140,6 +141,7 @@ def reward_talent(
     ctx: DecisionContext, who: int, name: str, source: Source, favor: int
 ) -> Iterator[Event]:
     """A cutscene's talent: learned if it is named, and owed if not."""
+    name = name and whole_name(GAME.rules(ctx.state), name, [source])
     yield learn(ctx, who, name, source, favor) if name else TalentOwed(who, source)
     rules = GAME.rules(ctx.state)
     cycle = current_cycle(GAME.sheet(ctx.state, who), rules)
@@ -172,7 +174,8 @@ class ClaimTalent(Command, frozen=True, tag="progeny.claim"):
             raise BadInput("A talent is of a handling or from a god, not both.")
         HANDLING.check(ctx.state, self.handling)
         rules, sheet = GAME.rules(ctx.state), GAME.sheet(ctx.state, self.who)
-        owed, talent = list(sheet.owed), defined(rules, self.talent)
+        whole = whole_name(rules, self.talent, sheet.owed)
+        owed, talent = list(sheet.owed), defined(rules, whole)
         fitting = [s for s in owed if self._fits(s)]
         # One copied from paper could be of any kind, so it serves when no other does.
         blank = [s for s in owed if s == Source()]
@@ -195,7 +198,7 @@ class ClaimTalent(Command, frozen=True, tag="progeny.claim"):
             )
         if self.favor and not (source.god or (talent and talent.source.god)):
             raise BadInput("favor= is what a boon needs, so it goes with god=.")
-        yield learn(ctx, self.who, self.talent, source, self.favor)
+        yield learn(ctx, self.who, whole, source, self.favor)
         yield OwedTalentClaimed(self.who, tuple(owed))
 
     def _fits(self, source: Source) -> bool:

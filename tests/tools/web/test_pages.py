@@ -203,6 +203,27 @@ def test_no_reading_verb_form_or_completion_gives_a_player_a_secret(served):
     assert served.terminal.seal() == seal
 
 
+def test_a_secret_cutscenes_unrolled_results_reach_no_player(served):
+    results = f"fail={MARKER} success=Pier crit={MARKER} crit-fail={MARKER}"
+    served.terminal.run(f"define cutscene Pry cost=2 {results} secret\nintermission start 3")
+    line, ana = "cutscene mara pry crit", served.page("Ana")
+    assert "Pier" in ana.enter(line="cutscene mara pry success").text
+
+    def answers(name):
+        page, values = served.page(name), {"who": "Mara", "cutscene": "Pry", "outcome": "crit"}
+        found = [page.get(it) for it in ("", "history", "commands", "entry?at=7")]
+        found += [page.enter(line=it) for it in ("rules show", "show 7", "log", "stats")]
+        found.append(page.post("form", verb="progeny.cutscene-custom", values=values))
+        found += [page.post("complete", line=it) for it in ("cutscene mara ", "rules show ")]
+        found.append(served.do(name, line, dry_run=True))
+        assert {it.status_code for it in found} == {200}
+        return "".join(it.text for it in [*found, page.enter(line=f"{line} --dry-run")])
+
+    assert MARKER not in answers("Ana")
+    assert MARKER in answers("GM")
+    assert served.terminal.get("mara.segments") == 4
+
+
 def test_an_entry_that_changes_several_characters_names_each(served):
     served.terminal.do("intermission start 3")
     page = served.page("GM").get().text

@@ -117,8 +117,14 @@ def test_a_claim_settles_the_debt_that_its_talent_belongs_to(defined):
     """)
     assert defined.refusal("claim izzo riposte").rule == "progeny.talent-source"
     assert cycles(defined.state)[0].may_name == ("Sunfire",)
-    assert defined.do("claim izzo sunfire").warnings == ()
+    assert defined.do("claim izzo sunf").warnings == ()
+    assert defined.get("izzo.talents") == ["Sunfire"]
     assert cycles(defined.state)[0].owed == ("a talent of Dynamic handling",)
+
+
+def test_a_name_is_not_taken_for_the_start_of_a_talent_of_another_source(defined):
+    defined.play("intermission start 2\ncutscene izzo bond crit god=apollo talent=Shard")
+    assert defined.get("izzo.talents") == ["Shard"]
 
 
 def test_a_debt_from_paper_takes_any_talent_whose_prerequisites_hold(defined):
@@ -135,7 +141,7 @@ def test_a_cutscene_teaches_only_a_talent_of_its_own_source(defined):
     defined.do("intermission start 6")
     line = "cutscene mara weapon crit name=Foil range=close talent=riposte handling="
     assert defined.refusal(line + "chaos").rule == "progeny.talent-source"
-    defined.do(line + "balanced")
+    defined.do(line.replace("riposte", "rip") + "balanced")
     assert defined.get("mara.talents") == ["Riposte"]
 
 
