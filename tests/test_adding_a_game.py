@@ -10,6 +10,7 @@ import pytest
 from campaign_ledger.domain.games import SHIPPED
 from campaign_ledger.domain.registry import SHIPPED_GAMES, Registry
 from campaign_ledger.ledger import BadInput, Ledger, StorageError
+from campaign_ledger.ledger.history.checkpoints import EVERY
 from tests.tools.web.conftest import own_links, serving  # noqa: F401
 
 PAGE = (Path(__file__).parents[1] / "docs" / "adding-a-game.md").read_text("utf-8")
@@ -108,6 +109,14 @@ def test_a_party_sheet_imports_into_it(lucky):
     Path("party.csv").write_text("name,luck\nOda,2\n")
     assert lucky("-c new.campaign import party.csv --rules luck").status == 0
     assert lucky("-c new.campaign fortunes --json").json == {"Oda": 2}
+
+
+@pytest.mark.parametrize("verb", ["backup", "copy it.campaign", "salvage"])
+def test_a_copy_gets_checkpoints_for_the_game(lucky, verb):
+    lucky("run -", "note -- Later.\n" * EVERY)
+    assert lucky(f"{verb} copy.backup").status == 0
+    verdict = lucky("-c copy.backup verify --json").json
+    assert (verdict["checkpoints"], verdict["ignored_checkpoints"]) == (1, 0)
 
 
 def test_a_game_without_a_demo_says_so(lucky):

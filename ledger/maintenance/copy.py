@@ -5,7 +5,7 @@ from contextlib import closing
 
 from msgspec import Struct
 
-from ...domain.registry import SHIPPED_GAMES
+from ...domain.registry import Registry
 from ..history.heads import Heads
 from ..history.history import History
 from ..history.raw_journal import RawJournal
@@ -36,15 +36,15 @@ def copy_rows(source: Store, target: Location) -> None:
     create_store(target, rows(), like=source.path)
 
 
-def copy(source: Store, target: Location) -> CopyResult:
+def copy(source: Store, target: Location, games: Registry) -> CopyResult:
     copy_rows(source, target)
-    return read_back(target, whole=True)
+    return read_back(target, games, whole=True)
 
 
-def read_back(target: Location, whole: bool) -> CopyResult:
-    """Read the copy back, which also gives it checkpoints of its own if we know its games."""
+def read_back(target: Location, games: Registry, whole: bool) -> CopyResult:
+    """Read the copy back, which also gives it checkpoints of its own if `games` can read it."""
     with closing(open_store(target)) as store:
-        history = History(store, SHIPPED_GAMES)
+        history = History(store, games)
         heads: Heads | RawJournal
         try:
             history.catch_up()

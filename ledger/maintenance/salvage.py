@@ -8,6 +8,7 @@ from pathlib import Path
 from eventsourcing.persistence import StoredEvent
 
 from ...domain.core.errors import StorageError
+from ...domain.registry import Registry
 from ..journal.journal import Journal
 from ..journal.rows import RowMapper
 from ..storage import Location, create_store, is_address, open_store
@@ -16,11 +17,11 @@ from ..storage.sqlite import Corrupt, rows_left
 from .copy import CopyResult, copy, read_back
 
 
-def salvage(source: Location, target: Location) -> CopyResult:
+def salvage(source: Location, target: Location, games: Registry) -> CopyResult:
     """Copy the rows before the first that is lost or damaged."""
     try:
         with closing(open_store(source, read_only=True)) as store:
-            return copy(store, target)
+            return copy(store, target, games)
     except (Corrupt, Damaged):
         pass
     if is_address(source):
@@ -30,7 +31,7 @@ def salvage(source: Location, target: Location) -> CopyResult:
         create_store(
             target, _unbroken_rows(str(source), rows_left(Path(source))), like=Path(source)
         )
-    return read_back(target, whole=False)
+    return read_back(target, games, whole=False)
 
 
 def _unbroken_rows(name: str, found: Iterable[StoredEvent]) -> Iterator[bytes]:

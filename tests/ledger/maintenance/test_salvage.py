@@ -9,6 +9,7 @@ from pathlib import Path
 import pytest
 from inline_snapshot import snapshot
 
+from campaign_ledger.domain.registry import SHIPPED_GAMES
 from campaign_ledger.ledger import Ledger, StorageError
 from campaign_ledger.ledger.history.checkpoints import EVERY
 from campaign_ledger.ledger.maintenance.salvage import salvage
@@ -33,7 +34,7 @@ def salvaged(path, seals):
     """How many rows `salvage` saves. They are the original's first, and the file is unchanged."""
     before, target = path.read_bytes(), path.with_name("saved")
     try:
-        saved = salvage(path, target)
+        saved = salvage(path, target, SHIPPED_GAMES)
     except StorageError as error:
         assert "estore a backup" in str(error)
         rows = 0
@@ -113,7 +114,7 @@ def test_salvage_from_a_server(postgres, postgres_url, tmp_path):
     with started(postgres_url, 3) as ledger:
         lose = "DELETE FROM campaign_journal WHERE originator_id = %s AND originator_version = 5"
         postgres.sql(lose, [ledger.history.store.stream])
-    saved = salvage(postgres_url, tmp_path / "saved")
+    saved = salvage(postgres_url, tmp_path / "saved", SHIPPED_GAMES)
     assert (saved.rows, saved.whole) == (4, False)
 
 
@@ -159,7 +160,7 @@ def test_salvage_takes_the_whole_requests_in_the_log_that_a_crash_left(path, tor
         old.kill()
     path.write_bytes(bytes(100) + path.read_bytes()[100:])
     log.write_bytes(log.read_bytes()[: log.stat().st_size - torn])
-    assert not salvage(path, saved).whole
+    assert not salvage(path, saved, SHIPPED_GAMES).whole
     with Ledger.open(saved) as ledger:
         assert count(ledger) == expected
 

@@ -5,6 +5,7 @@ import shutil
 import sys
 from pathlib import Path
 
+from campaign_ledger.domain.registry import SHIPPED_GAMES
 from campaign_ledger.ledger import Ledger, StorageError
 from campaign_ledger.ledger.maintenance.copy import copy
 from campaign_ledger.ledger.maintenance.verify import verify
@@ -19,7 +20,7 @@ def play(path, room, met):
     try:
         with Ledger.open(path) as ledger:
             try:
-                copy(ledger.history.store, path.with_name("copy"))
+                copy(ledger.history.store, path.with_name("copy"), SHIPPED_GAMES)
             except StorageError as error:
                 met.add(f"no copy: {'full' in str(error)}")
             for warning in ledger.run("session start\nsession end").warnings:

@@ -11,6 +11,7 @@ from pathlib import Path
 
 import pytest
 
+from campaign_ledger.domain.registry import SHIPPED_GAMES
 from campaign_ledger.ledger import Ledger, StorageError
 from campaign_ledger.ledger.history.checkpoints import EVERY
 from campaign_ledger.ledger.maintenance.copy import copy
@@ -83,9 +84,9 @@ def test_more_programs_than_connections_start_campaigns_and_share_one(postgres, 
 
 def test_a_campaign_is_copied_there_and_back(postgres_url, pooled, tmp_path):
     with started(tmp_path / "here", EVERY + 20) as ledger:
-        seal = copy(ledger.history.store, pooled(postgres_url)).seal
+        seal = copy(ledger.history.store, pooled(postgres_url), SHIPPED_GAMES).seal
     with Ledger.open(pooled(postgres_url)) as ledger:
-        assert copy(ledger.history.store, tmp_path / "back").seal == seal
+        assert copy(ledger.history.store, tmp_path / "back", SHIPPED_GAMES).seal == seal
     assert counted(tmp_path / "back") == EVERY + 20
 
 

@@ -6,6 +6,7 @@ import time
 
 import pytest
 
+from campaign_ledger.domain.registry import SHIPPED_GAMES
 from campaign_ledger.ledger import Ledger, StorageError
 from campaign_ledger.ledger.maintenance.copy import copy
 from tests.ledger.conftest import STEP, count, files, sound, started, stories
@@ -107,7 +108,7 @@ def test_a_backup_during_play_ends_between_two_requests(location, tmp_path):
         writer.send(*[f"{STEP}\n" * SCRIPT] * 60)
         for turn in range(4):
             assert [writer.answer() for _ in range(10)] == ["recorded"] * 10
-            made = copy(ledger.history.store, tmp_path / f"{turn}.backup")
+            made = copy(ledger.history.store, tmp_path / f"{turn}.backup", SHIPPED_GAMES)
             with Ledger.open(made.campaign) as backup:
                 assert count(backup) % SCRIPT == 0
                 assert count(backup) >= (turn + 1) * 10 * SCRIPT

@@ -7,6 +7,7 @@ from pathlib import Path
 
 import pytest
 
+from campaign_ledger.domain.registry import SHIPPED_GAMES
 from campaign_ledger.ledger import Ledger, StorageError
 from campaign_ledger.ledger.maintenance.copy import copy
 from campaign_ledger.ledger.maintenance.salvage import salvage
@@ -116,7 +117,7 @@ def test_salvage_leaves_out_the_unfinished_script_and_changes_neither_file(commi
     if damaged:
         commit.path.write_bytes(bytes(100) + commit.path.read_bytes()[100:])
     before, saved = contents(commit.path.parent), commit.path.with_name("saved")
-    assert salvage(commit.path, saved).whole != damaged
+    assert salvage(commit.path, saved, SHIPPED_GAMES).whole != damaged
     assert counted(saved) == BEFORE
     saved.unlink()
     assert contents(commit.path.parent) == before
@@ -132,7 +133,7 @@ def replacement(commit, kind):
     elif kind == "a backup":
         with Ledger.open(start) as ledger:
             ledger.do(STEP)
-            copy(ledger.history.store, other)
+            copy(ledger.history.store, other, SHIPPED_GAMES)
     elif kind == "from version 1.0":
         sql(played_on(start, other, STEP), "PRAGMA journal_mode = WAL")
     else:
@@ -153,7 +154,7 @@ def test_a_journal_is_never_applied_to_a_file_that_took_the_name(commit, kind):
     expected, data = counted(other), other.read_bytes()
     commit.interrupt()
     shutil.copyfile(other, commit.path)
-    assert salvage(commit.path, other.with_name("saved")).whole
+    assert salvage(commit.path, other.with_name("saved"), SHIPPED_GAMES).whole
     assert counted(other.with_name("saved")) == expected
     with Ledger.open(commit.path) as ledger:
         assert (count(ledger), commit.path.read_bytes()) == (expected, data)
@@ -174,7 +175,7 @@ def test_nor_to_a_damaged_one(commit):
     with pytest.raises(StorageError, match="campaign salvage"):
         Ledger.open(commit.path)
     assert contents(other.parent) == before
-    assert salvage(commit.path, other.with_name("saved")).seal in seals[5:]
+    assert salvage(commit.path, other.with_name("saved"), SHIPPED_GAMES).seal in seals[5:]
 
 
 def test_a_file_that_was_moved_without_its_journal_can_be_given_it(campaign, commit):

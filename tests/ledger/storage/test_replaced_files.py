@@ -8,6 +8,7 @@ from threading import Timer
 
 import pytest
 
+from campaign_ledger.domain.registry import SHIPPED_GAMES
 from campaign_ledger.ledger import Ledger, StorageError
 from campaign_ledger.ledger.history.checkpoints import EVERY
 from campaign_ledger.ledger.maintenance.copy import copy
@@ -52,7 +53,7 @@ def test_a_file_that_lacks_what_was_seen_is_neither_read_nor_written(path, kind,
             lambda: ledger.do(STEP),
             lambda: ledger.do("undo"),
             lambda: verify(ledger.history.store),
-            lambda: copy(ledger.history.store, path.with_name("backup")),
+            lambda: copy(ledger.history.store, path.with_name("backup"), SHIPPED_GAMES),
         ):
             with pytest.raises(StorageError, match=REFUSED):
                 use()

@@ -6,6 +6,7 @@ from contextlib import closing
 import pytest
 from eventsourcing.persistence import StoredEvent
 
+from campaign_ledger.domain.registry import SHIPPED_GAMES
 from campaign_ledger.ledger import BadInput, Ledger, Refusal, StorageError
 from campaign_ledger.ledger.history.checkpoints import EVERY
 from campaign_ledger.ledger.maintenance.copy import copy
@@ -161,7 +162,11 @@ def test_damage_is_named_and_never_copied(join, tmp_path, gap, problem):
     first = next(ledger.history.journal.stored()).state
     add_row(ledger, TOPIC, first if gap else first.replace(b"GM", b"Me"), gap)
     target = tmp_path / "copy.campaign"
-    for use in (lambda: ledger.do(STEP), lambda: copy(ledger.history.store, target), join):
+    for use in (
+        lambda: ledger.do(STEP),
+        lambda: copy(ledger.history.store, target, SHIPPED_GAMES),
+        join,
+    ):
         with pytest.raises(StorageError, match=f"row 4 {problem}.*salvage"):
             use()
     assert not target.exists()
@@ -171,9 +176,9 @@ def test_a_copy_has_the_same_seal_and_its_own_checkpoints(join, tmp_path):
     ledger = join()
     ledger.run(f"{STEP}\n" * (EVERY + 20) + "undo\nstrike 5\nbranch other")
     there = tmp_path / "there.campaign"
-    assert copy(ledger.history.store, there).seal == ledger.seal()
+    assert copy(ledger.history.store, there, SHIPPED_GAMES).seal == ledger.seal()
     with Ledger.open(there) as copied:
         assert copied.values() == ledger.values()
         assert sound(copied).checkpoints >= 1
     with closing(open_store(there)) as store, pytest.raises(BadInput, match="already exists"):
-        copy(store, there)
+        copy(store, there, SHIPPED_GAMES)
