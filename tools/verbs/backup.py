@@ -1,5 +1,8 @@
 """`backup`: save a checked copy in a new file."""
 
+from contextlib import suppress
+
+from ...ledger.storage.row_format import TooNew
 from .arguments import FileName, new_location
 from .base import Tool
 from .context import Context
@@ -16,5 +19,8 @@ class Backup(Tool, frozen=True):
     file: FileName
 
     def run(self, context: Context) -> int:
+        if context.opened:  # at the prompt, another file may have taken the open campaign's name
+            with suppress(TooNew):
+                context.opened.seal()
         # Not `.campaign`: with two of those in the folder, the next command would ask which.
         return copy_campaign(context, context.location, new_location(self.file, ".backup"))

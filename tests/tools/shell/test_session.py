@@ -1,7 +1,9 @@
 import json
+import shutil
 import subprocess
 import sys
 from contextlib import ExitStack, closing
+from pathlib import Path
 
 import pytest
 
@@ -84,6 +86,15 @@ def test_what_cannot_work_at_the_prompt_says_so(gm, campaign, line, says):
     answer = campaign("play", f"{line}\nwound mara 1\n")
     assert says in answer.err
     assert gm.get("mara.wounds") == 1
+
+
+def test_a_backup_is_not_made_of_a_file_that_replaced_the_open_one(gm, open_shell, capsys):
+    session = open_shell()
+    assert session.enter("backup early") == session.enter("wound mara 1") == 0
+    shutil.copy("early.backup", session.context.location)
+    assert session.enter("backup late") == 3
+    assert "was replaced or restored" in capsys.readouterr().err
+    assert not Path("late.backup").exists()
 
 
 def test_the_campaign_stays_the_same_when_another_appears(gm, campaign):
