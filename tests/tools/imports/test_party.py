@@ -128,6 +128,27 @@ def test_a_sheet_imported_again_adds_new_rows_and_overwrites_nobody(folder):
     assert (values["rook.brawn"], values["rook.wounds"], values["ivo.brawn"]) == (2, 2, 4)
 
 
+@pytest.mark.parametrize("heading", ["Coin", "meter.coin"])
+def test_thousands_are_read_in_a_column_of_whole_numbers(folder, heading):
+    remarks = folder.remarks("a.csv", f'name,{heading}\nIvo,"1,200"\nVex,35\nKit,"-2,000,000"')
+    assert remarks == [
+        (0, f'The column "{heading}" holds whole numbers, so 1,200 is read as 1200.')
+    ]
+    values = folder.values()
+    assert [values[f"{it}.meter.coin"] for it in ("ivo", "vex", "kit")] == [1200, 35, -2_000_000]
+
+
+@pytest.mark.parametrize("other", ["1,820", "2,5", "tall"])
+def test_a_comma_that_may_be_a_decimal_point_is_not_taken_for_thousands(folder, other):
+    folder.take("a.csv", f"name;Height\nIvo;1,750\nVex;{other}")
+    assert folder.stories() == ["Height: 1,750", f"Height: {other}"]
+
+
+def test_a_name_that_is_wrapped_in_its_cell_is_one_name(folder):
+    folder.take("a.csv", 'name,coin\n"Captain Ada \nMarsh",3')
+    assert folder.values()["captain-ada-marsh.name"] == "Captain Ada Marsh"
+
+
 def test_every_bad_row_is_named(folder):
     text = 'name,brawn\nIvo,strong\nVex,2\nKit,"1,200"'
     assert folder.failure("a.csv --rules genesys", text) == snapshot("""\

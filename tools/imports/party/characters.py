@@ -12,7 +12,15 @@ from ....domain.core.names import counted, fold, match, suggestion
 from ....domain.core.ruleset import ruleset_of
 from ..context import ImportContext, line, story
 from ..spreadsheets import Dated, Uncalculated
-from .columns import PAIR, field_for, fields_of, meter_for, path_for, plain_number
+from .columns import (
+    PAIR,
+    field_for,
+    fields_of,
+    meter_for,
+    path_for,
+    plain_number,
+    without_thousands,
+)
 from .rows import Row, Sheet
 
 _TICKS = {"x": "yes", "y": "yes", "✓": "yes", "✔": "yes", "1": "yes", "n": "no", "0": "no"}
@@ -41,14 +49,25 @@ def enter(context: ImportContext, sheet: Sheet) -> None:
     errors, said = list[str](), set[str]()
 
     @cache
+    def column(heading: str) -> list[str]:
+        return [row.cells[heading] for row in sheet.rows if heading in row.cells]
+
+    @cache
+    def digits(heading: str) -> dict[str, str]:
+        found = without_thousands(column(heading))
+        for cell, number in list(found.items())[:1]:
+            told = f'The column "{heading}" holds whole numbers, so {cell} is read as {number}.'
+            context.remark(file, 0, told)
+        return found
+
+    @cache
     def meter_of(heading: str) -> str:
-        return meter_for(
-            heading, (row.cells[heading] for row in sheet.rows if heading in row.cells)
-        )
+        return meter_for(heading, (digits(heading).get(cell, cell) for cell in column(heading)))
 
     for row in rows:
+        cells = {heading: digits(heading).get(cell, cell) for heading, cell in row.cells.items()}
         try:
-            for message in _add(context, row, game, meter_of):
+            for message in _add(context, row._replace(cells=cells), game, meter_of):
                 if message not in said:
                     said.add(message)
                     context.remark(file, 0, message)

@@ -22,6 +22,7 @@ _OWN = {
 }
 PAIR = re.compile(r"(-?[0-9]+) */ *([0-9]+)")
 _WHOLE = re.compile(r"[+-]?[0-9]{1,9}")
+_THOUSANDS = re.compile(r"[+-]?[1-9][0-9]{0,2}(,[0-9]{3}){1,2}")
 # What sheets of other games call their numbers. These only tell which way round a sheet is.
 COMMON = (
     *("hp", "hitpoints", "ac", "armorclass", "xp", "level", "class", "career", "species", "race"),
@@ -84,3 +85,13 @@ def plain_number(text: str) -> str:
     if re.fullmatch(r"[+-]?[0-9]{1,12}(\.[0-9]{1,2}|(\.[0-9]+)?[eE][+-]?[0-9]{1,2})?", number):
         return f"{Decimal(number).normalize():f}"
     return text
+
+
+def without_thousands(column: list[str]) -> dict[str, str]:
+    """Each cell such as `1,200` in plain digits, if all the other cells are whole numbers.
+
+    Without such a neighbour, the column may as well be of decimals.
+    """
+    grouped = {cell: cell.replace(",", "") for cell in column if _THOUSANDS.fullmatch(cell)}
+    others = [cell for cell in column if cell not in grouped]
+    return grouped if others and all(map(_WHOLE.fullmatch, others)) else {}

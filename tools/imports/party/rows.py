@@ -1,5 +1,6 @@
 """Finding the characters in a spreadsheet, whichever way round it is."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator
 from itertools import zip_longest
@@ -175,10 +176,12 @@ def _rows(sheet: Sheet, rows: list[tuple[int, list[str]]]) -> Iterator[Row]:
                 label = " ".join(heading.split()) if letters(heading) else f"column {index}"
                 (own if own_column(heading) else rest)[own_column(heading) or label] = cell
         name = own.get("name", "")
-        if "\n" in name:
+        # A name may be wrapped in its cell. One that took in other rows has their separators too.
+        if "\n" in name and re.search("[,;\t|]", name):
             raise BadInput(
                 f"{file}:{number}: A name runs over several lines. Is a quote left open?"
             )
+        name = re.sub(r"\s*\n\s*", " ", name)
         if letters(name) in ("", "total", "totals", "sum") or name.startswith("#"):
             shown = line(", ".join(filter(None, cells)), 60)
             sheet.remarks.append(Remark(file, number, f"Passed over, as no character: {shown}"))
