@@ -15,6 +15,8 @@ from ..storage.files import in_use
 
 SAMPLE = 128  # the bytes that a stream's encoding is told from
 _ADVICE = "Save it as UTF-8, or give its encoding, as in --encoding cp1251."
+# Cyrillic or Greek that is read as cp1252 looks like Ìàðà. No Western word has only such letters.
+_FOREIGN_WORD = r"\b[À-ÖØ-öø-ÿ]{3,}+\b"
 
 
 class Text(NamedTuple):
@@ -89,8 +91,13 @@ def check_size(size: int, most: int, name: str) -> None:
 
 def long_line(text: str) -> int:
     """The number of the first line that is past the limit, or 0."""
-    found = re.search(f"(?m)^[^\r\n]{{{limits.LINE + 1}}}", text)
-    return text.count("\n", 0, found.start()) + 1 if found else 0
+    start = 0
+    while (end := start + limits.LINE + 1) <= len(text):  # in strides, not line by line
+        last_break = max(text.rfind(mark, start, end) for mark in "\r\n")
+        if last_break < 0:
+            return text.count("\n", 0, start) + 1
+        start = last_break + 1
+    return 0
 
 
 def encoding_named(name: str) -> str:
@@ -107,8 +114,11 @@ def encoding_named(name: str) -> str:
 
 def decode(data: bytes, name: str, encoding: str = "") -> Text:
     """Text with plain line ends."""
+    given = bool(encoding)
     if not (encoding := encoding or _detected(data)):
         raise BadInput(f"{name} is in an unknown encoding, or is cut short. {_ADVICE}")
+    if encoding == "utf-8":  # as text with one emoji in it, each copy would be four times as large
+        data = data.removeprefix(codecs.BOM_UTF8).replace(b"\r\n", b"\n")
     try:
         text = data.decode(encoding)
     except UnicodeError:
@@ -116,6 +126,9 @@ def decode(data: bytes, name: str, encoding: str = "") -> Text:
     if "\0" in text:
         line = text.count("\n", 0, text.index("\0")) + 1
         raise BadInput(f"{name} is not a text file: line {line} holds a NUL. {_ADVICE}")
+    if not given and encoding == "cp1252" and (found := re.search(_FOREIGN_WORD, text)):
+        word = found[0][:20]
+        raise BadInput(f'{name} is in an unknown encoding: a word reads as "{word}". {_ADVICE}')
     text = text.lstrip("\ufeff").removesuffix("\x1a").replace("\r\n", "\n").replace("\r", "\n")
     return Text(text, encoding)
 

@@ -38,15 +38,18 @@ class ScriptResult(Struct, frozen=True):
 
 def numbered_lines(text: str) -> Iterator[tuple[int, str]]:
     """A script's commands with their line numbers. A line that starts `--` goes on with a story."""
-    number, parts = 0, list[str]()
+    number, parts, story = 0, list[str](), 0
     for index, line in enumerate(_physical_lines(text), 1):
         start = line.lstrip()
         if parts and (start.rstrip() == "--" or start.startswith("-- ")):
             parts.append(start[3:])
+            if (story := story + len(parts[-1]) + 1) > limits.LINE:
+                break  # this command will be refused, however much more of it there is
             continue
         if parts:
             yield number, _joined(parts)
         number, parts = index, [line] if start and not start.startswith("#") else []
+        story = 0
     if parts:
         yield number, _joined(parts)
 

@@ -53,14 +53,15 @@ def grid_of(title: str, rows: Iterable[NumberedRow]) -> Grid:
     count = 0
     try:
         for number, cells in rows:
-            if not any(cells):
-                continue
             if any(cells[limits.COLUMNS :]):
                 raise Fault(number, f"There are too many columns: {limits.COLUMNS:,} at most.")
-            if len(kept) == limits.ROWS:
-                raise Fault(number, f"There are too many rows: {limits.ROWS:,} at most.")
+            # Blank rows count too: one space in a workbook's last column makes 16,384 cells.
             if (count := count + len(cells)) > limits.CELLS:
                 raise Fault(number, f"There are too many cells: {limits.CELLS:,} at most.")
+            if not any(cells):
+                continue
+            if len(kept) == limits.ROWS:
+                raise Fault(number, f"There are too many rows: {limits.ROWS:,} at most.")
             kept.append((number, cells[: limits.COLUMNS]))
     except Fault as fault:
         return Grid(title, kept, fault)
@@ -74,6 +75,8 @@ def text_grids(path: Path, text: str) -> list[Grid]:
     # A spreadsheet may add a million rows of bare separators.
     end = text.find("\n", len(text.rstrip(f"{_SEPARATORS} \n")))
     text = text if end < 0 else text[:end]
+    if text.count("\n") >= limits.EXCEL_ROWS:
+        raise BadInput(f"{path} has too many lines: {limits.EXCEL_ROWS:,} at most.")
     return [grid_of("", _cut(text, separator)) for separator in _SEPARATORS]
 
 

@@ -83,13 +83,9 @@ def _rows(values: Any, formulas: Any) -> Iterator[NumberedRow]:
     for sheet in (values, formulas):
         sheet.reset_dimensions()  # some programs write them wrong
     pairs = zip(values.iter_rows(), formulas.iter_rows(), strict=True)
-    cells = 0
     for number, (row, written) in enumerate(pairs, 1):
         if number > limits.EXCEL_ROWS:
             raise Fault(number, f"The worksheet is damaged: {_PAST_THE_END}.")
-        # Blank rows count too: one space in the last column makes a row of 16,384 cells.
-        if (cells := cells + len(row)) > limits.CELLS:
-            raise Fault(number, f"There are too many cells: {limits.CELLS:,} at most.")
         if row:
             yield number, [_cell(*pair) for pair in zip(row, written, strict=True)]
 

@@ -9,6 +9,8 @@ from openpyxl import Workbook
 
 from campaign_ledger.domain.core import limits
 from campaign_ledger.ledger import Ledger
+from campaign_ledger.ledger.files.text import long_line
+from campaign_ledger.ledger.writes.scripts import numbered_lines
 
 GUARD = {"name": "Guard", "type": "Rival", "characteristics": {"Brawn": 3}}
 DEEP = "nested too deeply: 50 levels at most"
@@ -59,6 +61,8 @@ IMPORTS = {
     "columns.csv": (lambda: "name" + ",a" * 1000, "too many columns: 1,000"),
     "cells.csv": (lambda: ("name" + "," * 999 + "\n") * 501, "too many cells: 500,000"),
     "line.csv": (lambda: "name\n" + "a" * 200_001, "200,000 characters at most"),
+    "gap.csv": (lambda: "name\n" + "\n" * 1_048_575 + "Ada", "too many lines: 1,048,576"),
+    "spaces.csv": (lambda: "name,a\n" + ("\xa0," * 999 + "\n") * 501 + "Ada,1", "too many cells"),
     "large.csv": (lambda: "a" * 25_000_001, "25 MB at most"),
     "far.xlsx": (
         lambda: workbook('<row r="999999999"><c r="A999999999"><v>1</v></c></row>'),
@@ -113,6 +117,30 @@ def test_the_limits_that_are_costly_to_reach_hold_when_lowered(
     folder.run("export jsonl -o a.jsonl")
     monkeypatch.setattr(limits, limit, most)
     assert cause in folder.failure(words)
+
+
+def test_a_long_block_is_refused_before_any_block_is_parsed(folder, monkeypatch):
+    monkeypatch.setattr("campaign_ledger.tools.imports.iron_vault.blocks.parse", pytest.fail)
+    text = '```mechanics\nadd 1 "Luck"\n```\n' + IMPORTS["block.md"][0]()
+    assert "a.md:4: This block is too long" in folder.failure("a.md", text)
+
+
+@pytest.mark.parametrize("end", ["", "\n", "\r\n", "\nb"])
+@pytest.mark.parametrize("before", range(8))
+def test_the_first_long_line_is_found_wherever_it_starts(monkeypatch, before, end):
+    monkeypatch.setattr(limits, "LINE", 5)
+    assert long_line("ab\n" * before + "a" * 5 + end) == 0
+    assert long_line("ab\n" * before + "a" * 6 + end) == before + 1
+
+
+def test_a_story_of_too_many_lines_is_refused_without_reading_them_all(folder):
+    script = "note -- Short.\nnote -- Long.\n" + "-- Again.\n" * 100_000
+    assert len(list(numbered_lines(script))[-1][1]) < limits.LINE + 100
+    folder.write("a.play", script)
+    folder.run("init")
+    answer = folder.run("run a.play")
+    assert (answer.status, folder.stories()) == (2, [])
+    assert "a.play:2: That line is too long" in answer.err
 
 
 def test_a_journal_at_the_limit_of_nesting_is_read_whole(folder):

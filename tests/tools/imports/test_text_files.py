@@ -62,6 +62,30 @@ def test_cp1251_is_refused_until_its_encoding_is_given(folder, line):
     assert folder.stories() == [STORY]
 
 
+@pytest.mark.parametrize(("name", "encoding"), [("Мара", "cp1251"), ("Νίκος", "cp1253")])
+@pytest.mark.parametrize(
+    ("line", "text"),
+    [("run a.play", "character add {} player=Ana\n"), ("import a.csv", "name,player\n{},Ana\n")],
+)
+def test_one_name_in_another_alphabet_is_not_read_as_cp1252(folder, line, text, name, encoding):
+    folder.run("init")
+    folder.write(line.split()[-1], text.format(name).encode(encoding))
+    refused = folder.run(line)
+    assert (refused.status, folder.run("log --json").json) == (2, [])
+    assert "Save it as UTF-8" in refused.err
+    folder.run(f"{line} --encoding {encoding}")
+    assert name in folder.values().values()
+
+
+@pytest.mark.parametrize("words", ["créée à l'été", "þú ert þýðandi", "öö ja jäääär", "Größe"])
+def test_western_words_with_many_accents_are_read_as_cp1252(folder, words):
+    story = f"The old sign at the harbour gate says {words} and nothing more."
+    folder.run("init")
+    folder.write("a.play", f"note -- {story}\n".encode("cp1252"))
+    folder.run("run a.play")
+    assert folder.stories() == [story]
+
+
 def test_a_rule_file_takes_an_encoding_and_does_not_store_it(folder):
     folder.write("a.toml", f'# {STORY}\n[genesys.skills]\n"чары" = "cunning"\n'.encode("cp1251"))
     folder.run("init")

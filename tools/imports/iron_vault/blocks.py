@@ -8,7 +8,6 @@ from kdl.errors import ParseError
 from kdl.parsefuncs import parse
 from kdl.types import Node
 
-from ....domain.core import limits
 from ....domain.core.errors import BadInput
 from ....domain.core.field_text import integer
 from ....domain.core.names import sentence
@@ -89,11 +88,6 @@ def _text(value: Any) -> str:
 
 def read(text: str, file: str, first_line: int, dice: Dice) -> list[Beat]:
     place = f"{file}:{first_line - 1}: This block"
-    if len(text) > limits.MECHANICS_BLOCK:
-        raise BadInput(
-            f"{place} is too long: {limits.MECHANICS_BLOCK:,} characters at most. "
-            "Is its closing ``` missing?"
-        )
     try:
         nodes = parse(text).nodes
         check_nesting(_shape(nodes), place)

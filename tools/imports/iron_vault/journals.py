@@ -75,6 +75,7 @@ def _texts(parts: list[Part | Fence]) -> list[tuple[int, str]]:
 
 
 def _beats(path: Path, parts: list[Part | Fence]) -> list[Beat]:
+    _check_blocks(path, parts)
     beats: list[Beat] = []
     prose = ProseReader(beats)
     dice = {False: Dice(), True: Dice()}  # by secrecy: an open burn must not name a secret move
@@ -101,6 +102,16 @@ def _fenced(path: Path, fence: Fence, dice: Dice) -> Iterator[Beat]:
             yield Beat(number, line, Unread(line, problem))
         elif line.strip():
             yield Beat(number, line, Prose(line))
+
+
+def _check_blocks(path: Path, parts: list[Part | Fence]) -> None:
+    """All of them before any is parsed, which is slow."""
+    for fence in (part for part in parts if isinstance(part, Fence)):
+        if fence.language in markdown.MECHANICS and len(fence.text) > limits.MECHANICS_BLOCK:
+            raise BadInput(
+                f"{path}:{fence.number - 1}: This block is too long: "
+                f"{limits.MECHANICS_BLOCK:,} characters at most. Is its closing ``` missing?"
+            )
 
 
 def _check_names(path: Path, beats: list[Beat]) -> None:
