@@ -8,6 +8,7 @@ from msgspec import Struct
 from ..domain.core.errors import BadInput
 from ..domain.core.names import fold
 from .narration import Step, sentences
+from .players import public
 
 _MOST_WORDS = 50
 
@@ -23,6 +24,7 @@ class Hit(Struct, frozen=True):
     text: str
     story: str
     secret: bool  # some or all of it is hidden from players
+    partly: bool = False  # it is secret, but players see some of it
 
     def place(self) -> str:
         """`session 3, scene 7: The docks, 14 Hammer 1492`."""
@@ -35,6 +37,7 @@ class Hit(Struct, frozen=True):
 
 def hit(step: Step, text: str = "") -> Hit:
     entry, story = step.entry, step.after.story
+    secret = entry.secret or any(event.secret for event in entry.events)
     return Hit(
         entry.number,
         story.session,
@@ -43,7 +46,8 @@ def hit(step: Step, text: str = "") -> Hit:
         story.date,
         text or sentences(step),
         entry.command.story,
-        entry.secret or any(event.secret for event in entry.events),
+        secret,
+        secret and public(entry) is not None,
     )
 
 

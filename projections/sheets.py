@@ -117,16 +117,17 @@ def _meter_stats(subject: Subject) -> Iterator[Stat]:
         yield Stat("Meters", meter.name, text, ("meter", Name(key)), gauge, glance=True, note=note)
 
 
-def _with_stack(subject: Subject, stat: Stat) -> Stat:
+def _with_stack(state: State, subject: Subject, stat: Stat) -> Stat:
     """An item's line with its count and its story."""
     kind, number = (*stat.key, "", "")[:2]
     if kind != "gear" or not isinstance(number, int):
         return stat
-    item = subject.items[number]
+    item, hidden = subject.items[number], state.secret_stories.get(number)
+    story = f"(secret) {hidden}" if hidden else item.story
     if not subject.is_character:
-        return stat._replace(text=f"×{item.count}", key=("gear", number, "count"), story=item.story)
+        return stat._replace(text=f"×{item.count}", key=("gear", number, "count"), story=story)
     parts = (f"×{item.count}" if item.count > 1 else "", stat.text)
-    return stat._replace(text=", ".join(filter(None, parts)), story=item.story)
+    return stat._replace(text=", ".join(filter(None, parts)), story=story)
 
 
 def _fact_stats(subject: Subject) -> Iterator[Stat]:
@@ -150,7 +151,7 @@ def _stats(state: State, subject: Subject) -> Iterator[Stat]:
 
 def sheet(state: State, who: int, *, cards: bool = False) -> Sheet:
     it = state.subjects[who]
-    lines = _lines(state, who, (_with_stack(it, stat) for stat in _stats(state, it)), cards)
+    lines = _lines(state, who, (_with_stack(state, it, stat) for stat in _stats(state, it)), cards)
     return Sheet(
         *(it.name, it.player, it.game, it.npc, it.secret, it.retired, lines),
         kind=it.kind,

@@ -127,6 +127,7 @@ EVENTS = (
     revelations.SubjectRevealed,
     revelations.DetailsDisclosed,
     revelations.LoreRevealed,
+    revelations.ItemStoryRevealed,
     revelations.MeterRevealed,
     revelations.ClockRevealed,
     revelations.EntryRevealed,

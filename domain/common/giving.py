@@ -1,14 +1,16 @@
 """Handing an item from one subject to another, with the numbers that a game keeps for it."""
 
 from collections.abc import Iterator
+from typing import Annotated
 
 from msgspec.structs import replace
 
 from ..core.commands import Command, DecisionContext
 from ..core.errors import BadInput, Refusal
 from ..core.events import Event
-from ..core.field_types import AnySubject, OwnItem
-from ..core.names import sentence
+from ..core.field_types import AnySubject, OwnItem, Scope, SubjectField, owner_in
+from ..core.ids import SubjectId
+from ..core.names import UnknownName, matches, matches_any_word, sentence
 from ..core.ruleset import ruleset_of
 from ..core.state import Names, State
 from ..core.subjects import Item, Subject
@@ -57,6 +59,22 @@ def _receive(ctx: DecisionContext, receiver: Subject, number: int, item: Item) -
         yield ItemReceived(receiver.id, number, item)
 
 
+class _ReceiverField(SubjectField):
+    """People say "give the key to Tull", so the item may stand here by mistake."""
+
+    def parse(self, text: str, scope: Scope) -> int | None:
+        try:
+            return super().parse(text, scope)
+        except UnknownName:
+            giver = owner_in(scope)
+            names = {number: item.name for number, item in giver.items.items()} if giver else {}
+            if found := matches(text, names) or matches_any_word(text, names):
+                raise BadInput(
+                    f"{names[found[0]]} is an item, and the item comes last: give FROM TO ITEM"
+                ) from None
+            raise
+
+
 class Give(Command, frozen=True, tag="core.give"):
     """Hand over an item: the whole stack, or `count` of it. A weapon keeps its numbers."""
 
@@ -65,7 +83,7 @@ class Give(Command, frozen=True, tag="core.give"):
     by_players = True
 
     from_: AnySubject
-    to: AnySubject
+    to: Annotated[SubjectId, _ReceiverField()]
     item: OwnItem
     count: int | None = None
 

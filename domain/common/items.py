@@ -29,8 +29,12 @@ class ItemGained(Event, frozen=True, tag="core.item-gained"):
     name: str
     count: int = 1
     story: str = ""
+    secret_story: str = ""  # in its place, if players cannot read this entry
 
     def evolve(self, state: State) -> State:
+        if self.secret_story:
+            stories = {**state.secret_stories, self.item: self.secret_story}
+            state = replace(state, secret_stories=stories)
         return with_item(state, self.who, self.item, Item(self.name, True, self.count, self.story))
 
     def narrate(self, names: Names) -> str:
@@ -128,15 +132,12 @@ def gain_item(ctx: DecisionContext, who: int, name: str, count: int = 1) -> Item
             f"{subject.name} already has {subject.items[held].name}. Give the new one another "
             "name or, for more of the same, use item add with count=1.",
         )
-    return ItemGained(who, ctx.number, name, count, _item_story(ctx, subject))
-
-
-def _item_story(ctx: DecisionContext, holder: Subject) -> str:
-    # The story goes wherever the item does, so it is kept only if players have read it. An entry
-    # that was recorded without it stays so.
+    # An entry that was recorded without its story stays so.
     recorded = (each for each in ctx.recorded if isinstance(each, ItemGained))
-    unkept = any(not each.story for each in recorded)
-    return "" if holder.secret or holder.veiled or unkept else ctx.story
+    story = ctx.story if all(each.story or each.secret_story for each in recorded) else ""
+    if subject.secret or subject.veiled:
+        return ItemGained(who, ctx.number, name, count, secret_story=story)
+    return ItemGained(who, ctx.number, name, count, story)
 
 
 def add_to_stack(ctx: DecisionContext, who: int, name: str, count: int | None) -> Iterator[Event]:

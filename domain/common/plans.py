@@ -12,6 +12,7 @@ from ..core.field_types import Named, NewName, Scope, Who
 from ..core.ids import PlanId
 from ..core.names import sentence, slug
 from ..core.state import Names, Plan, State
+from .locations import Location
 
 
 def _plans(scope: Scope) -> dict[int, str]:
@@ -78,7 +79,7 @@ class AddPlan(Command, frozen=True, tag="core.plan-add"):
 
     name: NewName
     goal: str = ""
-    location: str = ""
+    location: Location = ""
     cast: tuple[Who, ...] = ()
 
     def decide(self, ctx: DecisionContext) -> Iterator[Event]:

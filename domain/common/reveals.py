@@ -17,6 +17,7 @@ from ..core.state import Names, State
 from ..core.subjects import Subject
 from .characters import CharacterAdded
 from .clocks import ClockAdded, ClockAssigned, find_clock
+from .items import ItemGained
 from .lore import Described
 from .meters import MeterSet, find_meter
 from .notes import NoteWritten
@@ -26,6 +27,7 @@ from .revelations import (
     ClockRevealed,
     DetailsDisclosed,
     EntryRevealed,
+    ItemStoryRevealed,
     LoreRevealed,
     MeterRevealed,
     SubjectRevealed,
@@ -85,8 +87,8 @@ class _SecretField(FieldType):
 class Reveal(Command, frozen=True, tag="core.reveal"):
     """Show players a secret subject or clock as it is now, or the secret at a point.
 
-    A point may be a note, a roll, a `describe` or a `meter add`. With `veiled`, players learn of
-    a secret NPC, but see no numbers until you reveal them again.
+    A point may be a note, a roll, a `describe`, a `meter add`, or an `item add` with a story. With
+    `veiled`, players learn of a secret NPC, but see no numbers until you reveal them again.
     """
 
     usage = "reveal WHAT"
@@ -183,6 +185,10 @@ def _details(state: State, it: Subject) -> Iterator[Event]:
 def _told(state: State, number: int, earlier: EarlierEntry) -> Event:
     """The event that shows what a secret entry holds."""
     first = earlier.events[0]
+    if isinstance(first, ItemGained) and first.secret_story:
+        if first.item not in state.secret_stories:
+            raise _no_secret(f"The story of {first.name}")
+        return ItemStoryRevealed(first.item, first.name, first.secret_story)
     if not isinstance(first, NoteWritten | DiceRolled | Described | MeterSet):
         raise Refusal(
             "core.not-revealable",

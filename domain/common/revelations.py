@@ -9,6 +9,7 @@ from ..core.names import sentence, slug
 from ..core.state import Clock, Names, State
 from ..core.subjects import Character, Condition, Item, Lore, Meter, Subject, SubjectKind
 from .clocks import with_clock
+from .items import with_item
 from .lore import edited, fact_list
 from .meters import with_meter
 from .rolls import DiceRolled
@@ -136,6 +137,24 @@ class LoreRevealed(Event, frozen=True, tag="core.lore-revealed"):
         parts = (fact_list(self.facts), " ".join((self.description or "").split()))
         told = " ".join(map(sentence, filter(None, parts)))
         return f"Revealed about {names(self.who)}: {told}"
+
+
+class ItemStoryRevealed(Event, frozen=True, tag="core.item-story-revealed"):
+    item: ItemId
+    name: str
+    story: str
+
+    highlight = True
+
+    def evolve(self, state: State) -> State:
+        for holder in [each for each in state.subjects.values() if self.item in each.items]:
+            told = replace(holder.items[self.item], story=self.story)
+            state = with_item(state, holder.id, self.item, told)
+        rest = {item: text for item, text in state.secret_stories.items() if item != self.item}
+        return replace(state, secret_stories=rest)
+
+    def narrate(self, names: Names) -> str:
+        return sentence(f"Revealed about {self.name}: {' '.join(self.story.split())}")
 
 
 class MeterRevealed(Event, frozen=True, tag="core.meter-revealed"):

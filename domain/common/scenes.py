@@ -12,6 +12,7 @@ from ..core.field_types import ParsedText, Seat
 from ..core.names import sentence
 from ..core.ruleset import enabled_rulesets
 from ..core.state import Names, Plan, State, Turns
+from .locations import Location, warn_of_secret_place
 from .plans import PlanStarted, WhichPlan, find_plan
 from .stage import bring_on, change_stage
 
@@ -175,7 +176,7 @@ class StartScene(Command, frozen=True, tag="core.scene-start"):
 
     title: str = ""
     goal: str = ""
-    location: str = ""
+    location: Location = ""
     level: int | None = None
     plan: WhichPlan | None = None
 
@@ -188,6 +189,7 @@ class StartScene(Command, frozen=True, tag="core.scene-start"):
             yield from ruleset.make_way(ctx)
         number = ctx.state.story.scene + 1
         goal, location = self.goal or plan.goal, self.location or plan.location
+        warn_of_secret_place(ctx, location)
         yield SceneStarted(number, self.title or plan.name, goal, location, self.level)
         if self.plan is not None:
             cast = [who for who in plan.cast if not ctx.state.character(who).retired]

@@ -30,6 +30,13 @@ class _DateField(FieldType):
     def parse(self, text: str, scope: Scope) -> str:
         return new_name(text)
 
+    def choices(self, scope: Scope) -> list[str]:
+        if not (calendar := scope.state.calendar):
+            return []
+        if today(scope.state):
+            return ["+1", "+7", scope.state.story.date]
+        return [written(calendar, calendar.date(0))]
+
 
 DateText = Annotated[str, _DateField()]
 

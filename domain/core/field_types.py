@@ -137,7 +137,14 @@ class SubjectField(Named):
         super().__init__(kinds[0] if len(kinds) == 1 else "subject", self._names)
 
     def _names(self, scope: Scope) -> dict[int, str]:
-        return {each.id: each.name for each in scope.state.subjects.of_kind(*self.kinds)}
+        return {each.id: each.name for each in self._likeliest_first(scope)}
+
+    def _likeliest_first(self, scope: Scope) -> list[Subject]:
+        """The party and its stashes, then kind by kind. Subjects of one kind stay in order."""
+        found = scope.state.subjects.of_kind(*self.kinds)
+        if len(self.kinds) > 1:
+            found.sort(key=lambda it: (not (it.seat or it.kind == "stash"), KINDS.index(it.kind)))
+        return found
 
     def parse(self, text: str, scope: Scope) -> int | None:
         subjects = scope.state.subjects
@@ -170,7 +177,7 @@ class SubjectField(Named):
         return subject.name if subject else f"#{entry_of(value or 0)}"
 
     def choices(self, scope: Scope) -> list[str]:
-        return [each.name for each in scope.state.subjects.of_kind(*self.kinds) if not each.retired]
+        return [each.name for each in self._likeliest_first(scope) if not each.retired]
 
 
 class CharacterField(SubjectField):

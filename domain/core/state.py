@@ -72,6 +72,7 @@ class State(Record, frozen=True):
     turns: Turns = Turns()
     plans: dict[int, Plan] = {}
     clocks: dict[int, Clock] = {}
+    secret_stories: dict[int, str] = {}  # by item. Not on the item, which open events carry whole
     rules: dict[str, RuleData] = {}  # by game, in the order enabled
     tables: dict[str, Any] = {}  # what each game keeps for the whole table
     revealed: tuple[int, ...] = ()

@@ -10,9 +10,8 @@ _LONGEST_STORY = 400
 
 def hit_lines(hits: Iterable[Hit]) -> Iterator[Block]:
     for it in hits:
-        first = Line(
-            "text", f"{it.text}  [secret]" if it.secret else it.text, label=f"#{it.number}"
-        )
+        secrecy = "  [partly secret]" if it.partly else "  [secret]" if it.secret else ""
+        first = Line("text", it.text + secrecy, label=f"#{it.number}")
         below = len(first.margin)
         yield first
         if story := " ".join(it.story.split()):

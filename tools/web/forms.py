@@ -9,11 +9,16 @@ from msgspec import Struct, to_builtins
 
 from ...domain.common.characters import AddCharacter, SetFields
 from ...domain.common.house_rules import LoadRules
+from ...domain.common.lore import Describe
+from ...domain.common.plans import AddPlan
+from ...domain.common.subjects import AddSubject
+from ...domain.common.time import LoadCalendar
 from ...domain.core.commands import Command
 from ...domain.core.errors import BadInput, Refusal
-from ...domain.core.field_types import ListOf, Named, Number, Switch
+from ...domain.core.field_types import EVERYONE, ListOf, Named, Number, OneOf, SubjectField, Switch
 from ...domain.core.names import match
-from ...domain.core.verbs import Verb, game_of, help_of, tag_of
+from ...domain.core.state import State
+from ...domain.core.verbs import Field, Verb, game_of, help_of, tag_of
 from ...domain.notation.tokens import quote, tokenize
 from ...domain.notation.usages import Usage, usage_of
 from ...domain.registry import Registry
@@ -38,6 +43,8 @@ from .sheet_fields import FIELD, as_stored, sheet_fields
 
 _MOST_TRIED = 40
 _FEW_OPTIONS = 10  # beyond that, those that the example does not use are folded away
+_READ_FILES = (LoadRules, LoadCalendar)
+_STORY_LABELS = {AddSubject: "Description", Describe: "Description", AddPlan: "Your notes"}
 
 
 def _id(verb: type[Verb]) -> str:
@@ -47,7 +54,7 @@ def _id(verb: type[Verb]) -> str:
 @cache
 def _verbs(games: Registry) -> dict[str, type[Verb]]:
     """The verbs that have a form, by its id."""
-    return {_id(verb): verb for verb in [*games.commands, *HISTORY] if verb is not LoadRules}
+    return {_id(verb): verb for verb in [*games.commands, *HISTORY] if verb not in _READ_FILES}
 
 
 class FilledForm(Struct, frozen=True):
@@ -115,35 +122,58 @@ class Input(NamedTuple):
     advanced: bool
     choices: list[str]
     hint: str
+    asks: bool = False  # it starts with nothing chosen
 
     @property
     def stand_in(self) -> str:
         return "1" if self.type == "number" else next(iter(self.choices), "x")
 
 
+def _is_a_guess(field: Field, choices: list[str], earlier: list[Input]) -> bool:
+    """Whether a list's first choice says nothing: an outcome, say, or the giver as the receiver."""
+    if isinstance(field.type, SubjectField):
+        return any(it.type == "select" and [it.value] == choices[:1] for it in earlier)
+    return isinstance(field.type, OneOf) and len(choices) > 1
+
+
+def _with_everyone(field: Field, choices: list[str], state: State) -> list[str]:
+    member = getattr(field.type, "member", None)
+    if not (isinstance(member, SubjectField) and "character" in member.kinds):
+        return choices
+    party = sum(bool(each.seat) for each in state.on_stage())
+    return [EVERYONE, *choices] if party > 1 and not state.subjects.matching(EVERYONE) else choices
+
+
+def _story_label(verb: type[Verb]) -> str:
+    return next((it for base, it in _STORY_LABELS.items() if issubclass(verb, base)), "Story")
+
+
 def _inputs(
     form: Usage, values: Values, dry_runs: DryRuns, gone: Container[str] = ()
 ) -> list[Input]:
     """A field's choices can depend on the fields before it, as an item does on its owner."""
-    scope, inputs = dry_runs.reader.scope(), []
+    scope, inputs = dry_runs.reader.scope(), list[Input]()
     many = len(form.options) > _FEW_OPTIONS
     usual = {word.key or word.bare for word in tokenize(form.verb.example).words}
     for field, required in form_fields(form):
         if not dry_runs.access.may(field):
             continue
         kind, value = field.type, values.get(field.key, "")
-        choices = choices_of(form, field, scope, dry_runs)
+        choices = _with_everyone(field, choices_of(form, field, scope, dry_runs), dry_runs.state)
         sorts = {Named: "select", Switch: "switch", Number: "number", ListOf: "list"}
         sort = next((name for base, name in sorts.items() if isinstance(kind, base)), "text")
         veil = form.verb is AddCharacter and field.key == "veiled"
         if sort == "switch" and (field.default is None or veil):
             sort = "select"  # yes, no, or leave it as it is
+        asks = required and _is_a_guess(field, choices, inputs)
         if sort == "select" and value not in choices and field.key not in gone:
-            value = choices[0] if required and choices else ""
+            value = choices[0] if required and choices and not asks else ""
         choose(field, value, scope)
         hint = str(field.default) if type(field.default) is int and field.default else ""
+        if veil and _veiled_by_default(form, values):
+            hint = "yes, as for any new NPC"
         advanced = many and not required and field.key in form.options.keys() - usual
-        inputs.append(Input(field.key, sort, value, required, advanced, choices, hint))
+        inputs.append(Input(field.key, sort, value, required, advanced, choices, hint, asks))
     return inputs
 
 
@@ -199,7 +229,10 @@ def commands(visit: Visit, query: CommandsQuery) -> str:
             if any(it.key in chosen and who not in it.choices for it in inputs):
                 continue
             empty = any(it.required and it.type == "select" and not it.choices for it in inputs)
-            if empty and (who or not actor or not actor.type.choices(reader.scope())):
+            # Players are not shown the forms of a game that none of their characters plays.
+            if empty and (
+                who or not visit.gm or not actor or not actor.type.choices(reader.scope())
+            ):
                 continue
             offer = {
                 "id": name,
@@ -257,9 +290,10 @@ def form(visit: Visit, filled: FilledForm) -> str:
                                 chosen | {each.key: choice}, dry_runs)
                 ]  # fmt: skip
                 open_to = [choice for choice in each.choices if choice not in barred[each.key]]
-                if open_to and each.key not in given:
+                if open_to and each.key not in given and not each.asks:
                     inputs = _inputs(it, given | chosen | {each.key: open_to[0]}, dry_runs, gone)
-                chosen[each.key] = inputs[index].value
+                if inputs[index].value or not each.asks:
+                    chosen[each.key] = inputs[index].value
         values = given | {each.key: each.value for each in inputs}
         line, verdict, notes = (
             ("", followed.problem, []) if gone else _verdict(it, values, dry_runs)
@@ -277,6 +311,7 @@ def form(visit: Visit, filled: FilledForm) -> str:
             sections=sheet_fields(values, dry_runs) if it.verb in (AddCharacter, SetFields) else [],
             sample=_sample_fields(it),
             story=issubclass(it.verb, Command),
+            story_label=_story_label(it.verb),
             needs_story=getattr(it.verb, "needs_story", False),
             line=line,
             verdict=verdict,

@@ -1,6 +1,7 @@
 import pytest
 
 from campaign_ledger.ledger import Forbidden
+from campaign_ledger.projections.sheets import sheet
 
 WEAPONS = {
     "progeny": "weapon add ash Blade handling=balanced range=close\nbreak ash blade",
@@ -66,3 +67,35 @@ def test_items_start_equipped(table):
     assert table.get("mara.gear.rope.equipped") is False
     table.do("item remove mara rope")
     assert table.get("mara.gear.rope.equipped") is None
+
+
+@pytest.mark.parametrize("hidden", ["veiled", "secret"])
+def test_a_hidden_holders_item_keeps_its_story_for_the_gm_until_it_is_revealed(party, hidden):
+    def stories(reader):
+        state = reader.state
+        return [it.story for it in sheet(state, state.subjects.named("Mara").id).lines if it.story]
+
+    party.play(f"character add Spy npc {hidden}\nitem add spy Key -- It opens the crypt.")
+    party.play("mark key\ngive spy mara key\nreveal spy")
+    assert (stories(party), stories(party.players)) == (["(secret) It opens the crypt."], [])
+    assert "crypt" not in repr(party.players.state) + "".join(party.players.log())
+    assert party.do("reveal @key").summary == "Revealed about Key: It opens the crypt."
+    assert stories(party) == stories(party.players) == ["It opens the crypt."]
+    assert party.refusal("reveal @key").rule == "core.not-secret"
+
+
+def test_a_correction_can_give_an_item_its_story(party):
+    party.play("item add mara Key\nmark key\namend key to item add mara Key -- Rusty.")
+    assert [it.story for it in party.state.subjects.named("Mara").items.values()] == ["Rusty."]
+
+
+def test_an_item_before_its_receiver_gets_the_right_order(party):
+    party.do('item add mara "Brass key"')
+    assert "the item comes last: give FROM TO ITEM" in party.mistake("give mara key tull")
+    assert "Did you mean Tull?" in party.mistake("give mara tuul key")
+
+
+def test_a_trail_tells_a_secret_entry_from_a_partly_secret_one(party):
+    party.play("item add quill Key\ngive quill mara key")
+    trail = party.ledger.where("key").trail
+    assert [(it.secret, it.partly) for it in trail] == [(True, False), (True, True)]
