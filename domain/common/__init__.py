@@ -117,6 +117,7 @@ EVENTS = (
     meters.MeterRemoved,
     money.Earned,
     money.Paid,
+    money.Received,
     notes.NoteWritten,
     notes.RulesWaived,
     plans.PlanAdded,

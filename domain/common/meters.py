@@ -1,7 +1,7 @@
 """Meters: named numbers on a subject, for whatever the game at hand counts."""
 
 from collections.abc import Iterator
-from typing import Annotated
+from typing import Annotated, Any
 
 from msgspec.structs import replace
 
@@ -11,7 +11,7 @@ from ..core.events import Event
 from ..core.field_text import integer, new_name
 from ..core.field_types import AnySubject, Named, NewName, OneOrMore, Scope, Signed, SubjectField
 from ..core.ids import SubjectId
-from ..core.names import slug
+from ..core.names import UnknownName, slug
 from ..core.state import Names, State
 from ..core.subjects import Meter, Subject
 
@@ -158,7 +158,19 @@ def meters_in(scope: Scope) -> dict[str, str]:
     return {key: meter.name for owner in owners for key, meter in owner.meters.items()}
 
 
-OwnMeter = Annotated[str, Named("meter", meters_in)]
+class _MeterField(Named):
+    """People say "pay 3 gold", so the amount may stand here by mistake."""
+
+    def parse(self, text: str, scope: Scope) -> Any:
+        try:
+            return super().parse(text, scope)
+        except UnknownName as error:
+            if text.lstrip("+-").isdecimal():
+                raise UnknownName(f"{error} The meter's name comes before the number.") from None
+            raise
+
+
+OwnMeter = Annotated[str, _MeterField("meter", meters_in)]
 
 
 class OnMeter(Command, frozen=True):

@@ -24,6 +24,12 @@ class Earned(Event, frozen=True, tag="core.earned"):
         return sentence(f"{listed(map(names, self.who))} {verb} {self.amount} {self.meter}")
 
 
+class Received(Earned, frozen=True, tag="core.received"):
+    """What players are told of a payment from a secret payer."""
+
+    quiet = True
+
+
 class Paid(Event, frozen=True, tag="core.paid"):
     """Each of `to` gets the amount. With nobody there, it leaves the story."""
 
@@ -49,6 +55,10 @@ def _credit(who: Subject, like: Meter, amount: int) -> Iterator[Event]:
     yield meter_adjusted(who.id, meter, meter.value + amount)
 
 
+def _hides(who: Subject, meter: Meter) -> bool:
+    return who.secret or who.veiled or meter.secret
+
+
 def _transfer(
     ctx: DecisionContext, who: int, key: str, each: int, to: list[int]
 ) -> Iterator[Event]:
@@ -72,6 +82,9 @@ def _transfer(
     groups = [tuple(it.id for it in receivers if it.secret == hidden) for hidden in (False, True)]
     for group in list(filter(None, groups)) or [()]:
         yield Paid(who, meter.name, each, group, secret=meter.secret)
+    seen = tuple(it.id for it in receivers if not _hides(it, it.meters.get(key, meter)))
+    if payer.secret and seen:
+        yield Received(seen, meter.name, each, secret=meter.secret)
     yield meter_adjusted(who, meter, meter.value - total)
     for receiver in receivers:
         yield from _credit(receiver, meter, each)

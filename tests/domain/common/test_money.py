@@ -72,3 +72,17 @@ def test_a_secret_meter_stays_secret_until_it_is_revealed(party):
     assert party.players.log() == seen
     party.do("reveal doom")
     assert party.players.get("mara.meter.doom") == 4
+
+
+def test_players_are_told_what_they_gain_from_a_secret_payer(party):
+    party.play("stash add Hoard secret\nearn hoard coin 12\nmeter add quill coin 0")
+    told = party.do("split hoard coin to=mara,tull,quill").summary
+    assert told == "Hoard pays 4 coin each to Mara, Tull and Harbourmaster Quill."
+    assert party.players.log()[-1] == "Mara and Tull each gain 4 coin."
+    party.play("meter add tull Debt 0 secret\nearn hoard Debt 2\npay hoard debt 2 to=tull")
+    assert "Debt" not in "".join(party.players.log())
+
+
+def test_an_amount_before_its_meter_gets_the_right_order(party):
+    party.do("earn mara coin 5")
+    assert "The meter's name comes before the number." in party.mistake("pay mara 3 coin")

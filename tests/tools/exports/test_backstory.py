@@ -1,4 +1,5 @@
 import json
+from itertools import takewhile
 
 import pytest
 
@@ -32,7 +33,8 @@ def backstory(table, name):
         )
     text = text_of(table, name)
     if name == "timelinejs":
-        return str([it for it in json.loads(text)["events"] if it.get("group") == "Backstory"])
+        slides = sorted(json.loads(text)["events"], key=lambda it: [*map(int, it["start_date"].values())])
+        return str(list(takewhile(lambda it: "Docks" not in str(it), slides)))
     ends = {"markdown": "\n## ", "html": "</section>", "mermaid": "section"}
     return between(text, "Backstory", ends[name])
 
