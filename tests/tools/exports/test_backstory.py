@@ -33,7 +33,9 @@ def backstory(table, name):
         )
     text = text_of(table, name)
     if name == "timelinejs":
-        slides = sorted(json.loads(text)["events"], key=lambda it: [*map(int, it["start_date"].values())])
+        slides = sorted(
+            json.loads(text)["events"], key=lambda it: [*map(int, it["start_date"].values())]
+        )
         return str(list(takewhile(lambda it: "Docks" not in str(it), slides)))
     ends = {"markdown": "\n## ", "html": "</section>", "mermaid": "section"}
     return between(text, "Backstory", ends[name])
