@@ -5,6 +5,7 @@ Keys hold ids, and names are put in last, so a rename breaks no history.
 
 from fractions import Fraction
 
+from ..domain.common.slots import open_side
 from ..domain.common.time import days_left, today
 from ..domain.core.errors import BadInput
 from ..domain.core.names import fold, listed, matches_any_word, slug, suggestion
@@ -89,10 +90,13 @@ def story_values(state: State) -> Values:
 def turn_values(state: State) -> Values:
     turns, values = state.turns, Values()
     if turns.round:
-        values["initiative",] = tuple(map(Ref, turns.order))
+        sides = tuple(slot.side for slot in turns.slots)
+        values["initiative",] = sides or tuple(map(Ref, turns.order))
         values["round",] = turns.round
     if turns.up is not None:
         values["turn",] = Ref(turns.up)
+    elif side := open_side(turns):
+        values["turn",] = side
     return values
 
 

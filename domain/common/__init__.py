@@ -17,12 +17,14 @@ from . import (
     revelations,
     rolls,
     scenes,
+    slots,
     sources,
     stage,
     subjects,
     threads,
     time,
     turns,
+    upgrades,
 )
 
 COMMANDS = (
@@ -41,6 +43,7 @@ COMMANDS = (
     house_rules.AddRules,
     house_rules.SetRule,
     house_rules.LoadRules,
+    upgrades.UpgradeRules,
     items.AddItem,
     items.RemoveItem,
     items.UseItem,
@@ -81,6 +84,7 @@ COMMANDS = (
     time.LoadCalendar,
     turns.SetInitiative,
     turns.NextTurn,
+    turns.ClaimTurn,
     turns.JoinInitiative,
     turns.LeaveInitiative,
 )
@@ -152,6 +156,10 @@ EVENTS = (
     time.DateSet,
     time.DueSet,
     time.FellDue,
+    slots.SlotsSet,
+    slots.SlotOpened,
+    slots.SlotMoved,
+    upgrades.RulesUpgraded,
     turns.InitiativeSet,
     turns.InitiativeJoined,
     turns.InitiativeLeft,

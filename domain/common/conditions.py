@@ -114,6 +114,8 @@ def _has_come_round(condition: Condition, turns: Turns) -> bool:
     place = turns.order.index
     if condition.turn is None or condition.turn not in turns.order or turns.up is None:
         return True
+    if turns.slots:
+        return turns.up == condition.turn
     return turns.up in turns.order and place(turns.up) >= place(condition.turn)
 
 

@@ -18,6 +18,9 @@ class Ruleset(Generic[R, T, S]):
     unsaid: tuple[str, ...] = ()  # table keys whose changes the sentences already tell
     unsaid_on_sheet: tuple[str, ...] = ()  # likewise, the first words of a sheet's keys
     turn_events: Any = None  # its own `TurnEvents`, if it keeps more about a turn than whose it is
+    rule_notes: tuple[
+        tuple[str, str], ...
+    ] = ()  # newer keys, and what `rules upgrade` says of each
 
     def __init__(
         self,
@@ -53,6 +56,10 @@ class Ruleset(Generic[R, T, S]):
 
     def takes_turns(self, sheet: S) -> bool:
         return True
+
+    def takes_slots(self, sheet: S) -> bool:
+        """Whether a slot of their side should wait for this character."""
+        return self.takes_turns(sheet)
 
     def warn_of_turn(self, ctx: DecisionContext, who: int) -> None:
         """Say what the GM should know as this character's turn starts."""

@@ -2,13 +2,13 @@
 
 from collections.abc import Iterator, Mapping
 from itertools import chain
-from typing import Any
+from typing import Any, Literal
 
 from msgspec.structs import replace
 
 from .calendars import Calendar
 from .errors import Refusal
-from .ids import entry_of
+from .ids import CharacterId, entry_of
 from .records import Record, RuleData
 from .subjects import Character, Subject, Subjects
 
@@ -22,6 +22,17 @@ class Clock(Record, frozen=True):
     owner: int | None = None  # the subject that it is for
 
 
+Side = Literal["PC", "NPC"]
+
+
+class Slot(Record, frozen=True):
+    """A turn that anyone of one side may take."""
+
+    side: Side
+    owner: CharacterId | None = None  # who brought it; it is as secret as they are
+    score: tuple[int, ...] = ()  # of the roll that placed it
+
+
 class Turns(Record, frozen=True):
     """The initiative order, while there is one."""
 
@@ -29,6 +40,9 @@ class Turns(Record, frozen=True):
     round: int = 0
     up: int | None = None  # whose turn it is
     elapsed: int = 0  # rounds in this encounter; unlike `round`, a new order does not reset it
+    slots: tuple[Slot, ...] = ()  # with these, `order` only says who is in the fight
+    slot: int | None = None  # the present one
+    gone: tuple[int, ...] = ()  # those who have taken a slot in this round
 
 
 class Plan(Record, frozen=True):

@@ -88,7 +88,7 @@ def subjects_in(record: Record) -> list[int]:
     for name in subject_fields(type(record)):
         value = getattr(record, name)
         if isinstance(value, tuple):
-            found.extend(each for each in value if each is not None)
+            found.extend(each for each in value if isinstance(each, int))
         elif value is not None:
             found.append(value)
     return found

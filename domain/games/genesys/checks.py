@@ -1,42 +1,47 @@
-"""Skill checks and attacks, and what a check costs in initiative order."""
+"""Skill checks, their difficulty, and what a check costs in initiative order."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import chain
 from typing import Annotated, Literal
 
 from ...core.commands import DecisionContext
-from ...core.errors import BadInput, Refusal
+from ...core.errors import BadInput
 from ...core.events import Event
-from ...core.field_types import Named, Scope, Who
-from ...core.ids import ItemId
-from ...core.names import listed, sentence
-from ...core.state import Names, State
-from .harm import take_hit, warn_if_down
-from .pools import Rolling
-from .skills import Skill, among, titled
-from .state import GAME, Check, Gear
-from .turns import ActionSpent, Payment, check_action, check_maneuver, pay_for
+from ...core.field_types import Number, OneOf, Scope, Who
+from ...core.names import listed
+from ...core.verbs import subjects_in
+from .dice import opposing
+from .harm import warn_if_down
+from .pools import Rolling, Share, Source, is_unseen, rated
+from .skills import Skill, among, dice_for, titled
+from .state import GAME, Check
+from .turns import ActionSpent, Payment, check_action, check_maneuver, pay_for, take_open_slot
+
+_DIFFICULTIES = ("simple", "easy", "average", "hard", "daunting", "formidable")
 
 
-class AttackMade(Event, frozen=True, tag="genesys.attack-made"):
-    who: Who
-    weapon: ItemId
-    target: Who
-    hit: bool
+class _Difficulty(Number):
+    def parse(self, text: str, scope: Scope) -> int:
+        if text.strip().isalpha():
+            return _DIFFICULTIES.index(OneOf("difficulty", _DIFFICULTIES).parse(text, scope))
+        return super().parse(text, scope)
 
-    def deed_template(self) -> str:
-        return "{who} hits {target}." if self.hit else "{who} misses {target}."
-
-    def narrate(self, names: Names) -> str:
-        verb = "hits" if self.hit else "misses"
-        return sentence(f"{names(self.who)} {verb} {names(self.target)} with {names(self.weapon)}")
+    def choices(self, scope: Scope) -> list[str]:
+        return list(_DIFFICULTIES)
 
 
 class Acting(Rolling, frozen=True, kw_only=True):
     """A check that a character chooses to make, and that so takes part of their turn."""
 
-    difficulty: int | None = None
+    difficulty: Annotated[int, _Difficulty()] | None = None
     as_: Literal["action", "maneuver", "incidental"] = "action"
+    vs: Who | None = None
+    vs_skill: Skill = ""
+
+    def decide(self, ctx: DecisionContext) -> Iterator[Event]:
+        if self.as_ != "incidental":
+            yield from take_open_slot(ctx, subjects_in(self)[0])
+        yield from super().decide(ctx)
 
     def act(
         self,
@@ -46,10 +51,12 @@ class Acting(Rolling, frozen=True, kw_only=True):
         usual: int | None = None,
         weapon: int | None = None,
         pay: Payment = "strain",
+        others: Sequence[Share] = (),
     ) -> tuple[Check, Iterator[Event]]:
         """Roll at the typed difficulty, or else the `usual` one. The events include its cost."""
         GAME.sheet(ctx.state, who)
-        difficulty = self._difficulty(ctx, usual)
+        opposed = self._opposition(ctx, who)
+        difficulty = 0 if opposed else self._difficulty(ctx, usual)
         warn_if_down(ctx, who)
         cost: Iterator[Event] = iter(())
         if self.as_ == "maneuver":
@@ -57,8 +64,23 @@ class Acting(Rolling, frozen=True, kw_only=True):
             cost = pay_for(ctx, check_maneuver(ctx, who, pay))
         elif self.as_ == "action" and check_action(ctx, who):
             cost = iter([ActionSpent(who)])
-        check, events = self.roll(ctx, who, skill, difficulty, weapon)
+        check, events = self.roll(ctx, who, skill, difficulty, weapon, [*opposed, *others])
         return check, chain(events, cost)
+
+    def _opposition(self, ctx: DecisionContext, who: int) -> list[Share]:
+        if self.vs is None and not self.vs_skill:
+            return []
+        if self.vs is None or not self.vs_skill:
+            raise BadInput("An opposed check needs both vs=WHO and vs-skill=SKILL.")
+        if self.vs == who:
+            raise BadInput(f"{ctx.state.character(who).name} cannot oppose their own check.")
+        if self.difficulty is not None or self.sets_difficulty:
+            raise BadInput("The opponent's dice are the difficulty, so give no other with vs=.")
+        if is_unseen(ctx.state, self.vs):
+            return [Share(self.vs)]
+        used, rating, rank = rated(ctx.state, self.vs, self.vs_skill)
+        reason = f"the opponent's {used} {rating} and {titled(self.vs_skill)} {rank}"
+        return [Share(self.vs, [Source(reason, opposing(dice_for(rating, rank)))])]
 
     def _difficulty(self, ctx: DecisionContext, usual: int | None) -> int:
         if self.difficulty is None:
@@ -99,7 +121,9 @@ class MakeCheck(Acting, frozen=True, tag="genesys.check"):
 
     `result=2s+1th` gives the symbols on real dice (s, f, a, th, tr, d); without it the ledger
     rolls. `result=wash,1s` lists the attempts of a check that washed. `pool=yggpp` replaces the
-    sheet's dice. In initiative order, `as=maneuver` makes a mental check cost a maneuver.
+    sheet's dice. `difficulty` is a number or a word, from simple to formidable; `vs` and
+    `vs-skill` take it from an opponent. `assist` names a helper. In initiative order,
+    `as=maneuver` makes a mental check cost a maneuver.
     """
 
     usage = "check WHO SKILL"
@@ -111,50 +135,3 @@ class MakeCheck(Acting, frozen=True, tag="genesys.check"):
 
     def resolve(self, ctx: DecisionContext) -> Iterator[Event]:
         return self.act(ctx, self.who, self.skill, pay=self.pay)[1]
-
-
-def _weapons(scope: Scope) -> dict[int, str]:
-    owner = scope.state.subjects.get(scope.values.get("who", 0))
-    if owner is None or owner.game != GAME.name:
-        return {}
-    gear = GAME.sheet(scope.state, owner.id).gear
-    return {n: item.name for n, item in owner.items.items() if gear.get(n, Gear()).skill}
-
-
-class Attack(Acting, frozen=True, tag="genesys.attack"):
-    """Attack with a weapon. A pass deals its damage plus net successes, less the target's soak.
-
-    It takes the options of `check`. With `stun`, the damage is strain.
-    """
-
-    usage = "attack WHO WEAPON TARGET"
-    example = "attack wren bow guard difficulty=1 result=2s"
-
-    who: Who
-    weapon: Annotated[ItemId, Named("weapon", _weapons)]
-    target: Who
-    stun: bool = False
-
-    @classmethod
-    def offered(cls, state: State) -> bool:
-        return any(gear.skill for _, sheet in GAME.sheets(state) for gear in sheet.gear.values())
-
-    def resolve(self, ctx: DecisionContext) -> Iterator[Event]:
-        character, sheet = ctx.state.character(self.who), GAME.sheet(ctx.state, self.who)
-        target = ctx.state.character(self.target)
-        if target.game or not target.veiled:  # a player may attack a sheet that they cannot see
-            GAME.sheet(ctx.state, self.target)
-        item, gear = character.item(self.weapon), sheet.gear.get(self.weapon, Gear())
-        if not gear.skill:
-            raise Refusal("genesys.no-weapon", f"{item.name} is not a weapon at this point.")
-        if not item.equipped:
-            ctx.refuse(
-                "genesys.put-away",
-                f"{character.name} has put {item.name} away. Equip it to attack with it.",
-            )
-        check, events = self.act(ctx, self.who, gear.skill, weapon=self.weapon)
-        yield AttackMade(self.who, self.weapon, self.target, check.passed)
-        yield from events
-        if check.passed:
-            damage = sheet.damage_of(gear, GAME.rules(ctx.state)) + check.success
-            yield from take_hit(ctx, self.target, damage, stun=self.stun)

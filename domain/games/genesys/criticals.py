@@ -8,46 +8,53 @@ from ...core.dice import Die
 from ...core.errors import Refusal
 from ...core.events import Event
 from ...core.field_text import integer
-from ...core.field_types import FieldType, Scope, Who
-from ...core.names import listed
+from ...core.field_types import FieldType, NewName, Scope, Who
+from ...core.names import listed, sentence
 from ...core.state import Names, State
+from .harm import suffer
 from .state import GAME, Critical, CriticalId
 
 
-class CriticalDue(Event, frozen=True, tag="genesys.critical-due"):
-    who: Who
-    bonus: int = 0
-
-    def evolve(self, state: State) -> State:
-        due = GAME.sheet(state, self.who).crits_due
-        return GAME.with_sheet(state, self.who, crits_due=(*due, self.bonus))
-
-    def narrate(self, names: Names) -> str:
-        extra = f" at +{self.bonus}" if self.bonus else ""
-        return f"{names(self.who)} is due a critical injury{extra}."
-
-
 class CriticalSuffered(Event, frozen=True, tag="genesys.critical-suffered"):
-    """It settles the first critical that was due, if any was."""
+    """Unless it is `extra`, it settles the first critical that was due, if any was."""
 
     who: Who
     injury: CriticalId
     roll: int
     total: int
     severity: str
+    name: str = ""
+    extra: bool = False
 
     highlight = True
     deed = "{who} suffers a critical injury."
 
     def evolve(self, state: State) -> State:
         sheet = GAME.sheet(state, self.who)
-        crits = (*sheet.crits, Critical(self.injury, self.total))
-        return GAME.with_sheet(state, self.who, crits=crits, crits_due=sheet.crits_due[1:])
+        crits = (*sheet.crits, Critical(self.injury, self.total, self.name))
+        due = sheet.crits_due if self.extra else sheet.crits_due[1:]
+        return GAME.with_sheet(state, self.who, crits=crits, crits_due=due)
 
     def narrate(self, names: Names) -> str:
         rolled = f", from a roll of {self.roll}" if self.roll != self.total else ""
-        severity = self.severity.title()
-        return f"{names(self.who)} suffers a critical injury: {self.total} ({severity}){rolled}."
+        injury = f"{self.name}{', ' if self.name else ''}{self.total} ({self.severity.title()})"
+        return f"{names(self.who)} suffers a critical injury: {injury}{rolled}."
+
+
+class MinionStruck(Event, frozen=True, tag="genesys.minion-struck"):
+    """A critical on minions. The events after it carry the wounds."""
+
+    who: Who
+    name: str = ""
+
+    deed = "{who} suffers a critical hit."
+
+    def evolve(self, state: State) -> State:
+        return GAME.with_sheet(state, self.who, crits_due=())
+
+    def narrate(self, names: Names) -> str:
+        name = f": {self.name}" if self.name else ""
+        return sentence(f"{names(self.who)} suffers a critical hit{name}")
 
 
 class Died(Event, frozen=True, tag="genesys.died"):
@@ -78,11 +85,32 @@ class CriticalHealed(Event, frozen=True, tag="genesys.critical-healed"):
         return f"{names(self.who)}'s critical injury ({self.total}) is healed."
 
 
+def suffer_critical(
+    ctx: DecisionContext, who: int, roll: int | None, bonus: int, name: str, *, extra: bool = False
+) -> Iterator[Event]:
+    """Roll an injury, or fell a minion. An `extra` one leaves any that is due still to come."""
+    sheet, rules = GAME.sheet(ctx.state, who), GAME.rules(ctx.state).criticals
+    if sheet.falls_to_criticals(GAME.rules(ctx.state)):
+        if roll is not None:
+            ctx.warn("A critical fells one minion whatever is rolled, so the roll is not used.")
+        yield MinionStruck(who, name)
+        # A member falls only above the threshold, so the first takes one wound more.
+        yield from suffer(ctx, who, wounds=sheet.wounds_max + (not sheet.wounds))
+        return
+    [face] = ctx.dice.roll("critical", [Die("d100", 100)], () if roll is None else (roll,))
+    bonus += rules.per_unhealed * len(sheet.crits) + (0 if extra else sum(sheet.crits_due[:1]))
+    total = max(1, face + bonus)
+    yield CriticalSuffered(who, (ctx.number, 0), face, total, rules.severity(total), name, extra)
+    if total > rules.daunting and not sheet.dead:
+        yield Died(who)
+
+
 class SufferCritical(Command, frozen=True, tag="genesys.crit"):
     """Suffer a critical injury: d100, plus 10 for each unhealed one.
 
-    `roll` is a real d100, before anything is added. `bonus` is for Vicious and the like; what a
-    fall adds is counted already.
+    `roll` is a real d100, before anything is added. `bonus` adds to it; what a fall or a Vicious
+    weapon adds to one that is due is counted already. `name` goes on the sheet. On minions, a
+    critical fells one of them.
     """
 
     usage = "crit WHO"
@@ -92,16 +120,10 @@ class SufferCritical(Command, frozen=True, tag="genesys.crit"):
     who: Who
     roll: int | None = None
     bonus: int = 0
+    name: NewName = ""
 
     def decide(self, ctx: DecisionContext) -> Iterator[Event]:
-        sheet, rules = GAME.sheet(ctx.state, self.who), GAME.rules(ctx.state).criticals
-        typed = () if self.roll is None else (self.roll,)
-        [roll] = ctx.dice.roll("critical", [Die("d100", 100)], typed)
-        added = rules.per_unhealed * len(sheet.crits) + sum(sheet.crits_due[:1]) + self.bonus
-        total = max(1, roll + added)
-        yield CriticalSuffered(self.who, (ctx.number, 0), roll, total, rules.severity(total))
-        if total > rules.daunting and not sheet.dead:
-            yield Died(self.who)
+        return suffer_critical(ctx, self.who, self.roll, self.bonus, self.name)
 
 
 class _Injury(FieldType):

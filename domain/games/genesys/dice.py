@@ -63,8 +63,11 @@ _TYPED = {
     "th": "threat",
     "tr": "triumph",
     "d": "despair",
+    "l": "light",
+    "k": "dark",
 }
-_TERM = re.compile(r"([0-9]*)(s|f|a|th|tr|d)")
+_TERM = re.compile(rf"([0-9]*)({'|'.join(_TYPED)})")
+_BETWEEN = re.compile(r" ?\+ ?|(?<=[a-su-z]) ")  # no symbol ends in t
 WASH = "wash"
 
 
@@ -122,13 +125,13 @@ def can_wash(pool: str) -> bool:
 
 
 def read_symbols(text: str) -> Symbols:
-    """The symbols of one attempt, as in `2s+1th`."""
+    """The symbols of one attempt, as in `2s+1th` or `2s 1th`."""
     typed = "".join(text.lower().split())
     if typed in (WASH, "0"):
         return Symbols()
     counts = dict.fromkeys(_TYPED.values(), 0)
-    for part in typed.split("+"):
-        if not (term := _TERM.fullmatch(part)):
+    for part in _BETWEEN.split(" ".join(text.lower().split())):
+        if not (term := _TERM.fullmatch("".join(part.split()))):
             key = ", ".join(f"{short} {name}" for short, name in _TYPED.items())
             raise BadInput(
                 f'"{text[:80]}" is not a result. Write it as 2s+1th, or as wash. Symbols: {key}.'
@@ -150,6 +153,8 @@ def could_show(pool: str, symbols: Symbols) -> bool:
     count = pool.count
     if symbols.triumph > count("y") or symbols.despair > count("r"):
         return False
+    if (symbols.light + 1) // 2 + (symbols.dark + 1) // 2 > count("w"):
+        return False
     # A big die shows any two symbols of its side; a boost die one success at most.
     good = 2 * (count("y") - symbols.triumph + count("g"))
     bad = 2 * (count("r") - symbols.despair + count("p"))
@@ -158,6 +163,15 @@ def could_show(pool: str, symbols: Symbols) -> bool:
         and symbols.success + symbols.advantage <= good + 2 * count("b")
         and symbols.failure + symbols.threat <= bad + count("k")
     )
+
+
+def is_simple(pool: str) -> bool:
+    return "p" not in pool and "r" not in pool
+
+
+def opposing(pool: str) -> str:
+    """An opponent's dice, as the difficulty that they set."""
+    return pool.translate(str.maketrans("yg", "rp"))
 
 
 def pips(light: int, dark: int) -> list[str]:

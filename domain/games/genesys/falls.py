@@ -13,6 +13,7 @@ from .pools import Rolled, Rolling
 from .rules import Drop, Plunge
 from .skills import Skill, choose_skill
 from .state import GAME, Check, total_soak
+from .unspent import use_advantages
 
 Band = Literal["short", "medium", "long", "extreme"]
 
@@ -62,8 +63,9 @@ class Fall(Rolling, frozen=True, tag="genesys.fall"):
             wounds, critical = max(0, damage - soak), None
         else:
             yield Fell(self.who, self.band, strain)
-            wounds, critical = sheet.wounds_max + 1, height.critical
+            wounds, critical = sheet.threshold + 1, height.critical
         yield from events
+        yield from use_advantages(ctx, self.who, height.strain // share - strain)
         yield from suffer(ctx, self.who, wounds, strain, critical)
 
     def _break_fall(self, ctx: DecisionContext) -> Rolled:
@@ -72,6 +74,6 @@ class Fall(Rolling, frozen=True, tag="genesys.fall"):
             skill = choose_skill(ctx, sheet, self.skill, rules.skills, "fall")
             return self.roll(ctx, self.who, skill, rules.difficulty)
         changes = (self.boost, self.setback, self.upgrade, self.upgrade_difficulty)
-        if any(changes) or self.pool or self.with_ is not None:
+        if any(changes) or self.force or self.pool or (self.with_, self.assist) != (None, None):
             raise BadInput("A fall has a check only with skill= or result=. Add one of those.")
         return Rolled(Check(""), [])

@@ -1,4 +1,4 @@
-"""Weapons, armor and other items, with the Superior and Clangy qualities."""
+"""Weapons, armor and other items, with their qualities."""
 
 from collections.abc import Iterator
 from typing import Annotated
@@ -12,9 +12,11 @@ from ...core.events import Event
 from ...core.field_text import integer
 from ...core.field_types import NewName, ParsedText, Who
 from ...core.ids import ItemId
+from ...core.names import suggestion
 from ...core.state import Names, State
-from .skills import Skill, check_known
-from .state import GAME, Gear, in_use
+from .qualities import APPLIED, key_of, rating, read_quality
+from .skills import Skill, check_known, titled
+from .state import GAME, Gear, Range, in_use
 
 
 def with_gear(state: State, who: int, item: int, gear: Gear) -> State:
@@ -59,11 +61,33 @@ def with_damage(gear: Gear, text: str) -> Gear:
     return replace(gear, damage=integer(text), plus_brawn=_damage(text).startswith("+"))
 
 
+Qualities = tuple[Annotated[str, ParsedText(read_quality)], ...]
+
+
+def with_qualities(ctx: DecisionContext, gear: Gear, typed: tuple[str, ...]) -> Gear:
+    """Superior and Clangy have fields of their own, wherever they are typed."""
+    keys, whole = list(map(key_of, typed)), replace(gear, qualities=typed)
+    for key in keys:
+        if keys.count(key) > 1:
+            raise BadInput(f"{titled(key)} is given twice.")
+        alike = (titled(each) for each in APPLIED if abs(len(each) - len(key)) < 3)
+        if key not in APPLIED and (hint := suggestion(key, alike)):
+            ctx.warn(f"{titled(key)} is kept, but the ledger does not apply it.{hint}")
+    return replace(
+        gear,
+        qualities=tuple(each for each in typed if key_of(each) not in ("superior", "clangy")),
+        superior=gear.superior or "superior" in keys,
+        clangy=rating(whole, "clangy") or gear.clangy,
+    )
+
+
 def rate(ctx: DecisionContext, who: int, item: int, gear: Gear) -> GearRated:
     if gear.skill:
         check_known(gear.skill, GAME.rules(ctx.state))
     at_least(0, gear.damage, "A weapon's damage")
     at_least(0, gear.soak or 0, "Armor's soak")
+    at_least(0, gear.crit, "A critical rating")
+    at_least(0, gear.defence, "Armor's defence")
     at_least(0, gear.clangy, "A Clangy rating")
     return GearRated(who, item, gear)
 
@@ -87,23 +111,35 @@ class _AddGear(Command, frozen=True):
 
 
 class AddWeapon(_AddGear, frozen=True, tag="genesys.weapon-add"):
-    """Give a character a weapon. `damage=+2` is Brawn plus 2. Leave out what Superior adds."""
+    """Give a character a weapon. `damage=+2` is Brawn plus 2. Leave out what Superior adds.
+
+    `crit` is its critical rating, and `range` the farthest that it reaches. `qualities` is a list,
+    as in "Pierce 2,Vicious 1".
+    """
 
     usage = "weapon add WHO NAME"
-    example = "weapon add wren Bow skill=ranged damage=6 superior"
+    example = "weapon add wren Bow skill=ranged damage=6 crit=3 range=long superior"
 
     skill: Skill
     damage: Annotated[str, ParsedText(_damage)]
     superior: bool = False
     clangy: int = 0
+    crit: int = 0
+    range: Range | None = None
+    qualities: Qualities = ()
 
     def decide(self, ctx: DecisionContext) -> Iterator[Event]:
-        gear = Gear(self.skill, superior=self.superior, clangy=self.clangy)
-        return self._gain(ctx, with_damage(gear, self.damage))
+        gear = Gear(
+            self.skill, superior=self.superior, clangy=self.clangy, crit=self.crit, range=self.range
+        )
+        return self._gain(ctx, with_qualities(ctx, with_damage(gear, self.damage), self.qualities))
 
 
 class AddArmor(_AddGear, frozen=True, tag="genesys.armor-add"):
-    """Give a character armor, whose soak counts while equipped. Leave out what Superior adds."""
+    """Give a character armor, whose soak and `defence` count while it is equipped.
+
+    Leave out what Superior adds.
+    """
 
     usage = "armor add WHO NAME"
     example = "armor add rook Mail soak=1 superior clangy=2"
@@ -111,9 +147,16 @@ class AddArmor(_AddGear, frozen=True, tag="genesys.armor-add"):
     soak: int
     superior: bool = False
     clangy: int = 0
+    defence: int = 0
+    defense: int = 0
+    qualities: Qualities = ()
 
     def decide(self, ctx: DecisionContext) -> Iterator[Event]:
-        yield from self._gain(ctx, Gear(soak=self.soak, superior=self.superior, clangy=self.clangy))
+        if self.defence and self.defense:
+            raise BadInput("defence is given twice.")
+        defence = self.defence or self.defense
+        gear = Gear(soak=self.soak, superior=self.superior, clangy=self.clangy, defence=defence)
+        yield from self._gain(ctx, with_qualities(ctx, gear, self.qualities))
         character = ctx.state.character(self.who)
         if sum(bool(gear.soak) for gear in in_use(character).values()) > 1:
             ctx.warn(f"All of {character.name}'s equipped armor adds soak. Unequip any not worn.")

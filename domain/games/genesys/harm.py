@@ -8,23 +8,24 @@ from ...core.events import Event
 from ...core.field_types import Signed, Who
 from ...core.names import counted, slug
 from ...core.state import Names, State
-from .criticals import CriticalDue
 from .state import GAME, total_soak
 
 
 class HitTaken(Event, frozen=True, tag="genesys.hit-taken"):
     who: Who
     damage: int
-    soak: int
+    soak: int  # what counted
     stun: bool = False
+    ignored: int = 0  # more soak, which Pierce or Breach got past
 
     deed = "{who} takes a hit of {damage} damage."
 
     def narrate(self, names: Names) -> str:
         damage = f"{self.damage} {'stun ' * self.stun}damage"
+        pierced = f" ({self.ignored} more is ignored)" if self.ignored else ""
         if self.damage <= self.soak:
             return f"{names(self.who)} soaks all of {damage}."
-        return f"{names(self.who)} takes {damage}, less soak {self.soak}."
+        return f"{names(self.who)} takes {damage}, less soak {self.soak}{pierced}."
 
 
 class _WoundsChanged(Event, frozen=True):
@@ -96,6 +97,32 @@ class CameRound(Event, frozen=True, tag="genesys.came-round"):
         return f"{names(self.who)} is no longer incapacitated."
 
 
+class MinionsFell(Event, frozen=True, tag="genesys.minions-fell"):
+    who: Who
+    fallen: int
+    standing: int
+
+    def deed_template(self) -> str:
+        return "{fallen} of {who} " + ("falls." if self.fallen == 1 else "fall.")
+
+    def narrate(self, names: Names) -> str:
+        verb = "falls" if self.fallen == 1 else "fall"
+        return f"{self.fallen} of {names(self.who)} {verb}, leaving {self.standing or 'none'}."
+
+
+class CriticalDue(Event, frozen=True, tag="genesys.critical-due"):
+    who: Who
+    bonus: int = 0
+
+    def evolve(self, state: State) -> State:
+        due = GAME.sheet(state, self.who).crits_due
+        return GAME.with_sheet(state, self.who, crits_due=(*due, self.bonus))
+
+    def narrate(self, names: Names) -> str:
+        extra = f" at +{self.bonus}" if self.bonus else ""
+        return f"{names(self.who)} is due a critical injury{extra}."
+
+
 def warn_if_down(ctx: DecisionContext, who: int) -> None:
     character = ctx.state.character(who)
     if character.game == GAME.name and character.sheet.incapacitated:
@@ -103,9 +130,17 @@ def warn_if_down(ctx: DecisionContext, who: int) -> None:
 
 
 def suffer(
-    ctx: DecisionContext, who: int, wounds: int = 0, strain: int = 0, critical: int | None = None
+    ctx: DecisionContext,
+    who: int,
+    wounds: int = 0,
+    strain: int = 0,
+    critical: int | None = None,
+    vicious: int = 0,
 ) -> Iterator[Event]:
-    """Harm past soak. With `critical`, one is due whatever the wounds, at that much extra."""
+    """Harm past soak. With `critical`, one is due whatever the wounds, at that much extra.
+
+    `vicious` is the extra for one that the wounds make due.
+    """
     before = GAME.sheet(ctx.state, who)
     if not before.has_strain:
         wounds, strain = wounds + strain, 0
@@ -118,11 +153,13 @@ def suffer(
     if strain:
         yield StrainSuffered(who, strain, before.strain + strain)
     after = GAME.sheet(ctx.state, who)
+    if before.members > 1 and after.standing < before.standing:
+        yield MinionsFell(who, before.standing - after.standing, after.standing)
     if after.incapacitated and not before.incapacitated:
         yield Incapacitated(who)
-    if critical is None and wounds and after.wounds > after.wounds_max and not after.crits_due:
-        critical = 0
-    if critical is not None and not after.dead:
+    if critical is None and wounds and after.wounds > after.threshold and not after.crits_due:
+        critical = vicious
+    if critical is not None and not (after.dead or after.falls_to_criticals(GAME.rules(ctx.state))):
         yield CriticalDue(who, critical)
 
 
@@ -140,12 +177,16 @@ def mend(ctx: DecisionContext, who: int, wounds: int = 0, strain: int = 0) -> It
         yield CameRound(who)
 
 
-def take_hit(ctx: DecisionContext, who: int, damage: int, *, stun: bool) -> Iterator[Event]:
+def take_hit(
+    ctx: DecisionContext, who: int, damage: int, *, stun: bool, ignored: int = 0, vicious: int = 0
+) -> Iterator[Event]:
     GAME.sheet(ctx.state, who)
     soak = total_soak(ctx.state.character(who), GAME.rules(ctx.state))
-    yield HitTaken(who, damage, soak, stun)
-    through = max(0, damage - soak)
-    yield from suffer(ctx, who, strain=through) if stun else suffer(ctx, who, wounds=through)
+    ignored = min(ignored, soak)
+    yield HitTaken(who, damage, soak - ignored, stun, ignored)
+    through = max(0, damage - soak + ignored)
+    wounds, strain = (0, through) if stun else (through, 0)
+    yield from suffer(ctx, who, wounds, strain, vicious=vicious)
 
 
 class Hit(Command, frozen=True, tag="genesys.hit"):
@@ -180,7 +221,7 @@ class Wound(Command, frozen=True, tag="genesys.wound"):
 
 
 class Heal(Command, frozen=True, tag="genesys.heal"):
-    """Heal wounds, as a painkiller or a spell does. They stop at 0."""
+    """Heal wounds, as a spell does. They stop at 0."""
 
     usage = "heal WHO AMOUNT"
     example = "heal rook 3"

@@ -6,7 +6,7 @@ from ...core.commands import Command, DecisionContext, at_least
 from ...core.errors import BadInput
 from ...core.events import Event
 from ...core.field_types import Who
-from ...core.names import counted
+from ...core.names import counted, slug
 from ...core.state import Names, State
 from .checks import Acting
 from .harm import mend
@@ -14,6 +14,7 @@ from .pools import Rolling
 from .rules import Medicine
 from .skills import Skill, choose_skill
 from .state import GAME, Check, Sheet
+from .unspent import TreatmentNoted, can_spend, use_advantages
 
 
 def _now(state: State) -> tuple[int, int]:
@@ -65,7 +66,7 @@ class Slept(Event, frozen=True, tag="genesys.slept"):
     deed = "{who} gets a night's sleep."
 
     def evolve(self, state: State) -> State:
-        return GAME.with_sheet(state, self.who, treated=None)
+        return GAME.with_sheet(state, self.who, treated=None, stimpacks=0)
 
     def narrate(self, names: Names) -> str:
         return f"{names(self.who)} gets a night's sleep."
@@ -105,7 +106,7 @@ class Treat(Acting, frozen=True, tag="genesys.medicine"):
                 "Advantages do not heal wounds at this table. Leave out spend.",
                 setting="genesys.medicine.advantages-heal",
             )
-        difficulty = 1 + (2 * sheet.wounds > sheet.wounds_max) + (sheet.wounds > sheet.wounds_max)
+        difficulty = 1 + (2 * sheet.wounds > sheet.threshold) + (sheet.wounds > sheet.threshold)
         difficulty += rules.self_penalty if self.who == self.patient else 0
         check, events = self.act(ctx, self.who, "medicine", difficulty)
         healed = max(0, check.success)
@@ -116,6 +117,9 @@ class Treat(Acting, frozen=True, tag="genesys.medicine"):
         yield from events
         strain = max(0, check.advantage - spent) if check.passed else 0
         yield from mend(ctx, self.patient, healed + bought, strain)
+        if can_spend(ctx.state):
+            yield from use_advantages(ctx, self.who, spent)
+            yield TreatmentNoted(self.who, self.patient, check.passed, min(strain, sheet.strain))
 
     def _bought(self, ctx: DecisionContext, check: Check, rules: Medicine, wounds: int) -> int:
         """How many of the remaining wounds advantages heal."""
@@ -123,10 +127,10 @@ class Treat(Acting, frozen=True, tag="genesys.medicine"):
         allowed = check.passed or rules.on_failure
         if self.spend is None:
             if rules.advantages_heal and allowed and (could := min(wounds, advantages // price)):
-                ctx.warn(
-                    f"Advantages could heal {counted(could, 'more wound')}: "
-                    f"amend this entry with spend={could * price}."
-                )
+                way = f"amend this entry with spend={could * price}."
+                if can_spend(ctx.state):
+                    way = f"spend {slug(ctx.state.character(self.who).name)} heal {could * price}"
+                ctx.warn(f"Advantages could heal {counted(could, 'more wound')}: {way}")
             return 0
         # Typed dice are known beforehand, so a spend that they cannot cover is a slip.
         if self.result and self.spend > advantages:

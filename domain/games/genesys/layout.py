@@ -2,14 +2,18 @@
 
 from collections.abc import Iterator
 
+from msgspec.structs import asdict
+
 from ...common.turns import turn_stats
 from ...core.names import counted
 from ...core.state import State
 from ...core.subjects import Character
 from ...core.values import Name, Stat, Values
+from .qualities import total_defence
 from .rules import CHARACTERISTICS, Rules
 from .skills import characteristic_for, skill_dice, titled
 from .state import GAME, Gear, Sheet, Table, soak_of, total_soak
+from .unspent import in_words
 
 
 def sheet_values(character: Character, sheet: Sheet, rules: Rules) -> Values:
@@ -23,11 +27,23 @@ def sheet_values(character: Character, sheet: Sheet, rules: Rules) -> Values:
         ("dead",): sheet.dead,
         ("crits",): tuple(each.total for each in sheet.crits),
         ("crits", "due"): len(sheet.crits_due),
+        ("defence", "melee"): total_defence(character, "melee"),
+        ("defence", "ranged"): total_defence(character, "ranged"),
+        ("adversary",): sheet.adversary,
+        ("career-skills",): sheet.career_skills,
+        ("talents",): tuple(map(str, sheet.talents)),
+        ("stimpacks", "used"): sheet.stimpacks,
     }
+    values |= {("unspent", symbol): count for symbol, count in asdict(sheet.unspent).items()}
+    if sheet.kind == "minion":
+        values["count",], values["standing",] = sheet.count, sheet.standing
+        values["group-skills",] = sheet.group_skills
+    if sheet.kind == "rival":
+        values["tracks-strain",] = sheet.tracks_strain
     if sheet.has_strain:
         values["strain", "max"] = sheet.strain_max
     values |= {(name,): rating for name, rating in sheet.characteristics.items()}
-    values |= {(Name(skill),): sheet.skills.get(skill, 0) for skill in rules.skills}
+    values |= {(Name(skill),): sheet.rank(skill) for skill in rules.skills}
     values |= {(Name(skill), "characteristic"): used for skill, used in sheet.pairings.items()}
     for item, gear in sheet.gear.items():
         if gear.skill:
@@ -35,7 +51,7 @@ def sheet_values(character: Character, sheet: Sheet, rules: Rules) -> Values:
             values["gear", item, "damage"] = sheet.damage_of(gear, rules)
         if gear.soak is not None:
             values["gear", item, "soak"] = soak_of(gear, rules)
-        for quality in ("superior", "clangy", "effects"):
+        for quality in ("superior", "clangy", "effects", "crit", "range", "qualities", "defence"):
             if value := getattr(gear, quality):
                 values["gear", item, quality] = value
     return values
@@ -45,11 +61,18 @@ def sheet_stats(character: Character, sheet: Sheet, rules: Rules) -> Iterator[St
     yield from _condition(character, sheet, rules)
     for name in CHARACTERISTICS:
         yield Stat("Characteristics", titled(name), str(sheet.characteristics[name]), (name,))
+    group = sheet.group_skills if sheet.kind == "minion" else ()
     for skill in sorted(rules.skills):
-        if (rank := sheet.skills.get(skill, 0)) or skill in sheet.pairings:
+        if (rank := sheet.rank(skill)) or skill in sheet.pairings or skill in group:
             used = titled(characteristic_for(sheet, skill, rules))
             text = f"{rank} ({used}): {skill_dice(sheet, skill, rules)}"
             yield Stat("Skills", titled(skill), text, (Name(skill),))
+    for key, skills in (("group-skills", group), ("career-skills", sheet.career_skills)):
+        if skills:
+            label = key.replace("-", " ").capitalize()
+            yield Stat("Skills", label, ", ".join(map(titled, skills)), (key,))
+    if sheet.talents:
+        yield Stat("Talents", "Talents", ", ".join(map(str, sheet.talents)), ("talents",))
     for number, item in character.items.items():
         notes = _gear_notes(sheet, sheet.gear.get(number, Gear()), rules)
         text = ", ".join([*notes, *["put away"] * (not item.equipped)]) or "equipped"
@@ -60,20 +83,40 @@ def _condition(character: Character, sheet: Sheet, rules: Rules) -> Iterator[Sta
     section = "Condition"
     if sheet.kind != "character":
         yield Stat(section, "Kind", sheet.kind, ("kind",))
-    tracks = [("wounds", sheet.wounds, sheet.wounds_max)]
+    if sheet.members > 1:
+        text, gauge = f"{sheet.standing}/{sheet.count}", (sheet.standing, sheet.count)
+        each = f"{counted(sheet.wounds_max, 'wound')} each"
+        yield Stat(section, "Standing", text, ("standing",), gauge, glance=True, note=each)
+    tracks = [("wounds", sheet.wounds, sheet.threshold)]
     tracks += [("strain", sheet.strain, sheet.strain_max)] * sheet.has_strain
     for key, now, most in tracks:
         gauge = min(now, most), most
         yield Stat(section, key.title(), f"{now}/{most}", (key,), gauge, glance=True)
     yield Stat(section, "Soak", str(total_soak(character, rules)), ("soak",), glance=True)
+    melee, ranged = total_defence(character, "melee"), total_defence(character, "ranged")
+    for against, defence in (("melee", melee), ("ranged", ranged)):
+        if defence:
+            label = f"{against.title()} defence"
+            yield Stat(section, label, str(defence), ("defence", against), glance=True)
+    if sheet.adversary:
+        yield Stat(section, "Adversary", str(sheet.adversary), ("adversary",), glance=True)
     if sheet.crits:
-        totals = (each.total for each in sheet.crits)
-        crits = (f"{total} ({rules.criticals.severity(total).title()})" for total in totals)
-        text, note = ", ".join(crits), ""
-        if len(sheet.crits) == 1:
-            only = sheet.crits[0].total
-            text, note = str(only), rules.criticals.severity(only).title()
+        notes = [
+            (
+                each.total,
+                ", ".join(filter(None, (rules.criticals.severity(each.total).title(), each.name))),
+            )
+            for each in sheet.crits
+        ]
+        text, note = ", ".join(f"{total} ({note})" for total, note in notes), ""
+        if len(notes) == 1:
+            text, note = str(notes[0][0]), notes[0][1]
         yield Stat(section, "Criticals", text, ("crits",), glance=True, note=note)
+    if sheet.stimpacks:
+        yield Stat(section, "Stimpacks used", str(sheet.stimpacks), ("stimpacks", "used"))
+    if unspent := in_words(sheet.unspent):
+        symbol = next(symbol for symbol, count in asdict(sheet.unspent).items() if count)
+        yield Stat(section, "Unspent", unspent, ("unspent", symbol))
     if sheet.incapacitated:
         word = "dead" if sheet.dead else "incapacitated"
         yield Stat(section, "State", word, (word,), glance=True)
@@ -82,8 +125,15 @@ def _condition(character: Character, sheet: Sheet, rules: Rules) -> Iterator[Sta
 def _gear_notes(sheet: Sheet, gear: Gear, rules: Rules) -> Iterator[str]:
     if gear.skill:
         yield f"{titled(gear.skill)}, damage {sheet.damage_of(gear, rules)}"
+    if gear.crit:
+        yield f"crit {gear.crit}"
+    if gear.range:
+        yield f"{gear.range} range"
     if gear.soak is not None:
         yield f"soak +{soak_of(gear, rules)}"
+    if gear.defence:
+        yield f"defence +{gear.defence}"
+    yield from gear.qualities
     if gear.superior:
         yield "Superior"
     if gear.clangy:

@@ -1,4 +1,8 @@
-"""The shape of `rules.toml`, with limits that keep any accepted setting playable."""
+"""The shape of `rules.toml`, with limits that keep any accepted setting playable.
+
+A default here is for campaigns that began before the key existed. It must decide their entries as
+they were decided, so a new switch is off here even where `rules.toml` turns it on.
+"""
 
 from typing import Annotated, Literal, get_args
 
@@ -24,6 +28,7 @@ class SheetRules(RuleSection, frozen=True):
 
 class Checks(RuleSection, frozen=True):
     hardest: DiceCount
+    spend_later: bool = False
 
 
 class Criticals(RuleSection, frozen=True):
@@ -32,10 +37,39 @@ class Criticals(RuleSection, frozen=True):
     average: Positive
     hard: Positive
     daunting: Positive
+    per_extra: Amount = 10
+    fell_lone_minions: bool = False
 
     def severity(self, total: int) -> str:
         tiers = ("easy", "average", "hard", "daunting")
         return next((tier for tier in tiers if total <= getattr(self, tier)), "fatal")
+
+
+class Ranges(RuleSection, frozen=True):
+    engaged: DiceCount = 2
+    short: DiceCount = 1
+    medium: DiceCount = 2
+    long: DiceCount = 3
+    extreme: DiceCount = 4
+
+
+class Attacks(RuleSection, frozen=True):
+    melee_skills: tuple[str, ...] = ("brawl", "melee", "melee-light", "melee-heavy", "lightsaber")
+    melee: DiceCount = 2
+    range: Ranges = Ranges()
+    engaged_heavy: DiceCount = 3
+    most_defence: DiceCount = 4
+
+
+class Advancement(RuleSection, frozen=True):
+    per_rank: Amount = 5
+    outside_career: Amount = 5
+    per_tier: Amount = 5
+    highest_rank: DiceCount = 5
+
+
+class Stimpacks(RuleSection, frozen=True):
+    heals: Amount = 5
 
 
 class TurnRules(RuleSection, frozen=True):
@@ -51,6 +85,7 @@ class Washes(RuleSection, frozen=True):
     reroll: bool
     dice_only: bool
     triumph_stands: bool
+    exempt_simple: bool = False
 
 
 class Medicine(RuleSection, frozen=True):
@@ -138,3 +173,6 @@ class Rules(RuleSection, frozen=True):
     spells: Spells
     sooth: Sooth
     skills: dict[str, Characteristic]
+    attacks: Attacks = Attacks()
+    xp: Advancement = Advancement()
+    stimpacks: Stimpacks = Stimpacks()

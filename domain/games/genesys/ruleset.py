@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from ...common.items import ItemLost
 from ...common.revelations import CharacterRevealed
 from ...common.scenes import EncounterEnded
-from ...common.turns import announce
+from ...common.turns import announce, open_to
 from ...core.commands import DecisionContext
 from ...core.events import Event
 from ...core.game import as_data, from_data
@@ -18,13 +18,14 @@ from ...core.state import State
 from ...core.subjects import Character
 from ...core.values import Shortcut, Stat, Values
 from . import destiny, layout, sheets, turns
+from .attacks import critical_offer
 from .dice import face_legend
 from .gear import GearRated, GearStruck
 from .harm import warn_if_down
 from .healing import may_recover
 from .rules import Rules
 from .sooth import DrawCard
-from .state import GAME, Gear, Sheet, Table
+from .state import GAME, Gear, Sheet, Table, Unspent
 
 # Words that `character add` and `set` read as something other than a skill.
 _TAKEN = (
@@ -37,7 +38,12 @@ _TAKEN = (
 class GenesysRuleset(Ruleset[Rules, Table, Sheet]):
     game = GAME
     unsaid = ("check", "sooth")
+    unsaid_on_sheet = ("unspent",)
     turn_events = turns.TURN_EVENTS
+    rule_notes = (
+        ("checks.spend-later", "A check's symbols are kept, for spend to use"),
+        ("criticals.fell-lone-minions", "A critical fells a lone minion, and none is due on them"),
+    )
 
     def write_sheet(
         self, ctx: DecisionContext, who: int, fields: dict[str, str]
@@ -48,7 +54,8 @@ class GenesysRuleset(Ruleset[Rules, Table, Sheet]):
         return sheets.SheetOpened(who, sheet)
 
     def unharmed(self, sheet: Sheet, rules: Rules) -> Sheet:
-        return replace(sheet, wounds=0, strain=0, crits=(), crits_due=(), dead=False, treated=None)
+        healed = replace(sheet, wounds=0, strain=0, crits=(), crits_due=(), dead=False)
+        return replace(healed, treated=None, unspent=Unspent(), stimpacks=0)
 
     def item_numbers(self, sheet: Sheet, item: int) -> RuleData:
         return as_data(sheet.gear.get(item, Gear()))
@@ -57,13 +64,16 @@ class GenesysRuleset(Ruleset[Rules, Table, Sheet]):
         return [GearRated(who, item, from_data(numbers, Gear))]
 
     def takes_turns(self, sheet: Sheet) -> bool:
-        return not sheet.dead
+        return not sheet.dead and (sheet.members == 1 or sheet.standing > 0)
+
+    def takes_slots(self, sheet: Sheet) -> bool:
+        return not sheet.incapacitated
 
     def warn_of_turn(self, ctx: DecisionContext, who: int) -> None:
         warn_if_down(ctx, who)
 
     def field_names(self, rules: Rules) -> Iterable[str]:
-        return (*sheets.FIELDS, *rules.skills)
+        return dict.fromkeys((*sheets.FIELDS, *sheets.NEWER_FIELDS, *rules.skills))
 
     def sheet_values(self, character: Character, sheet: Sheet, rules: Rules) -> Values:
         return layout.sheet_values(character, sheet, rules)
@@ -136,6 +146,16 @@ class GenesysRuleset(Ruleset[Rules, Table, Sheet]):
             yield Shortcut(f"{damage} damage", f"hit {{who}} {damage}", "Hit")
         if sheet.crits_due:
             yield Shortcut("Roll critical", "crit {who}", passing=True)
+        if words := critical_offer(state, character.id)[1]:
+            yield Shortcut("Critical hit", f"spend {{who}} {words}", passing=True)
+        if sheet.unspent.advantage and sheet.strain:
+            yield Shortcut("1 advantage: strain -1", "spend {who} strain 1", "Spend", passing=True)
+        if sheet.unspent != Unspent():
+            yield Shortcut("Symbols…", "", "Spend", passing=True, form="genesys.spend")
+        if character.id in open_to(state):
+            yield Shortcut("Take the slot", "turn claim {who}", passing=True)
+        if state.turns.round:
+            yield Shortcut("Attack…", "", passing=True, form="genesys.attack")
         if state.turns.up == character.id and table.maneuvers < 2:
             yield Shortcut("Maneuver", "maneuver {who}", passing=True)
         if sheet.strain and may_recover(state, sheet):

@@ -1,5 +1,6 @@
 """Writing on a sheet directly, with the words of its paths."""
 
+import re
 from collections.abc import Iterator
 from typing import Any, get_args
 
@@ -9,19 +10,28 @@ from ...common.fields import field_number, unknown_field
 from ...core.commands import DecisionContext
 from ...core.errors import BadInput, Refusal
 from ...core.events import Event
-from ...core.field_text import members, one_line, yes_no
+from ...core.field_text import members, new_name, one_line, yes_no
 from ...core.field_types import Who
-from ...core.names import match
+from ...core.names import match, slug
 from ...core.state import Names, State
+from .advancement import by_name
 from .dice import MOST_DICE
-from .gear import rate, with_damage
+from .gear import rate, with_damage, with_qualities
+from .qualities import read_quality, split_rank
 from .rules import CHARACTERISTICS, Characteristic, Rules
 from .skills import skill_key, titled
-from .state import GAME, Critical, Gear, Rank, Sheet
+from .state import GAME, RANGES, TOP_TIER, Critical, Gear, Rank, Sheet, Talent
 
 _LEAST = {"wounds": 0, "wounds.max": 1, "strain": 0, "strain.max": 1, "soak": 0}
 FIELDS = (*CHARACTERISTICS, *_LEAST, "kind", "crits", "crits.due", "dead")
-_GEAR_FIELDS = ("skill", "damage", "soak", "superior", "clangy", "effects")
+# These yield to a skill of the same name, which a campaign may have had first.
+_NEWER_LEAST = {"defence.melee": 0, "defence.ranged": 0, "adversary": 0, "count": 1}
+NEWER_FIELDS = ("defence", *_NEWER_LEAST, "group-skills", "career-skills", "talents", "tracks-strain")
+_GEAR_FIELDS = (
+    *("skill", "damage", "soak", "superior", "clangy", "effects"),
+    *("crit", "range", "qualities", "defence"),
+)
+_TIER = re.compile(rf"(?i)(.+?) \(tier ([1-{TOP_TIER}])\)")
 _MOST_DUE = 100
 
 
@@ -56,6 +66,14 @@ class SheetWritten(Event, frozen=True, tag="genesys.sheet-written"):
     crits: tuple[Critical, ...] | None = None
     crits_due: tuple[int, ...] | None = None
     dead: bool | None = None
+    defence_melee: int | None = None
+    defence_ranged: int | None = None
+    adversary: int | None = None
+    count: int | None = None
+    group_skills: tuple[str, ...] | None = None
+    career_skills: tuple[str, ...] | None = None
+    talents: tuple[Talent, ...] | None = None
+    tracks_strain: bool | None = None
 
     quiet = True
 
@@ -79,13 +97,22 @@ def write(ctx: DecisionContext, who: int, fields: dict[str, str]) -> Iterator[Ev
     gear = {key: text for key, text in fields.items() if key.startswith("gear.")}
     changes: dict[str, Any] = {}
     for key, text in fields.items():
-        if key not in gear:
+        if (
+            _spelt(key) in NEWER_FIELDS
+            and skill_key(key.partition(".")[0], rules) not in rules.skills
+        ):
+            found = _read_newer(ctx, who, _spelt(key), text)
+            # `defence.melee` wins over `defence`, and `adversary` over the talent.
+            changes = found | changes if len(found) > 1 else changes | found
+        elif key not in gear:
             name, value = _read(ctx, who, key, text)
             changes[name] = changes.get(name, {}) | value if isinstance(value, dict) else value
     written = SheetWritten(who, **changes)
     sheet = written.over(character.sheet or _blank(written.characteristics or {}, rules))
-    if changes.keys() & {"wounds", "wounds_max", "strain", "kind"}:
+    if changes.keys() & {"wounds", "wounds_max", "strain", "kind", "count", "tracks_strain"}:
         _check_tracks(ctx, character.name, sheet)
+    if sheet.kind != "minion" and changes.keys() & {"count", "group_skills"}:
+        ctx.warn("count and group-skills do nothing without kind=minion.")
     if character.sheet is None:
         for track, most in (("wounds", sheet.wounds_max), ("strain", sheet.strain_max)):
             if getattr(sheet, track) >= most and f"{track}_max" not in changes:
@@ -131,8 +158,41 @@ def _read(ctx: DecisionContext, who: int, key: str, text: str) -> tuple[str, Any
         return "pairings", {skill: match(text, {c: c for c in CHARACTERISTICS}, "characteristic")}
     if key == "incapacitated":
         raise BadInput("incapacitated follows from wounds and strain. Set those instead.")
-    error = unknown_field(key, [*FIELDS, *rules.skills])
+    error = unknown_field(key, [*FIELDS, *NEWER_FIELDS, *rules.skills])
     raise BadInput(f"{error} To add a skill: rules set genesys.skills.NAME CHARACTERISTIC")
+
+
+def _spelt(key: str) -> str:
+    return key.replace("defense", "defence")
+
+
+def _read_newer(ctx: DecisionContext, who: int, key: str, text: str) -> dict[str, Any]:
+    """A typed field as the attributes of `SheetWritten` that hold it."""
+    rules, attribute = GAME.rules(ctx.state), re.sub("[.-]", "_", key)
+    if key == "defence":
+        return dict.fromkeys(("defence_melee", "defence_ranged"), field_number(key, text, 0))
+    if key in _NEWER_LEAST:
+        return {attribute: field_number(key, text, _NEWER_LEAST[key])}
+    if key == "tracks-strain":
+        return {attribute: yes_no(text)}
+    if key != "talents":
+        known = {skill: skill for skill in rules.skills}
+        skills = (match(skill_key(each, rules), known, "skill") for each in members(text))
+        return {attribute: tuple(dict.fromkeys(skills))}
+    sheet = ctx.state.character(who).sheet
+    had = by_name(sheet) if sheet else {}
+    talents = {slug(it.name): it for it in (_talent(each, had) for each in members(text))}
+    adversary = talents.pop("adversary", None)
+    found: dict[str, Any] = {"talents": tuple(talents.values())}
+    return found | ({"adversary": adversary.rank or 1} if adversary else {})
+
+
+def _talent(text: str, had: dict[str, Talent]) -> Talent:
+    """`Grit 2 (tier 1)`. Without a tier, one that is on the sheet keeps its own."""
+    tiered = _TIER.fullmatch(text := new_name(text))
+    name, rank = split_rank(tiered[1] if tiered else text)
+    tier = int(tiered[2]) if tiered else had.get(slug(name), Talent(name)).tier
+    return Talent(new_name(name), rank or 0, tier)
 
 
 def _criticals(ctx: DecisionContext, who: int, totals: list[int]) -> Iterator[Critical]:
@@ -164,7 +224,7 @@ def _check_tracks(ctx: DecisionContext, name: str, sheet: Sheet) -> None:
     if sheet.wounds > cap:
         ctx.refuse(
             "genesys.wound-cap",
-            f"With a threshold of {sheet.wounds_max}, {name}'s wounds stop at {cap}, not "
+            f"With a threshold of {sheet.threshold}, {name}'s wounds stop at {cap}, not "
             f"{sheet.wounds}. Set fewer wounds or a higher wounds.max.",
         )
     if sheet.strain and not sheet.has_strain:
@@ -181,7 +241,7 @@ def _write_gear(ctx: DecisionContext, who: int, fields: dict[str, str]) -> Itera
     edited: dict[int, Gear] = {}
     for key, text in fields.items():
         name, _, field = key.removeprefix("gear.").partition(".")
-        item = match(name, items, "item")
+        item, field = match(name, items, "item"), _spelt(field)
         if field not in _GEAR_FIELDS:
             raise unknown_field(key, [f"gear.{name}.{each}" for each in _GEAR_FIELDS])
         gear = edited.get(item) or sheet.gear.get(item) or Gear()
@@ -192,6 +252,11 @@ def _write_gear(ctx: DecisionContext, who: int, fields: dict[str, str]) -> Itera
             gear = replace(gear, skill=match(skill_key(text, rules), skills, "skill"))
         elif field == "superior":
             gear = replace(gear, superior=yes_no(text))
+        elif field == "range":
+            bands = {band: band for band in RANGES}
+            gear = replace(gear, range=match(text, bands, "range") if members(text) else None)
+        elif field == "qualities":
+            gear = with_qualities(ctx, gear, tuple(map(read_quality, members(text))))
         elif field == "effects":
             gear = replace(gear, effects=tuple(map(one_line, members(text))))
         else:

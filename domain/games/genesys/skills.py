@@ -51,8 +51,13 @@ def characteristic_for(sheet: Sheet, skill: str, rules: Rules) -> Characteristic
 
 
 def skill_dice(sheet: Sheet, skill: str, rules: Rules) -> str:
-    rating = sheet.characteristics[characteristic_for(sheet, skill, rules)]
-    fewer, more = sorted((rating, sheet.skills.get(skill, 0)))
+    return dice_for(
+        sheet.characteristics[characteristic_for(sheet, skill, rules)], sheet.rank(skill)
+    )
+
+
+def dice_for(rating: int, rank: int) -> str:
+    fewer, more = sorted((rating, rank))
     return "y" * fewer + "g" * (more - fewer)
 
 

@@ -109,7 +109,7 @@ class Cast(Acting, frozen=True, tag="genesys.cast"):
 
 
 def _magic_skill(ctx: DecisionContext, sheet: Sheet, rules: Spells) -> str:
-    trained = tuple(skill for skill in rules.skills if sheet.skills.get(slug(skill)))
+    trained = tuple(skill for skill in rules.skills if sheet.rank(slug(skill)))
     if not trained:
         raise Refusal(
             "genesys.no-magic",

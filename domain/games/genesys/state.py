@@ -1,7 +1,7 @@
 """What Genesys keeps: a sheet for each of its characters, and the table's shared things."""
 
 from pathlib import Path
-from typing import Literal
+from typing import Literal, get_args
 
 from ...core.game import Game
 from ...core.ids import EntryId, ItemId
@@ -10,6 +10,10 @@ from ...core.subjects import Character
 from .rules import Characteristic, Rules
 
 Rank = Literal["character", "minion", "rival", "nemesis"]
+Range = Literal["engaged", "short", "medium", "long", "extreme"]
+RANGES: tuple[Range, ...] = get_args(Range)
+TOP_TIER = 5
+_MOST_GROUP_RANKS = 5
 
 
 class Gear(Record, frozen=True):
@@ -22,6 +26,10 @@ class Gear(Record, frozen=True):
     superior: bool = False
     clangy: int = 0
     effects: tuple[str, ...] = ()
+    crit: int = 0  # 0 for no rating
+    range: Range | None = None
+    qualities: tuple[str, ...] = ()  # as in `Pierce 2`
+    defence: int = 0
 
 
 CriticalId = tuple[EntryId, int]  # the entry that made it, and its place among those that it made
@@ -30,6 +38,31 @@ CriticalId = tuple[EntryId, int]  # the entry that made it, and its place among 
 class Critical(Record, frozen=True):
     id: CriticalId
     total: int
+    name: str = ""
+
+
+class Talent(Record, frozen=True):
+    name: str
+    rank: int = 0  # 0 if it is not ranked
+    tier: int = 0  # of its first rank; 0 if that is not known
+
+    def __str__(self) -> str:
+        return f"{self.name} {self.rank}" if self.rank else self.name
+
+    @property
+    def tiers(self) -> list[int]:
+        """The tier that each rank counts at."""
+        ranks = range(self.rank or 1) if self.tier else ()
+        return [min(TOP_TIER, self.tier + earlier) for earlier in ranks]
+
+
+class Unspent(Record, frozen=True):
+    """What is left of a character's latest check."""
+
+    advantage: int = 0
+    triumph: int = 0
+    threat: int = 0
+    despair: int = 0
 
 
 class Sheet(Record, frozen=True):
@@ -48,18 +81,52 @@ class Sheet(Record, frozen=True):
     gear: dict[ItemId, Gear] = {}
     treated: tuple[int, int] | None = None  # the scene and encounter of the last Medicine check
     recovered: int = 0  # the last encounter after which they recovered strain
+    defence_melee: int = 0  # without gear
+    defence_ranged: int = 0
+    adversary: int = 0
+    count: int = 1  # of a minion group
+    group_skills: tuple[str, ...] = ()
+    career_skills: tuple[str, ...] = ()
+    talents: tuple[Talent, ...] = ()
+    unspent: Unspent = Unspent()
+    stimpacks: int = 0  # taken since they last slept
+    tracks_strain: bool = False  # for a rival whose stat block gives a strain threshold
 
     @property
     def has_strain(self) -> bool:
-        return self.kind not in ("minion", "rival")
+        return self.kind != "minion" and (self.kind != "rival" or self.tracks_strain)
+
+    @property
+    def members(self) -> int:
+        return self.count if self.kind == "minion" else 1
+
+    @property
+    def threshold(self) -> int:
+        """The wound threshold of the whole, where `wounds_max` is one member's."""
+        return self.wounds_max * self.members
+
+    @property
+    def standing(self) -> int:
+        fallen = max(0, self.wounds - 1) // self.wounds_max
+        return 0 if self.dead else max(0, self.members - fallen)
 
     @property
     def most_wounds(self) -> int:
-        return 2 * self.wounds_max
+        return 2 * self.threshold
 
     @property
     def incapacitated(self) -> bool:
-        return self.dead or self.wounds > self.wounds_max or self.strain > self.strain_max
+        return self.dead or self.wounds > self.threshold or self.strain > self.strain_max
+
+    def rank(self, skill: str) -> int:
+        own = self.skills.get(skill, 0)
+        if self.kind == "minion" and skill in self.group_skills:
+            return max(own, min(_MOST_GROUP_RANKS, self.standing - 1))
+        return own
+
+    def falls_to_criticals(self, rules: Rules) -> bool:
+        """Whether a critical takes out a member, and leaves no injury."""
+        return self.kind == "minion" and (self.count > 1 or rules.criticals.fell_lone_minions)
 
     def damage_of(self, gear: Gear, rules: Rules) -> int:
         bonus = rules.superior.damage if gear.superior and rules.superior.bonuses else 0
@@ -101,6 +168,21 @@ class Check(Record, frozen=True):
         return self.success > 0
 
 
+class Wounding(Record, frozen=True, tag=True):
+    """A hit that wounded, and has caused no critical yet."""
+
+    target: int
+    weapon: int | None
+
+
+class Treatment(Record, frozen=True, tag=True):
+    """A Medicine check, whose advantages may yet be spent another way."""
+
+    patient: int
+    passed: bool
+    eased: int  # the strain that its unspent advantages took off
+
+
 class Card(Record, frozen=True):
     name: str = ""
     meaning: str = ""
@@ -118,6 +200,8 @@ class Table(Record, frozen=True):
     lull: tuple[int, int] | None = None  # the session and scene in which an encounter last ended
     cards: dict[int, Card] = {}
     drawn: tuple[int, ...] = ()
+    # What each character's latest check did to another. A sheet must not name one who is secret.
+    latest: dict[int, Wounding | Treatment] = {}
 
 
 GAME = Game("genesys", "Genesys", Rules, Table(), Sheet, Path(__file__).parent)

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Literal
 
-from ...common import turns
+from ...common import slots, turns
 from ...core.commands import DecisionContext
 from ...core.errors import Refusal
 from ...core.events import Event
@@ -11,6 +11,7 @@ from ...core.field_types import Who
 from ...core.state import Names, State
 from .harm import suffer
 from .state import GAME
+from .unspent import can_spend, use_advantages
 
 Payment = Literal["strain", "advantage", "action"]
 
@@ -84,11 +85,18 @@ class ManeuverMade(Event, frozen=True, tag="genesys.maneuver-made"):
         return f"{names(self.who)} makes {which} maneuver{paid}."
 
 
+def take_open_slot(ctx: DecisionContext, who: int) -> Iterator[Event]:
+    """To act in a slot that is open to one's side is to take it."""
+    if slots.open_side(ctx.state.turns) == slots.side_of(ctx.state.character(who)):
+        yield from turns.claim_slot(ctx, who)
+
+
 def check_action(ctx: DecisionContext, who: int) -> bool:
     """Whether a check now spends this character's action. Refuses a second one."""
     table, name = GAME.table(ctx.state), ctx.state.character(who).name
     if ctx.state.turns.round and ctx.state.turns.up != who:
-        ctx.warn(f"It is not {name}'s turn, so this spends no action.")
+        way = " To move on: turn next" if ctx.state.turns.slots else ""
+        ctx.warn(f"It is not {name}'s turn, so this spends no action.{way}")
     if ctx.state.turns.up == who and table.acted:
         ctx.refuse(
             "genesys.one-action",
@@ -120,7 +128,10 @@ def check_maneuver(ctx: DecisionContext, who: int, pay: Payment) -> ManeuverMade
             f"{name} has spent the turn's action. Use pay=strain or pay=advantage.",
         )
     needed = GAME.rules(ctx.state).turn.maneuver_advantages
-    if pay == "advantage" and (table.check.advantage if table.check else 0) < needed:
+    left = table.check.advantage if table.check else 0
+    if can_spend(ctx.state) and ctx.state.character(who).game == GAME.name:
+        left = GAME.sheet(ctx.state, who).unspent.advantage
+    if pay == "advantage" and left < needed:
         ctx.warn(f"That takes {needed} advantages, and the last check did not have them.")
     return ManeuverMade(who, table.maneuvers + 1, pay)
 
@@ -134,7 +145,10 @@ def pay_for(ctx: DecisionContext, maneuver: ManeuverMade) -> Iterator[Event]:
 
 
 class SetInitiative(turns.SetInitiative, frozen=True, tag="genesys.initiative"):
-    """Set the order of turns and start the first. It lasts until the encounter ends."""
+    """Set the order of turns and start the first. It lasts until the encounter ends.
+
+    The order is names, or slots such as `pc,npc,pc`, which anyone of that side may take.
+    """
 
     example = "initiative wren,rook,guard"
 
@@ -157,4 +171,8 @@ class Maneuver(turns.InOrder, frozen=True, tag="genesys.maneuver"):
     pay: Payment = "strain"
 
     def decide(self, ctx: DecisionContext) -> Iterator[Event]:
-        return pay_for(ctx, check_maneuver(ctx, self.who, self.pay))
+        yield from take_open_slot(ctx, self.who)
+        maneuver = check_maneuver(ctx, self.who, self.pay)
+        yield from pay_for(ctx, maneuver)
+        if maneuver.paid == "advantage" and ctx.state.character(self.who).game == GAME.name:
+            yield from use_advantages(ctx, self.who, GAME.rules(ctx.state).turn.maneuver_advantages)
