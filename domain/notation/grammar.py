@@ -163,7 +163,9 @@ def _unless_a_name(
 ) -> list[Usage]:
     """A literal with nothing after it yields to a name: `initiative add` may mean Addison."""
     count = sum(not word.key for word in words)
-    if count != 2 or forms[0].required <= count or not scope.state.subjects.matching(words[1].text):
+    # So does one that could stand alone, as in `initiative roll`, unless it has an option.
+    takes = len(forms[0].slots) if count == len(words) else forms[0].required
+    if count != 2 or takes <= count or not scope.state.subjects.matching(words[1].text):
         return forms
     named = [form for form in family if len(form.slots) == count and form.slots[1].field]
     return named or forms

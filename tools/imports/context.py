@@ -28,6 +28,7 @@ class ImportOptions(NamedTuple):
     who: str = ""  # whose journal it is
     rules: str = ""  # the game of a party sheet
     encoding: str = ""  # of every text file; if empty, it is detected
+    offstage: bool = False  # adversaries wait off stage
 
 
 class Remark(Struct, frozen=True):

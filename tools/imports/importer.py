@@ -15,7 +15,9 @@ from ...ledger.api import title_from
 from ...ledger.files.calendars import read_calendar
 from ...ledger.storage import shown_name
 from ...ledger.writes.batches import Batch
-from . import adversaries, calendars, party
+from . import calendars, party
+from .adversaries import Bestiaries
+from .adversaries.stat_blocks import Unapplied
 from .context import FileResult, ImportContext, ImportOptions, Remark, line
 from .files import File, Format
 from .iron_vault import journals, sessions
@@ -25,6 +27,7 @@ from .iron_vault.vault import Vault
 _CHOICES: dict[str, tuple[tuple[Format, ...], str]] = {
     "only": (("adversaries", "party"), "adversaries and party sheets"),
     "secret": (("adversaries", "party", "calendar"), "adversaries, party sheets and calendars"),
+    "offstage": (("adversaries",), "adversaries"),
     "who": (("iron-vault",), "Iron Vault journals"),
     "rules": (("party",), "party sheets"),
 }
@@ -88,27 +91,28 @@ def read(files: Sequence[File], choices: ImportOptions, games: Registry) -> Pars
         return [file.path for file in files if file.format == format]
 
     diaries = {path: journals.read(path, choices.encoding) for path in paths("iron-vault")}
-    bestiaries = {path: adversaries.read(path, choices.encoding) for path in paths("adversaries")}
+    bestiaries = Bestiaries(paths("adversaries"), choices.encoding)
     sheets = {path: party.read(path, choices.encoding, games) for path in paths("party")}
     calendar_files = {path: read_calendar(path, choices.encoding) for path in paths("calendar")}
     vault = Vault(list(diaries.values()))
-    names = {each.name: each.name for found in bestiaries.values() for each in found.adversaries}
+    names = {it.name: it.name for found in bestiaries.files.values() for it in found.adversaries}
     names |= {row.name: row.name for sheet in sheets.values() for row in sheet.rows}
     noun = "character" if sheets else "adversary"
     chosen = {match(word, names, noun) for word in choices.only} or set(names)
 
     def enter(context: ImportContext) -> None:
+        unapplied = Unapplied()
         for path, _ in files:
             if path in diaries:
                 sessions.enter(context, diaries[path], vault)
             elif path in calendar_files:
                 calendars.enter(context, path, calendar_files[path])
-            elif path in bestiaries:
-                wanted = [each for each in bestiaries[path].adversaries if each.name in chosen]
-                adversaries.enter(context, bestiaries[path]._replace(adversaries=wanted))
+            elif path in bestiaries.files:
+                bestiaries.enter(context, path, chosen, unapplied)
             else:
                 rows = [row for row in sheets[path].rows if row.name in chosen]
                 party.enter(context, sheets[path]._replace(rows=rows))
+        bestiaries.report(context, unapplied)
 
     shown = [file.path.name for file in files]
     if len(shown) > 3:

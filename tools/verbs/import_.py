@@ -30,13 +30,14 @@ class Import(Tool, frozen=True):
     one. A calendar's notes and events become occasions. `only` picks adversaries or rows by name,
     and `secret` hides them, or the occasions, from players. `who` is the character of a journal
     that names none, and `rules` is the game of a party sheet. `encoding` is that of text files
-    that are not Unicode, such as cp1251.
+    that are not Unicode, such as cp1251. With `offstage`, adversaries wait off stage.
     """
 
     usage = "import FILES..."
     example = 'import adversaries.json --only "Harbour Guard,Vex" --secret'
     job = "Start"
     previews = True
+    newer_switches = ("offstage",)
 
     files: tuple[FileName, ...]
     only: tuple[str, ...] = ()
@@ -44,6 +45,7 @@ class Import(Tool, frozen=True):
     who: str = ""
     rules: Annotated[str, Deferred(lambda scope: [*scope.state.games, NO_GAME])] = ""
     encoding: Encoding = ""
+    offstage: bool = False
 
     def run(self, context: Context) -> int:
         from ..imports import files, importer
@@ -51,7 +53,12 @@ class Import(Tool, frozen=True):
 
         found, remarks = files.gather(self.files, self.encoding)
         choices = ImportOptions(
-            self.only, self.secret, self.who and name(self.who), self.rules, self.encoding
+            self.only,
+            self.secret,
+            self.who and name(self.who),
+            self.rules,
+            self.encoding,
+            self.offstage,
         )
         importer.check_choices(found, choices)
         new = _new_location(context, self.files[0] if len(self.files) == 1 else "")

@@ -26,7 +26,14 @@ _LEAST = {"wounds": 0, "wounds.max": 1, "strain": 0, "strain.max": 1, "soak": 0}
 FIELDS = (*CHARACTERISTICS, *_LEAST, "kind", "crits", "crits.due", "dead")
 # These yield to a skill of the same name, which a campaign may have had first.
 _NEWER_LEAST = {"defence.melee": 0, "defence.ranged": 0, "adversary": 0, "count": 1}
-NEWER_FIELDS = ("defence", *_NEWER_LEAST, "group-skills", "career-skills", "talents", "tracks-strain")
+NEWER_FIELDS = (
+    "defence",
+    *_NEWER_LEAST,
+    "group-skills",
+    "career-skills",
+    "talents",
+    "tracks-strain",
+)
 _GEAR_FIELDS = (
     *("skill", "damage", "soak", "superior", "clangy", "effects"),
     *("crit", "range", "qualities", "defence"),
