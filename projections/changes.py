@@ -140,7 +140,8 @@ def _minor(difference: Difference, before: State, after: State) -> bool:
         ruleset = after.games.get(after.subjects[owner].game)
         if before.subjects[owner].veiled != after.subjects[owner].veiled:
             return True
-        told = (*_TOLD_OF_SUBJECTS, *(ruleset.unsaid_on_sheet if ruleset else ()))
+        sheets = before.subjects[owner].sheet, after.subjects[owner].sheet
+        told = (*_TOLD_OF_SUBJECTS, *(ruleset.unsaid_between(*sheets) if ruleset else ()))
         return first in told or (first == "gear" and appears)
     if first == "clock":
         return appears

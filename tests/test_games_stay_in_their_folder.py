@@ -17,7 +17,10 @@ SOURCES = {
     and ROOT / "domain" / "games" not in path.parents
     and "vendor" not in path.parts
 }
-IMPORTERS = {"tools/imports/adversaries/"}  # each reads one game's files
+IMPORTERS = {  # they read one game's files
+    "tools/imports/adversaries/__init__.py",
+    "tools/imports/adversaries/stat_blocks.py",
+}
 # "rest" is also a common word, so it counts only where it is written as a game's name is.
 OTHERS = "|".join(game for game in SHIPPED_GAMES if game != "rest")
 NAMED = re.compile(rf"""\b({OTHERS})\b|games\.rest\b|["']rest["'.]|rules[ =](add )?rest\b""", re.I)

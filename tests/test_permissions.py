@@ -35,14 +35,15 @@ FOR_PLAYERS_WITH_THE_FILE = {"core": "verify, seal, audit"}  # and so not by a w
 FOR_PLAYERS = {
     "core": """run, play, completion, undo, redo, expect, refused, equip, unequip, item add,
         item remove, meter change, note, roll, use, give, pay, split, describe, thread add,
-        clock tick""",
+        clock tick, turn claim""",
     "progeny": """act, armor add, break, breakthrough capacity, breakthrough expertise,
         breakthrough floor, breakthrough life-line, breakthrough talent, capacity, claim, cutscene,
         cutscene armor, cutscene bond, cutscene handling, cutscene heal, cutscene improvise,
         cutscene repair, cutscene weapon, favor, heal, weapon add, wound""",
     "genesys": """armor add, attack, cast, check, crit, crit heal, destiny flip, destiny roll, fall,
         heal, hit, item add, maneuver, medicine, recover, sleep, sooth draw, strain, weapon add,
-        wound""",
+        wound, buy skill, buy talent, painkiller, stimpack, spend, spend crit, spend heal,
+        spend strain""",
     "rest": """ability add, ability remove, heal, injury add, project add, project remove, resolve,
         rest, wound""",
 }

@@ -18,9 +18,8 @@ class Ruleset(Generic[R, T, S]):
     unsaid: tuple[str, ...] = ()  # table keys whose changes the sentences already tell
     unsaid_on_sheet: tuple[str, ...] = ()  # likewise, the first words of a sheet's keys
     turn_events: Any = None  # its own `TurnEvents`, if it keeps more about a turn than whose it is
-    rule_notes: tuple[
-        tuple[str, str], ...
-    ] = ()  # newer keys, and what `rules upgrade` says of each
+    # The newer keys of its rules that change play, and what `rules upgrade` says of each.
+    rule_notes: tuple[tuple[str, str], ...] = ()
 
     def __init__(
         self,
@@ -53,6 +52,10 @@ class Ruleset(Generic[R, T, S]):
     def write_item(self, who: int, item: int, numbers: RuleData) -> Iterable[Event]:
         """Put what `item_numbers` gave on the sheet of the item's new holder."""
         return ()
+
+    def unsaid_between(self, before: S, after: S) -> tuple[str, ...]:
+        """`unsaid_on_sheet`, and any more that only follow from this change to a sheet."""
+        return self.unsaid_on_sheet
 
     def takes_turns(self, sheet: S) -> bool:
         return True

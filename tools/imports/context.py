@@ -29,6 +29,7 @@ class ImportOptions(NamedTuple):
     rules: str = ""  # the game of a party sheet
     encoding: str = ""  # of every text file; if empty, it is detected
     offstage: bool = False  # adversaries wait off stage
+    veiled: bool = False  # players see the adversaries, but not their numbers
 
 
 class Remark(Struct, frozen=True):

@@ -28,6 +28,7 @@ _CHOICES: dict[str, tuple[tuple[Format, ...], str]] = {
     "only": (("adversaries", "party"), "adversaries and party sheets"),
     "secret": (("adversaries", "party", "calendar"), "adversaries, party sheets and calendars"),
     "offstage": (("adversaries",), "adversaries"),
+    "veiled": (("adversaries",), "adversaries"),
     "who": (("iron-vault",), "Iron Vault journals"),
     "rules": (("party",), "party sheets"),
 }
@@ -49,7 +50,7 @@ def check_choices(files: Sequence[File], choices: ImportOptions) -> None:
         raise BadInput(f"{whole} is a whole campaign's journal, so import it alone.")
     for key, (takers, what) in _CHOICES.items():
         # Whoever asks for secrecy must never get a part of their import in the open.
-        fits = formats <= set(takers) if key == "secret" else formats & set(takers)
+        fits = formats <= set(takers) if key in ("secret", "veiled") else formats & set(takers)
         if getattr(choices, key) and not fits:
             raise BadInput(f"The option {key} is only for {what}.")
 

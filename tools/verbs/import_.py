@@ -30,14 +30,15 @@ class Import(Tool, frozen=True):
     one. A calendar's notes and events become occasions. `only` picks adversaries or rows by name,
     and `secret` hides them, or the occasions, from players. `who` is the character of a journal
     that names none, and `rules` is the game of a party sheet. `encoding` is that of text files
-    that are not Unicode, such as cp1251. With `offstage`, adversaries wait off stage.
+    that are not Unicode, such as cp1251. With `offstage`, adversaries wait off stage, and with
+    `veiled`, players see them but not their numbers.
     """
 
     usage = "import FILES..."
     example = 'import adversaries.json --only "Harbour Guard,Vex" --secret'
     job = "Start"
     previews = True
-    newer_switches = ("offstage",)
+    newer_switches = ("offstage", "veiled")
 
     files: tuple[FileName, ...]
     only: tuple[str, ...] = ()
@@ -46,6 +47,7 @@ class Import(Tool, frozen=True):
     rules: Annotated[str, Deferred(lambda scope: [*scope.state.games, NO_GAME])] = ""
     encoding: Encoding = ""
     offstage: bool = False
+    veiled: bool = False
 
     def run(self, context: Context) -> int:
         from ..imports import files, importer
@@ -59,6 +61,7 @@ class Import(Tool, frozen=True):
             self.rules,
             self.encoding,
             self.offstage,
+            self.veiled,
         )
         importer.check_choices(found, choices)
         new = _new_location(context, self.files[0] if len(self.files) == 1 else "")

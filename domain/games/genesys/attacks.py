@@ -105,7 +105,7 @@ class Attack(Acting, frozen=True, tag="genesys.attack"):
     newer_switches = ("cover",)
 
     who: Who
-    weapon: Annotated[ItemId | None, _Weapon("weapon", _weapons)]
+    weapon: Annotated[ItemId | None, _Weapon("weapon", _weapons, any_word=True)]
     target: Who
     stun: bool = False
     range: Range | None = None
@@ -127,11 +127,11 @@ class Attack(Acting, frozen=True, tag="genesys.attack"):
             )
         rules = GAME.rules(ctx.state)
         melee = among(gear.skill, rules.attacks.melee_skills)
-        usual: int | None = self._by_range(ctx, name, gear, melee=melee)
-        shares = [] if self.pool else [_aim(gear), self._defences(ctx, melee=melee)]
-        if self.pool and not self.range:
-            usual = None
-        check, events = self.act(ctx, self.who, gear.skill, usual, self.weapon, others=shares)
+        distance = self._distance(ctx, name, gear, melee=melee)
+        typed = self.difficulty is not None or self.vs is not None or self.sets_difficulty
+        shares = [] if typed or (self.pool and not self.range) else [Share(None, [distance])]
+        shares += [] if self.pool else [_aim(gear), self._defences(ctx, melee=melee)]
+        check, events = self.act(ctx, self.who, gear.skill, 0, self.weapon, others=shares)
         yield AttackMade(self.who, self.weapon, self.target, check.passed)
         yield from events
         if check.passed:
@@ -139,7 +139,7 @@ class Attack(Acting, frozen=True, tag="genesys.attack"):
         if left := qualities.not_applied(gear):
             yield QualitiesNamed(self.who, left)
 
-    def _by_range(self, ctx: DecisionContext, name: str, gear: Gear, *, melee: bool) -> int:
+    def _distance(self, ctx: DecisionContext, name: str, gear: Gear, *, melee: bool) -> Source:
         """The usual difficulty. Refuses a target whom the weapon cannot reach."""
         rules = GAME.rules(ctx.state).attacks
         reach = gear.range or ("engaged" if melee else "extreme")
@@ -149,11 +149,10 @@ class Attack(Acting, frozen=True, tag="genesys.attack"):
         if band == "engaged" != reach and gear.skill == "gunnery":
             ctx.refuse("genesys.range", f"{name} uses Gunnery, which cannot fire when engaged.")
         if melee:
-            return rules.melee
-        if band == "engaged" and gear.skill == "ranged-heavy":
-            return rules.engaged_heavy
-        difficulty: int = getattr(rules.range, band)
-        return difficulty
+            return Source("a melee attack", "p" * rules.melee)
+        heavy = band == "engaged" and gear.skill == "ranged-heavy"
+        difficulty = rules.engaged_heavy if heavy else getattr(rules.range, band)
+        return Source(f"{band} range", "p" * difficulty)
 
     def _defences(self, ctx: DecisionContext, *, melee: bool) -> Share:
         if self.cover and melee:

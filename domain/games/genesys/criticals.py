@@ -91,6 +91,9 @@ def suffer_critical(
     """Roll an injury, or fell a minion. An `extra` one leaves any that is due still to come."""
     sheet, rules = GAME.sheet(ctx.state, who), GAME.rules(ctx.state).criticals
     if sheet.falls_to_criticals(GAME.rules(ctx.state)):
+        if not sheet.standing:
+            name = ctx.state.character(who).name
+            raise Refusal("genesys.none-standing", f"{name} has nobody left standing.")
         if roll is not None:
             ctx.warn("A critical fells one minion whatever is rolled, so the roll is not used.")
         yield MinionStruck(who, name)

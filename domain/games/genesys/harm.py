@@ -190,7 +190,10 @@ def take_hit(
 
 
 class Hit(Command, frozen=True, tag="genesys.hit"):
-    """Take a hit: its damage less soak, as wounds or, with `stun`, as strain."""
+    """Take a hit: its damage less soak, as wounds or, with `stun`, as strain.
+
+    `pierce` is how much soak it ignores, as for the extra hit of a Linked weapon.
+    """
 
     usage = "hit WHO DAMAGE"
     example = "hit rook 7"
@@ -199,10 +202,12 @@ class Hit(Command, frozen=True, tag="genesys.hit"):
     who: Who
     damage: int
     stun: bool = False
+    pierce: int = 0
 
     def decide(self, ctx: DecisionContext) -> Iterator[Event]:
         at_least(0, self.damage, "Damage")
-        yield from take_hit(ctx, self.who, self.damage, stun=self.stun)
+        at_least(0, self.pierce, "Pierce")
+        yield from take_hit(ctx, self.who, self.damage, stun=self.stun, ignored=self.pierce)
 
 
 class Wound(Command, frozen=True, tag="genesys.wound"):

@@ -56,7 +56,7 @@ class RollInitiative(Command, frozen=True, tag="genesys.initiative-roll"):
         else:
             order = tuple(each.who for each in rolls)
             yield from turns.start_slots(ctx, slots.with_slots((), new), order)
-        yield from rolls
+        yield from sorted(rolls, key=lambda it: _score(it.check), reverse=True)
 
     def _rollers(self, state: State) -> list[int]:
         fighting = state.turns.order if state.turns.slots else ()

@@ -85,8 +85,8 @@ def _condition(character: Character, sheet: Sheet, rules: Rules) -> Iterator[Sta
         yield Stat(section, "Kind", sheet.kind, ("kind",))
     if sheet.members > 1:
         text, gauge = f"{sheet.standing}/{sheet.count}", (sheet.standing, sheet.count)
-        each = f"{counted(sheet.wounds_max, 'wound')} each"
-        yield Stat(section, "Standing", text, ("standing",), gauge, glance=True, note=each)
+        yield Stat(section, "Standing", text, ("standing",), gauge, glance=True)
+        yield Stat(section, "Wounds each", str(sheet.wounds_max), ("wounds", "max"))
     tracks = [("wounds", sheet.wounds, sheet.threshold)]
     tracks += [("strain", sheet.strain, sheet.strain_max)] * sheet.has_strain
     for key, now, most in tracks:

@@ -304,7 +304,10 @@ def _as_told(state: State, shares: Sequence[Share]) -> tuple[list[Source], list[
     for share in shares:
         owner = None if share.owner is None else state.character(share.owner)
         if owner and (owner.secret or owner.veiled) and share.sources:
-            sources.append(Source(share.label, "".join(each.dice for each in share.sources)))
+            if added := "".join(each.dice for each in share.sources):
+                sources.append(Source(share.label, added))
+            if share.upgrades:
+                sources.append(Source(f"{share.label} upgrades the difficulty"))
             hidden.append(ShareHidden(owner.id, tuple(share.sources)))
         else:
             sources += share.sources

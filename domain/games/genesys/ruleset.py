@@ -63,6 +63,11 @@ class GenesysRuleset(Ruleset[Rules, Table, Sheet]):
     def write_item(self, who: int, item: int, numbers: RuleData) -> Iterable[Event]:
         return [GearRated(who, item, from_data(numbers, Gear))]
 
+    def unsaid_between(self, before: Sheet | None, after: Sheet) -> tuple[str, ...]:
+        # Every group skill moves as minions fall, which would bury the wounds.
+        fell = isinstance(before, Sheet) and before.standing != after.standing
+        return (*self.unsaid_on_sheet, *(after.group_skills if fell else ()))
+
     def takes_turns(self, sheet: Sheet) -> bool:
         return not sheet.dead and (sheet.members == 1 or sheet.standing > 0)
 

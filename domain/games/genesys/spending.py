@@ -66,10 +66,12 @@ class _Spend(Command, frozen=True):
 
     def unspent(self, ctx: DecisionContext) -> Unspent:
         if not can_spend(ctx.state):
+            chosen = "checks.spend-later" in ctx.state.rules.get(GAME.name, {})
+            way = "rules set genesys.checks.spend-later yes" if chosen else "rules upgrade"
             raise Refusal(
                 "genesys.no-spending",
                 "This campaign does not keep a check's symbols. To keep them from the next check "
-                "on: rules set genesys.checks.spend-later yes",
+                f"on: {way}",
             )
         return GAME.sheet(ctx.state, self.who).unspent
 

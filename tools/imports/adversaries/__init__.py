@@ -49,8 +49,8 @@ class Bestiaries:
             except (BadInput, Refusal) as error:
                 raise BadInput(f"{path}: {adversary.name}: {error} Nothing was imported.") from None
         summary = counted(len(new), "adversary", "adversaries")
-        if context.choices.secret:
-            summary += ", secret"
+        if context.choices.secret or context.choices.veiled:
+            summary += ", secret" if context.choices.secret else ", veiled"
         context.finish(str(path), "adversaries", summary)
 
     def _armory(self, path: Path) -> dict[str, Record]:

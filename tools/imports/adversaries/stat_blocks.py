@@ -68,10 +68,8 @@ class StatBlock:
         if "abilities" in self.record:
             self.unapplied.parts.add("abilities")
         batch, choices = self.context.batch, self.context.choices
-        secret, offstage = choices.secret, choices.offstage
-        batch.enter(
-            AddCharacter(self.name, "", True, secret, GAME.name, self.fields, offstage=offstage)
-        )
+        added = AddCharacter(self.name, "", True, choices.secret, GAME.name, self.fields)
+        batch.enter(replace(added, veiled=choices.veiled, offstage=choices.offstage))
         who = batch.entries[-1].number
         for command in gear:
             try:
@@ -81,7 +79,7 @@ class StatBlock:
         for key, value in sorted(self.record.items()):
             if key not in _ON_SHEET + _SITE_ONLY:
                 self.notes.append(f"{key.capitalize()}: {words(value)}")
-        self.context.note("\n".join(self.notes), who, secret=secret)
+        self.context.note("\n".join(self.notes), who, secret=choices.secret or choices.veiled)
 
     def _remark(self, message: str) -> None:
         self.context.remark(self.file, 0, f"{self.name}: {message}")
@@ -198,7 +196,7 @@ class StatBlock:
                 self.fields[f"defence.{against}"] = str(number - added)
 
     def _gear(self) -> Iterator[AddWeapon | AddItem]:
-        """Commands with no holder yet. A stat block's soak counts armor, so that is only an item."""
+        """Commands with no holder yet. A stat block's soak counts armor, so armor is an item."""
         held: set[str] = set()
         for key in ("weapons", "gear"):
             for each in listing(self.record.get(key)):

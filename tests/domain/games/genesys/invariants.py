@@ -1,5 +1,7 @@
 """What holds of Genesys state after any accepted commands that waive no rule."""
 
+from msgspec.structs import astuple
+
 from campaign_ledger.domain.games.genesys.rules import CHARACTERISTICS
 from campaign_ledger.domain.games.genesys.state import GAME
 
@@ -24,7 +26,9 @@ def check(state):
         assert set(sheet.characteristics) == set(CHARACTERISTICS)
         assert min(*sheet.characteristics.values(), *sheet.skills.values()) >= 0
         assert set(sheet.skills) | set(sheet.pairings) <= set(GAME.rules(state).skills)
-        assert 0 <= sheet.wounds <= 2 * sheet.wounds_max
+        assert 0 <= sheet.wounds <= 2 * sheet.wounds_max * sheet.members
+        assert 0 <= sheet.standing <= sheet.members
+        assert min(astuple(sheet.unspent)) >= 0
         assert sheet.strain >= 0
         assert sheet.has_strain or not sheet.strain
         assert all(each.total >= 1 for each in sheet.crits)

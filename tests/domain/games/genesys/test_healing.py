@@ -46,7 +46,7 @@ def test_advantages_can_be_spent_after_the_roll_is_seen(table):
     receipt = table.do(
         "medicine wren rook dice=proficiency:10,proficiency:7,ability:1,difficulty:1"
     )
-    assert "spend=2" in receipt.warnings[0]
+    assert "spend wren heal 2" in receipt.warnings[0]
     table.play("""
         mark treated
         amend treated to medicine wren rook spend=2
