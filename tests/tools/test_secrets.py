@@ -68,6 +68,11 @@ PLANTS = [
     "character add Ogre veiled rules=genesys meter.{0}=1\nweapon add ogre {0} skill=melee damage=9\n"
     "attack ogre {0} rook difficulty=1 result=2s\nitem add ogre Key -- {0}\n"
     "character add Cub like=ogre copies=2\ncondition add ogre Weak meter.{0}-=1",
+    "character add {0} secret npc rules=genesys adversary=2 talents={0} meter.xp=5\n"
+    "weapon add {0} {0} skill=melee damage=9 crit=1 qualities={0}\ninitiative roll {0},rook\n"
+    "attack {0} {0} rook as=incidental result=1s+2a\nspend {0} crit roll=1\n"
+    "spend {0} 1a -- {0}\nbuy {0} talent {0}y tier=1\nstimpack {0} rook\n"
+    "check rook cool vs={0} vs-skill=cool assist={0} as=incidental result=1s\nencounter end",
     "character add Spy secret npc rules=none meter.{0}=1\nitem add spy {0}\nreveal spy veiled",
     "meter add mara {0} 5 secret\nset mara meter.{0}+=1\npay mara {0} 1 to=rook\n"
     "condition add mara Tired meter.{0}-=1\nmeter remove mara {0}",
@@ -102,7 +107,7 @@ def planted(path, seed):
             # Names come from the players' view, so this play types no secret in the open.
             with ledger.acting(ANY_PLAYER).reading() as reader:
                 line = random_line(chance, reader.scope(), chance.choice(open_play))
-            if not line.startswith(("character re", "set ")):
+            if not line.startswith(("character re", "rename ", "set ")):
                 attempt(ledger, line)
         ledger.run(f"branch {MARKER}-now\nnote -- {MARKER}")
         return ledger.history.heads.last_number

@@ -74,7 +74,7 @@ class Bestiaries:
         first = next((str(path) for path, it in self.files.items() if it.adversaries), "")
         parts = sorted(left.parts)
         if left.qualities:
-            parts.append(f"qualities ({_some(left.qualities)})")
+            parts.insert(0, f"some qualities ({_some(left.qualities)})")
         if parts:
             context.remark(first, 0, f"Kept as text, for the table to apply: {listed(parts)}.")
         if not left.weapons:
