@@ -151,7 +151,7 @@ WEAPONS = [
 ]
 WATCHMAN = {
     "name": "Watchman",
-    "type": "Rival",
+    "type": "Rival.",
     "characteristics": dict.fromkeys(map(str.title, CHARACTERISTICS), 2),
     "derived": {"soak": 3, "wounds": 10, "strain": 14, "defence": [2, 1]},
     "skills": {"Negotiate": 2},

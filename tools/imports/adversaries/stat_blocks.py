@@ -102,7 +102,7 @@ class StatBlock:
             self._keep(label, value, f'{label} cannot be "{line(words(value), 40)}"')
 
     def _read_numbers(self) -> None:
-        if (kind := fold(words(self.record.get("type")))) in _KINDS:
+        if (kind := fold(words(self.record.get("type"))).rstrip(".")) in _KINDS:
             self.fields["kind"] = kind
         elif kind:
             self._keep("Type", kind, f'The type "{line(kind, 40)}" is none of {listed(_KINDS)}')
