@@ -30,15 +30,17 @@ class Effect(Struct, frozen=True):
 
 
 class Preview(Struct, frozen=True):
-    kind: str  # amend, insert, strike or pick
+    kind: str  # of its operation
     headline: str
-    old: Narration | None  # the entry amended or struck
+    old: Narration | None  # the entry amended, or the only one struck
     new: Narration | None  # the entry that replaces it, or is inserted
     effects: tuple[Effect, ...]
     same: int  # later entries that come out the same
     picked: tuple[Narration, ...]
     present: tuple[Change, ...]  # how the head differs, with unsettled conflicts left out
     exposed: tuple[Narration, ...] = ()  # entries that were secret, and that players would now see
+    struck: tuple[Narration, ...] = ()
+    moved: tuple[Narration, ...] = ()
 
     @property
     def conflicts(self) -> list[Effect]:

@@ -93,7 +93,6 @@ class Command(Verb, frozen=True, kw_only=True, tag_field="type"):
     story: str = ""
     waive: str = ""
 
-    needs_story: ClassVar[bool] = False
     for_retired: ClassVar[bool] = False  # it may name a retired character
     about_anyone: ClassVar[bool] = False  # it only writes about those it names, so nobody acts
 

@@ -37,6 +37,8 @@ class Scope:
     def __init__(self, state: State, point: Callable[[str], int] | None = None) -> None:
         self.state = state
         self.point = point  # gives the number of the entry at a point
+        # Gives the command at a point, and the state that it was decided on.
+        self.command_at: Callable[[str], tuple[Any, State]] | None = None
         self.marks: Collection[str] = ()
         self.branches: Collection[str] = ()
         self.values: dict[str, Any] = {}

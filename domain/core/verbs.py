@@ -23,6 +23,7 @@ class Verb(Record, frozen=True):
 
     usage: ClassVar[str]
     example: ClassVar[str]
+    needs_story: ClassVar[bool] = False
     # Switches that came after the verb. Where a word is missing, such a word is taken as a name.
     newer_switches: ClassVar[tuple[str, ...]] = ()
 

@@ -6,15 +6,18 @@ from contextlib import suppress
 from copy import copy
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from ..core.commands import Command
 from ..core.errors import LedgerError
-from ..core.field_types import FieldType, ListOf, Scope, SubjectField
+from ..core.field_types import FieldType, ListOf, OtherFields, Scope, SubjectField
 from ..core.names import fold, slug
 from ..core.ruleset import ruleset_of
 from ..core.verbs import Field, Verb, game_of, help_of
-from .grammar import Grammar, for_sheet, keyed, sort_words
+from .arguments import scope_of
+from .grammar import Grammar, by_keyword, for_sheet, keyed, sort_words
 from .tokens import Word, last_word, quote, tokenize
-from .usages import Slot, Usage, usage_of
+from .usages import NestedChanges, NestedReplacement, Slot, Usage, usage_of
 
 _DOTTED = re.compile(r"[^\s.]+(\.[^\s.]+)+")
 
@@ -64,7 +67,7 @@ def complete(grammar: Grammar, line: str, scope: Scope, may_use: MayUse) -> list
 def forms_meant(grammar: Grammar, line: str, scope: Scope, may_use: MayUse) -> list[Usage]:
     """The forms that the finished words of a line can still become."""
     try:
-        return [draft.form for draft in _Completer(grammar, line, scope, may_use).drafts]
+        return _Completer(grammar, line, scope, may_use).forms()
     except LedgerError:
         return []
 
@@ -80,19 +83,75 @@ class _Completer:
         self.outer: Draft | None = None
         while self._enter_inner():
             pass
-        self.drafts = self._drafts(self.words)
+        self.drafts = [] if self._changing else self._drafts(self.words)
 
     def _enter_inner(self) -> bool:
         """Move on to the command inside `amend`, `insert` or `refused`, if it has begun."""
-        bare = [word.bare for word in self.words]
-        for form in self._family(self.words):
-            start = len(form.slots)
-            if form.inner and (not form.keyword or form.keyword in bare[start:]):
-                start = bare.index(form.keyword, start) + 1 if form.keyword else start
-                self.outer = Draft(form, [], {word.key: word.text for word in self.words})
-                self.words = [word for word in self.words[start:] if word.key not in form.options]
-                return True
-        return False
+        family = self._family(self.words)
+        form = by_keyword(family, self.words) or next(
+            (it for it in family if it.inner and not it.keyword), None
+        )
+        if form is None or self._changing:
+            return False
+        start = len(form.slots)
+        if form.keyword:
+            start = [word.bare for word in self.words].index(form.keyword, start) + 1
+        positional = [word for word in self.words[:start] if not word.key]
+        self.outer = Draft(form, positional, {word.key: word.text for word in self.words})
+        self.words = [word for word in self.words[start:] if word.key not in form.options]
+        return True
+
+    def _inside(self, kind: type[FieldType]) -> bool:
+        inner = self.outer and self.outer.form.inner
+        return inner is not None and isinstance(inner.type, kind)
+
+    @property
+    def _changing(self) -> bool:
+        return self._inside(NestedChanges)
+
+    def _old_command(self) -> tuple[Command, Scope] | None:
+        """The command at the outer verb's point, with the scope that it was read in."""
+        if not (self.outer and self.scope.command_at):
+            return None
+        command, state = self.scope.command_at(self.outer.positional[1].text)
+        return command, scope_of(command, Scope(state))
+
+    def _old_line(self) -> Iterator[Candidate]:
+        with suppress(LedgerError):
+            if found := self._old_command():
+                command, scope = found
+                if "\n" in command.story:  # the line is typed as one, and the story is asked for
+                    command = replace(command, story="")
+                yield Candidate(
+                    self.grammar.format(command, scope), self.word.start, "as it is now"
+                )
+
+    def _changes(self) -> Iterator[Candidate]:
+        """After `with`: the keys of the command that is being changed, and their values."""
+        if not (found := self._old_command()):
+            return
+        command, self.scope = found
+        form = usage_of(type(command))
+        draft = Draft(form, [], {word.key or word.bare: word.text for word in self.words})
+        fields = {k: it for k, it in form.arguments.items() if k not in draft.options}
+        if self.word.key:
+            if field := (self._options(draft) | fields).get(self.word.key):
+                yield from self._values(field, draft)
+            return
+        for key, field in fields.items():
+            if key != "waive" or self.word.text:
+                value = self.scope.values[field.name]
+                now = "" if value == field.default else field.type.format(value, self.scope)
+                yield from self._literal(f"{key}=", now and f"now {now}")
+        if form.remainder and isinstance(kind := form.remainder.type, OtherFields):
+            stored = self.scope.values[form.remainder.name]
+            now_by_key = {kind.format_key(k, self.scope).rstrip("="): stored[k] for k in stored}
+            for key in (*now_by_key, *self._sheet_fields(form)):
+                if key not in draft.options:
+                    hint = f"now {now_by_key[key]}" if key in now_by_key else "sheet"
+                    yield from self._literal(f"{key}=", hint)
+        for key in self._options(draft) if self.word.text else ():
+            yield from self._literal(f"{key}=", "")
 
     def _allowed(self, verb: type[Verb]) -> bool:
         enabled = game_of(verb) == "core" or game_of(verb) in self.scope.state.rules
@@ -137,11 +196,19 @@ class _Completer:
                 return for_sheet(rivals, draft.positional, self.scope) is draft.form
         return True
 
+    def forms(self) -> list[Usage]:
+        if self._changing and (found := self._old_command()):
+            return [usage_of(type(found[0]))]
+        return [draft.form for draft in self.drafts]
+
     def candidates(self) -> Iterator[Candidate]:
         if self.closed:
             return
-        if not self.words:
-            yield from self._verbs()
+        if self._changing:
+            yield from self._changes()
+        elif not self.words:
+            untouched = self._inside(NestedReplacement) and not (self.word.text or self.word.key)
+            yield from (untouched and list(self._old_line())) or self._verbs()
         for draft in self.drafts:
             self._read(draft)
             if key := self.word.key or self._awaited(draft.form):

@@ -13,7 +13,7 @@ from ..core.ruleset import Games
 from ..core.verbs import Field, Verb, game_of
 from .tokens import Phrase, Word, quote
 from .usage_errors import misuse, too_few, too_many, unfinished
-from .usages import Slot, Usage, usage_of
+from .usages import NestedChanges, Slot, Usage, usage_of
 
 Faces = tuple[tuple[str, int], ...]  # pairs of die and face
 
@@ -51,6 +51,8 @@ class Grammar:
         family = self.family(phrase.words[0])
         if len(family) == 1 and " " not in family[0].name:
             return family
+        if any(form.keyword for form in family):
+            return [by_keyword(family, phrase.words) or _without_keyword(family, phrase)]
         words = [word for word in keyed(phrase.words, family) if not word.key]
         fitting = [form for form in family if _fits(form, words) == len(form.slots)]
         if not fitting:
@@ -141,6 +143,24 @@ def keyed(words: Sequence[Word], forms: Sequence[Usage]) -> list[Word]:
     return result
 
 
+def by_keyword(family: Sequence[Usage], words: Sequence[Word]) -> Usage | None:
+    """The form whose keyword comes first. All words after that belong to its inner part."""
+    for index, word in enumerate(words):
+        for form in family:
+            if form.keyword and form.keyword == word.bare and index >= len(form.slots):
+                return form
+    return None
+
+
+def _without_keyword(family: Sequence[Usage], phrase: Phrase) -> Usage:
+    plain = (it for it in family if not it.inner and (phrase.story or not it.verb.needs_story))
+    for form in plain:
+        if sum(not word.key for word in keyed(phrase.words, [form])) <= len(form.slots):
+            return form
+    first = family[0]
+    raise unfinished(family, f'{first.name} needs "{first.keyword}" before its command.')
+
+
 def _fits(form: Usage, words: Sequence[Word]) -> int:
     """How many of the form's slots come before the first literal that the words lack."""
     for index, slot in enumerate(form.slots):
@@ -196,6 +216,7 @@ def for_sheet(forms: Sequence[Usage], words: Sequence[Word], scope: Scope) -> Us
 
 
 def _split_inner(form: Usage, phrase: Phrase) -> tuple[Phrase, Phrase]:
+    assert form.inner
     start = end = len(form.slots)
     if form.keyword:
         bare = [word.bare for word in phrase.words]
@@ -214,7 +235,8 @@ def _split_inner(form: Usage, phrase: Phrase) -> tuple[Phrase, Phrase]:
         else:
             inner.append(word)
     if not inner:
-        raise misuse(form, f"{form.name} needs a command.")
+        wanted = "KEY=VALUE words" if isinstance(form.inner.type, NestedChanges) else "a command"
+        raise misuse(form, f"{form.name} needs {wanted}.")
     return Phrase(tuple(outer)), Phrase(tuple(inner), phrase.story)
 
 
@@ -295,7 +317,7 @@ def _read_story(form: Usage, story: str, values: dict[str, Any]) -> None:
         raise misuse(form, f"{form.name} takes no story after --.")
     if story:
         values["story"] = story
-    elif issubclass(form.verb, Command) and form.verb.needs_story:
+    elif form.verb.needs_story:
         raise misuse(form, f"{form.name} needs its text, after --.")
 
 

@@ -48,7 +48,7 @@ def _advice(form: Usage, placed: Placed, spare: Sequence[Word]) -> str:
     keys = [key for key in form.options if key not in form.switches and key != "waive"]
     if spare[0].text.startswith("#"):
         return " A comment needs a line of its own."
-    if issubclass(form.verb, Command) and form.verb.needs_story:
+    if form.verb.needs_story:
         return " The text goes after a lone --."
     if isinstance(kind, ListOf):
         return f" Join a list with commas: {quote(','.join(texts))}"

@@ -4,7 +4,6 @@ from functools import cache
 from keyword import iskeyword
 from typing import Annotated, Any, NamedTuple
 
-from ..core.commands import Command
 from ..core.field_types import FieldType, OtherFields, Switch
 from ..core.verbs import Field, Verb, fields_of
 
@@ -13,7 +12,18 @@ class Nested(FieldType):
     """A whole command inside another. Its words are read later, against the right state."""
 
 
-Inner = Annotated[Any, Nested()]  # holds a Phrase
+class NestedReplacement(Nested):
+    """A command in place of the one at the outer verb's point."""
+
+
+class NestedChanges(Nested):
+    """`KEY=VALUE` words for the command at the outer verb's point."""
+
+
+# Each holds a Phrase.
+Inner = Annotated[Any, Nested()]
+Replacement = Annotated[Any, NestedReplacement()]
+Changes = Annotated[Any, NestedChanges()]
 
 
 class Slot(NamedTuple):
@@ -45,6 +55,11 @@ class Usage(NamedTuple):
         return sum(not slot.optional for slot in self.slots)
 
     @property
+    def arguments(self) -> dict[str, Field]:
+        """The positional fields and then the options, by key."""
+        return {slot.field.key: slot.field for slot in self.slots if slot.field} | self.options
+
+    @property
     def synopsis(self) -> str:
         """The usage with its options: `clock add NAME SIZE [veiled] [secret]`."""
         words = self.verb.usage.split()
@@ -56,7 +71,7 @@ class Usage(NamedTuple):
                 options.append(word if field.required else f"[{word}]")
         if self.remainder:
             options.append("[FIELD=VALUE...]")
-        if issubclass(self.verb, Command) and self.verb.needs_story:
+        if self.verb.needs_story:
             options.append("-- TEXT")
         return " ".join(words[:tail] + options + words[tail:])
 

@@ -16,9 +16,9 @@ from ..storage.row_format import TOPIC, decode_row, with_checksum
 
 OperationKind = Literal[
     "init", "entry", "import", "undo", "redo", "rewind", "branch",
-    "amend", "insert", "strike", "pick", "mark", "switch", "publish",
+    "amend", "insert", "strike", "pick", "mark", "switch", "publish", "move",
 ]  # fmt: skip
-CORRECTIONS = ("amend", "insert", "strike", "pick")
+CORRECTIONS = ("amend", "insert", "strike", "pick", "move")
 
 
 class Position(Record, frozen=True, array_like=True):
@@ -57,6 +57,8 @@ class Operation(Record, Generic[C, E], frozen=True):
     removed: tuple[tuple[int, int], ...] = ()  # each entry taken out, with the one before it
     reason: str = ""
     seat: str = ""  # of the player who did this, where a player did
+    numbers: tuple[int, ...] = ()  # all the entries that were struck or moved, if several were
+    after: int = 0  # the entry that they were moved after
     check: str = ""  # CRC-32 of the bytes before it, so that even the last row shows damage
 
     def moved(self, row: int) -> tuple[Position, Position] | None:
@@ -66,6 +68,11 @@ class Operation(Record, Generic[C, E], frozen=True):
         if self.left:
             return self.left[0], self.base
         return self.was or self.base, Position(row, self.base.length + self.added)
+
+    @property
+    def targets(self) -> tuple[int, ...]:
+        """The entries that a correction was asked to change."""
+        return self.numbers or (self.number,)
 
     @property
     def added(self) -> int:

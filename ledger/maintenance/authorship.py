@@ -123,4 +123,4 @@ def _how(operation: Operation, number: int) -> How:
         return "undone"
     if number not in dict(operation.removed):
         return "replaced"
-    return "struck" if number == operation.number else "dropped"
+    return "struck" if operation.kind == "strike" and number in operation.targets else "dropped"

@@ -7,6 +7,7 @@ from ...domain.entries import Entry
 from ...projections.narration import Step, iso_time, sentences
 from ..journal.rows import Operation, Position
 from .reader import GmReader, Reader
+from .runs import place_name, run_name
 
 
 class OperationSummary(Struct, frozen=True):
@@ -45,7 +46,8 @@ def step_text(reader: GmReader, head: Position) -> str:
         "rewind": f"the rewind to {_point_name(reader, operation.base)}",
         "amend": f"the amendment of #{operation.number}",
         "insert": f"the insertion of #{operation.number}",
-        "strike": f"the striking of #{operation.number}",
+        "strike": f"the striking of {run_name(operation.targets)}",
+        "move": f"the move of {run_name(operation.targets)}",
         "pick": f"the pick from {operation.name}",
     }[operation.kind]
 
@@ -75,7 +77,10 @@ def summary(reader: GmReader, row: int) -> str:
         return f"{did} #{operation.number}{_later_entries(operation)}."
     if kind in ("amend", "insert", "strike"):
         did = {"amend": "Amended", "insert": "Inserted", "strike": "Struck"}[kind]
-        return f"{did} #{operation.number}{_later_entries(operation)}."
+        return f"{did} {run_name(operation.targets)}{_later_entries(operation)}."
+    if kind == "move":
+        moved = f"{run_name(operation.targets)} {place_name(operation.after)}"
+        return f"Moved {moved}{_later_entries(operation)}."
     return {
         "init": f"Began {operation.name}.",
         "import": f"Imported {count} from {operation.name}.",
@@ -88,11 +93,12 @@ def summary(reader: GmReader, row: int) -> str:
 
 
 def _later_entries(operation: Operation) -> str:
-    own = operation.number
-    changed = sum(isinstance(each, Entry) and each.number != own for each in operation.entries)
-    dropped = sum(number != own for number, _ in operation.removed)
+    moving = operation.kind == "move"
+    own = set() if moving else set(operation.targets)
+    changed = sum(isinstance(each, Entry) and each.number not in own for each in operation.entries)
+    dropped = sum(number not in own for number, _ in operation.removed)
     parts = [f"{n} {what}" for n, what in ((changed, "changed"), (dropped, "dropped")) if n]
-    return f" (later entries: {', '.join(parts)})" if parts else ""
+    return f" ({'entries' if moving else 'later entries'}: {', '.join(parts)})" if parts else ""
 
 
 def describe(reader: GmReader, row: int) -> OperationSummary:

@@ -11,7 +11,7 @@ import msgspec
 from msgspec.structs import replace
 
 from ...domain.common.scenes import SceneStarted, SessionStarted
-from ...domain.core.commands import EarlierEntry, EntryLookup
+from ...domain.core.commands import Command, EarlierEntry, EntryLookup
 from ...domain.core.errors import BadInput
 from ...domain.core.field_types import LAST, Scope
 from ...domain.core.names import counted, fold, match, matches, suggestion
@@ -123,7 +123,13 @@ class Reader:
         """What words are read against."""
         scope = Scope(self.state(end), self.number)
         scope.marks, scope.branches = self.marks, self.branches
+        scope.command_at = self.command_at
         return scope
+
+    def command_at(self, point: str) -> tuple[Command, State]:
+        """The command at a point, as it is typed, and the state that it was decided on."""
+        step = self.step(self.resolve(point))
+        return step.entry.command, step.before
 
     def steps(self, end: Position | None = None, start: int = 0) -> Iterator[Step]:
         """The entries after the line's first `start`, up to `end`, with their states."""

@@ -1,15 +1,15 @@
-"""Amend, insert, strike and pick: change the past, and have the rules check all that follows."""
+"""The one path of all corrections: change the past, and have the rules check all that follows."""
 
-from collections.abc import Callable, Iterable, Sequence
-from typing import Literal, NamedTuple
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import Any, Literal, NamedTuple
 
 from ...domain.core.commands import Command
 from ...domain.core.errors import BadInput, Refusal
 from ...domain.core.names import counted, listed
-from ...domain.notation.deferred_fields import BranchName, Point
+from ...domain.notation.deferred_fields import Point
 from ...domain.notation.grammar import Faces, command_grammar
 from ...domain.notation.tokens import Phrase
-from ...domain.notation.usages import Inner
+from ...domain.notation.usages import Inner, Replacement
 from ...projections.changes import changes
 from ...projections.narration import Narration, narrate
 from ...projections.previews import Preview
@@ -17,6 +17,8 @@ from ..journal.rows import OperationKind, Position
 from ..queries.reader import Reader
 from .rebuild import Edit, LineBuilder
 from .writer import HistoryVerb, Writer, WriteResult
+
+_MOST_NAMED = 10
 
 
 def ways_out(preview: Preview) -> str:
@@ -39,7 +41,9 @@ class Conflicts(Refusal):
         lines = [
             f"Nothing was changed: {counted(len(conflicts), 'entry', 'entries')} would not stand."
         ]
-        lines += [f"  #{each.number}: {each.problem}" for each in conflicts]
+        lines += [f"  #{each.number}: {each.problem}" for each in conflicts[:_MOST_NAMED]]
+        if len(conflicts) > _MOST_NAMED:
+            lines.append(f"  and {len(conflicts) - _MOST_NAMED:,} more")
         lines.append(ways_out(preview))
         super().__init__("history.conflicts", "\n".join(lines))
         self.preview = preview
@@ -54,9 +58,10 @@ class Plan(NamedTuple):
     base: Position
     build: Callable[[LineBuilder], tuple[Narration, ...] | None]  # gives the entries picked, if any
     old: Narration | None = None
-    number: int = 0
-    source: str = ""
+    stored: Mapping[str, Any] = {}  # the fields of its row that say what was asked for
     warnings: Sequence[str] = ()
+    struck: tuple[Narration, ...] = ()
+    moved: tuple[Narration, ...] = ()
 
 
 class Correction(HistoryVerb, frozen=True, kw_only=True):
@@ -65,6 +70,10 @@ class Correction(HistoryVerb, frozen=True, kw_only=True):
 
     def plan(self, writer: Writer, reader: Reader) -> Plan | WriteResult:
         raise NotImplementedError
+
+    def why(self) -> str:
+        """The reason on the record. Where a story would mean nothing else, that gives it."""
+        return self.reason or getattr(self, "story", "")
 
     def perform(self, writer: Writer) -> WriteResult:
         if not writer.dry_run:
@@ -82,7 +91,7 @@ class Correction(HistoryVerb, frozen=True, kw_only=True):
             replay, preview = self._replay(writer, reader, plan, rolls=True)
             if preview.conflicts:
                 # No preview: it would show faces that were never committed.
-                numbers = _numbers(each.number for each in preview.conflicts)
+                numbers = numbers_of(each.number for each in preview.conflicts)
                 raise Refusal(
                     "history.conflicts",
                     f"Nothing was changed: with new dice, {numbers} may not stand. "
@@ -90,8 +99,7 @@ class Correction(HistoryVerb, frozen=True, kw_only=True):
                 )
         if plan.kind == "pick" and not replay.pieces:
             return WriteResult(preview=preview, summary="Nothing was picked.")
-        reason = self.reason or getattr(self, "story", "")
-        row = replay.append(plan.kind, name=plan.source, number=plan.number, reason=reason)
+        row = replay.append(plan.kind, reason=self.why(), **plan.stored)
         return WriteResult(row, tuple(replay.warnings), preview)
 
     def _replay(
@@ -112,14 +120,18 @@ class Correction(HistoryVerb, frozen=True, kw_only=True):
             picked,
             changes(reader.state(), replay.state),
             tuple(replay.exposed),
+            plan.struck,
+            plan.moved,
         )
 
 
-def _numbers(numbers: Iterable[int]) -> str:
-    return listed(f"#{number}" for number in sorted(numbers))
+def numbers_of(numbers: Iterable[int]) -> str:
+    names = [f"#{number}" for number in sorted(numbers)]
+    more = len(names) - _MOST_NAMED
+    return listed([*names[:_MOST_NAMED], f"{more:,} more"] if more > 1 else names)
 
 
-def _on_this_branch(reader: Reader, point: str) -> Position:
+def on_this_branch(reader: Reader, point: str) -> Position:
     branch, position = reader.locate(point)
     if branch != reader.branch:
         raise BadInput(f"{point} is on {branch}. To correct that branch, switch to it first.")
@@ -143,6 +155,14 @@ def _with_later_entries(
     return build
 
 
+def amendment(writer: Writer, reader: Reader, position: Position, edit: Edit) -> Plan:
+    """The plan that puts `edit` in place of the entry at a position."""
+    base = reader.shortened(position, position.length - 1)
+    build, old = _with_later_entries(writer, edit, position), narrate(reader.step(position))
+    headline = f"If #{edit.number} were amended"
+    return Plan("amend", headline, base, build, old, {"number": edit.number})
+
+
 class Amend(Correction, frozen=True):
     """Replace an entry, story and all, and decide everything after it again.
 
@@ -154,18 +174,14 @@ class Amend(Correction, frozen=True):
     example = "amend scene:1 to scene start Harbour"
 
     point: Point
-    command: Inner
+    command: Replacement
 
     def plan(self, writer: Writer, reader: Reader) -> Plan:
-        position = _on_this_branch(reader, self.point)
-        step = reader.step(position)
-        old, base = step.entry, writer.history.lines.shortened(position, position.length - 1)
+        position = on_this_branch(reader, self.point)
+        old = reader.step(position).entry
+        base = reader.shortened(position, position.length - 1)
         command, faces = _command(writer, reader, base, self.command)
-        edit = Edit(command, faces, old.number, old)
-        build = _with_later_entries(writer, edit, position)
-        plan = Plan(
-            "amend", f"If #{old.number} were amended", base, build, narrate(step), old.number
-        )
+        plan = amendment(writer, reader, position, Edit(command, faces, old.number, old))
         if old.command.story and not command.story:
             return plan._replace(
                 warnings=["The story goes too. To keep it, type it again after --."]
@@ -183,86 +199,15 @@ class Insert(Correction, frozen=True):
     command: Inner
 
     def plan(self, writer: Writer, reader: Reader) -> Plan:
-        base = _on_this_branch(reader, self.point)
+        base = on_this_branch(reader, self.point)
         number = writer.history.heads.last_number + 1
         edit = Edit(*_command(writer, reader, base, self.command), number)
         after = writer.history.lines.last_number(base)
         headline = f"If this had come {f'after #{after}' if after else 'first'}"
         return Plan(
-            "insert", headline, base, _with_later_entries(writer, edit, base), number=number
+            "insert",
+            headline,
+            base,
+            _with_later_entries(writer, edit, base),
+            stored={"number": number},
         )
-
-
-class Strike(Correction, frozen=True):
-    """Take an entry out, and decide everything after it again. Text after -- is the reason."""
-
-    usage = "strike POINT"
-    example = "strike scene:1 conflicts=drop"
-
-    point: Point
-    story: str = ""
-
-    def plan(self, writer: Writer, reader: Reader) -> Plan:
-        position = _on_this_branch(reader, self.point)
-        step = reader.step(position)
-        number = step.entry.number
-
-        def build(replay: LineBuilder) -> None:
-            replay.removed.append((number, replay.last_number))
-            replay.replay_all(writer.history.states.steps(reader.head, position.length))
-
-        base = writer.history.lines.shortened(position, position.length - 1)
-        return Plan("strike", f"If #{number} were struck", base, build, narrate(step), number)
-
-
-class Pick(Correction, frozen=True):
-    """Bring over the entries that another branch has and this one lacks, decided again here.
-
-    An entry that was struck here stays out, unless `entries` names it.
-    """
-
-    usage = "pick BRANCH"
-    example = "pick main"
-
-    branch: BranchName
-    entries: tuple[Point, ...] = ()
-    story: str = ""
-
-    def plan(self, writer: Writer, reader: Reader) -> Plan | WriteResult:
-        source, history = reader.on(self.branch), writer.history
-        here = {entry.number: entry.command for entry in reader.entries()}
-        places, amended = {}, []
-        for at, entry in history.lines.read(source.head):
-            places[entry.number] = at.length
-            if here.get(entry.number, entry.command) != entry.command:
-                amended.append(entry.number)
-        notes = []
-        if self.entries:
-            named = {source.number(point) for point in self.entries}
-            wanted, amended = (
-                named & places.keys() - here.keys(),
-                [n for n in amended if n in named],
-            )
-        else:
-            wanted = places.keys() - here.keys()
-            if struck := wanted & history.lines.struck(reader.head).keys():
-                wanted -= struck
-                notes.append(
-                    f"Left out, as struck here: {_numbers(struck)}. entries= can name them."
-                )
-        if amended:
-            notes.append(f"Amended on one side, and not picked: {_numbers(amended)}. Use amend.")
-        if not wanted:
-            return WriteResult(
-                None, tuple(notes), summary=f"There is nothing to pick from {source.branch}."
-            )
-
-        def build(replay: LineBuilder) -> tuple[Narration, ...]:
-            steps = history.states.steps(source.head, min(places[n] for n in wanted) - 1)
-            picked = (
-                replay.replay_one(at, step) for at, step in steps if step.entry.number in wanted
-            )
-            return tuple(narrate(step) for step in picked if step)
-
-        headline = f"If {counted(len(wanted), 'entry', 'entries')} came over from {source.branch}"
-        return Plan("pick", headline, reader.head, build, source=source.branch, warnings=notes)

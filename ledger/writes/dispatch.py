@@ -9,14 +9,17 @@ from ...domain.notation.grammar import Grammar
 from ...domain.notation.tokens import Phrase
 from ...domain.registry import Registry
 from ..permissions import check
+from .amend_part import AmendStory, AmendWith
 from .branches import Branch, Mark, Publish, Switch
 from .checks import CheckFailed, Expect, Refused
-from .corrections import Amend, Insert, Pick, Strike
+from .corrections import Amend, Insert
+from .pick import Pick
+from .runs import Move, Strike
 from .undo import Redo, Rewind, Undo
 from .writer import HistoryVerb, Stale, Writer, WriteResult
 
 HISTORY: list[type[Verb]] = [Undo, Redo, Rewind, Mark, Branch, Switch, Publish]
-HISTORY += [Amend, Insert, Strike, Pick]
+HISTORY += [Amend, AmendWith, AmendStory, Insert, Strike, Move, Pick]
 CHECKS: list[type[Verb]] = [Expect, Refused]
 
 

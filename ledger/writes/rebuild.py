@@ -1,7 +1,7 @@
 """Deciding recorded entries again after an earlier one has changed. Every correction uses this."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from msgspec.structs import replace
 
@@ -9,6 +9,7 @@ from ...domain.common.notes import RulesWaived
 from ...domain.core.commands import Command, EarlierEntry, EntryLookup
 from ...domain.core.dice import Dice, NeedsDice, NoSuchFace, Roll
 from ...domain.core.errors import BadInput, Refusal
+from ...domain.core.events import Event
 from ...domain.engine import Decision, decide, decide_again
 from ...domain.entries import Entry
 from ...domain.notation.grammar import Faces, read_faces
@@ -31,6 +32,7 @@ class Edit(NamedTuple):
     faces: Faces
     number: int
     replaces: Entry | None = None
+    recorded: tuple[Event, ...] = ()  # the old events, where the command reuses something of them
 
 
 def drift(step: Step, recall: EntryLookup) -> str:
@@ -80,9 +82,7 @@ class LineBuilder:
         self._before_base = reader.recall(base)
         self._since_base: dict[int, EarlierEntry] = {}
 
-    def append(
-        self, kind: OperationKind, *, name: str = "", number: int = 0, reason: str = ""
-    ) -> int:
+    def append(self, kind: OperationKind, **fields: Any) -> int:
         """Stage the line that was built as the branch's new head, and give its row."""
         return self._writer.append(
             kind,
@@ -90,11 +90,12 @@ class LineBuilder:
             base=self._base,
             entries=tuple(self.pieces),
             was=self.reader.head,
-            name=name,
-            number=number,
             removed=() if kind == "pick" else tuple(self.removed),
-            reason=reason,
+            **fields,
         )
+
+    def leave_out(self, entry: Entry) -> None:
+        self.removed.append((entry.number, self.last_number))
 
     def _recall(self, number: int) -> EarlierEntry | None:
         return self._since_base.get(number) or self._before_base(number)
@@ -130,7 +131,9 @@ class LineBuilder:
         ]
         dice = self._dice(edit.number, recorded, edit.faces + faces, roll=rolls)
         try:
-            decision = decide(self.state, edit.command, dice, edit.number, self._recall)
+            decision = decide(
+                self.state, edit.command, dice, edit.number, self._recall, edit.recorded
+            )
         except NeedsDice as needs:
             self.effects.append(_conflict(edit.number, None, needs, "roll" if rolls else ""))
             return
@@ -214,7 +217,7 @@ class LineBuilder:
                 waived = any(isinstance(event, RulesWaived) for event in decision.events)
                 new = self._replace(entry, command if waived else entry.command, decision)
         if new is None:
-            self.removed.append((entry.number, self.last_number))
+            self.leave_out(entry)
         effect = _conflict(entry.number, narrate(old), problem, settled)
         drifted = bool(drift(old, self.reader.recall(position)))
         self.effects.append(replace(effect, after=new and narrate(new), drifted=drifted))

@@ -5,8 +5,9 @@ from msgspec import Struct
 from ...domain.core.blocks import note
 from ...projections.changes import Change, changes
 from ...projections.narration import Narration, narrate
+from ...projections.preview_text import preview_lines
 from ...projections.previews import Preview
-from ...projections.prose import Line, entry_lines, number_lines, preview_lines, text_of
+from ...projections.prose import Line, entry_lines, number_lines, text_of
 from ..history.history import History
 from ..journal.rows import CORRECTIONS, Operation, Position
 from ..queries.operations import entry_text, summary
@@ -29,11 +30,11 @@ class Receipt(Struct, frozen=True):
     repeated: bool = False  # the request had been recorded before, so nothing more was
     notice: str = ""  # that the GM is not on the players' branch
 
-    def lines(self, *, notice: bool = True) -> list[Line]:
+    def lines(self, *, notice: bool = True, full: bool = False) -> list[Line]:
         if self.entry:
             lines = entry_lines(self.entry)
         elif self.preview:
-            lines = preview_lines(self.preview, applied=self.recorded)
+            lines = preview_lines(self.preview, applied=self.recorded, full=full)
             if self.summary:
                 lines.append(Line("head", self.summary))
         else:

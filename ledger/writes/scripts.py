@@ -9,7 +9,7 @@ from ...domain.core import limits
 from ...domain.core.errors import BadInput, LedgerError, Refusal
 from ...domain.core.names import counted
 from ...domain.notation.tokens import Phrase, line_too_long, tokenize
-from ...projections.prose import cautions
+from ...projections.preview_text import cautions
 from ..files.text import check_size, long_line, unfenced
 from ..progress import tracked
 from ..queries.reader import Reader

@@ -33,6 +33,13 @@ pick side
 clock tick tide
 rewind blow
 undo
+session start
+mark evening
+note -- Too early.
+note -- Late.
+move last after=evening
+amend last with secret
+strike evening whole
 publish side
 publish main
 """

@@ -200,6 +200,6 @@ def _scope(context: Context) -> Scope:
         context.campaign = os.path.expanduser(os.path.expandvars(context.campaign))  # noqa: PTH111
     with suppress(LedgerError), closing(context), context.ledger.reading() as reader:
         scope = reader.scope()
-        scope.point = None  # the campaign is about to be closed
+        scope.point = scope.command_at = None  # the campaign is about to be closed
         return scope
     return Scope(context.games.empty_state())

@@ -1,9 +1,12 @@
 """What others record while the prompt is open."""
 
 from collections.abc import Iterator
+from functools import cache, partial
 
 from ...domain.core.blocks import Line
+from ...domain.core.commands import Command
 from ...domain.core.names import counted, listed
+from ...domain.core.state import State
 from ...domain.entries import Entry
 from ...ledger import Ledger
 from ...ledger.queries.reader import GmReader, Placed, Position, Reader
@@ -31,9 +34,14 @@ class Feed:
         self._reader, self._rows = reader, reader.rows
         scope = reader.scope()
         scope.point = None  # completion must not wait for the store
+        scope.command_at = cache(partial(self._command_at, reader))  # but for this, once a point
         self.scope = scope
         branch = f"on {reader.branch}" if len(reader.branches) > 1 else ""
         self.status = " · ".join(filter(None, [reader.title, branch, where(scope.state.story)]))
+
+    def _command_at(self, reader: Reader, point: str) -> tuple[Command, State]:
+        with self._ledger.lock:
+            return reader.command_at(point)
 
     def look(self) -> None:
         with self._ledger.reading() as reader:

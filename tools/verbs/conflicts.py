@@ -8,8 +8,9 @@ from ...domain.core.errors import BadInput, Refusal
 from ...domain.core.names import listed
 from ...domain.notation.tokens import tokenize
 from ...ledger import Receipt
+from ...projections.preview_text import effect_lines, is_folded, preview_lines
 from ...projections.previews import Effect, Preview
-from ...projections.prose import effect_lines, entry_lines, preview_lines
+from ...projections.prose import entry_lines
 from .context import Context
 
 _OBJECTS = {"drop": " it", "waive": " the rule", "roll": " them", "type": " the faces"}
@@ -32,6 +33,16 @@ def _choose(context: Context, question: str, ways: list[str], default: str = "")
 def agrees(context: Context, question: str, default: str = "no") -> bool:
     keys = "[Y/n]" if default == "yes" else "[y/N]"
     return _choose(context, f"{question} {keys}", ["yes", "no"], default) == "yes"
+
+
+def applies(context: Context, preview: Preview) -> bool:
+    """Whether the GM wants a correction applied. They may first unfold a long preview."""
+    if is_folded(preview) and not context.full:
+        way = _choose(context, "Apply it? [y/N, or m for more]", ["yes", "no", "more"], "no")
+        if way != "more":
+            return way == "yes"
+        context.out.draw(preview_lines(preview, full=True))
+    return agrees(context, "Apply it?")
 
 
 def story_to_keep(context: Context, line: str, previewed: Receipt) -> str:
@@ -68,11 +79,11 @@ def settle(context: Context, line: str, shown: Preview) -> tuple[dict[int, str],
             context.err.say(str(error), "problem")
     if ways:
         context.out.say()
-        context.out.draw(_unread_lines(shown, preview))
+        context.out.draw(_unread_lines(shown, preview, context.full))
     return ways, preview
 
 
-def _unread_lines(shown: Preview, settled: Preview) -> list[Line]:
+def _unread_lines(shown: Preview, settled: Preview, full: bool) -> list[Line]:
     """A settled preview, without the entries that the GM has already read or ruled on."""
     unread = tuple(
         effect
@@ -85,9 +96,11 @@ def _unread_lines(shown: Preview, settled: Preview) -> list[Line]:
         old=None,
         effects=unread,
         same=0,
+        struck=(),
+        moved=(),
         picked=tuple(entry for entry in settled.picked if entry not in shown.picked),
     )
-    headline, *lines = preview_lines(rest)
+    headline, *lines = preview_lines(rest, full=full)
     read = entry_lines(shown.new, "now", 2) if shown.new and shown.new == settled.new else []
     return [headline, *lines[len(read) :]]
 

@@ -38,6 +38,7 @@ class Context:
     json: bool = False
     yes: bool = False
     dry_run: bool = False
+    full: bool = False  # a long preview is not folded
     out: Screen = field(default_factory=Screen)
     err: Screen = field(default_factory=lambda: Screen(errors=True))
     opened: Ledger | None = None

@@ -18,14 +18,14 @@ from .context import Context
 from .help import Help
 
 _STRAY = re.compile(r"(?:^|\s)(--secret|--yes|--dry-run|--json|waive=)(?:(?<==).*)?$")
-FLAGS = {"--json": "json", "--yes": "yes", "-y": "yes", "--dry-run": "dry_run"}
+FLAGS = {"--json": "json", "--yes": "yes", "-y": "yes", "--dry-run": "dry_run", "--full": "full"}
 HELP_FLAGS = ("--help", "-h")
 
 
 def execute(context: Context, line: str) -> int:
     """Carry out a line, or report why not, and give the exit status.
 
-    The line's own `--json`, `--yes` and `--dry-run` hold for it alone.
+    The line's own flags, such as `--json` and `--yes`, hold for it alone.
     """
     now = replace(context, grammar=grammar_for(context.games))
     try:

@@ -24,6 +24,7 @@ OPTIONS = (
     ("--json", "Answer in JSON"),
     ("--dry-run", "Show what would happen, and record nothing"),
     ("--yes", "Apply a correction without asking"),
+    ("--full", "Show all of a long preview"),
     ("--request-id ID", "Count a repeated request once"),
 )
 _HELP_EXAMPLE = "campaign help cutscene, campaign help progeny"

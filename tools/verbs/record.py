@@ -3,14 +3,14 @@
 from ...domain.core.errors import Refusal
 from ...domain.notation.tokens import Phrase, tokenize, untokenize
 from ...ledger import Receipt
-from ...ledger.writes.corrections import Conflicts, ways_out
-from ...projections.prose import preview_lines
-from .conflicts import agrees, settle, story_to_keep
+from ...ledger.writes.corrections import Amend, Conflicts, ways_out
+from ...projections.preview_text import is_folded, preview_lines
+from .conflicts import applies, settle, story_to_keep
 from .context import Answer, Context
 
 
 def show(context: Context, receipt: Receipt) -> None:
-    context.give(Answer(receipt, receipt.lines(notice=False)))
+    context.give(Answer(receipt, receipt.lines(notice=False, full=context.full)))
 
 
 def record(context: Context, line: str) -> int:
@@ -29,7 +29,7 @@ def correct(context: Context, line: str) -> int:
             return record(context, line)
         except Conflicts as conflicts:
             if not context.json:
-                context.out.draw(preview_lines(conflicts.preview))
+                context.out.draw(preview_lines(conflicts.preview, full=context.full))
             raise
     previewed = ledger.do(line, request_id=context.request_id, dry_run=True)
     if previewed.repeated:
@@ -37,6 +37,7 @@ def correct(context: Context, line: str) -> int:
         return 0
     if (
         context.can_ask
+        and context.grammar.forms(tokenize(line))[0].verb is Amend
         and not context.dry_run
         and (story := story_to_keep(context, line, previewed))
     ):
@@ -47,6 +48,9 @@ def correct(context: Context, line: str) -> int:
     show(context, previewed)
     if previewed.preview is None:
         return 0
+    asks = context.can_ask and not context.dry_run
+    if is_folded(previewed.preview) and not (asks or context.full or context.json):
+        context.out.say("To see all of this preview, add --full.", "notice")
     if context.dry_run:
         if not context.json:
             advice = ways_out(previewed.preview)
@@ -57,7 +61,7 @@ def correct(context: Context, line: str) -> int:
             raise Conflicts(previewed.preview)
         raise Refusal("history.unconfirmed", "Nothing was changed. To apply it, add --yes.")
     settled = settle(context, line, previewed.preview)
-    if settled is None or not agrees(context, "Apply it?"):
+    if settled is None or not applies(context, settled[1]):
         context.out.say("Nothing was changed.")
         return 1
     ways, preview = settled

@@ -24,6 +24,7 @@ from ...domain.notation.usages import Usage, usage_of
 from ...domain.registry import Registry
 from ...ledger.permissions import ENTER
 from ...ledger.queries.reader import Reader
+from ...ledger.writes.amend_part import AmendStory, AmendWith
 from ...ledger.writes.dispatch import HISTORY
 from ..verbs.help import group_of
 from .drawing import draw
@@ -44,11 +45,14 @@ from .sheet_fields import FIELD, as_stored, sheet_fields
 _MOST_TRIED = 40
 _FEW_OPTIONS = 10  # beyond that, those that the example does not use are folded away
 _READ_FILES = (LoadRules, LoadCalendar)
+_PART_OF_ENTRY: dict[type[Verb], str] = {AmendWith: "amend with", AmendStory: "amend story"}
 _STORY_LABELS = {AddSubject: "Description", Describe: "Description", AddPlan: "Your notes"}
 
 
 def _id(verb: type[Verb]) -> str:
-    return tag_of(verb) if issubclass(verb, Command) else usage_of(verb).name
+    if issubclass(verb, Command):
+        return tag_of(verb)
+    return _PART_OF_ENTRY.get(verb) or usage_of(verb).name
 
 
 @cache
@@ -179,7 +183,7 @@ def _inputs(
 
 def _sampled(form: Usage, inputs: list[Input], chosen: Values, games: Registry) -> str:
     """The line, with a stand-in for each thing that is needed and not yet typed."""
-    values = {"story": "x"} if getattr(form.verb, "needs_story", False) else {}
+    values = {"story": "x"} if form.verb.needs_story else {}
     for each in inputs:
         values[each.key] = each.value or (each.stand_in if each.required else "")
     return compose(form, values | chosen, games)
@@ -266,7 +270,7 @@ def _replaced(verb: type[Verb], reader: Reader) -> bool:
 
 
 def _title(form: Usage) -> str:
-    return form.name.capitalize()
+    return _PART_OF_ENTRY.get(form.verb, form.name).capitalize()
 
 
 def form(visit: Visit, filled: FilledForm) -> str:
@@ -310,9 +314,9 @@ def form(visit: Visit, filled: FilledForm) -> str:
             drawn=to_builtins(as_drawn(it, followed._replace(values=values), dry_runs)),
             sections=sheet_fields(values, dry_runs) if it.verb in (AddCharacter, SetFields) else [],
             sample=_sample_fields(it),
-            story=issubclass(it.verb, Command),
+            story=issubclass(it.verb, Command) or it.verb.needs_story,
             story_label=_story_label(it.verb),
-            needs_story=getattr(it.verb, "needs_story", False),
+            needs_story=it.verb.needs_story,
             line=line,
             verdict=verdict,
             notes=notes,

@@ -11,9 +11,11 @@ from ...ledger.queries import operations
 from ...ledger.queries.branches import branches as list_branches
 from ...ledger.queries.diff import compare
 from ...ledger.queries.reader import LATEST, Reader
+from ...ledger.queries.runs import part_started
 from ...ledger.queries.show import show
 from ...ledger.queries.why import explain
 from ...ledger.writes.corrections import Amend
+from ...ledger.writes.runs import Move
 from ...projections.narration import narrate
 from ...projections.selection import Selection
 from ...projections.sheets import status
@@ -21,6 +23,7 @@ from ..verbs.audit import Audit
 from .drawing import draw, draw_page
 from .dry_runs import DryRuns
 from .menus import character_menus, table_menus
+from .selected_run import selected
 from .served_campaign import Visit
 
 _AHEAD = 2  # entries listed after the point that is looked at
@@ -60,6 +63,9 @@ class HistoryQuery(Struct, frozen=True):
     at: str = ""  # a point
     step: Annotated[int, Meta(ge=0)] | None = None  # or else the slider's place
     find: str = ""
+    first: int = 0  # the entry that the GM's selection starts from
+    last: int = 0  # and the one that it reaches to
+    whole: bool = False  # or else it is the session or scene that `first` starts
 
 
 def history(visit: Visit, query: HistoryQuery) -> str:
@@ -75,6 +81,7 @@ def history(visit: Visit, query: HistoryQuery) -> str:
         listed = [*before, *ahead]
         if query.find:
             listed = list(deque(Selection(text=query.find).of(line.steps()), MOST))
+        selects = visit.access.may(Move) and branch == reader.branch
         return draw_page(
             "history.html",
             visit,
@@ -89,6 +96,9 @@ def history(visit: Visit, query: HistoryQuery) -> str:
             earlier=before[-2].entry.number if before[1:] else 0,
             later=ahead[0].entry.number if ahead else None,
             find=query.find,
+            selects=selects,
+            selection=selected(reader, query.first, query.last, query.whole) if selects else None,
+            starts={step.entry.number: part_started(step.entry) for step in listed},
         )
 
 

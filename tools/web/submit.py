@@ -17,7 +17,7 @@ from ...ledger.permissions import ENTER, WAIVE
 from ...ledger.queries.reader import Reader
 from ...ledger.writes.corrections import Conflicts, Correction
 from ...ledger.writes.undo import Redo, Undo
-from ...projections.prose import preview_lines
+from ...projections.preview_text import preview_sections
 from ..verbs.base import Query, Tool, tool_for
 from ..verbs.catalog import grammar_for
 from .answers import answer
@@ -137,7 +137,7 @@ def _preview(visit: Visit, line: str, settle: dict[int, str]) -> str:
     return draw(
         "preview.html",
         receipt=receipt,
-        lines=preview_lines(receipt.preview),
+        sections=preview_sections(receipt.preview),
         choices=[it for it in effects if it.problem or it.number in settle],
         line=line,
         settle=settle,

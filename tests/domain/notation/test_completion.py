@@ -181,3 +181,34 @@ MARKS = [" ", " ", " ", "", '"', "“", ",", "=", ".", "@", " -- ", "\n", "\ud80
 def test_no_half_typed_line_raises(cast, pieces):
     line = "".join(word + mark for word, mark in pieces)
     assert all(each.start <= len(line) for each in candidates(cast, line))
+
+
+@pytest.mark.parametrize(
+    ("line", "offered"),
+    [
+        ("amend 7 to ", ['item add "Mara Voss" Rope']),
+        ("amend scene:1 reason=x to ", ["scene start Docks"]),
+        ("amend 7 to clock t", ["tick"]),
+        ("amend 7 w", ["with"]),
+        ("amend 7 with ", ["who=", "name=", "count="]),
+        ("amend 7 with who=emile ", ["name=", "count="]),
+        ("amend 7 with who=é", ["Émile"]),
+        ("amend 7 with conf", ["conflicts="]),
+        ("amend 7 with conflicts=d", ["drop"]),
+        ("amend 3 with vi", ["vigor=", "vigor.min=", "vigor.max="]),
+        ("amend 3 with meter", ["meter.coin="]),
+        ("amend 99 with ", []),
+        ("move 7 after=sc", ["scene:1"]),
+        ("strike session:1 w", ["whole"]),
+    ],
+)
+def test_a_correction_is_completed_from_the_entry_that_it_names(cast, line, offered):
+    assert offers(cast, line) == offered
+
+
+def test_the_verbs_are_offered_where_there_is_no_old_line(cast):
+    assert "wound" in set(offers(cast, "amend 99 to ")) & set(offers(cast, "insert 7 then "))
+
+
+def test_players_are_offered_no_old_line(cast):
+    assert offers(cast.players, "amend 5 to ") == offers(cast.players, "amend 5 with ") == []

@@ -44,6 +44,12 @@ def test_tab_takes_the_only_candidate_and_steps_through_several(gm):
     assert (gm.get("mara.wounds"), gm.get("o'brien.wounds")) == (2, 1)
 
 
+def test_tab_gives_an_entrys_old_line_to_edit(gm):
+    gm.do("wound mara 3 -- A boathook.")
+    press("amend 6 --yes to \t\x7f, rusty.\r")
+    assert gm.find("rusty")[0].story == "A boathook, rusty."
+
+
 def test_ctrl_c_drops_the_line_and_stays(gm):
     press(f"wound mara 3{CTRL_C}wound mara 1\r")
     assert gm.get("mara.wounds") == 1

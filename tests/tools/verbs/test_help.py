@@ -12,7 +12,7 @@ def test_every_verb_has_help_with_an_example(campaign):
 def test_help_says_what_verbs_do_and_what_a_sheet_takes(campaign):
     lines = [" ".join(line.split()) for line in campaign("--help").out.splitlines()]
     assert "redo Bring back what was just undone" in lines
-    assert "strike Take an entry out, and decide everything after it again" in lines
+    assert "strike Take entries out, and decide everything after them again" in lines
     assert "get Print the bare value at a path" in lines
     assert {it["group"] for it in campaign("help history --json").json} == {"History"}
     assert len(campaign("help rest --json").json) > 5

@@ -277,3 +277,38 @@ def test_on_a_phone_an_answer_leaves_undo_in_view(served, visit):
     type_line(ana, "wound izzo 1")
     answer, ticker = ana.get_by_role("alert").bounding_box(), ana.locator("#strip").bounding_box()
     assert answer["y"] + answer["height"] <= ticker["y"]
+
+
+def test_history_selects_entries_to_move_and_to_strike(serve, visit):
+    served = serve(
+        STAGE + "note -- One.\nnote -- Two.\nsession start\n" + "wound mara 1\nheal mara 1\n" * 12
+    )
+    gm = visit(served.link("GM"))
+    follow(gm, "History")
+    dialog, selection = gm.get_by_role("dialog"), gm.get_by_role("group", name="Selection")
+
+    def entry(number):
+        return gm.locator(f".entries > li[data-key='{number}']")
+
+    tap(entry(8), "Select")
+    tap(entry(7), "Select to here")
+    expect(selection).to_contain_text("2 entries (#7 to #8)")
+    tap(entry(10), "Move after this")
+    expect(dialog).to_contain_text("were moved after #10")
+    tap(gm, "Apply")
+    expect(selection).to_have_count(0)
+    expect(gm.locator("[data-key='7'] + [data-key='10']")).to_be_visible()
+
+    tap(entry(9), "Select the session")
+    tap(selection, "Strike")
+    expect(dialog.get_by_text("#33", exact=True)).to_be_hidden()
+    dialog.get_by_text("and 25 more").click()
+    expect(dialog.get_by_text("#33", exact=True)).to_be_visible()
+    tap(gm, "Apply")
+    expect(entry(9)).to_have_count(0)
+
+    tap(gm, "Entry 6")
+    tap(gm, "Change the story")
+    fill(gm, "Preview", Text="Fog lies on the water.")
+    tap(gm, "Apply")
+    expect(entry(6)).to_contain_text("Fog lies on the water.")

@@ -245,3 +245,13 @@ def test_a_players_undo_and_redo_work_whatever_the_gm_does_in_secret(served):
     assert served.terminal.get("mara.wounds") == 0
     assert "Redid #7  Mara takes 1 wound." in press("redo")
     assert served.terminal.get("mara.wounds") == 1
+
+
+def test_only_the_gm_selects_entries_or_picks_a_session(served):
+    served.terminal.run("branch side\nsession start\nswitch main")
+    gm, ana = served.page("GM"), served.page("Ana")
+    assert 'data-line="strike 5 whole"' in gm.get("history", first=5, whole=1).text
+    assert "session=2" in gm.get("history", at="side@").text
+    for query in ({"first": 99}, {"first": 2, "whole": 1}, {"first": -1, "last": 3}):
+        assert 'id="selection"' not in gm.get("history", **query).text
+    assert "Select" not in ana.get("history", first=5, whole=1).text

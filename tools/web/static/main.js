@@ -109,7 +109,10 @@ async function redraw(form) {
 
 const scrub = document.getElementById("scrub");
 function scrubbed() {
-  go(`history?${new URLSearchParams({ at: `${scrub.dataset.lineOf}@`, step: scrub.value })}`, true);
+  const query = new URLSearchParams(scrub.dataset.keeps);
+  query.set("at", `${scrub.dataset.lineOf}@`);
+  query.set("step", scrub.value);
+  go(`history?${query}`, true);
 }
 if (scrub && scrub.value !== scrub.defaultValue) scrubbed(); // it moved while this script loaded
 
@@ -142,6 +145,9 @@ live.addEventListener("refreshed", () => {
   if (form) redraw(form);
 });
 addEventListener("popstate", refresh);
+
+// A correction may take away the entry that History is looking at, and is done with the selection.
+document.addEventListener("applied", () => document.getElementById("selection") && go("history", true));
 
 if (matchMedia("(max-width: 40rem)").matches) {
   for (const sheet of document.querySelectorAll(".card .sheet")) sheet.open = false;

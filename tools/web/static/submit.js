@@ -85,7 +85,7 @@ function settled(preview) {
 }
 
 export function previewAgain(preview) {
-  open("enter", { ...settled(preview), request_id: newId() }, preview.querySelector(".prose"), preview);
+  open("enter", { ...settled(preview), request_id: newId() }, preview.querySelector(".preview-parts"), preview);
 }
 
 export function apply(preview, waiver) {
