@@ -9,6 +9,8 @@ from .base import LookAt
 from .clocks import clock_table
 from .sheet import gauged, tagged_name
 
+_MOST_COLUMNS = 6
+
 
 class Status(LookAt, frozen=True):
     """Show the table at a glance, with what tables tend to forget."""
@@ -44,8 +46,15 @@ class Status(LookAt, frozen=True):
 def _party_table(party: list[sheets.Sheet]) -> Table:
     glances = [{line.label: line.text for line in each.lines if line.glance} for each in party]
     labels = list(dict.fromkeys(label for glance in glances for label in glance))
+    if len(labels) > _MOST_COLUMNS:  # what only a few have shares a column, so that no word breaks
+        labels = [it for it in labels if 2 * sum(it in glance for glance in glances) > len(party)]
     rows = [
-        [tagged_name(sheet), *(glance.get(label, "") for label in labels)]
+        [tagged_name(sheet), *(glance.pop(label, "") for label in labels)]
         for sheet, glance in zip(party, glances, strict=True)
     ]
-    return Table(["", *labels], rows)
+    if not any(glances):
+        return Table(["", *labels], rows)
+    rests = (", ".join(f"{label} {text}" for label, text in it.items()) for it in glances)
+    return Table(
+        ["", *labels, "Also"], [[*row, rest] for row, rest in zip(rows, rests, strict=True)]
+    )

@@ -6,10 +6,11 @@ from typing import Annotated, Any
 from ...core.commands import DecisionContext
 from ...core.errors import Refusal
 from ...core.events import Event
-from ...core.field_types import Named, Scope, Who
-from ...core.ids import ItemId
+from ...core.field_types import CharacterField, Named, Scope, Who
+from ...core.ids import CharacterId, ItemId
 from ...core.names import counted, matches, sentence, slug
 from ...core.state import Names, State
+from ...core.subjects import Character
 from . import qualities
 from .checks import Acting
 from .harm import take_hit
@@ -69,6 +70,24 @@ class _Weapon(Named):
         return found[0] if len(found) == 1 else super().parse(text, scope)
 
 
+class _Target(CharacterField):
+    """A form starts on the first choice, so that is an enemy who is still in the fight."""
+
+    def choices(self, scope: Scope) -> list[str]:
+        attacker = scope.state.subjects.get(scope.values.get("who", 0))
+
+        def unlikely(it: Character) -> tuple[bool, ...]:
+            down = it.game == GAME.name and it.sheet.incapacitated
+            return (
+                it.offstage,
+                attacker is not None and it.npc == attacker.npc,
+                down,
+                it is attacker,
+            )
+
+        return [each.name for each in sorted(scope.state.active(), key=unlikely)]
+
+
 def weapon_of(state: State, who: int, weapon: int | None) -> tuple[str, Gear]:
     """A weapon's name and numbers."""
     if weapon is None:
@@ -106,7 +125,7 @@ class Attack(Acting, frozen=True, tag="genesys.attack"):
 
     who: Who
     weapon: Annotated[ItemId | None, _Weapon("weapon", _weapons, any_word=True)]
-    target: Who
+    target: Annotated[CharacterId, _Target()]
     stun: bool = False
     range: Range | None = None
     cover: bool = False

@@ -139,6 +139,8 @@ class GenesysRuleset(Ruleset[Rules, Table, Sheet]):
                 yield Shortcut(f"Flip {side}", f"destiny flip {side}", ready=points > 0)
             if _awaited(state):
                 yield Shortcut("Roll destiny", "destiny roll", passing=True)
+            if state.story.in_encounter and not state.turns.round:
+                yield Shortcut("Roll initiative", "initiative roll", passing=True)
             return
         sheet = GAME.sheet(state, character.id)
         yield Shortcut("Wound", "wound {who} 1")
@@ -159,8 +161,10 @@ class GenesysRuleset(Ruleset[Rules, Table, Sheet]):
             yield Shortcut("Symbols…", "", "Spend", passing=True, form="genesys.spend")
         if character.id in open_to(state):
             yield Shortcut("Take the slot", "turn claim {who}", passing=True)
-        if state.turns.round:
+        if state.turns.round and not sheet.incapacitated:
             yield Shortcut("Attack…", "", passing=True, form="genesys.attack")
+            if state.turns.slots and character.id not in state.turns.order:
+                yield Shortcut("Roll initiative", "initiative roll {who}", passing=True)
         if state.turns.up == character.id and table.maneuvers < 2:
             yield Shortcut("Maneuver", "maneuver {who}", passing=True)
         if sheet.strain and may_recover(state, sheet):

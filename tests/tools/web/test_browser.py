@@ -312,3 +312,26 @@ def test_history_selects_entries_to_move_and_to_strike(serve, visit):
     fill(gm, "Preview", Text="Fog lies on the water.")
     tap(gm, "Apply")
     expect(entry(6)).to_contain_text("Fog lies on the water.")
+
+
+def test_a_genesys_fight_is_played_by_taps(serve, visit):
+    served = serve("""
+        rules add genesys
+        character add Wren player=Ana
+        character add Rook player=Ana
+        character add Vex veiled soak=0
+        weapon add rook Axe skill=melee damage=5 crit=2
+        encounter start
+    """)
+    gm, ana = visit(served.link("GM")), visit(served.link("Ana"), **PHONE)
+    expect(ana.get_by_role("button", name="Roll initiative")).to_have_count(0)
+    gm.get_by_role("button", name="Roll initiative").click()
+    expect(gm.get_by_role("button", name="Next turn")).to_be_visible()
+    card(ana, "Rook").get_by_role("button", name="Attack…").click()
+    form = ana.locator("dialog[open]")
+    expect(form.get_by_label("Target")).to_have_value("Vex")
+    form.get_by_label("Result").fill("1s 2a")
+    form.get_by_role("button", name="Enter").click()
+    card(ana, "Rook").get_by_role("button", name="Critical hit").click()
+    expect(card(gm, "Vex")).to_contain_text("Criticals")
+    expect(card(ana, "Vex")).not_to_contain_text("Criticals")
