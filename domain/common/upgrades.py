@@ -1,14 +1,14 @@
 """`rules upgrade`: taking up the settings that a game has gained since the campaign enabled it."""
 
 from collections.abc import Iterator
-from typing import Annotated
+from typing import Annotated, Any
 
 from ..core import rule_data
 from ..core.commands import Command, DecisionContext
 from ..core.errors import Refusal
 from ..core.events import Event
 from ..core.field_types import Named
-from ..core.game import as_data, from_data
+from ..core.game import from_data
 from ..core.names import counted
 from ..core.records import RuleData
 from ..core.ruleset import ruleset_of
@@ -65,5 +65,14 @@ def _upgrade(ctx: DecisionContext, game: str) -> RulesUpgraded:
         offered = next((each.rules for each in recorded if each.game == game), {})
     new = {key: value for key, value in offered.items() if key not in data}
     rule_data.check(ruleset, data | new)
-    before, after = as_data(in_force), as_data(from_data(data | new, ruleset.game.rules_type))
-    return RulesUpgraded(game, new, tuple(key for key in new if after.get(key) != before.get(key)))
+    after = from_data(data | new, ruleset.game.rules_type)
+    changed = (key for key in new if _setting(after, key) != _setting(in_force, key))
+    return RulesUpgraded(game, new, tuple(changed))
+
+
+def _setting(rules: Any, key: str) -> Any:
+    """A key's value in play, which is its default where the campaign lacks it."""
+    for part in key.split("."):
+        is_table = isinstance(rules, dict)
+        rules = rules.get(part) if is_table else getattr(rules, part.replace("-", "_"), None)
+    return rules

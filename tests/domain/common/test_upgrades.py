@@ -29,6 +29,7 @@ def test_an_upgrade_says_what_is_new_and_holds_from_its_entry(old):
     told = str(old.do("rules upgrade"))
     assert "genesys.checks.spend-later is yes" in told
     assert "genesys.criticals.fell-lone-minions is yes" in told
+    assert told.count("genesys.") == 2  # the other new keys only write down what already held
     old.play("""
         refused spend rook 1a
         check rook cool difficulty=1 result=2a
