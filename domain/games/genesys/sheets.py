@@ -177,11 +177,14 @@ def _read_newer(ctx: DecisionContext, who: int, key: str, text: str) -> dict[str
     """A typed field as the attributes of `SheetWritten` that hold it."""
     rules, attribute = GAME.rules(ctx.state), re.sub("[.-]", "_", key)
     if key == "defence":
+        if re.search("[/|]", text):  # sheets print the two in either order
+            raise BadInput("defence is one number. For two, give defence.melee and defence.ranged.")
         return dict.fromkeys(("defence_melee", "defence_ranged"), field_number(key, text, 0))
     if key in _NEWER_LEAST:
         return {attribute: field_number(key, text, _NEWER_LEAST[key])}
     if key == "tracks-strain":
         return {attribute: yes_no(text)}
+    text = text.replace(";", ",")
     if key != "talents":
         known = {skill: skill for skill in rules.skills}
         skills = (match(skill_key(each, rules), known, "skill") for each in members(text))

@@ -269,3 +269,13 @@ def test_secrecy_asked_too_late_is_reported(folder):
     folder.take("a.csv", "Name,Secret\nIvo,")
     for words, text in (("a.csv --secret", None), ("a.csv", "Name,Secret\nIvo,x")):
         assert "Ivo is already in the open" in folder.remarks(words, text)[0][1]
+
+
+def test_genesys_defence_and_talents_as_sheets_head_them(folder):
+    headings = "Name,Defense,Ranged Defense,Talents,Career Skills\n"
+    folder.take("p.csv --rules genesys", headings + "Rook,1,2,Swift; Grit 2,Melee; Cool")
+    values = folder.values()
+    assert (values["rook.defence.melee"], values["rook.defence.ranged"]) == (1, 2)
+    assert values["rook.talents"] == ["Swift", "Grit 2"]
+    assert values["rook.career-skills"] == ["melee", "cool"]
+    assert "defence.melee and defence.ranged" in folder.failure("q.csv", "Name,Defence\nWren,1/0")

@@ -47,7 +47,9 @@ def fields_of(game: str, state: State) -> dict[str, str]:
 def field_for(heading: str, fields: dict[str, str]) -> str:
     """The field that a heading names, as in `Life Lines`, `Max Vigor` or `Wound Threshold`."""
     word, end = _split_limit(heading)
-    spellings = (word, word + "s", fold(word).removeprefix("knowledge"))
+    british = fold(word).replace("defense", "defence")
+    turned = "".join(reversed(british.split()))  # `Melee Defence` is `defence.melee`
+    spellings = (word, word + "s", fold(word).removeprefix("knowledge"), british, turned)
     found = (fields.get(letters(each + end)) for each in spellings)
     return fields.get(letters(heading)) or next(filter(None, found), "")
 
