@@ -58,16 +58,22 @@ class UpgradeRules(Command, frozen=True, tag="core.rules-upgrade"):
 
 def _upgrade(ctx: DecisionContext, game: str) -> RulesUpgraded:
     ruleset = ruleset_of(ctx.state, game)
-    in_force, data = ruleset.game.rules(ctx.state), ctx.state.rules[game]
-    offered = ruleset.game.default_rules
+    ruleset.game.rules(ctx.state)  # refuses a game that is not enabled
+    data, offered = ctx.state.rules[game], ruleset.game.default_rules
     # As with `rules add`, a later release's settings must not reach back into a recorded entry.
     if recorded := [each for each in ctx.recorded if isinstance(each, RulesUpgraded)]:
         offered = next((each.rules for each in recorded if each.game == game), {})
     new = {key: value for key, value in offered.items() if key not in data}
     rule_data.check(ruleset, data | new)
-    after = from_data(data | new, ruleset.game.rules_type)
-    changed = (key for key in new if _setting(after, key) != _setting(in_force, key))
-    return RulesUpgraded(game, new, tuple(changed))
+    return RulesUpgraded(game, new, tuple(held_back(ctx.state, game, new)))
+
+
+def held_back(state: State, game: str, offered: RuleData) -> dict[str, Any]:
+    """The offered keys that the campaign lacks and plays otherwise, with the values it plays by."""
+    kind, data = ruleset_of(state, game).game, state.rules[game]
+    now, after = kind.rules(state), from_data(offered | data, kind.rules_type)
+    in_play = {key: _setting(now, key) for key in offered if key not in data}
+    return {key: value for key, value in in_play.items() if value != _setting(after, key)}
 
 
 def _setting(rules: Any, key: str) -> Any:

@@ -2,10 +2,14 @@
 
 from collections.abc import Iterator
 
+from ...domain.common.house_rules import RulesAdded
 from ...domain.common.reveals import Reveal
+from ...domain.common.upgrades import RulesUpgraded, held_back
+from ...domain.core import rule_data
 from ...domain.core.dice import Dice
 from ...domain.core.errors import BadInput, Refusal
 from ...domain.core.names import slug
+from ...domain.core.ruleset import ruleset_of
 from ...domain.engine import decide
 from ...domain.entries import Entry
 from ...domain.notation.tokens import quote
@@ -45,6 +49,21 @@ def _secret_marks(source: ExportSource) -> dict[int, str]:
     return marks
 
 
+def _older_rules(step: Step) -> Iterator[str]:
+    """Lines that keep a rebuild to the campaign's rules, which `rules add` may have outgrown."""
+    for event in step.entry.events:
+        if isinstance(event, RulesAdded):
+            today = ruleset_of(step.after, event.game).game.default_rules
+            settings = held_back(step.after, event.game, today)
+        elif isinstance(event, RulesUpgraded):
+            settings = {key: event.rules[key] for key in event.changed}
+        else:
+            continue
+        for key, value in settings.items():
+            if value is not None:
+                yield f"rules set {event.game}.{key} {quote(rule_data.shown(value))}"
+
+
 def _for_the_gm(source: ExportSource) -> Iterator[tuple[Step, str]]:
     secret_marks, marked = _secret_marks(source), set()
     marks: dict[int, list[str]] = {number: [name] for number, name in secret_marks.items()}
@@ -54,7 +73,7 @@ def _for_the_gm(source: ExportSource) -> Iterator[tuple[Step, str]]:
         line, number = command_line(step, dice=True), step.entry.number
         if shown := _revealed(step.entry):
             line = line.replace(str(shown), secret_marks[shown], 1) if shown in marked else ""
-        lines = [script_line(line) or _left_out(step)]
+        lines = [script_line(line) or _left_out(step), *_older_rules(step)]
         if number in marks:
             marked.add(number)
             lines += [f"mark {quote(name)}" for name in marks[number]]
@@ -74,7 +93,7 @@ def _for_players(source: ExportSource) -> Iterator[tuple[Step, str]]:
             except (Refusal, BadInput):
                 pass
         if any(source.timeline.selection.of([step])):
-            yield step, script_line(line) or _left_out(step)
+            yield step, "\n".join([script_line(line) or _left_out(step), *_older_rules(step)])
 
 
 def write(reader: Reader, filters: Filters) -> Iterator[str]:

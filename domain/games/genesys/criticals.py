@@ -92,8 +92,9 @@ def suffer_critical(
     sheet, rules = GAME.sheet(ctx.state, who), GAME.rules(ctx.state).criticals
     if sheet.falls_to_criticals(GAME.rules(ctx.state)):
         if not sheet.standing:
-            name = ctx.state.character(who).name
-            raise Refusal("genesys.none-standing", f"{name} has nobody left standing.")
+            ctx.warn(f"{ctx.state.character(who).name} has nobody left standing.")
+            yield MinionStruck(who, name)
+            return
         if roll is not None:
             ctx.warn("A critical fells one minion whatever is rolled, so the roll is not used.")
         yield MinionStruck(who, name)

@@ -55,3 +55,17 @@ def test_a_new_campaign_has_nothing_to_upgrade(table):
     assert table.refusal("rules upgrade").rule == "core.game-off"
     table.play("rules add progeny\nrules add genesys")
     assert str(table.do("rules upgrade")).count("nothing new") == 2
+
+
+def test_a_script_of_an_old_campaign_rebuilds_it_by_its_own_rules(old, campaign):
+    old.play("""
+        wound thug 6
+        crit thug roll=30
+        rules upgrade
+        check rook cool difficulty=1 result=3a
+        spend rook 1a
+    """)
+    script = campaign("-c format-1.campaign export play").out
+    campaign("init rebuilt")
+    assert campaign("-c rebuilt.campaign run -", script).status == 0
+    assert campaign("-c rebuilt.campaign get --json").json == old.values()

@@ -31,9 +31,10 @@ def test_a_critical_fells_exactly_one(table, wounds):
     assert not table.get("thugs.crits")
 
 
-def test_a_fallen_group_takes_no_critical(table):
+def test_a_fallen_group_takes_no_more_from_a_critical(table):
     table.do("wound thugs 21")
-    assert table.refusal("crit thugs").rule == "genesys.none-standing"
+    assert table.do("crit thugs").warnings == ("Thugs has nobody left standing.",)
+    assert table.get("thugs.wounds") == 21
 
 
 def test_the_answer_leaves_out_the_ranks_that_fall_with_them(table):
