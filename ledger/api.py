@@ -58,6 +58,7 @@ class Ledger(Questions):
         self.backups = True  # whether `session end` keeps a rolling backup of a file
         self._branch = branch
         self._seen: Reader | str = ""  # the head that the author last saw
+        self._previewed: dict[str, str] = {}
         with self.reading():
             pass
 
@@ -274,6 +275,12 @@ class Ledger(Questions):
     def switch(self, name: str) -> Receipt:
         return self._do(Phrase((Word("switch"), Word(name, quoted=True))))
 
+    def merge(self, location: Location, *, conflicts: str = "", dry_run: bool = False) -> Receipt:
+        """Bring in what another copy of this campaign has. That copy is only read."""
+        words = Word("merge"), Word(checked(os.fspath(location)), quoted=True)
+        ways = (Word(conflicts, key="conflicts"),) if conflicts else ()
+        return self._do(Phrase((*words, *ways)), dry_run=dry_run)
+
     def run(
         self,
         script: str,
@@ -357,6 +364,7 @@ class Ledger(Questions):
         roller = None if dry_run else self.roller
         writer = Writer(self.history, self.access, request, roller, self._branch)
         writer.folder, writer.dry_run = self.folder, dry_run
+        writer.previewed = self._previewed
         return writer
 
     def _request(

@@ -9,7 +9,7 @@ from ..domain.core.blocks import Line, heading, notice
 from ..domain.core.names import counted
 from .narration import Narration
 from .previews import Effect, Preview, Result
-from .prose import entry_lines, number_lines
+from .prose import change_lines, entry_lines, number_lines
 
 SHORT = 30  # lines of a preview that is shown whole
 _LEADING = 10  # items that a long preview shows of each list that leads it
@@ -20,6 +20,8 @@ _SETTLED = {
     "drop": "It is dropped.",
     "waive": "The rule is waived, so it stands.",
     "roll": "It gets new dice.",
+    "ours": "It stays as it is here.",
+    "theirs": "It becomes as it is there.",
 }
 
 
@@ -52,7 +54,8 @@ def effect_lines(effect: Effect) -> list[Line]:
     below = len(label) + 4
     if effect.problem:
         what = effect.before.text if effect.before else "The new command."
-        lines = [Line("text", what, 2, label), Line("problem", effect.problem, below)]
+        lines = [Line("text", what, 2, label)]
+        lines += [Line("problem", text, below) for text in effect.problem.split("\n")]
         notes = [
             _SETTLED[effect.settled],
             "Today's rules refuse the original too." if effect.drifted else "",
@@ -68,10 +71,22 @@ def effect_lines(effect: Effect) -> list[Line]:
         lines.append(Line("numbers", "secret" if now.secret else "public", below, "now"))
         if was.numbers() == now.numbers():
             return lines
+    if unseen := _unseen_difference(effect.before, effect.after, below):
+        return lines + unseen
     for word, told, whole in (("was", was, effect.before), ("now", now, effect.after)):
         nothing = "nothing more" if whole.numbers() else "no change"
         lines.append(Line("numbers", "; ".join(told.numbers()) or nothing, below, word))
     return lines
+
+
+def _unseen_difference(old: Narration, new: Narration, indent: int) -> list[Line]:
+    """How two versions differ, if only in what an entry does not tell, such as a new sheet."""
+    if (old.text, old.numbers()) != (new.text, new.numbers()):
+        return []
+    was, now = ({it.path: it.after for it in told.changes} for told in (old, new))
+    every = {it.path: it for it in (*old.changes, *new.changes)}
+    both = (replace(it, before=was.get(path), after=now.get(path)) for path, it in every.items())
+    return change_lines([it for it in both if it.before != it.after], indent)
 
 
 def _apart(told: Narration, other: Narration) -> Narration:
@@ -84,7 +99,7 @@ def cautions(preview: Preview) -> list[str]:
     notes = []
     for it in preview.effects:
         if it.settled:
-            notes.append(f"#{it.number}: {it.problem} {_SETTLED[it.settled]}")
+            notes.append(f"#{it.number}: {it.gist} {_SETTLED[it.settled]}")
         elif it.drifted and it.after:
             notes.append(f"#{it.number} had drifted, and by today's rules reads: {it.after.text}")
     return notes + [f"#{told.number} is no longer secret." for told in preview.exposed]
@@ -116,7 +131,7 @@ def _unchanged(preview: Preview) -> Section:
     if not preview.same or preview.kind == "pick":
         return Section([])
     stay = "stays" if preview.same == 1 else "stay"
-    which = "" if preview.kind == "move" else "later "
+    which = "" if preview.kind in ("move", "merge") else "later "
     entries = counted(preview.same, f"{which}entry", f"{which}entries")
     return Section([notice(f"{entries} {stay} the same.")])
 
@@ -124,7 +139,8 @@ def _unchanged(preview: Preview) -> Section:
 def _present(preview: Preview, applied: bool) -> _List:
     if preview.kind in ("amend", "insert") and not preview.new:
         return _List(None, [])  # nothing can be said of the present until its own dice are rolled
-    waiting = {effect.settled for effect in preview.effects if not effect.after} - {"drop"}
+    waiting = {effect.settled for effect in preview.effects if not effect.after}
+    waiting -= {"drop", "ours", "theirs"}
     without = "Without those, the" if waiting else "The"
     if waiting == {"roll"}:
         without = "Leaving out the entries that are still to be rolled, the"
@@ -142,9 +158,12 @@ def preview_sections(
     lines = [] if applied else [heading(preview.headline + ":")]
     lines += entry_lines(preview.old, "was", 2) if preview.old else []
     lines += entry_lines(preview.new, "now", 2) if preview.new else []
+    if preview.old and preview.new:
+        lines += _unseen_difference(preview.old, preview.new, len("  now  "))
     top, same, own = Section(lines), _unchanged(preview), _own_entries(preview)
     changed = _effects(preview, "Changed", "changed")
     conflicts = [
+        _effects(preview, "Corrected differently in the two copies", "disputed"),
         _effects(preview, "Against the rules now", "refused"),
         _effects(preview, "Needs dice", "needs-dice"),
     ]

@@ -7,8 +7,10 @@ from msgspec import Struct
 from .changes import Change
 from .narration import Narration
 
-Result = Literal["changed", "refused", "needs-dice", "drifted"]
-Settled = Literal["", "drop", "waive", "roll"]
+Result = Literal["changed", "refused", "needs-dice", "drifted", "disputed"]
+Settled = Literal["", "drop", "waive", "roll", "ours", "theirs"]
+
+SIDES = ("ours", "theirs")  # the two copies in a merge
 
 
 class Effect(Struct, frozen=True):
@@ -25,8 +27,13 @@ class Effect(Struct, frozen=True):
     drifted: bool = False  # today's rules disagree with the record even on its original state
 
     @property
+    def gist(self) -> str:
+        """The problem, without the lines that quote each copy's version."""
+        return self.problem.partition("\n")[0] if self.result == "disputed" else self.problem
+
+    @property
     def unsettled(self) -> bool:
-        return self.result in ("refused", "needs-dice") and not self.settled
+        return self.result in ("refused", "needs-dice", "disputed") and not self.settled
 
 
 class Preview(Struct, frozen=True):

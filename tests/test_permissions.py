@@ -74,6 +74,8 @@ def expected(verb):
         "python": (True, players, everyone),
         "http": (True, players, everyone),
     }
+    if row == ("core", "merge"):
+        del allowed["http"]  # which reads no files
     if issubclass(verb, Tool):
         del allowed["python"]
         if not (issubclass(verb, Query) or row == ("core", "export")):
@@ -150,6 +152,7 @@ def test_the_verbs_that_are_no_game_command(start, monkeypatch):
     with Ledger.open(front_ends.path, players=True, by="Ana") as ana:
         ana.run("wound mara 1\nwound mara 2")
         ana.undo()
+    front_ends.served.terminal.save_as("laptop.campaign")
     found = {}
     for verb in GRAMMAR.verbs:
         if issubclass(verb, Tool) and not issubclass(verb, Query):
@@ -198,6 +201,13 @@ def test_a_players_verb_is_refused_for_what_is_not_theirs(start, line):
     verb = GRAMMAR.forms(tokenize(line))[0].verb
     refused = {(it, "player"): "forbidden" for it in ("command line", "python", "http")}
     assert surprises(verb, front_ends.verdicts(verb, line, "Ana")) == refused
+
+
+@pytest.mark.parametrize("other", ["harbour.campaign", "postgresql:///db?campaign=harbour"])
+def test_the_web_opens_no_other_campaign_even_for_the_gm(start, other):
+    served = start(STAGE).served
+    assert "Merge it in a terminal" in served.do("GM", f"merge {other}").text
+    assert [served.do(name, f"merge {other}").status_code for name in ("Ana", "Watch")] == [403] * 2
 
 
 def test_only_permissions_py_forbids():

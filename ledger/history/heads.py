@@ -65,6 +65,8 @@ class Heads(Struct):
         elif operation.kind == "branch":
             self.forks[operation.branch] = Fork(operation.name, base)
             self.working = operation.branch
+        elif operation.merged:  # an entry that it dropped has used up its number too
+            self.last_number = max([self.last_number, *dict(operation.merged.origins)])
 
     def _name(self, operation: Operation) -> None:
         if operation.kind == "mark":

@@ -16,6 +16,7 @@ from ..journal.rows import Operation, OperationKind, Position, Row
 from ..storage import Store
 from ..storage.row_format import UPGRADE, TooNew
 from .checkpoints import EVERY, Checkpoint, Checkpoints
+from .fast_forwards import FastForwards
 from .heads import Heads
 from .lines import Lines
 from .states import Audience, States, View
@@ -38,6 +39,7 @@ class History:
         self.states = States(games.empty_state(), self.lines, self.checkpoints, players=False)
         self.public = States(games.empty_state(), self.lines, self.checkpoints, players=True)
         self.heads = Heads()
+        self.fast_forwards = FastForwards(self.journal)
         self.on_commit: Callable[[range], None] = lambda rows: None  # hears of our own rows
         self._checked_rules: object = None
         self._missing_games: set[str] = set()
@@ -103,6 +105,17 @@ class History:
         self.fold(row, row.hash)
         return row.originator_version
 
+    def append_copy(self, data: bytes) -> None:
+        """Stage the next row of a copy that is ahead of this one."""
+        row = self.journal.stage_copy(self.heads.rows + 1, data)
+        self.fold(row, row.hash)
+
+    def seal_at(self, row: int) -> str:
+        """The hash of a row, committed or staged."""
+        return (
+            self.heads.seal if row == self.heads.rows else self.journal.operation(row + 1).previous
+        )
+
     def transact(self, work: Callable[[], T], *, keep: bool = True) -> T:
         """Commit all that `work` appends, or none. If another writer gets in first, start over."""
         deadline = time.monotonic() + _PATIENCE
@@ -114,6 +127,7 @@ class History:
                 result = work()
                 if keep and self.journal.commit():
                     self.on_commit(range(heads.rows + 1, self.heads.rows + 1))
+                    self.fast_forwards.save()
                     self.save_checkpoints()
                 return result
             except Conflict:
@@ -131,6 +145,7 @@ class History:
     def _go_back(self, heads: Heads, checkpointed: int) -> None:
         self.heads, self._checkpointed = heads, checkpointed
         self._due = [due for due in self._due if due[0].rows <= heads.rows]
+        self.fast_forwards.staged.clear()
         for cache in (self.lines, self.states, self.public):
             cache.forget(heads.rows)
 

@@ -138,6 +138,13 @@ class Lines:
             row = (corrected or self._base(row)).row
         return found
 
+    def head_before(self, head: Position) -> Position | None:
+        """The head that undoing its own operation leads to, if any."""
+        operation = self._journal.operation(head.row)
+        if operation.kind in ("init", "branch"):
+            return Position(head.row, head.length - 1) if head.length else None
+        return operation.was or operation.base
+
     def last_number(self, end: Position) -> int:
         """The number of the line's last entry, or 0 if it has none."""
         return next((entry.number for _, entry in self.read(end, max(0, end.length - 1))), 0)

@@ -10,7 +10,7 @@ from eventsourcing.persistence import EventStore, IntegrityError, StoredEvent
 from ...domain.registry import Registry
 from ..progress import tracked
 from ..storage import Store
-from ..storage.row_format import Damaged
+from ..storage.row_format import TOPIC, Damaged
 from .rows import Operation, Row, RowMapper
 
 PAGE = 1000
@@ -122,6 +122,11 @@ class Journal:
         row = self._mapper.new_row(self.store.stream, number, operation)
         self._staged.append(self._events.mapper.to_stored_event(row))
         return row
+
+    def stage_copy(self, number: int, data: bytes) -> Row:
+        """Stage another journal's row, byte for byte."""
+        self._staged.append(StoredEvent(self.store.stream, number, TOPIC, data))
+        return cast("Row", self._mapper.to_domain_event(self._staged[-1]))
 
     def commit(self) -> bool:
         """Append the staged rows, all or none. Says whether there were any."""

@@ -16,9 +16,9 @@ from ..storage.row_format import TOPIC, decode_row, with_checksum
 
 OperationKind = Literal[
     "init", "entry", "import", "undo", "redo", "rewind", "branch",
-    "amend", "insert", "strike", "pick", "mark", "switch", "publish", "move",
+    "amend", "insert", "strike", "pick", "mark", "switch", "publish", "move", "merge",
 ]  # fmt: skip
-CORRECTIONS = ("amend", "insert", "strike", "pick", "move")
+CORRECTIONS = ("amend", "insert", "strike", "pick", "move", "merge")
 
 
 class Position(Record, frozen=True, array_like=True):
@@ -39,6 +39,15 @@ class Kept(Record, frozen=True, tag="kept"):
     stop: int
 
 
+class Merged(Record, frozen=True):
+    """How far a merge read another copy of the campaign."""
+
+    rows: int
+    seal: str
+    stamp: str  # of its last row, which is then known again even if it was rewritten
+    origins: tuple[tuple[int, str], ...] = ()  # each number given out, and the entry that it names
+
+
 class Operation(Record, Generic[C, E], frozen=True):
     """Says that `branch` is now the line ending at `base`, followed by `entries`."""
 
@@ -57,8 +66,10 @@ class Operation(Record, Generic[C, E], frozen=True):
     removed: tuple[tuple[int, int], ...] = ()  # each entry taken out, with the one before it
     reason: str = ""
     seat: str = ""  # of the player who did this, where a player did
-    numbers: tuple[int, ...] = ()  # all the entries that were struck or moved, if several were
+    numbers: tuple[int, ...] = ()  # the entries merged; or struck or moved, if several were
     after: int = 0  # the entry that they were moved after
+    merged: Merged | None = None
+    since: int = 0  # where an undo takes back rows that a merge copied: the row before them
     check: str = ""  # CRC-32 of the bytes before it, so that even the last row shows damage
 
     def moved(self, row: int) -> tuple[Position, Position] | None:
@@ -68,6 +79,16 @@ class Operation(Record, Generic[C, E], frozen=True):
         if self.left:
             return self.left[0], self.base
         return self.was or self.base, Position(row, self.base.length + self.added)
+
+    @property
+    def stamp(self) -> str:
+        """Names the request that made this row, in any copy of the campaign."""
+        return sha256(f"{self.request}\n{self.time}\n{self.by}".encode()).hexdigest()[:16]
+
+    @property
+    def redone(self) -> tuple[Position, ...]:
+        """The heads that a redo brought back, in order."""
+        return (*self.left[1:], self.base) if self.kind == "redo" and self.base else ()
 
     @property
     def targets(self) -> tuple[int, ...]:

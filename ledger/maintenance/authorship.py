@@ -42,6 +42,14 @@ def author_of(entry: Entry) -> Author:
     return Author(entry.by, entry.time)
 
 
+def _writer(operation: Operation, entry: Entry, event: Event | None = None) -> Author:
+    """Who wrote a version of an entry. A merge brings in what others wrote in another copy."""
+    if operation.kind != "merge":
+        return Author(operation.by, operation.time)
+    waived_by = entry.waived_by if isinstance(event, RulesWaived) else ""
+    return Author(waived_by or entry.amended_by or entry.by, entry.time)
+
+
 def _dice_keys(entry: Entry) -> Iterator[tuple[Roll, int]]:
     """Each die, with how many like it came before: two dice of one entry may fall the same."""
     seen = Counter[Roll]()
@@ -87,18 +95,19 @@ class Authorship:
         return self._taken_off.get((branch, entry.number, roll))
 
     def _read(self, row: int, operation: Operation) -> None:
-        author = Author(operation.by, operation.time)
         for entry in operation.entries:
             if isinstance(entry, Entry):
                 on_trust = (it for it in entry.events if isinstance(it, RulesWaived | SheetEdited))
-                for key in (*_dice_keys(entry), *(_event_key(entry, it) for it in on_trust)):
-                    self._first.setdefault((entry.number, key), author)
+                for roll in _dice_keys(entry):
+                    self._first.setdefault((entry.number, roll), _writer(operation, entry))
+                for event in on_trust:
+                    key = entry.number, _event_key(entry, event)
+                    self._first.setdefault(key, _writer(operation, entry, event))
         if operation.kind == "undo":
             undoing = Undoing("undone", operation.by, iso_time(operation.time))
             self.undone |= {head.row: undoing for head in operation.left}
-        elif operation.kind == "redo" and operation.base:
-            for head in (*operation.left[1:], operation.base):
-                self.undone.pop(head.row, None)
+        for head in operation.redone:
+            self.undone.pop(head.row, None)
         if (operation.left or operation.was) and (moved := operation.moved(row)):
             self._follow_dice(operation, *moved)
 

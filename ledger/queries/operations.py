@@ -1,5 +1,7 @@
 """Operations in words: what was done to the history, by whom and when."""
 
+from itertools import pairwise
+
 from msgspec import Struct
 
 from ...domain.core.names import counted
@@ -33,9 +35,11 @@ def _point_name(reader: GmReader, position: Position | None) -> str:
     return f"#{number}" if number else "the start"
 
 
-def step_text(reader: GmReader, head: Position) -> str:
-    """The step that made a head, as undo and redo name it."""
+def step_text(reader: GmReader, earlier: Position, head: Position) -> str:
+    """The step from one head to the next, as undo and redo name it."""
     operation = reader.operation(head.row)
+    if earlier != reader.history.lines.head_before(head):
+        return "the merge"  # which copied several rows
     if operation.kind in ("entry", "branch"):
         return entry_text(reader.step(head))
     if operation.seat:
@@ -49,6 +53,7 @@ def step_text(reader: GmReader, head: Position) -> str:
         "strike": f"the striking of {run_name(operation.targets)}",
         "move": f"the move of {run_name(operation.targets)}",
         "pick": f"the pick from {operation.name}",
+        "merge": f"the merge of {operation.name}",
     }[operation.kind]
 
 
@@ -60,11 +65,12 @@ def summary(reader: GmReader, row: int) -> str:
     if kind == "entry" and base:
         return entry_text(reader.step(Position(row, base.length + 1)))
     if kind in ("undo", "redo") and base:
-        heads = operation.left if kind == "undo" else (*operation.left[1:], base)
+        pairs = pairwise((*operation.left, base))
+        steps = [pair[::-1] if kind == "undo" else pair for pair in pairs]
         did = "Undid" if kind == "undo" else "Redid"
-        lines = [f"{did} {step_text(reader, head)}" for head in heads[:20]]
-        if len(heads) > 20:
-            lines.append(f"and {len(heads) - 20} more.")
+        lines = [f"{did} {step_text(reader, *step)}" for step in steps[:20]]
+        if len(steps) > 20:
+            lines.append(f"and {len(steps) - 20} more.")
         return "\n".join(lines)
     if kind == "rewind" and base and operation.was:
         back = operation.was.length - base.length
@@ -78,6 +84,8 @@ def summary(reader: GmReader, row: int) -> str:
     if kind in ("amend", "insert", "strike"):
         did = {"amend": "Amended", "insert": "Inserted", "strike": "Struck"}[kind]
         return f"{did} {run_name(operation.targets)}{_later_entries(operation)}."
+    if kind == "merge":
+        return _merge_summary(operation)
     if kind == "move":
         moved = f"{run_name(operation.targets)} {place_name(operation.after)}"
         return f"Moved {moved}{_later_entries(operation)}."
@@ -90,6 +98,19 @@ def summary(reader: GmReader, row: int) -> str:
         "switch": f"Switched to {operation.branch}.",
         "publish": f"Players now see {operation.branch}.",
     }[kind]
+
+
+def _merge_summary(operation: Operation) -> str:
+    new, gone = set(operation.numbers), set(dict(operation.removed))
+    changed = sum(isinstance(it, Entry) and it.number not in new for it in operation.entries)
+    counts = {
+        "dropped": len(new & gone),
+        "changed here": changed,
+        "taken out here": len(gone - new),
+    }
+    rest = ", ".join(f"{count} {what}" for what, count in counts.items() if count)
+    count = counted(len(new - gone), "new entry", "new entries")
+    return f"Merged {count} from {operation.name}{f' ({rest})' if rest else ''}."
 
 
 def _later_entries(operation: Operation) -> str:

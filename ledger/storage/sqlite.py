@@ -184,7 +184,8 @@ class SqliteStore(Store):
 
     def drop_checkpoints(self, keep: str = "") -> None:
         with self.guarded():
-            self._write("DELETE FROM checkpoints WHERE originator_id <> ?", keep)
+            statement = "DELETE FROM checkpoints WHERE originator_id NOT IN (?, ?)"
+            self._write(statement, keep, self.merges_stream)
 
     def _write(self, statement: str, *values: object) -> None:
         self.datastore.run(partial(self._execute, statement, *values), write=True)

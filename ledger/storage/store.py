@@ -67,6 +67,11 @@ class Store:
     path: Path | None = None  # if it is a file
     closed = False
 
+    @property
+    def merges_stream(self) -> str:
+        """Where notes of merges lie among the checkpoints. They are not dropped with those."""
+        return f"{self.stream}/merges"
+
     @contextmanager
     def guarded(self) -> Iterator[None]:
         """Turn the database's errors into ours. A write conflict stays an `IntegrityError`."""

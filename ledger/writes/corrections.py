@@ -24,13 +24,21 @@ _MOST_NAMED = 10
 def ways_out(preview: Preview) -> str:
     """How a preview's conflicts can be settled, if it has any."""
     conflicts = preview.conflicts
+    ruled = [each for each in conflicts if each.result != "disputed"]
     possible = {
-        "conflicts=drop": all(each.before for each in conflicts),
-        "conflicts=waive": any(each.waivable for each in conflicts),
-        "conflicts=roll": any(each.needs for each in conflicts),
+        "conflicts=ours": ruled != conflicts,
+        "conflicts=theirs": ruled != conflicts,
+        "conflicts=drop": bool(ruled) and all(each.before for each in ruled),
+        "conflicts=waive": any(each.waivable for each in ruled),
+        "conflicts=roll": any(each.needs for each in ruled),
     }
     ways = [option for option, helps in possible.items() if helps]
-    return f"To settle the conflicts, add {listed(ways, 'or')}." if conflicts else ""
+    both = (
+        " Give one of each kind, as in conflicts=theirs,drop."
+        if ruled and ruled != conflicts
+        else ""
+    )
+    return f"To settle the conflicts, add {listed(ways, 'or')}.{both}" if conflicts else ""
 
 
 class Conflicts(Refusal):
@@ -41,7 +49,7 @@ class Conflicts(Refusal):
         lines = [
             f"Nothing was changed: {counted(len(conflicts), 'entry', 'entries')} would not stand."
         ]
-        lines += [f"  #{each.number}: {each.problem}" for each in conflicts[:_MOST_NAMED]]
+        lines += [f"  #{each.number}: {each.gist}" for each in conflicts[:_MOST_NAMED]]
         if len(conflicts) > _MOST_NAMED:
             lines.append(f"  and {len(conflicts) - _MOST_NAMED:,} more")
         lines.append(ways_out(preview))
@@ -62,6 +70,7 @@ class Plan(NamedTuple):
     warnings: Sequence[str] = ()
     struck: tuple[Narration, ...] = ()
     moved: tuple[Narration, ...] = ()
+    builder: Callable[..., LineBuilder] = LineBuilder
 
 
 class Correction(HistoryVerb, frozen=True, kw_only=True):
@@ -70,6 +79,10 @@ class Correction(HistoryVerb, frozen=True, kw_only=True):
 
     def plan(self, writer: Writer, reader: Reader) -> Plan | WriteResult:
         raise NotImplementedError
+
+    def policy(self) -> str:
+        """How the entries that no longer stand are settled."""
+        return self.conflicts or ""
 
     def why(self) -> str:
         """The reason on the record. Where a story would mean nothing else, that gives it."""
@@ -105,9 +118,7 @@ class Correction(HistoryVerb, frozen=True, kw_only=True):
     def _replay(
         self, writer: Writer, reader: Reader, plan: Plan, *, rolls: bool
     ) -> tuple[LineBuilder, Preview]:
-        replay = LineBuilder(
-            writer, reader, plan.base, self.conflicts or "", writer.settle, rolls=rolls
-        )
+        replay = plan.builder(writer, reader, plan.base, self.policy(), writer.settle, rolls=rolls)
         picked = plan.build(replay) or ()
         replay.warnings += plan.warnings
         return replay, Preview(

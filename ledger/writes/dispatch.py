@@ -13,13 +13,14 @@ from .amend_part import AmendStory, AmendWith
 from .branches import Branch, Mark, Publish, Switch
 from .checks import CheckFailed, Expect, Refused
 from .corrections import Amend, Insert
+from .merge import Merge
 from .pick import Pick
 from .runs import Move, Strike
 from .undo import Redo, Rewind, Undo
 from .writer import HistoryVerb, Stale, Writer, WriteResult
 
 HISTORY: list[type[Verb]] = [Undo, Redo, Rewind, Mark, Branch, Switch, Publish]
-HISTORY += [Amend, AmendWith, AmendStory, Insert, Strike, Move, Pick]
+HISTORY += [Amend, AmendWith, AmendStory, Insert, Strike, Move, Pick, Merge]
 CHECKS: list[type[Verb]] = [Expect, Refused]
 
 

@@ -34,7 +34,7 @@ def _first_written(history: History, number: int, since: int) -> Operation:
     """The operation that made an entry. A correction may have stored it again, in row `since`."""
     for row in range(since, 0, -1):
         operation = history.journal.operation(row)
-        if operation.kind in ("entry", "import", "insert") and _makes(operation, number):
+        if operation.kind in ("entry", "import", "insert", "merge") and _makes(operation, number):
             break
     return operation
 
@@ -42,6 +42,8 @@ def _first_written(history: History, number: int, since: int) -> Operation:
 def _makes(operation: Operation, number: int) -> bool:
     if operation.kind == "insert":
         return operation.number == number
+    if operation.kind == "merge":
+        return number in operation.numbers
     return any(isinstance(it, Entry) and it.number == number for it in operation.entries)
 
 

@@ -105,6 +105,9 @@ class LineBuilder:
         faces, _, how = text.rpartition(",")
         return (how, read_faces(faces)) if how in WAYS else ("", read_faces(text))
 
+    def _drifted(self, position: Position | None, old: Step) -> bool:
+        return bool(drift(old, self.reader.recall(position) if position else self._recall))
+
     def _dice(self, number: int, recorded: Sequence[Roll], faces: Faces, *, roll: bool) -> Dice:
         roller = self._writer.roller_for(number, recorded) if roll and self._rolls else None
         return Dice(roller, recorded, faces)
@@ -155,17 +158,23 @@ class LineBuilder:
         for position, step in steps:
             self.replay_one(position, step)
 
-    def replay_one(self, position: Position, old: Step) -> Step | None:
-        """Decide one recorded entry again, and give it as it now stands, if it does."""
+    def replay_one(self, position: Position | None, old: Step) -> Step | None:
+        """Decide one recorded entry again, and give it as it now stands, if it does.
+
+        One from another copy of the campaign has no position here.
+        """
         entry = old.entry
         try:
             decision = self._decide(entry, entry.command, Dice(recorded=entry.dice))
         except (Refusal, BadInput) as problem:
             return self._settle_conflict(position, old, problem)
         if decision.agrees_with(entry):
-            self._keep(position)
+            if position:
+                self._keep(position)
+            else:
+                self.pieces.append(entry)
             return self._add(entry, decision)
-        drifted = bool(drift(old, self.reader.recall(position)))
+        drifted = self._drifted(position, old)
         new = self._replace(entry, entry.command, decision)
         result: Result = "drifted" if drifted else "changed"
         self.effects.append(
@@ -193,7 +202,9 @@ class LineBuilder:
             self.exposed.append(narrate(step))
         return step
 
-    def _settle_conflict(self, position: Position, old: Step, problem: Exception) -> Step | None:
+    def _settle_conflict(
+        self, position: Position | None, old: Step, problem: Exception
+    ) -> Step | None:
         entry, new = old.entry, None
         how, faces = self._settling(entry.number)
         settled: Settled = "drop" if how == "drop" else ""
@@ -219,7 +230,7 @@ class LineBuilder:
         if new is None:
             self.leave_out(entry)
         effect = _conflict(entry.number, narrate(old), problem, settled)
-        drifted = bool(drift(old, self.reader.recall(position)))
+        drifted = self._drifted(position, old)
         self.effects.append(replace(effect, after=new and narrate(new), drifted=drifted))
         return new
 

@@ -56,7 +56,9 @@ def receipt(
 ) -> Receipt:
     """The receipt for what a verb did. All but its warnings and preview come from the row."""
     kind, text, entry, found = "none", done.summary, None, tuple[Change, ...]()
-    if done.row is not None:
+    if done.copied and done.preview:
+        kind, found = "merge", done.preview.present
+    elif done.row is not None:
         operation = history.journal.operation(done.row)
         kind, moved = operation.kind, operation.moved(done.row)
         if kind == "entry" and moved:

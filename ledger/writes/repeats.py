@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from typing import TypeVar
 
 from ...domain.core.dice import Roll
-from ...domain.core.errors import BadInput, Refusal
+from ...domain.core.errors import LedgerError
 from ...domain.entries import Entry
 from ..history.history import History
 from .writer import Roller, Writer
@@ -74,5 +74,5 @@ def first_answer(writer: Writer, rows: range, work: Callable[[Writer], T]) -> T 
 
     try:
         return then.transact(again, keep=False)
-    except (BadInput, Refusal):
+    except LedgerError:  # what a merge read may be gone by now
         return None

@@ -3,6 +3,7 @@
 from ...domain.core.errors import BadInput, Refusal
 from ...domain.core.names import counted, listed
 from ...domain.notation.deferred_fields import Point
+from ..history.fast_forwards import FastForward
 from ..history.history import History
 from ..journal.rows import Position
 from ..permissions import REDO_ANY, UNDO_ANY, check
@@ -11,12 +12,16 @@ from . import player_undo
 from .writer import HistoryVerb, Writer, WriteResult
 
 
-def _head_before(history: History, head: Position) -> Position | None:
-    """The head that one undo leads to, if any."""
-    operation = history.journal.operation(head.row)
-    if operation.kind in ("init", "branch"):
-        return Position(head.row, head.length - 1) if head.length else None
-    return operation.was or operation.base
+def _fast_forward_to(
+    history: History, notes: list[FastForward], head: Position, *, first: bool
+) -> FastForward | None:
+    """The merge that copied the rows which made a head, if one did."""
+    for note in reversed(notes):
+        # Where those rows only undid, the head is an old one, with a step of its own to undo next.
+        current = head.row > note.since or (first and note.rows == history.heads.rows)
+        if note.after == head and current and history.fast_forwards.is_true(note):
+            return note
+    return None
 
 
 def offers_undo(history: History, reader: Reader) -> bool:
@@ -65,14 +70,18 @@ class Undo(HistoryVerb, frozen=True):
         check(writer.access, UNDO_ANY)
         _check_steps(self.steps)
         writer.check_fresh()
-        head, left = reader.head, list[Position]()
+        history, head, left, since = writer.history, reader.head, list[Position](), 0
+        notes = history.fast_forwards.all(history.heads.rows)
+        notes = [note for note in notes if note.branch == reader.branch]
         while len(left) < self.steps:
-            if (earlier := _head_before(writer.history, head)) is None:
+            if merge := _fast_forward_to(history, notes, head, first=not left):
+                since = merge.since
+            if (earlier := merge.before if merge else history.lines.head_before(head)) is None:
                 raise _too_many_steps("undo", self.steps, len(left))
             left.append(head)
             head = earlier
-        row = writer.append("undo", branch=reader.branch, base=head, left=tuple(left))
-        return WriteResult(row, _others_warning(writer, left))
+        row = writer.append("undo", branch=reader.branch, base=head, left=tuple(left), since=since)
+        return WriteResult(row, () if since else _others_warning(writer, left))
 
 
 def _others_warning(writer: Writer, undone: list[Position]) -> tuple[str, ...]:

@@ -49,6 +49,7 @@ class WriteResult(NamedTuple):
     warnings: tuple[str, ...] = ()
     preview: Preview | None = None
     summary: str = ""
+    copied: bool = False  # the row is the last of another copy's, which a merge took as they were
 
 
 @dataclass
@@ -64,6 +65,7 @@ class Writer:
     dry_run: bool = False
     ended_session: bool = False
     file_notes: list[str] = field(default_factory=list)  # on the files that this line has read
+    previewed: dict[str, str] = field(default_factory=dict)  # other copies' seals, as last shown
     now: int = field(default_factory=lambda: int(time.time()))
 
     def reader(self) -> Reader:

@@ -2,6 +2,7 @@
 
 import json
 import sys
+from tempfile import TemporaryDirectory
 from unittest.mock import patch
 
 from campaign_ledger.domain.registry import SHIPPED_GAMES
@@ -53,6 +54,15 @@ with patch("campaign_ledger.ledger.history.history.EVERY", 100), Ledger.create(p
         ledger.branch(f"{game}-stage", at=0)
         ledger.run((STAGES / f"{game}.play").read_text("utf-8"))
     ledger.run(HISTORY)
+    with TemporaryDirectory() as folder:
+        ledger.save_as(laptop := f"{folder}/laptop.campaign")
+        with Ledger.open(laptop, by="Ben") as other:
+            other.run("clock add Storm 4\nclock tick storm")
+        ledger.merge(laptop)
+        ledger.run("undo\nclock add Fog 4")
+        with Ledger.open(laptop, by="Ben") as other:
+            other.run("item add zoe Lamp\nunequip zoe lamp")
+        ledger.merge(laptop)
     ledger.batch("party.csv", lambda batch: [batch.enter(f"character add {n}") for n in "XY"])
     ledger.acting(player_access(ledger.last_seen().state(), "Ana")).do("roll zoe 1d20")
     ledger.run("note -- Undone, and waiting to be redone.\nundo")

@@ -33,7 +33,7 @@ from campaign_ledger.tools.web.change_feed import Head
 from campaign_ledger.tools.web.openapi import Failure, document
 from tests.catalog import GRAMMAR, TOOLS
 
-METHODS = "create open close do run get values seal undo redo branch switch"
+METHODS = "create open close do run get values seal undo redo branch switch merge"
 METHODS += " about threads where balance find calendar plans"
 # Each is listed once, under the name that the record has for it.
 SHARED = {Narration: "Told", Change: "Change", Preview: "Preview", ledger.Receipt: "Receipt"}

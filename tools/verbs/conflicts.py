@@ -9,7 +9,7 @@ from ...domain.core.names import listed
 from ...domain.notation.tokens import tokenize
 from ...ledger import Receipt
 from ...projections.preview_text import effect_lines, is_folded, preview_lines
-from ...projections.previews import Effect, Preview
+from ...projections.previews import SIDES, Effect, Preview
 from ...projections.prose import entry_lines
 from .context import Context
 
@@ -71,8 +71,10 @@ def settle(context: Context, line: str, shown: Preview) -> tuple[dict[int, str],
             return None
         try:
             # Typed faces can call for more, as a wash does, and must then still count.
-            faces = [it for it in ways.get(conflict.number, "").split(",") if ":" in it]
-            trial = {**ways, conflict.number: ",".join([*faces, how])}
+            # So must the choice of one copy's version, if a rule then refuses that.
+            earlier = ways.get(conflict.number, "").split(",")
+            kept = [it for it in earlier if ":" in it or it in SIDES]
+            trial = {**ways, conflict.number: ",".join([*kept, how])}
             preview = context.ledger.do(line, dry_run=True, settle=trial).preview or preview
             ways = trial
         except (BadInput, Refusal) as error:
@@ -88,7 +90,7 @@ def _unread_lines(shown: Preview, settled: Preview, full: bool) -> list[Line]:
     unread = tuple(
         effect
         for effect in settled.effects
-        if effect not in shown.effects and effect.settled not in ("drop", "waive")
+        if effect not in shown.effects and effect.settled not in ("drop", "waive", *SIDES)
     )
     rest = replace(
         settled,
@@ -109,6 +111,8 @@ def _ask(context: Context, conflict: Effect) -> str | None:
     """How the GM settles one conflict; None to call the correction off."""
     dice = conflict.needs
     possible = {"drop": conflict.before, "waive": conflict.waivable, "roll": dice, "type": dice}
+    if conflict.result == "disputed":
+        possible = dict.fromkeys(SIDES, True)
     ways = [*(way for way in possible if possible[way]), "cancel"]
     offers = (f"[{way[0]}]{way[1:]}{_OBJECTS.get(way, '')}" for way in ways)
     question = f"#{conflict.number}: {', '.join(offers)}"

@@ -11,6 +11,8 @@ from ...projections.prose import change_lines, entry_lines
 from .base import Review
 from .times import when_and_by
 
+_HOW = {"amend": "Amended", "merge": "Merged"}
+
 
 def in_full(entry: Narration) -> list[Line]:
     """An entry with every change, the minor ones too."""
@@ -40,7 +42,7 @@ class Show(Review, frozen=True):
         during = (("session", entry.session), ("scene", entry.scene))
         rows = [
             ("Entered", when_and_by(entry.time, entry.by)),
-            ("Amended" if it and it.operation == "amend" else "Corrected", corrected),
+            (_HOW.get(it.operation if it else "", "Corrected"), corrected),
             ("During", ", ".join(f"{noun} {count}" for noun, count in during if count)),
             ("Command", answer.command),
             ("Dice", answer.dice),
@@ -50,6 +52,7 @@ class Show(Review, frozen=True):
         yield Pairs([row for row in rows if row[1]])
         for version in answer.other_versions:
             how = "As first entered" if version.operation in ("entry", "import") else "As corrected"
+            how = "As merged" if version.operation == "merge" else how
             when = f"on {version.branch}, {when_and_by(version.time, version.by)}"
             yield BLANK
             yield heading(_with_reason(f"{how} {when}", version.reason))

@@ -26,6 +26,7 @@ from ...ledger.permissions import ENTER
 from ...ledger.queries.reader import Reader
 from ...ledger.writes.amend_part import AmendStory, AmendWith
 from ...ledger.writes.dispatch import HISTORY
+from ...ledger.writes.merge import Merge
 from ..verbs.help import group_of
 from .drawing import draw
 from .dry_runs import DryRuns
@@ -44,7 +45,7 @@ from .sheet_fields import FIELD, as_stored, sheet_fields
 
 _MOST_TRIED = 40
 _FEW_OPTIONS = 10  # beyond that, those that the example does not use are folded away
-_READ_FILES = (LoadRules, LoadCalendar)
+_READ_FILES = (LoadRules, LoadCalendar, Merge)
 _PART_OF_ENTRY: dict[type[Verb], str] = {AmendWith: "amend with", AmendStory: "amend story"}
 _STORY_LABELS = {AddSubject: "Description", Describe: "Description", AddPlan: "Your notes"}
 

@@ -75,6 +75,12 @@ def test_a_sheets_field_changes_and_later_entries_follow(cast):
     assert (details.corrected.by, details.corrected.reason) == ("Cy", "A misread sheet")
 
 
+def test_the_preview_of_a_changed_sheet_says_what_changes_on_it(cast):
+    cast.do("set mara wit=1")
+    preview = str(cast.do("amend 3 with wit=3", dry_run=True))
+    assert "Mara: wit 4 -> 3" in preview.partition("Changed:")[0]
+
+
 def test_another_character_may_mean_another_games_verb(cast):
     cast.do("wound mara 3")
     cast.do("amend last with who=rook")

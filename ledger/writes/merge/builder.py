@@ -1,0 +1,78 @@
+"""The conflicts that only a merge has, beside those of the rules."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from ....domain.core.commands import Command
+from ....domain.core.dice import Dice
+from ....domain.core.errors import Refusal
+from ....domain.core.names import slug
+from ....domain.engine import Decision
+from ....domain.entries import Entry
+from ....domain.notation.usages import usage_of
+from ....projections.players import exposes
+from ....projections.previews import SIDES
+from ...journal.rows import OperationKind, Position
+from ...queries.reader import Reader
+from ..rebuild import LineBuilder
+from ..writer import Writer
+from .tails import Tails
+
+
+class MergeBuilder(LineBuilder):
+    """No secret becomes public, and no definition of ours is replaced, without the GM's word."""
+
+    def __init__(
+        self,
+        tails: Tails,
+        line: Mapping[int, Entry],
+        marks: Mapping[str, int],
+        writer: Writer,
+        reader: Reader,
+        base: Position,
+        policy: str,
+        settle: Mapping[int, str],
+        *,
+        rolls: bool,
+    ) -> None:
+        ways = {n: [it for it in text.split(",") if it not in SIDES] for n, text in settle.items()}
+        settle = {number: ",".join(words) for number, words in ways.items() if words}
+        super().__init__(writer, reader, base, policy, settle, rolls=rolls)
+        self._tails, self._marks = tails, marks
+        only_ours = (entry for number, entry in line.items() if number not in tails.theirs)
+        self._definitions = {name: it for it in only_ours if (name := _defined(it.command))}
+
+    def _decide(self, entry: Entry, command: Command, dice: Dice) -> Decision:
+        decision = super()._decide(entry, command, dice)
+        if self._settling(entry.number)[0] != "waive":
+            self._check_still_secret(decision.revising(entry, command))
+            self._check_definition(entry)
+        return decision
+
+    def _check_still_secret(self, new: Entry) -> None:
+        lines = self._tails.ours, self._tails.theirs
+        if all(exposes(line[new.number], new) for line in lines if new.number in line):
+            message = "Here it would show players something that was secret."
+            raise Refusal("history.exposes", message, waivable=True)
+
+    def _check_definition(self, entry: Entry) -> None:
+        name = None if entry.number in self._tails.ours else _defined(entry.command)
+        if name and (ours := self._definitions.get(name)) and ours.command != entry.command:
+            message = f"#{ours.number} defines that here too. With a waiver, the later one holds."
+            raise Refusal("history.name-taken", message, waivable=True)
+
+    def append(self, kind: OperationKind, **fields: Any) -> int:
+        row, gone = super().append(kind, **fields), dict(self.removed)
+        for name, number in self._marks.items():
+            if number not in gone:
+                self._writer.append("mark", branch=self.reader.branch, name=name, number=number)
+        return row
+
+
+def _defined(command: Command) -> tuple[str, str] | None:
+    """What a `define` defines. The rules refuse other names given twice, but let it replace one."""
+    form = usage_of(type(command))
+    fields = [slot.field for slot in form.slots if slot.field]
+    if form.slots[0].word != "define" or not fields:
+        return None
+    return form.name, slug(str(getattr(command, fields[0].name)))
