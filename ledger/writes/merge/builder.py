@@ -40,7 +40,7 @@ class MergeBuilder(LineBuilder):
         super().__init__(writer, reader, base, policy, settle, rolls=rolls)
         self._tails, self._marks = tails, marks
         only_ours = (entry for number, entry in line.items() if number not in tails.theirs)
-        self._definitions = {name: it for it in only_ours if (name := _defined(it.command))}
+        self._definitions = {name: it for it in only_ours if (name := _defined(it))}
 
     def _decide(self, entry: Entry, command: Command, dice: Dice) -> Decision:
         decision = super()._decide(entry, command, dice)
@@ -56,7 +56,7 @@ class MergeBuilder(LineBuilder):
             raise Refusal("history.exposes", message, waivable=True)
 
     def _check_definition(self, entry: Entry) -> None:
-        name = None if entry.number in self._tails.ours else _defined(entry.command)
+        name = None if entry.number in self._tails.ours else _defined(entry)
         if name and (ours := self._definitions.get(name)) and ours.command != entry.command:
             message = f"#{ours.number} defines that here too. With a waiver, the later one holds."
             raise Refusal("history.name-taken", message, waivable=True)
@@ -69,10 +69,13 @@ class MergeBuilder(LineBuilder):
         return row
 
 
-def _defined(command: Command) -> tuple[str, str] | None:
-    """What a `define` defines. The rules refuse other names given twice, but let it replace one."""
-    form = usage_of(type(command))
-    fields = [slot.field for slot in form.slots if slot.field]
-    if form.slots[0].word != "define" or not fields:
+def _defined(entry: Entry) -> tuple[str, str] | None:
+    """What an entry defines, where the rules would let a second one replace it without a word."""
+    command = entry.command
+    usage = getattr(command, "usage", "")  # a stored form need not be a verb
+    if usage.startswith("rules add "):
+        return usage, getattr(entry.events[0], "game", "")
+    if not usage.startswith("define "):
         return None
-    return form.name, slug(str(getattr(command, fields[0].name)))
+    name = next(iter(usage_of(type(command)).arguments.values())).name
+    return usage, slug(str(getattr(command, name)))
