@@ -7,10 +7,11 @@ from msgspec.structs import replace
 
 from .common.conditions import lapse_conditions
 from .common.notes import RulesWaived
+from .common.turns import RoundStarted, TurnTaken
 from .core.commands import Command, DecisionContext, EntryLookup
 from .core.dice import Dice, Roll
 from .core.events import Event
-from .core.ruleset import enabled_rulesets, ruleset_of
+from .core.ruleset import admit, enabled_rulesets
 from .core.state import State
 from .core.verbs import CORE, game_of, subjects_in
 from .entries import Entry
@@ -24,12 +25,12 @@ class Decision(NamedTuple):
     warnings: list[str]
 
     def entry(self, number: int, by: str, time: int, command: Command) -> Entry:
-        return Entry(number, by, time, command, self.events, self.dice, self.secret)
+        return Entry(number, by, time, command.stored(), self.events, self.dice, self.secret)
 
     def revising(self, entry: Entry, command: Command) -> Entry:
         """A new version of a recorded entry, which keeps its number, author and time."""
         return replace(
-            entry, command=command, events=self.events, dice=self.dice, secret=self.secret
+            entry, command=command.stored(), events=self.events, dice=self.dice, secret=self.secret
         )
 
     def agrees_with(self, entry: Entry) -> bool:
@@ -54,17 +55,7 @@ def decide(
         recorded=recorded,
         story=command.story,
     )
-    if (game := game_of(type(command))) != CORE:
-        ruleset_of(state, game).game.rules(state)  # refuses unless it is enabled
-    secret = False
-    for who in subjects_in(command):
-        subject = state.subject(who, "character")
-        secret |= subject.secret
-        if subject.retired and not command.for_retired:
-            ctx.refuse(
-                "core.retired",
-                f"{subject.name} has retired. To bring them back: set WHO retired=no",
-            )
+    secret = any(subject.secret for subject in admit(ctx, command))
     events: list[Event] = []
     _apply(ctx, command.decide(ctx), events)
     secret |= events[0].secret and not events[0].behind_veil
@@ -88,7 +79,7 @@ def _apply(ctx: DecisionContext, events: Iterable[Event], record: list[Event]) -
         record.append(event)
         if state.subjects.with_conditions:
             _apply(ctx, lapse_conditions(ctx, event), record)
-        if game_of(type(event)) == CORE:
+        if game_of(type(event)) == CORE or isinstance(event, RoundStarted | TurnTaken):
             for ruleset in enabled_rulesets(state):
                 _apply(ctx, ruleset.react(ctx, event), record)
 

@@ -75,7 +75,7 @@ class Ledger(Questions):
         """Start a campaign in a new file or, with no location, in memory."""
         title = new_name(checked(title or title_from(location)))
         history = History(MemoryStore(), games)
-        first = Writer(history, Access(new_name(checked(by))), _new_request(), None)
+        first = Writer(history, Access(new_name(checked(by))), _new_request(), None, folder=Path())
 
         def begin() -> None:
             first.append("init", branch=MAIN, base=Position(0, 0), name=title)
@@ -127,7 +127,9 @@ class Ledger(Questions):
 
     @property
     def games(self) -> Registry:
-        return self.history.games
+        """The installed games, with the game files that the campaign had when last read."""
+        with self.lock:
+            return self.last_seen().games
 
     @property
     def name(self) -> str:
@@ -141,7 +143,7 @@ class Ledger(Questions):
 
     def with_own_lock(self) -> Self:
         """This campaign with its own lock and caches, so that a long read holds up no entry."""
-        return type(self)(History(self.history.store, self.games), self.access)
+        return type(self)(History(self.history.store, self.history.games), self.access)
 
     def on_commit(self, listener: Callable[[range], None]) -> None:
         """Have `listener` told of the rows that this open campaign writes."""
@@ -218,7 +220,7 @@ class Ledger(Questions):
     def verify(self, seal: str | None = None) -> "VerifyResult":
         from .maintenance.verify import verify
 
-        return verify(self.history.store, seal, self.games)
+        return verify(self.history.store, seal, self.history.games)
 
     # The next four take one of this campaign's readers, which the caller holds. They need the
     # journal, which a players' reader does not have.

@@ -9,8 +9,7 @@ from ..domain.core.field_types import SeatField
 from ..domain.core.names import listed, slug
 from ..domain.core.state import State
 from ..domain.core.subjects import Subject
-from ..domain.core.verbs import Field, Verb, fields_of
-from ..projections.narration import verb_name
+from ..domain.core.verbs import Field, Verb, fields_of, verb_name
 from .history.states import Audience
 
 Role = Literal["gm", "player", "watcher"]

@@ -16,6 +16,7 @@ from .values import (
     game_values,
     path_of,
     plain,
+    roll_values,
     shown,
     story_values,
     turn_values,
@@ -31,7 +32,7 @@ _TOLD_OF_SUBJECTS = (
 )
 _TOLD_OF_TABLE = (
     *("phase", "scene", "session", "encounter", "date", "weekday", "calendar"),
-    *("initiative", "round", "turn"),
+    *("initiative", "round", "turn", "roll"),
 )
 
 
@@ -74,6 +75,8 @@ def differences(before: State, after: State, only: str | int | None = None) -> I
         yield from _compare(TABLE, story_values(before), story_values(after))
     if before.turns is not after.turns:
         yield from _compare(TABLE, turn_values(before), turn_values(after))
+    if only == TABLE and before.roll is not after.roll:  # `why` asks; a list of changes needs none
+        yield from _compare(TABLE, roll_values(before), roll_values(after))
     if before.clocks is not after.clocks:
         for clock in before.clocks | after.clocks:
             if before.clocks.get(clock) is not after.clocks.get(clock):

@@ -1,12 +1,10 @@
 """An entry as sentences in the game's words, with the values that it changed."""
 
 from datetime import UTC, datetime
-from functools import cache
 from typing import NamedTuple
 
 from msgspec import Struct
 
-from ..domain.core.commands import Command
 from ..domain.core.events import Whisper
 from ..domain.core.state import Names, State
 from ..domain.core.verbs import subjects_in
@@ -59,11 +57,6 @@ def iso_time(time: int) -> str:
     return datetime.fromtimestamp(time, UTC).isoformat()
 
 
-@cache
-def verb_name(command: type[Command]) -> str:
-    return " ".join(word for word in command.usage.split() if word.islower())
-
-
 def sentences(step: Step) -> str:
     names = Names(step.after, step.before)
     first, *rest = step.entry.events
@@ -86,7 +79,7 @@ def narrate(step: Step) -> Narration:
         entry.number,
         entry.by,
         iso_time(entry.time),
-        verb_name(type(entry.command)),
+        entry.command.verb_name(),
         sentences(step),
         entry.command.story,
         changes(step.before, after),

@@ -7,9 +7,9 @@ from typing import NamedTuple
 from ..domain.core.errors import BadInput
 from ..domain.core.field_text import integer
 from ..domain.core.names import fold, unknown
-from ..domain.core.verbs import tag_of
+from ..domain.core.verbs import tag_of, verb_name
 from ..domain.registry import Registry
-from .narration import Step, cast, sentences, verb_name
+from .narration import Step, cast, sentences
 
 
 def number_range(text: str) -> range:
@@ -28,10 +28,10 @@ def kinds(games: Registry) -> list[str]:
     return sorted({verb_name(command).split()[0] for command in games.commands})
 
 
-def types_of_kind(games: Registry, kind: str) -> frozenset[type]:
-    """The commands whose verb, and the events whose name, has a word that starts so."""
+def types_of_kind(games: Registry, kind: str) -> frozenset[type | str]:
+    """The names of the verbs, and the types of the events, that have a word that starts so."""
     wanted = _words(kind)
-    found: set[type] = {each for each in games.commands if wanted in _words(verb_name(each))}
+    found: set[type | str] = {it for it in map(verb_name, games.commands) if wanted in _words(it)}
     found |= {each for each in games.events if wanted in _words(tag_of(each))}
     if not found:
         raise unknown(kind, kinds(games), "kind of entry")
@@ -42,7 +42,7 @@ class Selection(NamedTuple):
     """An entry is chosen if it meets every test that is set."""
 
     who: int | None = None
-    types: frozenset[type] = frozenset()  # of its command, or of any of its events
+    types: frozenset[type | str] = frozenset()  # its verb's name, or the type of any of its events
     scenes: range | None = None  # a scene runs until the next one starts
     sessions: range | None = None
     text: str = ""
@@ -56,7 +56,9 @@ class Selection(NamedTuple):
                 and (self.sessions is None or story.session in self.sessions)
                 and (self.who is None or self.who in cast(entry))
                 and (
-                    not types or any(type(each) in types for each in (entry.command, *entry.events))
+                    not types
+                    or entry.command.verb_name() in types
+                    or any(type(each) in types for each in entry.events)
                 )
                 and (not text or text in fold(f"{sentences(step)}\n{entry.command.story}"))
             ):

@@ -100,6 +100,15 @@ def turn_values(state: State) -> Values:
     return values
 
 
+def roll_values(state: State) -> Values:
+    roll, values = state.roll, Values()
+    if roll.total is not None:
+        values["roll", "total"] = roll.total
+    if roll.outcome:
+        values["roll", "outcome"] = roll.outcome
+    return values
+
+
 def clock_values(state: State, number: int) -> Values:
     clock = state.clocks.get(number)
     if clock is None:
@@ -121,7 +130,7 @@ def values_of(state: State, owner: str | int) -> Values:
     if isinstance(owner, int):
         subject = state.subjects.get(owner)
         return subject_values(state, subject) if subject else {}
-    values = story_values(state) | turn_values(state)
+    values = story_values(state) | turn_values(state) | roll_values(state)
     for number in state.clocks:
         values |= clock_values(state, number)
     for game in state.rules:

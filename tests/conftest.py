@@ -79,7 +79,7 @@ class Table:
 
     def reminders(self):
         state = self.state
-        return [text for game in state.rules for text in SHIPPED_GAMES[game].reminders(state)]
+        return [text for game in state.rules for text in state.games[game].reminders(state)]
 
 
 @pytest.fixture

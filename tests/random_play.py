@@ -15,6 +15,9 @@ STAGES = Path(__file__).parent / "stages"
 WORDS = ["Ash", "Bell", "Cinder", "Dun", "Émile", "O'Brien", "Far Shore", "secret", "heal"]
 
 
+GAMES = ("core", *SHIPPED_GAMES, *SHIPPED_GAMES.files, "holds")  # each has a stage
+
+
 def staged(game):
     """A campaign in memory that has played a stage."""
     ledger = Ledger.create()
@@ -26,7 +29,7 @@ def staged(game):
 @cache
 def stage_steps():
     steps = []
-    for game in ("core", *SHIPPED_GAMES):
+    for game in GAMES:
         with staged(game).reading() as reader:
             steps += reader.steps()
     return steps
@@ -37,7 +40,7 @@ def _seen():
     """What the stages typed, by command and field."""
     seen = defaultdict(list)
     for step in stage_steps():
-        command, scope = step.entry.command, Scope(step.before)
+        command, scope = step.entry.command.typed(step.before), Scope(step.before)
         scope.values = {name: getattr(command, name) for name in command.__struct_fields__}
         for name, field in fields_of(type(command)).items():
             if (value := scope.values[name]) != field.default:
@@ -71,7 +74,7 @@ def random_line(chance, scope, verb=None, words=WORDS):
         game = chance.choice(["core", *scope.state.rules])
         offered = [
             each
-            for each in SHIPPED_GAMES.commands
+            for each in scope.state.games.commands
             if game_of(each) == game and each.offered(scope.state)
         ]
         verb = chance.choice(offered or SHIPPED_GAMES.commands)

@@ -29,7 +29,7 @@ ROLES = ("gm", "player", "watcher")
 FOR_EVERYONE = {
     "core": """status, sheet, clocks, cycles, get, rules show, odds, log, show, replay, branches,
         operations, why, diff, stats, export, help, about, threads, where, balance, find, calendar,
-        plans""",
+        plans, rules export""",
 }
 FOR_PLAYERS_WITH_THE_FILE = {"core": "verify, seal, audit"}  # and so not by a web link
 FOR_PLAYERS = {

@@ -55,16 +55,16 @@ def attempts(table, chance, verbs, count):
         yield line
 
 
-def verbs_of(game):
-    return [it for it in SHIPPED_GAMES.commands if game_of(it) in ("core", game)]
+def verbs_of(table, game):
+    return [it for it in table.state.games.commands if game_of(it) in ("core", game)]
 
 
-@pytest.mark.parametrize("game", SHIPPED_GAMES)
+@pytest.mark.parametrize("game", [*SHIPPED_GAMES, *SHIPPED_GAMES.files])
 def test_a_transfer_makes_and_loses_nothing(table, game):
     table.play(SET_UP.format(game=game))
     chance, transfers = random.Random(game), 0
     for _ in range(12):
-        list(attempts(table, chance, verbs_of(game), 10))
+        list(attempts(table, chance, verbs_of(table, game), 10))
         before = totals(table.state)
         for line in attempts(table, chance, [Give, Pay, Split], 20):
             if line.startswith("pay") and " to=" not in line:
@@ -74,11 +74,11 @@ def test_a_transfer_makes_and_loses_nothing(table, game):
     assert transfers > 20
 
 
-@pytest.mark.parametrize("game", SHIPPED_GAMES)
+@pytest.mark.parametrize("game", [*SHIPPED_GAMES, *SHIPPED_GAMES.files])
 def test_undo_restores_both_views_and_nothing_drifts(table, game):
     table.play(SET_UP.format(game=game))
     before = table.state, table.players.state
-    for line in attempts(table, random.Random(game), verbs_of(game), 400):
+    for line in attempts(table, random.Random(game), verbs_of(table, game), 400):
         after = table.state, table.players.state
         table.do("undo")
         assert (table.state, table.players.state) == before, line
@@ -89,10 +89,10 @@ def test_undo_restores_both_views_and_nothing_drifts(table, game):
         assert table.ledger.audit(reader).ok
 
 
-@pytest.mark.parametrize("game", SHIPPED_GAMES)
+@pytest.mark.parametrize("game", [*SHIPPED_GAMES, *SHIPPED_GAMES.files])
 def test_players_hold_exactly_what_is_not_hidden(table, game):
     table.play(SET_UP.format(game=game))
-    for line in attempts(table, random.Random(f"{game} players"), verbs_of(game), 500):
+    for line in attempts(table, random.Random(f"{game} players"), verbs_of(table, game), 500):
         ours, theirs = table.state, table.players.state
         assert set(theirs.subjects) == {it.id for it in ours.subjects.values() if not it.secret}
         for seen in theirs.subjects.values():

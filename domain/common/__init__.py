@@ -12,6 +12,7 @@ from . import (
     money,
     notes,
     occasions,
+    odds,
     plans,
     reveals,
     revelations,
@@ -40,7 +41,6 @@ COMMANDS = (
     conditions.AddCondition,
     conditions.RemoveCondition,
     giving.Give,
-    house_rules.AddRules,
     house_rules.SetRule,
     house_rules.LoadRules,
     upgrades.UpgradeRules,
@@ -167,3 +167,5 @@ EVENTS = (
     turns.TurnPassed,
     turns.TurnTaken,
 )
+
+REPORTS = (odds.ShowRollOdds,)

@@ -15,7 +15,7 @@ from ..core.field_text import new_name
 from ..core.field_types import AnySubject, Named, NewName, Scope, SheetWords, Who
 from ..core.ids import GEAR_KEY, STRIDE, FieldKey
 from ..core.names import a_or_an, sentence
-from ..core.ruleset import ruleset_of
+from ..core.ruleset import ruleset_of, sheet_games
 from ..core.state import Names, State
 from ..core.subjects import Character, Lore
 from .conditions import unshift
@@ -89,7 +89,7 @@ class SheetEdited(Event, frozen=True, tag="core.sheet-edited"):
 
 
 def _games(scope: Scope) -> dict[str, str]:
-    return {game: game for game in (*scope.state.rules, NO_GAME)}
+    return {game: game for game in (*sheet_games(scope.state), NO_GAME)}
 
 
 SheetGame = Annotated[str, Named("enabled game", _games)]
@@ -192,7 +192,8 @@ class AddCharacter(Command, frozen=True, tag="core.character-add"):
             if self.rules:
                 yield from _choose_sheet(ctx, who, self.rules)
         else:
-            yield from _choose_sheet(ctx, who, self.rules or next(iter(ctx.state.rules), NO_GAME))
+            usual = next(iter(sheet_games(ctx.state)), NO_GAME)
+            yield from _choose_sheet(ctx, who, self.rules or usual)
             # There is nothing to add to yet, so in `meter.c+=1` the sign is part of the name.
             fields = {key.removesuffix("="): text for key, text in fields.items()}
         yield from write_fields(ctx, who, fields)

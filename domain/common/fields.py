@@ -9,7 +9,7 @@ from ..core.field_text import integer, new_name, yes_no
 from ..core.field_types import named_key
 from ..core.ids import GEAR_KEY
 from ..core.names import a_or_an, fold, slug, suggestion, unknown
-from ..core.ruleset import ruleset_of
+from ..core.ruleset import ruleset_of, sheet_games
 from ..core.state import State
 from ..core.subjects import Subject
 from ..core.values import Key
@@ -142,7 +142,7 @@ def _write_plain(ctx: DecisionContext, who: int, fields: dict[str, str]) -> Iter
                 f"as a meter (meter.{key}=), or a fact with: describe {slug(character.name)} {key}="
             )
     elif not character.game:
-        game = next(iter(ctx.state.rules), "")
+        game = next(iter(sheet_games(ctx.state)), "")
         way = f"give them one (set WHO rules={game})" if game else "enable a game (rules add GAME)"
         for key in rest:
             raise BadInput(

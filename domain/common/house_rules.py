@@ -5,11 +5,11 @@ from typing import Annotated
 
 from ..core import limits, rule_data
 from ..core.commands import Command, DecisionContext
-from ..core.errors import BadInput, Refusal
+from ..core.errors import BadInput
 from ..core.events import Event
 from ..core.field_text import new_name
 from ..core.field_types import Fields, FieldType, ParsedText, Scope
-from ..core.names import fold, match, sentence, slug, suggestion, unknown
+from ..core.names import fold, sentence, slug, suggestion, unknown
 from ..core.records import RuleData, RuleValue
 from ..core.ruleset import ruleset_of
 from ..core.state import Names, State
@@ -54,6 +54,11 @@ def _change(ctx: DecisionContext, settings: dict[str, str]) -> list[Event]:
             if (game := slug(game)) not in ctx.state.games or not key:
                 raise unknown(typed, _keys(ctx.state), "rule")
             ruleset_of(ctx.state, game).game.rules(ctx.state)
+            if game in ctx.state.game_files:
+                raise BadInput(
+                    f"{typed}: the rules of {game} are in its file. Write that out with "
+                    f"`rules export {game}`, change it, and load it with `rules add FILE`."
+                )
             if game not in edited:
                 edited[game] = dict(ctx.state.rules[game])
             data = edited[game]
@@ -97,33 +102,6 @@ class _RuleKey(FieldType):
 
     def choices(self, scope: Scope) -> list[str]:
         return _keys(scope.state)
-
-
-class _GameName(FieldType):
-    def parse(self, text: str, scope: Scope) -> str:
-        return match(text, {game: game for game in scope.state.games}, "game")
-
-    def choices(self, scope: Scope) -> list[str]:
-        return [game for game in scope.state.games if game not in scope.state.rules]
-
-
-class AddRules(Command, frozen=True, tag="core.rules-add"):
-    """Enable a game. Its rule numbers enter the log, where house rules can change them."""
-
-    usage = "rules add GAME"
-    example = "rules add progeny"
-
-    game: Annotated[str, _GameName()]
-
-    def decide(self, ctx: DecisionContext) -> Iterator[Event]:
-        if self.game in ctx.state.rules:
-            title = ruleset_of(ctx.state, self.game).game.title
-            raise Refusal("core.game-on", f"{title} is already enabled.")
-        # Like dice, the numbers are reused: a later release's defaults must not reach back.
-        recorded = (each for each in ctx.recorded if isinstance(each, RulesAdded))
-        yield next(recorded, None) or RulesAdded(
-            self.game, ruleset_of(ctx.state, self.game).game.default_rules
-        )
 
 
 class SetRule(Command, frozen=True, tag="core.rules-set"):

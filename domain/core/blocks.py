@@ -1,6 +1,7 @@
 """What an answer is made of: lines and tables, which each front end draws in its own way."""
 
 from collections.abc import Sequence
+from fractions import Fraction
 from typing import Literal, NamedTuple
 
 Role = Literal["head", "text", "story", "numbers", "warning", "notice", "problem"]
@@ -71,3 +72,11 @@ def segments(filled: int | None, size: int, most: int = 24) -> str:
         return "◌" * size
     filled = max(0, min(size, filled))
     return "●" * filled + "○" * (size - filled)
+
+
+def percent(chance: Fraction) -> str:
+    """Rounding never makes an outcome look impossible or certain."""
+    text = f"{float(chance):.1%}"
+    if 0 < chance < 1:
+        text = {"0.0%": "<0.1%", "100.0%": ">99.9%"}.get(text, text)
+    return text.rjust(6)

@@ -8,7 +8,7 @@ from .dice import Dice
 from .errors import Refusal
 from .events import Event
 from .state import State
-from .verbs import Verb, subjects_in
+from .verbs import Verb, subjects_in, verb_name
 
 
 class EarlierEntry(NamedTuple):
@@ -24,6 +24,14 @@ EntryLookup = Callable[[int], EarlierEntry | None]
 class Trial(NamedTuple):
     events: list[Event]
     state: State
+
+
+class Chain:
+    """How far a game file's moves and triggers have set each other off, in one decision."""
+
+    depth = 0
+    work = 0
+    commands = 0
 
 
 class DecisionContext:
@@ -49,6 +57,7 @@ class DecisionContext:
         self.recorded = recorded  # the entry's own events, when it is being decided again
         self.waived: list[str] = []
         self.warnings: list[str] = []
+        self.chain = Chain()
 
     def refuse(self, rule: str, message: str, *, ours: bool = False, setting: str = "") -> None:
         """Refuse by a rule. If the command waives, this returns and the decision goes on.
@@ -99,6 +108,17 @@ class Command(Verb, frozen=True, kw_only=True, tag_field="type"):
     def decide(self, ctx: DecisionContext) -> Iterator[Event]:
         """All the judgement. The first event is the entry's headline."""
         raise NotImplementedError
+
+    def stored(self) -> "Command":
+        """This command as its entry holds it. Only a game file's moves differ."""
+        return self
+
+    def typed(self, state: State) -> "Command":
+        """The reverse of `stored`, on the state that the command was decided on."""
+        return self
+
+    def verb_name(self) -> str:
+        return verb_name(type(self))
 
     def actors(self, state: State) -> list[int | None]:
         """Those who act, and so must be a player's own, or a stash. None stands for the GM."""

@@ -47,7 +47,7 @@ class Id:
 class _IdInGearKey(Id):
     def renumbered(self, value: str, new: Numbering) -> str:
         found = GEAR_KEY.fullmatch(value)
-        return f"gear.{new(int(found[1]))}.{found[2]}" if found else value
+        return f"gear.{_moved(int(found[1]), new)}.{found[2]}" if found else value
 
 
 class _IdInSeat(Id):

@@ -12,6 +12,22 @@ MONTH_DAYS = 10_000
 LEAPS = 10  # rules in one month
 ERRORS = 20  # that are reported for one file
 
+# Game files.
+GAME_FILE = 90_000  # characters; with its quotes doubled, it still fits on a LINE
+FORMULA = 1_000  # characters
+FORMULA_DEPTH = 30  # operations inside each other
+VALUES = 500  # on a sheet, and for the table
+MOVES = 200
+MISTAKES = 200  # that are reported for one file
+POWER = 30  # the highest exponent
+MEMBERS = 200  # of a list on a sheet
+CHAIN = 10  # triggers, moves and random tables that set each other off
+WORK = 5_000  # formulas and dice for one move or trigger, with all that it sets off
+COMMAND_WORK = 50  # what a command counts for in WORK
+CHARACTER_WORK = 100  # what a trigger may add to WORK for each character
+EXAMPLE_LINES = 500
+EXAMPLE_SUBJECTS = 50
+
 # Files. Each is low enough that going past it is found within a few seconds.
 NESTING = 50
 SCRIPT_BYTES = 100_000_000

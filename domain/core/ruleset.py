@@ -1,16 +1,19 @@
 """The interface between the framework and one game."""
 
-from collections.abc import Iterable, Sequence
-from typing import Any, Generic, Protocol
+from collections.abc import Iterable, Mapping, Sequence
+from pathlib import Path
+from typing import Any, Generic, Protocol, cast
 
 from .commands import Command, DecisionContext
+from .errors import Refusal
 from .events import Event
 from .game import Game, R, S, T
 from .records import RuleData
 from .reports import Report
 from .state import State
-from .subjects import Character
+from .subjects import Character, Subject
 from .values import Shortcut, Stat, Values
+from .verbs import CORE, game_of, subjects_in
 
 
 class Ruleset(Generic[R, T, S]):
@@ -30,6 +33,11 @@ class Ruleset(Generic[R, T, S]):
         self.commands = commands
         self.events = events
         self.reports = reports
+
+    @property
+    def sheet_game(self) -> str:
+        """The game whose characters its commands are for. Empty if they are for anyone."""
+        return self.game.name
 
     def write_sheet(
         self, ctx: DecisionContext, who: int, fields: dict[str, str]
@@ -120,14 +128,44 @@ class Games(Protocol):
     """What the layers below the registry know of it."""
 
     commands: list[type[Command]]
+    reports: list[type[Report]]
+    files: Mapping[str, Path]
+
+    def with_files(self, texts: Mapping[str, str]) -> Mapping[str, AnyRuleset]: ...
 
     def __hash__(self) -> int: ...
 
 
+def games_of(state: State) -> Games:
+    return cast(Games, state.games)
+
+
 def ruleset_of(state: State, game: str) -> AnyRuleset:
-    ruleset: AnyRuleset = state.games[game]
+    ruleset: AnyRuleset | None = state.games.get(game)
+    if ruleset is None:  # a correction has taken out the entry that loaded its file
+        raise Refusal("core.game-off", f"The game {game} is not enabled at this point.")
     return ruleset
 
 
 def enabled_rulesets(state: State) -> list[AnyRuleset]:
     return [state.games[game] for game in state.rules]
+
+
+def sheet_games(state: State) -> list[str]:
+    """The enabled games that have a sheet of their own. A new character gets the first."""
+    return [game for game in state.rules if ruleset_of(state, game).sheet_game == game]
+
+
+def admit(ctx: DecisionContext, command: Command) -> list[Subject]:
+    """The subjects that a command names. It is refused if its game is off, or one has retired."""
+    if (game := game_of(type(command))) != CORE:
+        ruleset_of(ctx.state, game).game.rules(ctx.state)  # refuses unless it is enabled
+    subjects = []
+    for who in subjects_in(command):
+        subjects.append(subject := ctx.state.subject(who, "character"))
+        if subject.retired and not command.for_retired:
+            ctx.refuse(
+                "core.retired",
+                f"{subject.name} has retired. To bring them back: set WHO retired=no",
+            )
+    return subjects

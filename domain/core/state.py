@@ -79,6 +79,11 @@ class Source(Record, frozen=True):
     digests: tuple[str, ...]
 
 
+class LastRoll(Record, frozen=True):
+    total: int | None = None  # None where only the outcome was typed
+    outcome: str = ""
+
+
 class State(Record, frozen=True):
     story: Story = Story()
     subjects: Subjects = Subjects()
@@ -91,6 +96,8 @@ class State(Record, frozen=True):
     tables: dict[str, Any] = {}  # what each game keeps for the whole table
     revealed: tuple[int, ...] = ()
     sources: tuple[Source, ...] = ()
+    roll: LastRoll = LastRoll()
+    game_files: dict[str, str] = {}  # the text of each enabled game that is written as data
     games: Mapping[str, Any] = {}  # the ruleset of each game that could be enabled; never stored
 
     def subject(self, who: int, noun: str = "subject") -> Subject:

@@ -26,6 +26,8 @@ class Verb(Record, frozen=True):
     needs_story: ClassVar[bool] = False
     # Switches that came after the verb. Where a word is missing, such a word is taken as a name.
     newer_switches: ClassVar[tuple[str, ...]] = ()
+    # Of verbs that share a name, this one is meant if a word of the line matches this pattern.
+    recognized_by: ClassVar[str] = ""
 
     # What the verb is. From these, ledger/permissions.py decides who may use it.
     by_players: ClassVar[bool] = False  # players may use it; a command, for their own characters
@@ -109,3 +111,9 @@ def game_of(struct: type[Record]) -> str:
 
 def help_of(verb: type[Verb]) -> str:
     return inspect.cleandoc(verb.__doc__ or "")
+
+
+@cache
+def verb_name(verb: type[Verb]) -> str:
+    """The words of a verb that are typed as they stand."""
+    return " ".join(word for word in verb.usage.split() if word.islower())

@@ -12,7 +12,7 @@ from ..core.commands import Command
 from ..core.errors import LedgerError
 from ..core.field_types import FieldType, ListOf, OtherFields, Scope, SubjectField
 from ..core.names import fold, slug
-from ..core.ruleset import ruleset_of
+from ..core.ruleset import ruleset_of, sheet_games
 from ..core.verbs import Field, Verb, game_of, help_of
 from .arguments import scope_of
 from .grammar import Grammar, by_keyword, for_sheet, keyed, sort_words
@@ -280,7 +280,7 @@ class _Completer:
             return []
         state, values = self.scope.state, self.scope.values
         owner = state.subjects.get(values.get("who", 0))
-        game = values.get("rules") or (owner.game if owner else next(iter(state.rules), ""))
+        game = values.get("rules") or (owner.game if owner else next(iter(sheet_games(state)), ""))
         fields = [f"meter.{slug(meter.name)}" for meter in owner.meters.values()] if owner else []
         if game in state.rules:
             ruleset = ruleset_of(state, game)

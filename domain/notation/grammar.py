@@ -1,5 +1,6 @@
 """Reading words as a verb, and writing a verb as words."""
 
+import re
 from collections.abc import Iterable, Sequence
 from functools import cache
 from typing import Any, NamedTuple
@@ -7,9 +8,10 @@ from typing import Any, NamedTuple
 from ..core.commands import Command
 from ..core.errors import BadInput, Refusal
 from ..core.field_text import integer, split
-from ..core.field_types import ListOf, OtherFields, Scope, SubjectField
+from ..core.field_types import ListOf, OneOrMore, OtherFields, Scope, SubjectField
 from ..core.names import UnknownName, fold, listed, suggestion, unknown
-from ..core.ruleset import Games
+from ..core.ruleset import Games, ruleset_of
+from ..core.state import State
 from ..core.verbs import Field, Verb, game_of
 from .tokens import Phrase, Word, quote
 from .usage_errors import misuse, too_few, too_many, unfinished
@@ -31,8 +33,8 @@ class Grammar:
         for verb in self.verbs:
             self.by_word.setdefault(verb.usage.split()[0], []).append(verb)
 
-    def family(self, first: Word) -> list[Usage]:
-        """The forms that start with a word."""
+    def family(self, first: Word, state: State | None = None) -> list[Usage]:
+        """The forms that start with a word. A file's move hides those of games that are off."""
         if first.bare not in self.by_word:
             typed = f"{first.key}={first.text}" if first.key else first.text
             hint = suggestion(typed, self.by_word) or " To list the verbs: campaign help"
@@ -42,13 +44,16 @@ class Grammar:
             if first.bare == "campaign":
                 hint = " That word is needed only in a terminal."
             raise BadInput(f'There is no verb "{typed[:80]}"{self._limit}.{hint}')
-        return [usage_of(verb) for verb in self.by_word[first.bare]]
+        verbs = self.by_word[first.bare]
+        if state and len(verbs) > 1 and any(game_of(verb) in state.game_files for verb in verbs):
+            verbs = [verb for verb in verbs if game_of(verb) in state.rules] or verbs
+        return [usage_of(verb) for verb in verbs]
 
-    def forms(self, phrase: Phrase) -> list[Usage]:
+    def forms(self, phrase: Phrase, state: State | None = None) -> list[Usage]:
         """The forms whose literal words fit best: one, or one for each game that has the verb."""
         if not phrase.words:
             raise BadInput("There is no command here. To list the verbs: campaign help")
-        family = self.family(phrase.words[0])
+        family = self.family(phrase.words[0], state)
         if len(family) == 1 and " " not in family[0].name:
             return family
         if any(form.keyword for form in family):
@@ -58,11 +63,11 @@ class Grammar:
         if not fitting:
             raise _no_form(family, words)
         most = max(form.name.count(" ") for form in fitting)
-        return [form for form in fitting if form.name.count(" ") == most]
+        return _recognized([form for form in fitting if form.name.count(" ") == most], words)
 
     def parse(self, phrase: Phrase, scope: Scope) -> Parsed:
-        forms = self.forms(phrase)
-        family = self.family(phrase.words[0])
+        forms = self.forms(phrase, scope.state)
+        family = self.family(phrase.words[0], scope.state)
         forms = _unless_a_name(forms, family, phrase.words, scope)
         form = forms[0] if len(forms) == 1 else for_sheet(forms, phrase.words, scope)
         scope.values = values = {}
@@ -90,6 +95,7 @@ class Grammar:
 
     def format(self, verb: Verb, scope: Scope, faces: Faces = ()) -> str:
         """The line that parses back to `verb` in the same scope."""
+        verb = verb.typed(scope.state) if isinstance(verb, Command) else verb
         form = usage_of(type(verb))
         scope.values = {name: getattr(verb, name) for name in verb.__struct_fields__}
         family = self.family(Word(form.slots[0].word))
@@ -169,6 +175,14 @@ def _fits(form: Usage, words: Sequence[Word]) -> int:
     return len(form.slots)
 
 
+def _recognized(forms: list[Usage], words: Sequence[Word]) -> list[Usage]:
+    for form in forms:
+        pattern = form.verb.recognized_by
+        if pattern and any(re.search(pattern, word.text) for word in words[1:]):
+            return [form]
+    return [form for form in forms if not form.verb.recognized_by] or forms
+
+
 def _no_form(family: Sequence[Usage], words: Sequence[Word]) -> BadInput:
     index = max(_fits(form, words) for form in family)
     near = [form for form in family if _fits(form, words) == index]
@@ -197,22 +211,33 @@ def _as_name(form: Usage, word: Word) -> Word:
 
 def for_sheet(forms: Sequence[Usage], words: Sequence[Word], scope: Scope) -> Usage:
     """Which game's verb is meant: that of the first character's sheet, or else core's."""
-    by_game = {game_of(form.verb): form for form in forms}
+    state, by_game = scope.state, {game_of(form.verb): form for form in forms}
+    enabled = [game for game in state.rules if game in by_game]
+    first = by_game[enabled[0]] if state.game_files and enabled else forms[0]
     positional = [word for word in words if not word.key]
-    for slot, word in zip(forms[0].slots, positional, strict=False):
-        if slot.field and isinstance(slot.field.type, SubjectField):
-            if (who := slot.field.type.parse(word.text, scope)) is None:
-                break
-            character = scope.state.subject(who)
-            if form := by_game.get(character.game) or by_game.get("core"):
-                return form
-            sheet = f"a {character.game.title()} sheet" if character.game else "no game's sheet"
-            raise Refusal(
-                "core.other-sheet",
-                f"{character.name} has {sheet}, and {forms[0].name} belongs to "
-                f"{listed(game.title() for game in by_game)}. Meters and items work for anyone.",
-            )
-    return next((by_game[game] for game in scope.state.rules if game in by_game), forms[0])
+    for slot, word in zip(first.slots, positional, strict=False):
+        kind = slot.field.type if slot.field else None
+        if isinstance(kind, OneOrMore) and game_of(first.verb) in state.game_files:
+            who = kind.parse(word.text, scope)
+            who = who[0] if isinstance(who, tuple) else who
+        elif isinstance(kind, SubjectField):
+            who = kind.parse(word.text, scope)
+        else:
+            continue
+        if who is None:
+            break
+        character = state.subject(who)
+        fitting = (it for it in enabled if ruleset_of(state, it).sheet_game in ("", character.game))
+        for game in (character.game, *fitting, "core"):
+            if game in by_game:
+                return by_game[game]
+        sheet = f"a {character.game.title()} sheet" if character.game else "no game's sheet"
+        raise Refusal(
+            "core.other-sheet",
+            f"{character.name} has {sheet}, and {forms[0].name} belongs to "
+            f"{listed(game.title() for game in by_game)}. Meters and items work for anyone.",
+        )
+    return by_game[enabled[0]] if enabled else forms[0]
 
 
 def _split_inner(form: Usage, phrase: Phrase) -> tuple[Phrase, Phrase]:

@@ -11,7 +11,8 @@ from ..core.names import fold
 _QUOTE = '["“”„]'
 _GROUP = re.compile(f'{_QUOTE}((?:[^"“”„]++|""|““|””|„„)*+){_QUOTE}')
 _WORD = re.compile(f'\\s*+((?:[^\\s"“”„]++|{_GROUP.pattern})++)')
-_KEY = re.compile(r'(?:--)?([^\s="“”„/\\-][^\s="“”„/\\]*)=')
+_COUNTED_DICE = r"(?!meter\.|gear\.)[^\s=]{0,200}?[dD][0-9%][^\s=]{0,200}[<>]="  # 8d10>=7 is no key
+_KEY = re.compile(rf'(?!{_COUNTED_DICE})(?:--)?([^\s="“”„/\\-][^\s="“”„/\\]*)=')
 _NEEDS_QUOTES = re.compile(r'[\s="“”„]|^-(?![0-9])|^[–—]$|^$')
 STORY_MARKS = ("--", "–", "—")  # word processors turn the two hyphens into a dash
 _LEAD = re.compile("^[\\s\ufeff]+")

@@ -1,7 +1,6 @@
 """A verb's written form, read off its declaration."""
 
 from functools import cache
-from keyword import iskeyword
 from typing import Annotated, Any, NamedTuple
 
 from ..core.field_types import FieldType, OtherFields, Switch
@@ -78,14 +77,11 @@ class Usage(NamedTuple):
 
 @cache
 def usage_of(verb: type[Verb]) -> Usage:
-    fields = dict(fields_of(verb))
+    fields = {field.key: field for field in fields_of(verb).values()}
     fields.pop("story", None)
     slots = []
     for word in verb.usage.split():
-        name = word.strip("[].").lower().replace("-", "_")
-        if iskeyword(name):
-            name += "_"
-        field = None if word.islower() else fields.pop(name)
+        field = None if word.islower() else fields.pop(word.strip("[].").lower())
         slots.append(Slot(word.strip("[]."), field, word.startswith("["), "..." in word))
     inner, keyword = slots[-1].field, ""
     if inner and isinstance(inner.type, Nested):

@@ -110,6 +110,7 @@ def _below(stored: StoredEvent, upto: int | None) -> bool:
 
 def _typed(state: State, games: Registry) -> State:
     """Give back their types to the parts that belong to a game."""
+    games = games.with_files(state.game_files)
     buckets = {key: _with_sheets(games, each) for key, each in state.subjects.buckets.items()}
     tables = {
         game: _as(type(games[game].game.empty_table), table) for game, table in state.tables.items()

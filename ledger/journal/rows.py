@@ -120,7 +120,7 @@ def _decoder(games: Registry | None) -> Callable[[bytes], Operation]:
     # msgspec decodes by tag only from a union of the concrete types.
     parts: Any = (msgspec.Raw, msgspec.Raw)
     if games is not None:
-        parts = Union[tuple(games.commands)], Union[tuple(games.events)]  # noqa: UP007
+        parts = Union[tuple(games.stored_commands)], Union[tuple(games.events)]  # noqa: UP007
     return msgspec.json.Decoder(Operation[parts]).decode
 
 

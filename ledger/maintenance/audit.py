@@ -12,6 +12,7 @@ from ...domain.common.notes import RulesWaived
 from ...domain.core.commands import EarlierEntry
 from ...domain.core.dice import Roll
 from ...domain.entries import Entry
+from ...domain.game_files.events import TableEdited
 from ...projections.changes import by_owner, changes
 from ...projections.narration import Step, iso_time, sentences
 from ..history.history import History
@@ -84,7 +85,7 @@ def _on_the_line(step: Step, authors: Authorship) -> Iterator[Finding]:
     for event in entry.events:
         if isinstance(event, RulesWaived):
             yield _finding("waiver", step, authors.of(entry, event), ", ".join(event.rules))
-        elif isinstance(event, SheetEdited):
+        elif isinstance(event, SheetEdited | TableEdited):
             detail = "; ".join(by_owner(changes(step.before, step.after)))
             yield _finding("set", step, authors.of(entry, event), detail)
     typed = [roll for roll in entry.dice if roll.typed]

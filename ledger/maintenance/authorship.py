@@ -16,6 +16,7 @@ from ...domain.common.notes import RulesWaived
 from ...domain.core.dice import Roll
 from ...domain.core.events import Event
 from ...domain.entries import Entry
+from ...domain.game_files.events import TableEdited
 from ...projections.narration import iso_time
 from ...projections.players import Withheld
 from ..history.history import History
@@ -74,9 +75,9 @@ class Authorship:
         for row in tracked(rows, "Auditing", rows.__len__):
             self._read(row, history.journal.operation(row))
 
-    def of(self, entry: Entry, event: RulesWaived | SheetEdited) -> Author:
+    def of(self, entry: Entry, event: RulesWaived | SheetEdited | TableEdited) -> Author:
         """Who typed an entry's waiver, or its `set`."""
-        if isinstance(entry.command, Withheld) and isinstance(event, SheetEdited):
+        if isinstance(entry.command, Withheld) and isinstance(event, SheetEdited | TableEdited):
             return Author(entry.amended_by or entry.by, entry.time)
         return self._first[entry.number, _event_key(entry, event)]
 
@@ -97,7 +98,7 @@ class Authorship:
     def _read(self, row: int, operation: Operation) -> None:
         for entry in operation.entries:
             if isinstance(entry, Entry):
-                on_trust = (it for it in entry.events if isinstance(it, RulesWaived | SheetEdited))
+                on_trust = (it for it in entry.events if isinstance(it, RulesWaived | SheetEdited | TableEdited))
                 for roll in _dice_keys(entry):
                     self._first.setdefault((entry.number, roll), _writer(operation, entry))
                 for event in on_trust:

@@ -17,6 +17,7 @@ from ...domain.core.field_types import LAST, Scope
 from ...domain.core.names import counted, fold, match, matches, suggestion
 from ...domain.core.state import State
 from ...domain.entries import Entry
+from ...domain.registry import Registry, registry_of
 from ...projections.narration import Step
 from ..history.heads import MAIN, Fork
 from ..history.history import History
@@ -49,7 +50,6 @@ class Reader:
         heads = history.heads
         self.access = access
         self.players = access.players
-        self.games = history.games
         self.title = heads.title
         self.published = heads.published
         # These three change with every row, even a secret one: see `Verb.reads_journal`.
@@ -69,6 +69,11 @@ class Reader:
     def _go_to(self, branch: str) -> None:
         self.branch, self.head = branch, self.branches[branch]
         self._token = ""
+
+    @property
+    def games(self) -> Registry:
+        """The installed games, with the game files that this branch has loaded."""
+        return registry_of(self.state())
 
     @property
     def notice(self) -> str:

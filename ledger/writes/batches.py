@@ -3,6 +3,7 @@
 from ...domain.core.commands import Command
 from ...domain.core.dice import Dice
 from ...domain.core.field_types import Scope
+from ...domain.core.ruleset import games_of
 from ...domain.engine import Decision, decide
 from ...domain.entries import Entry
 from ...domain.notation.grammar import command_grammar
@@ -25,7 +26,7 @@ class Batch:
         """Add a command, or a line of notation. One that raises leaves the batch as it was."""
         dice = Dice()  # an import records what was rolled; it never rolls
         if isinstance(command, str):
-            verb, faces = command_grammar(self._reader.games).parse(
+            verb, faces = command_grammar(games_of(self.state)).parse(
                 tokenize(command), Scope(self.state)
             )
             assert isinstance(verb, Command)

@@ -6,6 +6,7 @@ from typing import Any, Literal, NamedTuple
 from ...domain.core.commands import Command
 from ...domain.core.errors import BadInput, Refusal
 from ...domain.core.names import counted, listed
+from ...domain.core.ruleset import games_of
 from ...domain.notation.deferred_fields import Point
 from ...domain.notation.grammar import Faces, command_grammar
 from ...domain.notation.tokens import Phrase
@@ -151,7 +152,8 @@ def on_this_branch(reader: Reader, point: str) -> Position:
 
 def _command(writer: Writer, reader: Reader, at: Position, words: Phrase) -> tuple[Command, Faces]:
     """A correction's command, with its names read as they were at that point."""
-    verb, faces = command_grammar(reader.games).parse(words, reader.scope(at))
+    scope = reader.scope(at)
+    verb, faces = command_grammar(games_of(scope.state)).parse(words, scope)
     assert isinstance(verb, Command)
     return writer.complete(verb), faces
 

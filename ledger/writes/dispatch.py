@@ -31,11 +31,12 @@ def ledger_grammar(games: Registry) -> Grammar:
 
 
 def perform(writer: Writer, phrase: Phrase) -> WriteResult:
-    grammar = ledger_grammar(writer.history.games)
-    forms = grammar.forms(phrase)
+    reader = writer.reader()
+    grammar = ledger_grammar(reader.games)
+    forms = grammar.forms(phrase, reader.state())
     if not any(writer.access.may(form.verb) for form in forms):
         check(writer.access, forms[0].verb)  # before its words, which may name what they cannot see
-    verb, faces = grammar.parse(phrase, writer.reader().scope())
+    verb, faces = grammar.parse(phrase, reader.scope())
     writer.file_notes.clear()
     if isinstance(verb, Command):
         done = writer.enter(verb, faces)
@@ -47,7 +48,7 @@ def perform(writer: Writer, phrase: Phrase) -> WriteResult:
 
 
 def _refused(writer: Writer, phrase: Phrase) -> WriteResult:
-    if ledger_grammar(writer.history.games).forms(phrase)[0].verb in CHECKS:
+    if ledger_grammar(writer.reader().games).forms(phrase)[0].verb in CHECKS:
         raise BadInput("refused takes a command, not another check.")
     try:
         perform(writer, phrase)

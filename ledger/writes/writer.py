@@ -19,9 +19,11 @@ from ...domain.core.names import listed
 from ...domain.core.verbs import Verb
 from ...domain.engine import Decision, decide
 from ...domain.entries import Entry
+from ...domain.game_files.add_rules import AddRules
 from ...domain.notation.grammar import Faces
 from ...projections.players import exposes
 from ...projections.previews import Preview
+from ..files.games import with_file_text
 from ..files.rules import with_settings
 from ..history.history import History
 from ..journal.rows import OperationKind
@@ -100,6 +102,8 @@ class Writer:
         """The command as it will be stored, with nothing left to look up."""
         if isinstance(command, LoadRules):
             return with_settings(command, self.folder, self.file_notes.append)
+        if isinstance(command, AddRules):
+            return with_file_text(command, self.folder, self.file_notes.append)
         if isinstance(command, LoadCalendar):
             from ..files.calendars import with_definition
 

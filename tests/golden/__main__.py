@@ -5,12 +5,11 @@ import sys
 from tempfile import TemporaryDirectory
 from unittest.mock import patch
 
-from campaign_ledger.domain.registry import SHIPPED_GAMES
 from campaign_ledger.ledger import Ledger
 from campaign_ledger.ledger.permissions import player_access
 from tests.conftest import seeded_roller
 from tests.golden.test_golden import HERE, readings
-from tests.random_play import STAGES
+from tests.random_play import GAMES, STAGES
 
 HISTORY = """
 switch main
@@ -50,7 +49,7 @@ path = HERE / f"{sys.argv[1]}.campaign"
 with patch("campaign_ledger.ledger.history.history.EVERY", 100), Ledger.create(path) as ledger:
     ledger.roller, ledger.folder = seeded_roller(), STAGES
     ledger.backups = False
-    for game in ("core", *SHIPPED_GAMES):
+    for game in GAMES:
         ledger.branch(f"{game}-stage", at=0)
         ledger.run((STAGES / f"{game}.play").read_text("utf-8"))
     ledger.run(HISTORY)

@@ -98,5 +98,5 @@ def test_between_them_they_hold_every_command_event_and_operation(tmp_path):
             operations += [row.operation for row in ledger.history.journal.rows()]
     entries = [it for each in operations for it in each.entries if isinstance(it, Entry)]
     assert {each.kind for each in operations} == set(get_args(OperationKind))
-    assert {type(entry.command) for entry in entries} == set(SHIPPED_GAMES.commands)
+    assert {type(entry.command) for entry in entries} == set(SHIPPED_GAMES.stored_commands)
     assert {type(event) for entry in entries for event in entry.events} == set(SHIPPED_GAMES.events)

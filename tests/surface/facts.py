@@ -97,7 +97,7 @@ def _default(value):
 def stored() -> Iterator[str]:
     return _shape(
         "row",
-        Operation[Union[*SHIPPED_GAMES.commands], Union[*SHIPPED_GAMES.events]],
+        Operation[Union[*SHIPPED_GAMES.stored_commands], Union[*SHIPPED_GAMES.events]],
         defaults=True,
     )
 

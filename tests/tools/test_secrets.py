@@ -26,6 +26,9 @@ rules add progeny
 rules add genesys
 rules add rest
 rules add director
+rules add fifth
+rules add forged
+character add Thorn rules=fifth hp=90
 character add Mara player=Ana vigor=2 wit=4 zeal=3
 character add Rook rules=genesys player=Ben brawn=3 wounds.max=14 strain.max=13
 character add Juno rules=rest brawn=6 health=16
@@ -76,6 +79,9 @@ PLANTS = [
     "character add Spy secret npc rules=none meter.{0}=1\nitem add spy {0}\nreveal spy veiled",
     "meter add mara {0} 5 secret\nset mara meter.{0}+=1\npay mara {0} 1 to=rook\n"
     "condition add mara Tired meter.{0}-=1\nmeter remove mara {0}",
+    "character add {0} secret npc rules=fifth hp=9 slots.1=1\nattack {0} thorn 1d4 faces=20 -- {0}\n"
+    "cast {0} 1 {0}\nattack thorn {0} 9 faces=19\ncheck thorn arcana secret -- {0}",
+    "character add Thug veiled rules=forged harm.1={0}\nrecover thug\nset thug harm.2={0}",
     "note to=Ben -- {0}\nroll rook d6 to=Ben -- {0}",
     "plan add {0} goal={0} -- {0}\nplan add Open -- {0}\nscene start plan=open",
     "note -- {0}\nundo",

@@ -23,7 +23,7 @@ from ...domain.core.field_types import Scope
 from ...domain.core.names import fold
 from ...domain.notation.completion import complete
 from ...domain.notation.tokens import joined, last_word, quote
-from ...domain.registry import Registry
+from ...domain.registry import Registry, registry_of
 from ..terminal.screen import safe
 from ..verbs.catalog import grammar_for
 from ..verbs.context import Context
@@ -177,7 +177,7 @@ def _offers(
         return
     words = [word for word in words if word not in FLAGS]
     line = joined([*words, typed]) if typed else joined(words) + " "
-    for it in complete(grammar_for(games), line, scope, context.access.may):
+    for it in complete(grammar_for(registry_of(scope.state)), line, scope, context.access.may):
         done = line[: it.start] + it.text
         word = last_word(done)
         # The shell does the quoting, except where quotes tell a name from a switch.

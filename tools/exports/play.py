@@ -82,7 +82,7 @@ def _for_the_gm(source: ExportSource) -> Iterator[tuple[Step, str]]:
 
 def _for_players(source: ExportSource) -> Iterator[tuple[Step, str]]:
     """Each command is tried on what the script has rebuilt so far, so the script always runs."""
-    rebuilt = source.reader.games.empty_state()
+    rebuilt = source.reader.games.with_files({}).empty_state()
     for step in source.reader.steps():
         entry, before, line = step.entry, rebuilt, ""
         if not isinstance(entry.command, Withheld):

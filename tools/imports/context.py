@@ -8,7 +8,6 @@ from typing import NamedTuple
 
 from msgspec import Struct
 
-from ...domain.common.house_rules import AddRules
 from ...domain.common.notes import WriteNote
 from ...domain.common.sources import NoteSource
 from ...domain.core import limits
@@ -17,6 +16,7 @@ from ...domain.core.field_text import new_name
 from ...domain.core.names import fold, slug
 from ...domain.core.state import Source
 from ...domain.core.subjects import Character, Subjects
+from ...domain.game_files.add_rules import AddRules
 from ...ledger.writes.batches import Batch
 
 _UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]")

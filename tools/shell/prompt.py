@@ -15,6 +15,8 @@ from prompt_toolkit.styles import Style
 
 from ...domain.core.errors import StorageError
 from ...domain.notation.completion import Candidate, complete, forms_meant
+from ...domain.notation.grammar import Grammar
+from ...domain.registry import registry_of
 from ...ledger.storage.addresses import without_passwords
 from ...ledger.writes.scripts import numbered_lines
 from ..terminal.screen import safe
@@ -32,7 +34,6 @@ _STYLE = Style.from_dict(
 class Prompt(Completer):
     def __init__(self, session: ShellSession) -> None:
         self._session, self._feed, self._context = session, session.feed, session.context
-        self._grammar = grammar_for(self._context.games)
         self._trouble = ""
         access = self._context.ledger.access
         keys = KeyBindings()
@@ -46,6 +47,10 @@ class Prompt(Completer):
             key_bindings=keys,
             style=_STYLE,
         )
+
+    @property
+    def _grammar(self) -> Grammar:
+        return grammar_for(registry_of(self._feed.scope.state))
 
     def run(self) -> None:
         while not self._session.ended:

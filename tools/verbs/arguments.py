@@ -6,6 +6,7 @@ from typing import Annotated
 
 from ...domain.core.errors import BadInput
 from ...domain.core.field_types import ParsedText
+from ...domain.game_files.add_rules import game_names
 from ...domain.notation.deferred_fields import Deferred
 from ...ledger.files.text import encoding_named
 from ...ledger.storage import is_address
@@ -16,7 +17,7 @@ FileName = Annotated[str, ParsedText(str)]
 Encoding = Annotated[str, ParsedText(encoding_named)]
 
 
-GameName = Annotated[str, Deferred(lambda scope: list(scope.state.games))]
+GameName = Annotated[str, Deferred(lambda scope: game_names(scope.state))]
 
 
 def new_location(typed: str, suffix: str = ".campaign") -> str:

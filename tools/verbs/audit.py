@@ -43,7 +43,7 @@ class Audit(Query, frozen=True):
         except Damaged:
             with closing(open_store(context.location)) as store:
                 return context.give(
-                    self.laid_out(audit.Audit(False, verify(store, games=context.games), 0, ()))
+                    self.laid_out(audit.Audit(False, verify(store, games=context.installed), 0, ()))
                 )
 
     def failed(self, answer: audit.Audit) -> bool:

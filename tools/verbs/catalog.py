@@ -32,6 +32,8 @@ from .plans import Plans
 from .play import Play
 from .replay import Replay
 from .reports import query_for
+from .rules_check import CheckRules
+from .rules_export import ExportRules
 from .rules_show import ShowRules
 from .run import Run
 from .salvage import Salvage
@@ -49,7 +51,7 @@ from .why import Why
 
 def tools_for(games: Registry) -> list[type[Tool]]:
     """The verbs that `Ledger.do` does not take, in the order of the help."""
-    reports = [query_for(report) for ruleset in games.values() for report in ruleset.reports]
+    reports = [query_for(report) for report in games.reports]
     return [
         Init,
         Demo,
@@ -88,6 +90,8 @@ def tools_for(games: Registry) -> list[type[Tool]]:
         Copy,
         Salvage,
         Export,
+        CheckRules,
+        ExportRules,
     ]
 
 
@@ -98,7 +102,11 @@ def grammar_for(games: Registry) -> Grammar:
 
 def _help_topics(scope: Scope) -> list[str]:
     games = registry_of(scope.state)
-    return [] if scope.values.get("words") else sorted({*grammar_for(games).by_word, *games})
+    return (
+        []
+        if scope.values.get("words")
+        else sorted({*grammar_for(games).by_word, *games, *games.files})
+    )
 
 
 class Help(help.Help, frozen=True):

@@ -3,11 +3,12 @@
 import os
 import sys
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from ...domain.core.blocks import Block
-from ...domain.core.errors import BadInput, StorageError
+from ...domain.core.errors import BadInput, LedgerError, StorageError
 from ...domain.core.names import listed
 from ...domain.core.verbs import Verb
 from ...domain.notation.grammar import Grammar
@@ -50,8 +51,22 @@ class Context:
 
     @property
     def games(self) -> Registry:
-        """The campaign's games. Asking opens no campaign."""
+        """The campaign's games, its game files included. Asking opens no campaign."""
         return self.opened.games if self.opened else self.installed
+
+    @property
+    def has_campaign(self) -> bool:
+        try:
+            return bool(self.opened or self.location)
+        except LedgerError:  # none in this folder, or several
+            return False
+
+    def game_files(self) -> dict[str, str]:
+        """The text of the campaign's game files by name, if it opens, and of the shipped ones."""
+        texts = {name: path.read_text("utf-8") for name, path in self.installed.files.items()}
+        with suppress(LedgerError), self.ledger.reading() as reader:
+            texts |= reader.state().game_files
+        return texts
 
     @property
     def named(self) -> str | None:

@@ -33,7 +33,7 @@ def copy_campaign(context: Context, source: str, target: str) -> int:
     from ...ledger.maintenance.copy import copy
 
     with closing(open_store(source)) as store:
-        made = copy(store, target, context.games)
+        made = copy(store, target, context.installed)
     text = f"Copied {counted(made.rows, 'row')} of {store.name} to {made.campaign}."
     return report_copy(context, made, f"{text}\nSeal: {made.seal}")
 

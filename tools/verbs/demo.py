@@ -37,7 +37,7 @@ class Demo(Tool, frozen=True):
     game: GameName = ""
 
     def run(self, context: Context) -> int:
-        games = context.games
+        games = context.installed
         game = self.game and match(self.game, {name: name for name in games}, "game")
         path = Path(context.campaign or "demo.campaign")
         _write(path, game, games)

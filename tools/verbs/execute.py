@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from ...domain.core.blocks import note
 from ...domain.core.errors import LedgerError, Refusal
+from ...domain.core.verbs import CORE, game_of
 from ...domain.notation.tokens import Phrase, tokenize, untokenize
 from ...ledger.permissions import WAIVE
 from ...ledger.progress import watched
@@ -57,6 +58,9 @@ def _dispatch(context: Context, phrase: Phrase) -> int:
     if tool := tool_for(phrase, context.grammar, context.games):
         tool.permit(context)
         return tool.run(context)
+    family = context.grammar.by_word.get(phrase.words[0].bare, [])
+    if all(game_of(verb) != CORE for verb in family) and context.has_campaign:
+        context.grammar = grammar_for(context.ledger.games)  # it may be a game file's move
     if issubclass(context.grammar.forms(phrase)[0].verb, Correction):
         return record.correct(context, untokenize(phrase))
     return record.record(context, untokenize(phrase))

@@ -7,7 +7,7 @@ from msgspec import Struct
 
 from ...domain.core.blocks import BLANK, Block, Line, Pairs, Role, heading, notice, paragraph
 from ...domain.core.commands import Command
-from ...domain.core.verbs import Verb, game_of, help_of
+from ...domain.core.verbs import CORE, Verb, game_of, help_of
 from ...domain.notation.grammar import Grammar
 from ...domain.notation.tokens import Word
 from ...domain.notation.usages import Usage, usage_of
@@ -50,6 +50,10 @@ def group_of(verb: type[Verb], games: Registry) -> str:
     return "Scripts" if verb in CHECKS else "History"
 
 
+def _game(verb: type[Verb]) -> str | None:
+    return None if game_of(verb) == CORE else game_of(verb)
+
+
 def verb_help(form: Usage, games: Registry) -> VerbHelp:
     verb = form.verb
     return VerbHelp(form.name, group_of(verb, games), form.synopsis, help_of(verb), verb.example)
@@ -60,7 +64,7 @@ def _asked_for(grammar: Grammar, games: Registry, words: Sequence[str]) -> list[
     first = Word(words[0])
     if first.bare not in grammar.by_word or (first.bare in games and len(words) == 1):
         for verb in grammar.verbs:
-            if first.bare == group_of(verb, games).lower().split()[0]:
+            if first.bare in (group_of(verb, games).lower().split()[0], _game(verb)):
                 return [
                     usage_of(it)
                     for it in grammar.verbs
@@ -85,7 +89,9 @@ class Help(Tool, frozen=True):
     words: tuple[str, ...] = ()
 
     def run(self, context: Context) -> int:
-        grammar, games = context.grammar, context.games
+        games = context.installed.with_files(context.game_files())
+        moves = (verb for verb in games.commands if verb not in context.grammar.verbs)
+        grammar = Grammar([*context.grammar.verbs, *moves])
         forms = (
             _asked_for(grammar, games, self.words) if self.words else map(usage_of, grammar.verbs)
         )

@@ -6,6 +6,7 @@ from pathlib import Path
 from ...domain.core.blocks import Line, paragraph
 from ...domain.core.errors import BadInput
 from ...domain.core.names import listed
+from ...domain.game_files.add_rules import game_names
 from ...domain.notation.tokens import quote
 from ...ledger import Ledger
 from ...ledger.storage import campaign_files
@@ -37,7 +38,7 @@ class Init(Tool, frozen=True):
                 title=self.title,
                 rules=self.rules,
                 by=context.by or "GM",
-                games=context.games,
+                games=context.installed,
             ) as ledger,
             ledger.reading() as reader,
         ):
@@ -45,7 +46,13 @@ class Init(Tool, frozen=True):
         alone = campaign_files() == [Path(name)]
         implied = location == os.environ.get("CAMPAIGN") or (alone and not context.named)
         command = "campaign" if implied else f"campaign -c {quote(name)}"
-        steps = [] if games else [f"rules add {'|'.join(context.games)}   (or no game)"]
+        steps = (
+            []
+            if games
+            else [
+                f"rules add {'|'.join(game_names(context.installed.empty_state()))}   (or no game)"
+            ]
+        )
         steps += [
             "character add NAME FIELD=VALUE...   (the fields: help character add)",
             "session start",

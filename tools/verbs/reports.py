@@ -5,7 +5,6 @@ from typing import Annotated, Any, ClassVar, cast
 
 from msgspec import defstruct
 
-from ...domain.core.errors import LedgerError
 from ...domain.core.field_types import FieldType, ListOf, Named, Scope
 from ...domain.core.reports import Report
 from ...domain.core.verbs import Field, fields_of
@@ -23,7 +22,7 @@ class ReportQuery(Query, frozen=True):
     report: ClassVar[type[Report]]
 
     def run(self, context: Context) -> int:
-        if self.report.needs_campaign or _has_campaign(context):
+        if self.report.needs_campaign or context.has_campaign:
             return Query.run(self, context)
         return context.give(self._answer(Scope(context.games.empty_state())))
 
@@ -54,6 +53,7 @@ def query_for(report: type[Report]) -> type[ReportQuery]:
             "usage": report.usage,
             "example": report.example,
             "by_players": report.by_players,
+            "recognized_by": report.recognized_by,
             "report": report,
         },
         frozen=True,
@@ -75,10 +75,3 @@ def _resolved(field: Field, value: Any, scope: Scope) -> Any:
     if isinstance(kind, ListOf) and isinstance(kind.member, Named):
         return tuple(kind.member.parse(word, scope) for word in value)
     return kind.parse(value, scope) if isinstance(kind, Named) else value
-
-
-def _has_campaign(context: Context) -> bool:
-    try:
-        return bool(context.opened or context.location)
-    except LedgerError:  # none in this folder, or several
-        return False

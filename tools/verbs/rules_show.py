@@ -11,7 +11,7 @@ from ...domain.core.rule_data import shown as shown_rule
 from ...domain.core.ruleset import enabled_rulesets
 from ...domain.core.state import State
 from ...domain.notation.deferred_fields import Deferred
-from ...domain.registry import Registry
+from ...domain.registry import Registry, registry_of
 from ...ledger import Ledger
 from ...ledger.queries.reader import Reader
 from .base import LookAt
@@ -29,6 +29,8 @@ class ShowRules(LookAt, frozen=True):
     def read(self, reader: Reader) -> dict[str, RuleValue]:
         state = self.state(reader)
         rules = {f"{game}.{k}": v for game, data in state.rules.items() for k, v in data.items()}
+        for game in state.game_files:
+            rules |= {f"{game}.{k}": v for k, v in state.games[game].game.default_rules.items()}
         rules |= _secret_rules(state)
         found = {key: value for key, value in rules.items() if key.startswith(self.key.lower())}
         if self.key and not found:
@@ -38,7 +40,8 @@ class ShowRules(LookAt, frozen=True):
 
     def answer(self, ledger: Ledger, reader: Reader) -> Answer:
         rules = self.read(reader)
-        return Answer(rules, _blocks(rules, reader.games, _secret_rules(self.state(reader))))
+        state = self.state(reader)
+        return Answer(rules, _blocks(rules, registry_of(state), _secret_rules(state)))
 
 
 def _secret_rules(state: State) -> dict[str, RuleValue]:

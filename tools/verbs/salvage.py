@@ -21,7 +21,7 @@ class Salvage(Tool, frozen=True):
         from ...ledger.maintenance.salvage import salvage
 
         context.close()
-        saved = salvage(context.location, new_location(self.file), context.games)
+        saved = salvage(context.location, new_location(self.file), context.installed)
         rest = (
             "No row was damaged, so that is all of them."
             if saved.whole

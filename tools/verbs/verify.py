@@ -54,7 +54,7 @@ class Verify(Query, frozen=True):
             return Query.run(self, context)
         except (Damaged, TooNew):  # the ledger will not open, so look at the store itself
             with closing(open_store(context.location)) as store:
-                return context.give(self.laid_out(verify(store, self.seal, context.games)))
+                return context.give(self.laid_out(verify(store, self.seal, context.installed)))
 
     def blocks(self, answer: VerifyResult) -> Iterator[Block]:
         return verdict_blocks(answer)

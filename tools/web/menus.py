@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from ...domain.core.ruleset import enabled_rulesets, ruleset_of
+from ...domain.core.ruleset import enabled_rulesets
 from ...domain.core.state import State
 from ...domain.core.subjects import Character
 from ...domain.core.values import Shortcut
@@ -32,8 +32,9 @@ def _menus(shortcuts: Iterable[Shortcut], dry_runs: DryRuns, who: str = "") -> l
 
 
 def _own_shortcuts(state: State, character: Character) -> Iterator[Shortcut]:
-    if character.game:
-        yield from ruleset_of(state, character.game).shortcuts(state, character)
+    for ruleset in enabled_rulesets(state):
+        if ruleset.sheet_game in ("", character.game):
+            yield from ruleset.shortcuts(state, character)
     for meter in character.meters.values():
         for step in (-1, 1):
             line = f"meter change {{who}} {quote(meter.name, always=True)} {step:+}"

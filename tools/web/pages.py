@@ -1,11 +1,14 @@
 """The pages that show the campaign. Each reads through the visitor's own `Reader`."""
 
 from collections import deque
+from collections.abc import Mapping
 from itertools import islice
 from typing import Annotated
 
 from msgspec import Meta, Struct
 
+from ...domain.core.ruleset import AnyRuleset, games_of
+from ...domain.core.state import State
 from ...ledger.permissions import SEE_SECRETS
 from ...ledger.queries import operations
 from ...ledger.queries.branches import branches as list_branches
@@ -41,6 +44,15 @@ def table(visit: Visit) -> str:
         return visit.campaign.kept(reader, visit.access, lambda: _table(visit, reader))
 
 
+def _games(state: State) -> dict[str, tuple[str, bool]]:
+    """Each game's title, and whether it is enabled. Only a first evening's page offers them."""
+    games: Mapping[str, AnyRuleset] = state.games
+    if not state.story.scene:
+        shipped = {name: path.read_text("utf-8") for name, path in games_of(state).files.items()}
+        games = games_of(state).with_files(shipped | state.game_files)
+    return {name: (it.game.title, name in state.rules) for name, it in games.items()}
+
+
 def _table(visit: Visit, reader: Reader) -> str:
     state, dry_runs = reader.state(), DryRuns(reader)
     kept = visit.campaign.kept
@@ -53,7 +65,7 @@ def _table(visit: Visit, reader: Reader) -> str:
         entries=entries,
         menus={it.name: character_menus(dry_runs, it) for it in state.on_stage()},
         table_menus=[] if visit.watching else table_menus(dry_runs),
-        games={name: (it.game.title, name in state.rules) for name, it in reader.games.items()},
+        games=_games(state),
         may_undo=visit.ledger.offers_undo(reader),
         may_redo=visit.ledger.offers_redo(reader),
     )

@@ -6,7 +6,7 @@ from typing import Annotated
 
 from msgspec import Struct
 
-from ...core.blocks import Block, Table, heading, paragraph
+from ...core.blocks import Block, Table, heading, paragraph, percent
 from ...core.field_types import ParsedText
 from ...core.reports import Report
 from ...core.state import State
@@ -29,14 +29,6 @@ class PoolOdds(Struct, frozen=True):
     one_roll: dict[str, Fraction]
     with_washes: dict[str, Fraction]
     unresolved: Fraction  # the most by which a chance with washes falls short
-
-
-def _percent(chance: Fraction) -> str:
-    """Rounding never makes an outcome look impossible or certain."""
-    text = f"{float(chance):.1%}"
-    if 0 < chance < 1:
-        text = {"0.0%": "<0.1%", "100.0%": ">99.9%"}.get(text, text)
-    return text.rjust(6)
 
 
 class ShowOdds(Report, frozen=True):
@@ -63,9 +55,9 @@ class ShowOdds(Report, frozen=True):
         rows = [
             (
                 _LABELS[outcome],
-                _percent(chance),
+                percent(chance),
                 str(chance),
-                _percent(answer.with_washes[outcome]) if outcome in answer.with_washes else "",
+                percent(answer.with_washes[outcome]) if outcome in answer.with_washes else "",
             )
             for outcome, chance in answer.one_roll.items()
             if chance or answer.with_washes.get(outcome) or outcome == "success"

@@ -136,7 +136,7 @@ def test_players_are_offered_only_what_they_may_enter(cast):
     verbs = set(offers(cast.players, ""))
     assert {"wound", "roll", "status"} <= verbs
     assert not verbs & {"set", "undo", "reveal", "amend", "clock", "init"}
-    assert offers(cast.players, "roll 2d6 ") == ["faces="]
+    assert offers(cast.players, "roll 2d6 ") == ["faces=", "dc="]
     assert offers(cast.players, "wound mara 1 wa") == []
 
 

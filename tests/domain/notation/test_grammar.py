@@ -18,7 +18,7 @@ AWKWARD = [*WORDS, 'a "b"', "“c”", "d=e", "--", "-x", "-2", "#4", "f, g", "g
 
 def test_the_stages_use_every_command_and_event():
     entries = [step.entry for step in stage_steps()]
-    assert {type(entry.command) for entry in entries} == set(SHIPPED_GAMES.commands)
+    assert {type(entry.command) for entry in entries} == set(SHIPPED_GAMES.stored_commands)
     assert {type(event) for entry in entries for event in entry.events} == set(SHIPPED_GAMES.events)
 
 

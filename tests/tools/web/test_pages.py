@@ -27,7 +27,7 @@ def offered(page, **whose):
     return attributes("data-form", page.get("commands", **whose).text.partition("<details")[0])
 
 
-@pytest.mark.parametrize("game", SHIPPED_GAMES)
+@pytest.mark.parametrize("game", [*SHIPPED_GAMES, *SHIPPED_GAMES.files])
 def test_every_page_button_and_form_of_a_game_works(serve, game):
     served = serve((STAGES / f"{game}.play").read_text(encoding="utf-8"))
     gm = served.page("GM")
@@ -46,12 +46,12 @@ def test_every_page_button_and_form_of_a_game_works(serve, game):
         assert gm.post("form", verb=verb, values=json.loads(values)).is_success, verb
 
 
-@pytest.mark.parametrize("game", SHIPPED_GAMES)
+@pytest.mark.parametrize("game", [*SHIPPED_GAMES, *SHIPPED_GAMES.files])
 def test_a_form_can_say_every_command_of_a_game(table, game):
     table.play((STAGES / f"{game}.play").read_text(encoding="utf-8"))
     with table.ledger.reading() as reader:
         for step in reader.steps():
-            command, scope = step.entry.command, reader.scope()
+            command, scope = step.entry.command.typed(step.before), reader.scope()
             form, scope.state = usage_of(type(command)), step.before
             scope.values = {name: getattr(command, name) for name in command.__struct_fields__}
             values = {}
@@ -62,8 +62,8 @@ def test_a_form_can_say_every_command_of_a_game(table, game):
                 elif value != field.default or name == "veiled":
                     values[field.key] = field.type.format(value, scope)
             assert (
-                ledger_grammar(SHIPPED_GAMES)
-                .parse(tokenize(compose(form, values, SHIPPED_GAMES)), scope)
+                ledger_grammar(reader.games)
+                .parse(tokenize(compose(form, values, reader.games)), scope)
                 .verb
                 == command
             )
@@ -133,7 +133,7 @@ def test_users_text_stays_text(serve):
         assert served.do("GM", line, dry_run=True).status_code in (200, 409), line
 
 
-@pytest.mark.parametrize("game", SHIPPED_GAMES)
+@pytest.mark.parametrize("game", [*SHIPPED_GAMES, *SHIPPED_GAMES.files])
 def test_a_games_routine_buttons_never_come_or_go(table, game):
     seen = {}
     table.ledger.folder = STAGES
@@ -141,7 +141,7 @@ def test_a_games_routine_buttons_never_come_or_go(table, game):
     with table.ledger.reading() as reader:
         for state in (step.after for step in reader.steps() if game in step.after.rules):
             for who in (None, *(it for it in state.active() if it.game == game)):
-                found = SHIPPED_GAMES[game].shortcuts(state, who)
+                found = state.games[game].shortcuts(state, who)
                 row = list(dict.fromkeys(it.menu or it.label for it in found if not it.passing))
                 assert seen.setdefault(who and who.id, row) == row
     assert any(seen.values())

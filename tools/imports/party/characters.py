@@ -9,7 +9,8 @@ from ....domain.core import limits
 from ....domain.core.errors import BadInput, Refusal
 from ....domain.core.field_text import new_name, one_line, yes_no
 from ....domain.core.names import counted, fold, match, suggestion
-from ....domain.core.ruleset import ruleset_of
+from ....domain.core.ruleset import ruleset_of, sheet_games
+from ....domain.game_files.add_rules import game_names
 from ..context import ImportContext, line, story
 from ..spreadsheets import Dated, Uncalculated
 from .columns import (
@@ -80,7 +81,7 @@ def enter(context: ImportContext, sheet: Sheet) -> None:
 
 
 def _game(context: ImportContext, text: str) -> str:
-    return match(text, {game: game for game in (*context.batch.state.games, NO_GAME)}, "game")
+    return match(text, {game: game for game in (*game_names(context.batch.state), NO_GAME)}, "game")
 
 
 def _usual_game(context: ImportContext, file: str, rows: list[Row]) -> str:
@@ -91,11 +92,11 @@ def _usual_game(context: ImportContext, file: str, rows: list[Row]) -> str:
     headings = {heading for row in rows if "rules" not in row.own for heading in row.cells}
     fits = {
         game: sum(bool(field_for(heading, fields)) for heading in headings)
-        for game in state.rules or state.games
+        for game in sheet_games(state) or state.games
         for fields in [fields_of(game, state)]
     }
     best, *others = sorted(fits, key=lambda game: -fits[game])
-    if state.rules:
+    if sheet_games(state):
         return best
     if fits[best] <= max(1, len(headings) // 2, *(fits[game] for game in others)):
         return NO_GAME

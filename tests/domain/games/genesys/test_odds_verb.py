@@ -45,7 +45,7 @@ def test_a_campaign_says_what_a_wash_is(capsys):
     assert wash() == Fraction(21 + 5, 144)
 
 
-@pytest.mark.parametrize(("pool", "cause"), [("2d6", "is not a pool"), ("g" * 31, "30 dice")])
+@pytest.mark.parametrize(("pool", "cause"), [("2x6", "is not a pool"), ("g" * 31, "30 dice")])
 def test_a_bad_pool_is_bad_input(capsys, pool, cause):
     assert run(["odds", pool]) == 2
     assert cause in capsys.readouterr().err

@@ -1,0 +1,231 @@
+"""The names that a move's formulas can read, and their dice."""
+
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import NamedTuple
+
+from ..core import limits
+from ..core.commands import Chain, DecisionContext
+from ..core.dice_formulas import DiceFormula, NoSuchValue, read_formula, roll_formula, tidied
+from ..core.errors import BadInput, Refusal
+from ..core.game import Unseen
+from ..core.ruleset import ruleset_of
+from ..core.state import State
+from ..core.subjects import Character
+from .file_game import FileGame, table_roll
+from .formula_syntax import parse_text
+from .formulas import Lookup, cannot, joined
+from .operators import FormulaProblem, number, shown
+from .reading import as_name
+from .state import KeptRoll, Result, Sheet, table_of
+
+OF_ANYONE = ("name", "npc", "onstage", "conditions", "gear")
+OF_THE_STORY = ("session", "scene", "encounter", "round")
+OF_FACES = ("faces", "highest", "lowest", "matches")
+OF_A_ROLL = ("total", "natural", *OF_FACES, "outcome")
+_NO_ROLL: dict[str, Result] = {"move": "", "outcome": "", "faces": ()}
+_NO_DICE = re.compile(r"(?<![\w.])0d(?:[0-9]+|%|f)[^+-]*")
+
+
+class Sentence(NamedTuple):
+    text: str
+    veiled_text: str  # with a ? for each number from behind a veil; empty if it has none
+
+
+class Frame(Lookup):
+    """One move or trigger, for one character or for the table.
+
+    It notes what comes from a veiled or secret character's sheet, so that players are not told that.
+    """
+
+    def __init__(
+        self,
+        game: FileGame,
+        source: DecisionContext | State,
+        who: int | None = None,
+        target: int | None = None,
+    ) -> None:
+        self.game, self._source, self.who, self.target = game, source, who, target
+        self.chain = Chain() if isinstance(source, State) else source.chain
+        self.locals: dict[str, Result] = {}  # arguments, `let` and the roll
+        self.absent: set[str] = set()  # arguments that were left out
+        self.veiled_locals: set[str] = set()
+        self.unveiled = False  # a veiled value was read since this was last cleared
+        self.secret = False
+
+    @property
+    def state(self) -> State:
+        return self._source if isinstance(self._source, State) else self._source.state
+
+    @property
+    def ctx(self) -> DecisionContext:
+        if isinstance(self._source, State):
+            raise FormulaProblem("no dice can be rolled here")
+        return self._source
+
+    @contextmanager
+    def deeper(self) -> Iterator[None]:
+        if self.chain.depth >= limits.CHAIN:
+            raise BadInput(
+                f"In {self.game.title}, more than {limits.CHAIN} triggers, moves or tables set "
+                "each other off. Its file may have a loop."
+            )
+        self.chain.depth += 1
+        try:
+            yield
+        finally:
+            self.chain.depth -= 1
+
+    def let(self, name: str, formula: str) -> None:
+        self.unveiled = False
+        self.locals[name] = self.evaluate(formula)
+        (self.veiled_locals.add if self.unveiled else self.veiled_locals.discard)(name)
+
+    def find(self, name: str) -> Result | None:
+        if (found := self.locals.get(name)) is not None:
+            self.unveiled |= name in self.veiled_locals
+            return found
+        first, _, rest = name.partition(".")
+        if first == "table":
+            return self._of_table(rest)
+        if first in ("who", "target"):
+            if (who := self.who if first == "who" else self.target) is None:
+                raise FormulaProblem(f"no {first.upper()} was named")
+            return self._of_character(self.state.subjects[who], rest or "name")
+        if name in OF_A_ROLL:
+            way = "faces=" if name in OF_FACES else "faces= or total="
+            raise BadInput(f"This move needs the {name} of its roll. Let it roll, or give {way}")
+        if (found := self.game.definition.constants.get(name)) is None and self.who is not None:
+            found = self._of_character(self.state.subjects[self.who], name)
+        return self.game.fixed.get(name) if found is None else found
+
+    def _of_table(self, name: str) -> Result | None:
+        state = self.state
+        if name in OF_THE_STORY:
+            story = state.story
+            counts = story.session, story.scene, story.in_encounter, state.turns.round
+            return counts[OF_THE_STORY.index(name)]
+        found = table_of(state, self.game.name).values.get(name)
+        if found is None and (base := self.game.definition.extends):
+            ruleset = ruleset_of(state, base)
+            values = ruleset.table_values(ruleset.game.table(state), ruleset.game.rules(state))
+            return _result(values.get(tuple(name.split("."))))
+        return found
+
+    def _of_character(self, character: Character, name: str) -> Result | None:
+        if isinstance(character.sheet, Sheet) and name in character.sheet.values:
+            self.unveiled |= character.veiled or character.secret
+            return character.sheet.values[name]
+        if name in ("name", "npc", "onstage", "conditions"):
+            seen = "someone" if character.secret else character.name
+            outward = seen, character.npc, not character.offstage, tuple(character.conditions)
+            return outward[OF_ANYONE.index(name)]
+        found = self._behind_veil(character, name)
+        self.unveiled |= (character.veiled or character.secret) and found is not None
+        if (
+            found is None
+            and character.veiled
+            and not character.game
+            and name not in self.game.words
+        ):
+            raise Unseen(character.name, self.game.title)
+        return found
+
+    def _behind_veil(self, character: Character, name: str) -> Result | None:
+        first, _, rest = name.partition(".")
+        if name == "gear":
+            return tuple(item.name for item in character.items.values())
+        if first == "last":
+            kept = table_of(self.state, self.game.name).rolls.get(character.id, KeptRoll())
+            self.unveiled |= kept.veiled
+            return kept.values.get(rest, _NO_ROLL.get(rest, 0))
+        if first == "meter":  # a secret one reads as missing, since a move's text would show it
+            key, _, part = rest.partition(".")
+            if not (meter := character.meters.get(key)) or meter.secret:
+                return 0
+            return {"": meter.value, "min": meter.min, "max": meter.max}.get(part) or 0
+        if not character.game or isinstance(character.sheet, Sheet):
+            return None
+        ruleset = ruleset_of(self.state, character.game)
+        values = ruleset.sheet_values(character, character.sheet, ruleset.game.rules(self.state))
+        return _result(values.get(tuple(name.split("."))))
+
+    def given(self, name: str) -> bool:
+        characters = {"who": self.who, "target": self.target}
+        return characters.get(name, 0) is not None and name not in self.absent
+
+    def sentence(self, template: str) -> Sentence:
+        """A text to store. It keeps `{who}` and `{target}`, and never names a missing one."""
+        parts = list(parse_text(template))
+        public = parts.copy()
+        for index in range(1, len(parts), 2):
+            self.unveiled, name = False, parts[index].strip().lower()
+            if name in ("who", "target"):
+                parts[index] = f"{{{name}}}" if self.given(name) else "someone"
+            else:
+                parts[index] = shown(self.evaluate(parts[index]))
+            public[index] = "?" if self.unveiled else parts[index]
+        return Sentence(joined(parts), joined(public) if public != parts else "")
+
+    def said(self, template: str) -> str:
+        """A text to show now, with its characters' names."""
+        text = self.sentence(template).text
+        for word, who in (("{who}", self.who), ("{target}", self.target)):
+            text = text.replace(word, self.state.subjects[who].name) if who else text
+        return text
+
+    def dice_formula(self, template: str) -> DiceFormula:
+        parts = list(parse_text(template))
+        for index in range(1, len(parts), 2):
+            value = self.evaluate(parts[index])
+            if isinstance(value, int):  # a pool of less than no dice is an empty one
+                value = max(0, value) if parts[index + 1][:1] in ("d", "D") else value
+            parts[index] = str(int(value)) if isinstance(value, int) else shown(value)
+        text = tidied(joined(parts)).replace("+-", "-").replace("--", "+").replace("_", "-")
+        try:
+            formula = read_formula(_NO_DICE.sub("0", text), self._number, needs_dice=False)
+        except (FormulaProblem, NoSuchValue) as problem:
+            raise cannot(template, FormulaProblem(str(problem).removesuffix("."))) from None
+        self.spend(len(text) // 10 + sum(group.number for group in formula.groups))
+        return formula
+
+    def _number(self, name: str) -> int | None:
+        found = self.find(as_name(name))
+        return None if found is None else number(found)
+
+    def roll(self, dice: Result, times: Result = 1, purpose: str = "further roll") -> int:
+        formula = self.dice_formula(re.sub("[{}]", "", shown(dice)) or "0")
+        total = formula.bonus
+        for _ in range(number(times)):
+            rolled = roll_formula(formula, self.ctx.dice, purpose)
+            self.spend(1 + len(rolled.faces))
+            total += rolled.natural
+        return number(total)
+
+    def draw(self, table: str, at: Result | None = None) -> Result:
+        if not (found := self.game.definition.random.get(table := self.filled(table))):
+            raise FormulaProblem(f'there is no random table "{table[:80]}"')
+        with self.deeper():
+            at = self.roll(self.text(table_roll(found)), 1, table) if at is None else number(at)
+            self.spend(len(found.results) // 20)
+            for key, result in found.results.items():
+                low, high = (int(end) if end else at for end in key.split(".."))
+                if low <= at <= high:
+                    return self.text(result) if isinstance(result, str) else result
+        raise FormulaProblem(f"the table {table} has no result for {at}")
+
+    def check_sheet(self, who: int | None) -> None:
+        """Refuse a character whose sheet is not the one that this game's moves are for."""
+        if who is not None and (game := self.game.sheet_game):
+            ruleset_of(self.state, game).game.sheet(self.state, who)
+
+    def has_no(self, name: str) -> Refusal:
+        return Refusal("core.no-number", f'{self.game.title} has no value "{name[:80]}" to change.')
+
+
+def _result(value: object) -> Result | None:
+    """A value of a game that is written in Python."""
+    if isinstance(value, tuple):
+        return tuple(each for each in value if isinstance(each, int | str))
+    return value if value is None or isinstance(value, int | str) else str(value)

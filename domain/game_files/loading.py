@@ -1,0 +1,91 @@
+"""Loading a game file, and carrying characters over from an earlier version of it."""
+
+from collections.abc import Iterator
+
+from ..core.commands import DecisionContext
+from ..core.errors import BadInput, Refusal
+from ..core.events import Event
+from ..core.names import counted, listed
+from ..core.records import RuleData, RuleValue
+from .checker import check_game
+from .events import GameLoaded, SheetWritten, TableWritten
+from .file_game import FileGame, file_game
+from .operators import shown
+from .schema import COUNTED, Schema
+from .state import table_of
+
+_MOST_LISTED = 12
+
+
+def load_game(ctx: DecisionContext, text: str, *, drop: bool) -> Iterator[Event]:
+    state, game = ctx.state, FileGame(text)
+    # A file that was once accepted stays so, though a later release may know more verbs.
+    accepted = any(isinstance(it, GameLoaded) and it.text == text for it in ctx.recorded)
+    if not accepted:
+        check_game(game, state)
+    if (base := game.definition.extends) and base not in state.rules:
+        raise Refusal("core.game-off", f"{game.title} adds to {base}. First: rules add {base}")
+    if state.game_files.get(game.name) == text:
+        raise Refusal("core.game-on", f"{game.title} is already enabled.")
+    old = file_game(state, game.name) if game.name in state.game_files else None
+    cast = [each for each in state.subjects.values() if each.game == game.name]
+    if cast and not game.definition.sheet:
+        problem = f"{cast[0].name} has the sheet of {game.title}, so its file must keep a [sheet]."
+        raise Refusal("core.has-sheet", problem)
+    sheets, table = (old.sheet_schema, old.table_schema) if old else (None, None)
+    events: list[Event] = [GameLoaded(game.name, game.title, text, again=old is not None)]
+    values = table_of(state, game.name).values
+    changed, gone, lost = _carried_over(values, table, game.table_schema)
+    losses = [f"the table's {each}" for each in lost]
+    events += [TableWritten(game.name, changed, gone)] if changed or gone else []
+    for character in cast:
+        values = character.sheet.values
+        changed, gone, lost = _carried_over(values, sheets, game.sheet_schema)
+        losses += [f"{character.name}'s {each}" for each in lost]
+        events += [SheetWritten(character.id, changed, gone)] if changed or gone else []
+    if losses and not drop:
+        raise Refusal(
+            "core.would-drop",
+            f"This file has no room for {_some(losses)}. To load it all the same, add: drop",
+        )
+    if old:
+        _tell_of_moves(ctx, old, game)
+    yield from events
+
+
+def _some(things: list[str]) -> str:
+    more = len(things) - _MOST_LISTED
+    return listed([*things[:_MOST_LISTED], counted(more, "other")] if more > 0 else things)
+
+
+def _carried_over(
+    values: RuleData, old: Schema | None, new: Schema
+) -> tuple[RuleData, tuple[str, ...], list[str]]:
+    """The values that change, those that go, and what is lost of what people entered."""
+    entered = {key: values[key] for key in values if old and not old.values[key].is_}
+    settled = new.opened({k: v for k, v in entered.items() if _fits(new, k, v)})
+    changed = {key: it for key, it in settled.items() if repr(values.get(key)) != repr(it)}
+    gone = tuple(key for key in values if key not in settled)
+    lost = [f"{key} ({shown(it)})" for key, it in entered.items() if it and settled.get(key) != it]
+    return changed, gone, lost
+
+
+def _fits(schema: Schema, key: str, value: RuleValue) -> bool:
+    if not (spec := schema.values.get(key)):
+        return False
+    kinds = {"switch": bool, "text": str, "list": tuple} | dict.fromkeys(COUNTED, int)
+    try:
+        return type(value) is kinds[spec.kind] and schema.fitted(key, value) == value
+    except BadInput:
+        return False
+
+
+def _tell_of_moves(ctx: DecisionContext, old: FileGame, new: FileGame) -> None:
+    kinds = {
+        "New moves": [name for name in new.moves if name not in old.moves],
+        "Changed moves": [name for name, it in new.moves.items() if old.moves.get(name, it) != it],
+        "Moves that are gone": [name for name in old.moves if name not in new.moves],
+    }
+    for heading, names in kinds.items():
+        if names:
+            ctx.warn(f"{heading}: {_some(names)}.")

@@ -1,0 +1,56 @@
+"""A step's `run`: a line of notation that is decided inside the same entry."""
+
+import re
+from collections.abc import Iterator
+
+from ..core import limits
+from ..core.commands import Command
+from ..core.errors import BadInput
+from ..core.events import Event
+from ..core.field_types import Scope
+from ..core.ids import STRIDE, entry_of
+from ..core.ruleset import admit, games_of
+from ..notation.grammar import command_grammar
+from ..notation.tokens import quote, tokenize
+from .formula_syntax import parse_text
+from .formulas import joined
+from .frame import Frame
+from .operators import shown
+
+# These change the rules, or show a secret. Both are for the GM to type.
+FORBIDDEN = ("rules", "calendar", "reveal", "source")
+
+
+def fill_line(frame: Frame, template: str) -> str:
+    """Each value stays one word, whatever marks it holds."""
+    parts, quoted = list(parse_text(template)), False
+    for index in range(1, len(parts), 2):
+        quoted ^= len(re.findall('["“”„]', parts[index - 1])) % 2 == 1
+        who = {"who": frame.who, "target": frame.target}.get(parts[index].strip().lower())
+        text = frame.state.subjects[who].name if who else shown(frame.evaluate(parts[index]))
+        word = text and quote(text, always=quoted or bool(who))
+        parts[index] = word[1:-1] if quoted else word
+    return joined(parts)
+
+
+def run_line(frame: Frame, line: str) -> Iterator[Event]:
+    ctx = frame.ctx
+    frame.spend(limits.COMMAND_WORK)
+    try:
+        phrase = tokenize(line)
+        command, faces = command_grammar(games_of(ctx.state)).parse(phrase, Scope(ctx.state))
+    except BadInput as error:
+        raise BadInput(f'The game file runs "{line[:200]}". {error}') from None
+    assert isinstance(command, Command)
+    if phrase.words[0].bare in FORBIDDEN or faces or command.story or command.waive:
+        raise BadInput(f'A game file cannot run "{line[:200]}".')
+    admit(ctx, command)
+    # Each command needs ids of its own for what it makes, as many as `copies=` can take.
+    number = ctx.number
+    ctx.number = entry_of(number) + ctx.chain.commands * limits.COPIES * STRIDE
+    ctx.chain.commands += 1
+    try:
+        with frame.deeper():
+            yield from command.decide(ctx)
+    finally:
+        ctx.number = number
