@@ -42,7 +42,9 @@ class SetTable(Command, frozen=True, tag="core.table-set"):
         words, shifts = split_shifts(self.fields)
         for key in [*words, *shifts]:
             if key not in games:
-                raise unknown(key, (it for it in games if not it.endswith(".max")), "value of the table")
+                raise unknown(
+                    key, (it for it in games if not it.endswith(".max")), "value of the table"
+                )
         for key, amount in shifts.items():
             if type(number := table_of(ctx.state, games[key]).values[key]) is not int:
                 raise BadInput(f"{key} is not a number, so nothing can be added to it.")

@@ -10,7 +10,7 @@ from tempfile import TemporaryDirectory
 
 import click
 
-from tests.benchmarks import history, hosting, processes, readers, subjects, web
+from tests.benchmarks import game_files, history, hosting, processes, readers, subjects, web
 from tests.benchmarks.campaigns import KEPT
 from tests.benchmarks.measuring import ROOT, job, label
 
@@ -18,6 +18,7 @@ from tests.benchmarks.measuring import ROOT, job, label
 SECTIONS = {
     "start": processes.start,
     "subjects": subjects.entry,
+    "game-files": game_files.moves,
     "replay": history.replay,
     "growth": history.growth,
     "readers": readers.scaling,

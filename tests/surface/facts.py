@@ -6,7 +6,7 @@ import json
 import re
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Union, get_type_hints
+from typing import Union, get_args, get_type_hints
 
 import msgspec
 from msgspec import inspect as types
@@ -14,6 +14,10 @@ from msgspec import inspect as types
 from campaign_ledger import ledger
 from campaign_ledger.domain.core.field_types import Scope
 from campaign_ledger.domain.core.verbs import game_of
+from campaign_ledger.domain.game_files import definition
+from campaign_ledger.domain.game_files.file_game import FileGame
+from campaign_ledger.domain.game_files.formula_syntax import ARITY
+from campaign_ledger.domain.game_files.parameters import usage_words
 from campaign_ledger.domain.notation.usages import usage_of
 from campaign_ledger.domain.registry import SHIPPED_GAMES
 from campaign_ledger.ledger.journal.rows import Operation
@@ -184,4 +188,26 @@ def refusals() -> Iterator[str]:
                 yield from _RULE.findall(re.sub(r"{\w+}", "{}", ast.unparse(node.args[0])))
 
 
-PARTS = {part.__name__: part for part in (python, notation, stored, answers, routes, refusals)}
+def game_files() -> Iterator[str]:
+    """The format's keys and functions, and what the shipped files offer."""
+    for section in (it for it in vars(definition).values() if isinstance(it, msgspec.StructMeta)):
+        for field in types.type_info(section).fields:
+            key = f"{section.__name__.lower()} | {field.name.rstrip('_').replace('_', '-')}"
+            yield f"{key} {'required' if field.required else 'optional'}"
+            yield from (f"{key} may be {it}" for it in getattr(field.type, "values", ()) if it)
+    yield from (f"on | {moment}" for moment in get_args(definition.Moment))
+    yield from (f"function | {name}" for name in ARITY)
+    for path in SHIPPED_GAMES.files.values():
+        game = FileGame(path.read_text("utf-8"))
+        yield from (f"{game.name} | WHO.{key}" for key in game.sheet_values)
+        yield from (f"{game.name} | table.{key}" for key in game.table_values)
+        for name, move in game.moves.items():
+            yield from (f"{game.name} | {name} {word}" for word in usage_words(name, move)[1:])
+            yield from (f"{game.name} | {name} gives {it.name}" for it in move.outcomes)
+            yield from (f"{game.name} | refusal {it.rule}" for it in move.refuse)
+
+
+PARTS = {
+    part.__name__: part
+    for part in (python, notation, stored, answers, routes, refusals, game_files)
+}
