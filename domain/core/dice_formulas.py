@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from . import limits
@@ -85,7 +86,7 @@ def read_formula(
             bonus += value if term[1] == "+" else -value
             position = term.start("name") + len(name)
         else:
-            groups.append(_group(term))
+            groups.append(_group(*term.group(0, 1, 2, 3, 4)))
             if (count := count + groups[-1].number) > limits.DICE:
                 raise too_many_dice()
     if position < len(text) or (needs_dice and not groups):
@@ -109,25 +110,26 @@ class NoSuchValue(BadInput):
         self.name = name
 
 
-def _group(term: re.Match[str]) -> Group:
-    count = integer(term[2] or "1")
-    sides = {"%": 100, "f": 3}.get(term[3]) or integer(term[3])
-    die = Die("df" if term[3] == "f" else f"d{sides}", sides)
-    group, kinds = Group(int(term[1] + "1"), count, die, count, written=term[0]), []
-    for explodes, below, face, end, many, test, goal in re.findall(_MODIFIER, term[4]):
+@lru_cache(maxsize=1024)
+def _group(written: str, sign: str, many: str, faces: str, modifiers: str) -> Group:
+    count = integer(many or "1")
+    sides = {"%": 100, "f": 3}.get(faces) or integer(faces)
+    die = Die("df" if faces == "f" else f"d{sides}", sides)
+    group, kinds = Group(int(sign + "1"), count, die, count, written=written), []
+    for explodes, below, face, end, how_many, test, goal in re.findall(_MODIFIER, modifiers):
         kinds.append("!" if explodes else "r" if face else "k" if end else ">")
         if explodes:
             group = group._replace(explodes=True)
         elif face:
             group = group._replace(rerolled=_faces(below or "=", integer(face), sides))
         elif end:
-            number = integer(many or "1")
+            number = integer(how_many or "1")
             kept = number if end[0] == "k" else count - number
             group = group._replace(kept=kept, highest=end in ("kh", "dl"))
         else:
             group = group._replace(counted=_faces(test, integer(goal), sides))
     if problem := _problem(group, kinds):
-        raise BadInput(f'"{term[0][1:81]}" cannot be rolled: {problem}.')
+        raise BadInput(f'"{written[1:81]}" cannot be rolled: {problem}.')
     return group
 
 

@@ -12,7 +12,7 @@ from ..core.game import Game
 from ..core.records import Record, RuleData
 from ..core.ruleset import ruleset_of
 from ..core.state import State
-from .definition import Move, RandomTable, Step, Value
+from .definition import Move, RandomTable, Step, Trigger, Value
 from .parameters import Parameter, all_choices, parameters
 from .reading import read_definition
 from .state import EMPTY_TABLE, Result, Sheet, Table
@@ -71,6 +71,23 @@ class FileGame(Game[NoRules, Table, Sheet]):
         """Whether any move could ask about an earlier roll."""
         answers = any(move.answers for move in self.moves.values())
         return answers or bool(re.search(r"(?i)\blast\.[\w{]", self.text))
+
+    @cached_property
+    def watchers(self) -> dict[str, list[tuple[Trigger, set[str]]]]:
+        """The `on.change` triggers for each, with the values whose change could set one off.
+
+        That set is empty where a trigger reads anything more.
+        """
+        from .formula_syntax import parse_formula
+
+        found: dict[str, list[tuple[Trigger, set[str]]]] = {"character": [], "table": []}
+        for trigger in self.definition.on.get("change", ()):
+            schema = self.table_schema if trigger.for_ == "table" else self.sheet_schema
+            names = {it.removeprefix(schema.prefix) for it in parse_formula(trigger.when).names}
+            own = names & schema.values.keys()
+            plain = names - own <= self.fixed.keys()
+            found[trigger.for_ or "character"].append((trigger, own if plain else set()))
+        return found
 
     @cached_property
     def sheet_schema(self) -> "Schema":

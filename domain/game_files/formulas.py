@@ -36,12 +36,10 @@ class Lookup:
 
     def filled(self, name: str) -> str:
         """A name with its gaps filled: `slots.{level}` may be `slots.2`."""
-        if "{" not in name:
-            return name
         return GAP.sub(lambda gap: as_name(shown(self.value(gap[1]))), name)
 
     def value(self, name: str) -> Result:
-        if (found := self.find(name := self.filled(name))) is None:
+        if (found := self.find(name := self.filled(name) if "{" in name else name)) is None:
             raise FormulaProblem(f'there is no value "{name[:80]}"')
         return found
 

@@ -36,7 +36,7 @@ class Sentence(NamedTuple):
 class Frame(Lookup):
     """One move or trigger, for one character or for the table.
 
-    It notes what comes from a veiled or secret character's sheet, so that players are not told that.
+    It notes what comes from a veiled or secret sheet, so that players are not told that.
     """
 
     def __init__(

@@ -6,7 +6,6 @@ from ..common.fields import shift_fields, write_fields
 from ..core.errors import BadInput
 from ..core.events import Event
 from ..core.records import RuleData
-from ..core.state import State
 from .definition import Step, Trigger
 from .events import Highlighted, SheetWritten, TableWritten, Told
 from .file_game import FileGame, file_game
@@ -123,11 +122,13 @@ def names_a_secret(frame: Frame) -> bool:
 
 def apply_changes(frame: Frame, step: Step) -> Iterator[Event]:
     """All of a step's formulas see the values from before it, so their order does not matter."""
-    plans = _planned(frame, step) if step.set or step.change or step.add or step.remove else {}
+    if not (step.set or step.change or step.add or step.remove or step.run):
+        return
+    plans = _planned(frame, step)
     lines = [fill_line(frame, template) for template in step.run]
     ctx, before = frame.ctx, frame.state
     for owner, it in plans.items():
-        changed = it.schema.settle(it.old, it.values, ctx.chain) if it.schema else {}
+        it.values = changed = it.schema.settle(it.old, it.values, ctx.chain) if it.schema else {}
         if changed:
             yield (
                 SheetWritten(owner, changed)
@@ -142,19 +143,20 @@ def apply_changes(frame: Frame, step: Step) -> Iterator[Event]:
     for owner, it in plans.items():
         if it.game and "change" in it.game.definition.on:
             who = owner if isinstance(owner, int) else None
-            for trigger in _set_off(it.game, who, before, after):
+            was, now = Frame(it.game, before, who), Frame(it.game, after, who)
+            was.chain = now.chain = ctx.chain
+            for trigger in _set_off(was, now, it.values):
                 yield from run_trigger(Frame(it.game, ctx, who), trigger)
     for line in lines:
         yield from run_line(frame, line)
 
 
-def _set_off(game: FileGame, who: int | None, before: State, after: State) -> list[Trigger]:
+def _set_off(was: Frame, now: Frame, changed: RuleData) -> list[Trigger]:
     """The triggers whose `when` has just turned true."""
-    was, now = Frame(game, before, who), Frame(game, after, who)
     return [
         trigger
-        for trigger in game.definition.on["change"]
-        if (trigger.for_ == "table") == (who is None)
+        for trigger, watched in now.game.watchers["table" if now.who is None else "character"]
+        if not (watched and watched.isdisjoint(changed))
         and now.evaluate(trigger.when)
         and not was.evaluate(trigger.when)
     ]

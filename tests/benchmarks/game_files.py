@@ -44,6 +44,18 @@ def _deciding(state, line):
     return lambda: decide(state, command, Dice(_face), 99)
 
 
+def _entering(line):
+    """The seconds for a whole line in memory: reading it, deciding it, its row and its receipt."""
+    with Ledger.create() as ledger:
+        ledger.roller = _face
+        ledger.run(SET_UP)
+        times = []
+        for _ in range(TIMES):
+            times.append(timed(ledger.do, line))
+            ledger.do("undo")
+    return median(times)
+
+
 def moves(sizes, folder):
     with Ledger.create() as ledger:
         ledger.run(SET_UP)
@@ -51,12 +63,16 @@ def moves(sizes, folder):
     rows = []
     for pair in PAIRS:
         work = [_deciding(state, line) for line in pair]
-        runs = [[timeit(it, number=TIMES) / TIMES for it in work] for _ in range(15)]
-        ours, python = map(min, zip(*runs, strict=True))
-        cells = [f"`{pair[0]}`", f"{ours * 1e6:.0f} µs", f"`{pair[1]}`", f"{python * 1e6:.0f} µs"]
-        rows.append([*cells, against(ours / python, most=2)])
-    headers = ["From a file", "Decided in", "In Python", "Decided in", "Ratio (at most 2x)"]
-    yield table("Deciding a move", headers, rows)
+        decided = [[timeit(it, number=TIMES) / TIMES for it in work] for _ in range(15)]
+        entered = [[_entering(line) for line in pair] for _ in range(5)]
+        rows.append([f"`{line}`" for line in pair])
+        for runs in (decided, entered):
+            ours, python = map(min, zip(*runs, strict=True))
+            rows[-1].append(
+                f"{ours * 1e6:.0f} / {python * 1e6:.0f} µs, {against(ours / python, most=2)}"
+            )
+    headers = ["From a file", "In Python", "Deciding alone (at most 2x)", "The whole line"]
+    yield table("A move from a file", headers, rows)
 
     paths = [folder / f"{game}.campaign" for game in ("progeny", "fifth")]
     for path in paths:
