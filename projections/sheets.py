@@ -78,7 +78,8 @@ def _lines(
     def line(stat: Stat) -> SheetLine:
         text = f"{stat.text} ({stat.note})" if stat.note else stat.text
         path = path_of((owner, *stat.key), names) if stat.key else ""
-        parts = stat.section, stat.label, text, path, stat.gauge, stat.glance, stat.story
+        label = f"{stat.label}: {names(int(stat.key[-1]))}" if stat.towards else stat.label
+        parts = stat.section, label, text, path, stat.gauge, stat.glance, stat.story
         return (
             CardLine(*parts, stat.text, stat.note, stat.in_heading) if cards else SheetLine(*parts)
         )

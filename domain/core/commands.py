@@ -32,6 +32,8 @@ class Chain:
     depth = 0
     work = 0
     commands = 0
+    secret = False  # the move that runs this command is
+    veiled = False  # its line holds a number that players may not see
 
 
 class DecisionContext:

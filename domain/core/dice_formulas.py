@@ -46,6 +46,17 @@ class DiceFormula(NamedTuple):
     groups: tuple[Group, ...]
     bonus: int
 
+    def reach(self) -> range:
+        """The totals that it can give, and perhaps a few more."""
+        low = high = self.bonus
+        for it in self.groups:
+            ends = [0, 1] if it.counted is not None else [it.shown(1), it.shown(it.die.sides)]
+            ends = [it.sign * it.kept * end for end in ends] + [
+                it.sign * limits.NUMBER
+            ] * it.explodes
+            low, high = low + min(ends), high + max(ends)
+        return range(low, high + 1)
+
     def __str__(self) -> str:
         """With one number for all that is added to the dice."""
         dice = "".join(group.written for group in self.groups)
@@ -56,7 +67,7 @@ class Rolled(NamedTuple):
     total: int
     natural: int  # what the dice alone gave
     faces: tuple[int, ...]  # all that fell, in order
-    standing: tuple[int, ...]  # those that were not rolled again
+    standing: tuple[tuple[int, ...], ...]  # of each group, those that were not rolled again
 
 
 def too_many_dice() -> BadInput:
@@ -187,17 +198,20 @@ def roll_formula(
     exact = not any(group.explodes or group.rerolled for group in formula.groups)
     throws = _Throws(dice, purpose, typed, exact=exact)
     first = iter(throws.roll([group for group in formula.groups for _ in range(group.number)]))
-    natural, standing = 0, list[int]()
+    natural, standing = 0, list[list[int]]()
     for group in formula.groups:
         worths = []
+        standing.append([])
         for _ in range(group.number):
             face = next(first)
             chain = throws.roll([group]) if face in group.rerolled else [face]
             while group.explodes and chain[-1] == group.die.sides:
                 chain += throws.roll([group])
-            standing += map(group.shown, chain)
+            standing[-1] += map(group.shown, chain)
             worths.append(sum(map(group.worth, chain)))
         natural += group.sign * sum(sorted(worths, reverse=group.highest)[: group.kept])
     if len(typed) > len(throws.faces):
         raise BadInput(f"That roll takes {len(throws.faces)} faces, not {len(typed)}.")
-    return Rolled(natural + formula.bonus, natural, tuple(throws.faces), tuple(standing))
+    return Rolled(
+        natural + formula.bonus, natural, tuple(throws.faces), tuple(map(tuple, standing))
+    )

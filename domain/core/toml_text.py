@@ -22,6 +22,14 @@ _SLIP = "(?im)" + "|".join(
         r"(?P<space>\xa0)",
     ]
 )
+_QUOTES = "Put text and formulas in quotes."
+_HINTS = {
+    "Invalid value": _QUOTES,
+    "Expected newline": _QUOTES,
+    "Unclosed inline table": f"{_QUOTES} Put a comma between each two keys.",
+    "Cannot overwrite": "A key stands only once under its heading.",
+    "Cannot declare": "A heading stands only once. For a list of them, write [[heading]].",
+}
 
 
 def read_toml(name: str, text: str) -> dict[str, Any]:
@@ -33,13 +41,27 @@ def read_toml(name: str, text: str) -> dict[str, Any]:
     try:
         tree = tomllib.loads(text, parse_float=str)
     except tomllib.TOMLDecodeError as error:
-        raise BadInput(f"{name} is not valid TOML: {str(error)[-300:]}.") from None
+        raise BadInput(
+            f"{name} is not valid TOML: {str(error)[-300:]}.{_advice(error, text)}"
+        ) from None
     except RecursionError:
         raise too_deep(name) from None
     except ValueError:  # of a number with thousands of digits
         raise too_large(name) from None
     check_nesting(tree, name)
     return tree
+
+
+def _advice(error: Exception, text: str) -> str:
+    """The line at fault, and what usually mends it."""
+    place = re.search(r"at line ([0-9]+)", str(error))
+    line = text.split("\n")[int(place[1]) - 1].strip() if place else ""
+    if not (line and line.isprintable()):
+        return ""
+    hint = next((it for start, it in _HINTS.items() if str(error).startswith(start)), "")
+    if line.count("{") > line.count("}"):
+        hint = "What is in { } must stay on one line."
+    return f"\n  {line[:200]}" + (f"\n{hint}" if hint else "")
 
 
 def _plain_toml(found: re.Match[str]) -> str:

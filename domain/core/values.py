@@ -35,6 +35,7 @@ class Stat(NamedTuple):
     note: str = ""  # follows the text in brackets, or stands apart on a card
     in_heading: bool = False  # on a card, the first line of a section may join its heading
     story: str = ""  # longer text, shown below it
+    towards: bool = False  # its key ends in another character, whose name follows the label
 
 
 class Shortcut(NamedTuple):

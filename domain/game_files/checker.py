@@ -88,8 +88,8 @@ def _check_values(
     taken: frozenset[str],
 ) -> None:
     before, known = len(checks.mistakes), _own_names(schema)
-    for name in values:
-        key, value = f"{part}.{name}", schema.values[name]
+    for name, value in values.items():
+        key = f"{part}.{name}"
         checks.choices(key, value.choices_from)
         _check_name(checks, key, name, taken)
         if name.endswith(".max"):
@@ -97,7 +97,9 @@ def _check_values(
         for field, text in (("is", value.is_), ("min", value.min), ("max", value.max)):
             checks.formula(f"{key}.{field}", text, known)
         if value.kind in (*COUNTED, "switch"):
-            checks.formula(f"{key}.start", values[name].start, known)
+            checks.formula(f"{key}.start", value.start, known)
+        if value.per and (part == "table" or value.kind != "number" or value.is_):
+            checks.note(f"{key}.per", "Only a plain number on the sheet can be kept per character.")
         if problem := _contradiction(value):
             checks.note(key, problem)
     # A value that was left out would make more mistakes follow from the first.

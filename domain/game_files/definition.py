@@ -23,6 +23,7 @@ Moment = Literal[
     "encounter-end",
     "round-start",
     "turn-start",
+    "day-start",
     "change",
 ]
 
@@ -43,6 +44,8 @@ class Value(Section, frozen=True):
     section: str = ""
     show: Literal["", "always", "when-set", "sheet", "never"] = ""
     copied: bool | None = None
+    per: Literal["", "character"] = ""
+    was: Word = ""
 
     @property
     def kind(self) -> Kind:
@@ -65,6 +68,7 @@ class Refuse(Section, frozen=True):
 
 
 class Step(Section, frozen=True, kw_only=True):
+    each: Formulas = {}
     when: Formula = ""
     let: Formulas = {}
     tell: str = ""
@@ -86,20 +90,22 @@ class Trigger(Step, frozen=True):
 
 
 class Move(Step, frozen=True):
+    like: Word = ""
     usage: str = ""
     help: str = ""
     example: str = ""
-    players: bool = False
-    several: bool = False
-    button: Literal["true", "false", "form"] = "true"
+    players: bool | None = None
+    several: bool | None = None
+    button: Literal["", "true", "false", "form"] = ""
     args: dict[Word, Argument] = {}
     refuse: tuple[Refuse, ...] = ()
     limit: Formula = ""
-    per: Period = "scene"
+    per: Period | None = None
     answers: tuple[Word, ...] = ()
-    roll: Formula = ""
+    roll: Annotated[dict[Word, Formula], "dice"] = {}  # by name; plain dice have none
     total: Formula = ""
     outcomes: tuple[Outcome, ...] = ()
+    revise: dict[Literal["who", "target"], Formula] = {}
 
 
 class RandomTable(Section, frozen=True):

@@ -10,10 +10,21 @@ from ..common.rolls import result_text
 from ..core.events import Event, Tally
 from ..core.field_types import Who
 from ..core.names import sentence
-from ..core.records import RuleData
+from ..core.records import RuleData, RuleValue
 from ..core.ruleset import games_of
 from ..core.state import LastRoll, Names, State
-from .state import KeptRoll, Period, Sheet, Uses, period, table_of, uses_key
+from .state import (
+    KeptRoll,
+    Period,
+    Sheet,
+    Uses,
+    ValueKey,
+    kept_rolls,
+    period,
+    sitting,
+    table_of,
+    uses_key,
+)
 
 _NAMED = re.compile(r"(\{who\}|\{target\})")
 
@@ -46,8 +57,8 @@ class GameLoaded(Event, frozen=True, tag="core.game-loaded"):
 
 class SheetWritten(Event, frozen=True, tag="core.sheet-written"):
     who: Who
-    values: RuleData = {}
-    gone: tuple[str, ...] = ()
+    values: dict[ValueKey, RuleValue] = {}
+    gone: tuple[ValueKey, ...] = ()
 
     quiet = True
 
@@ -114,7 +125,7 @@ class Highlighted(Told, frozen=True, tag="core.highlighted"):
 
 
 class MoveMade(Told, frozen=True, tag="core.move-made"):
-    move: str = ""
+    move: str = ""  # empty where an earlier roll is revised
     formula: str = ""  # empty where no dice were rolled
     faces: tuple[int, ...] = ()
     total: int | None = None
@@ -138,8 +149,9 @@ class MoveMade(Told, frozen=True, tag="core.move-made"):
         return f"{text.removesuffix('.')}: {results}" if results else text
 
     def tally(self) -> Iterator[Tally]:
-        yield Tally("Moves", self.who, self.move)
-        if self.outcome:
+        if self.move:
+            yield Tally("Moves", self.who, self.move)
+        if self.move and self.outcome:
             yield Tally("Outcomes", self.who, self.outcome)
 
 
@@ -170,8 +182,8 @@ class RollKept(Event, frozen=True, tag="core.roll-kept"):
     quiet = True
 
     def evolve(self, state: State) -> State:
-        rolls = {**table_of(state, self.game).rolls, self.who: self.roll}
-        return _with_table(state, self.game, rolls=rolls)
+        rolls = {**kept_rolls(state, self.game), self.who: self.roll}
+        return _with_table(state, self.game, rolls=rolls, rolls_from=sitting(state))
 
     def narrate(self, names: Names) -> str:
         return f"{names(self.who)}'s roll can be answered."

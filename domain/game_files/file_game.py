@@ -13,6 +13,7 @@ from ..core.records import Record, RuleData
 from ..core.ruleset import ruleset_of
 from ..core.state import State
 from .definition import Move, RandomTable, Step, Trigger, Value
+from .likeness import resolved
 from .parameters import Parameter, all_choices, parameters
 from .reading import read_definition
 from .state import EMPTY_TABLE, Result, Sheet, Table
@@ -28,7 +29,9 @@ class NoRules(Record, frozen=True):
 class FileGame(Game[NoRules, Table, Sheet]):
     def __init__(self, text: str) -> None:
         self.text = text
-        self.definition, self.mistakes = it, _ = read_definition(text)
+        it, self.mistakes, self.spellings = read_definition(text)
+        sheet, table = (_with_choices(each, it.constants) for each in (it.sheet, it.table))
+        self.definition = it = replace(it, sheet=sheet, table=table, moves=resolved(it.moves))
         title = it.title or label_for(it.name)
         super().__init__(it.name, title, NoRules, EMPTY_TABLE, Sheet, Path(__file__).parent)
         self.sheet_game = it.name if it.sheet else it.extends
@@ -39,8 +42,10 @@ class FileGame(Game[NoRules, Table, Sheet]):
             name: {each.name: each for each in parameters(name, move, it.constants)}
             for name, move in self.moves.items()
         }
-        self.sheet_values = _completed(it.sheet, it.constants)
-        self.table_values = _completed(it.table, it.constants)
+        self.ties = {key: value for key, value in it.sheet.items() if value.per}
+        own = {key: value for key, value in it.sheet.items() if not value.per}
+        self.sheet_values = _with_maximums(own)
+        self.table_values = _with_maximums(it.table)
 
     @cached_property
     def default_rules(self) -> RuleData:
@@ -67,10 +72,14 @@ class FileGame(Game[NoRules, Table, Sheet]):
         return {word: word for word in self.words} | self.definition.constants
 
     @cached_property
+    def revises(self) -> bool:
+        return any(move.revise for move in self.moves.values())
+
+    @cached_property
     def keeps_rolls(self) -> bool:
         """Whether any move could ask about an earlier roll."""
         answers = any(move.answers for move in self.moves.values())
-        return answers or bool(re.search(r"(?i)\blast\.[\w{]", self.text))
+        return answers or self.revises or bool(re.search(r"(?i)\blast\.[\w{]", self.text))
 
     @cached_property
     def watchers(self) -> dict[str, list[tuple[Trigger, set[str]]]]:
@@ -93,13 +102,13 @@ class FileGame(Game[NoRules, Table, Sheet]):
     def sheet_schema(self) -> "Schema":
         from .schema import Schema
 
-        return Schema(self.sheet_values, self.fixed, "who.")
+        return Schema(self.sheet_values, self.fixed, "who.", self.ties)
 
     @cached_property
     def table_schema(self) -> "Schema":
         from .schema import Schema
 
-        return Schema(self.table_values, self.fixed, "table.")
+        return Schema(self.table_values, self.fixed, "table.", {})
 
 
 def file_game(state: State, name: str) -> FileGame:
@@ -132,17 +141,21 @@ def _rolling_on(name: str, table: RandomTable) -> Move:
         usage=name,
         help=f"Roll on a random table: {title}.",
         players=table.players,
-        roll=table_roll(table),
+        roll={"": table_roll(table)},
         tell=title,
         steps=(Step(tell=f"{{draw({name}, total)}}"),),
     )
 
 
-def _completed(values: dict[str, Value], constants: dict[str, Result]) -> dict[str, Value]:
-    """The values with all their choices, and each maximum as a value of its own."""
+def _with_choices(values: dict[str, Value], constants: dict[str, Result]) -> dict[str, Value]:
+    return {key: replace(it, choices=all_choices(it, constants)) for key, it in values.items()}
+
+
+def _with_maximums(values: dict[str, Value]) -> dict[str, Value]:
+    """The values, and each maximum as a value of its own."""
     found = {}
     for key, it in values.items():
-        found[key] = replace(it, choices=all_choices(it, constants)) if it.choices_from else it
+        found[key] = it
         if it.max:
             found[f"{key}.max"] = Value(type="number", is_=it.max, show="never")
         elif it.type == "pool":  # each character has their own

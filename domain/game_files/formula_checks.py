@@ -1,8 +1,8 @@
 """Finding the mistakes in a game file's formulas, texts and dice, without playing them."""
 
 import re
-from collections.abc import Collection, Iterator
-from contextlib import contextmanager
+from collections.abc import Collection, Iterator, Mapping
+from contextlib import contextmanager, suppress
 from typing import NamedTuple
 
 from ..core import limits
@@ -22,15 +22,20 @@ class Known(NamedTuple):
     groups: tuple[str, ...] = ()  # starts of names that cannot be listed, such as `meter.`
     arguments: Collection[str] = ()
     dice: bool = False
+    choices: Mapping[str, tuple[str, ...]] = {}  # of the arguments that have some
+    words: frozenset[str] = frozenset()  # the names that stand only for themselves
 
     def plus(self, *names: str) -> "Known":
         return self._replace(names=self.names.union(names))
 
+    def is_value(self, name: str) -> bool:
+        return self.has(name) and name not in self.words
+
     def has(self, name: str) -> bool:
         if name in self.names or name.startswith(self.groups):
             return True
-        if "{" not in name:
-            return False
+        if "{" not in (name := re.sub(r"\{(who|target)\}", r"\1", name)):
+            return name in self.names
         parts = GAP.split(name)
         open_ended = not parts[0] and bool(self.groups) and not parts[-1]
         return open_ended or any(map(names_like(name).fullmatch, self.names))
@@ -77,11 +82,23 @@ class FormulaChecks:
             for function, name in parsed.calls:
                 self._call(key, function, name, known)
 
+    def test(self, key: str, text: str, known: Known) -> None:
+        """A formula that must be able to come out both ways."""
+        self.formula(key, text, known)
+        with suppress(BadInput):
+            if text and not any(parse_formula(text)[1:]) and text not in ("true", "false"):
+                self.note(key, "It names no value. Write a test, as in: total >= 7 and total <= 9")
+
     def name(self, key: str, name: str, known: Known) -> None:
         self.names_read.add(name)
         for gap in GAP.findall(name):
             self.name(key, gap, known)
-        if not known.has(name):
+        if (gap := GAP.fullmatch(name)) and not all(
+            map(known.is_value, known.choices.get(gap[1], ()))
+        ):
+            missing = next(it for it in known.choices[gap[1]] if not known.is_value(it))
+            self.note(key, f'{gap[1]} can be "{missing}", which is no value.')
+        elif not known.has(name):
             self.note(key, f'There is no value "{name[:80]}" here.{_hint(name, known)}')
 
     def _call(self, key: str, function: str, name: str, known: Known) -> None:
@@ -109,6 +126,13 @@ class FormulaChecks:
     def roll(self, key: str, template: str, known: Known) -> None:
         self.text(key, template, known)
         with self.at(key):
+            for name in known.choices:
+                if re.search(rf"[+-]\s*\{{{name}\}}\s*($|[+-])", template):
+                    self.name(key, f"{{{name}}}", known)
+                if re.search(rf"[+-]\s*{name}\s*($|[+-])", template):
+                    self.note(
+                        key, f"{name} is a word. For the value that it names, write {{{name}}}"
+                    )
             # A gap may give a number, a part of a name or whole dice, so its term cannot be judged.
             terms = re.split(r"(?=[+-])", tidied("{}".join(parse_text(template)[::2])))
             plain = "".join("+0" if "{" in term else term for term in terms).replace("_", "-")
@@ -122,8 +146,13 @@ class FormulaChecks:
 def _hint(name: str, known: Known) -> str:
     if "-" in name and all(map(known.has, name.split("-", 1))):
         return f" To subtract, put spaces round the minus: {name.replace('-', ' - ', 1)}"
+    if (first := name.partition(".")[0]) in ("who", "target") and not known.has(first):
+        return f" It needs {first.upper()} in a move's usage."
     if known.has(f"table.{name}"):
         return f" Did you mean table.{name}?"
     # A suggestion drops the dots of a name, so they are hidden from it.
     near = (it.replace(".", "/") for it in sorted(known.names) if abs(len(it) - len(name)) < 5)
-    return suggestion(name.replace(".", "/"), near).replace("/", ".") or " Text goes in 'quotes'."
+    return (
+        suggestion(name.replace(".", "/"), near).replace("/", ".")
+        or " Write a number in digits, and text in 'quotes'."
+    )

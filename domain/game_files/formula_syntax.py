@@ -30,7 +30,12 @@ _TOKEN = re.compile(
     r"|(?P<sign>\*\*|//|[<>=!]=|[-+*/%<>(),\[\]×−–≥≤≠])|(?P<other>\S))"
 )
 _SIGNS = {"×": "*", "−": "-", "–": "-", "≥": ">=", "≤": "<=", "≠": "!="}
-_HINTS = {"=": "To compare, write ==", "&": "Write: and", "|": "Write: or", "!": "Write: not"}
+_HINTS = {
+    "=": "To compare, write == or >= or <=",
+    "&": "Write: and",
+    "|": "Write: or",
+    "!": "Write: not",
+}
 _HINTS |= {"^": "For a power, write **", "'": "Its text is never closed"}
 _NODES = (ast.Name, ast.BinOp, ast.UnaryOp, ast.BoolOp, ast.Compare, ast.IfExp, ast.List)
 _BRACES = re.compile(r"\{((?:[^{}]++|\{[^{}]*+\})*+)\}")

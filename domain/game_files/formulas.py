@@ -36,7 +36,11 @@ class Lookup:
 
     def filled(self, name: str) -> str:
         """A name with its gaps filled: `slots.{level}` may be `slots.2`."""
-        return GAP.sub(lambda gap: as_name(shown(self.value(gap[1]))), name)
+        return GAP.sub(lambda gap: self.gap(name[: gap.start()], gap[1]), name)
+
+    def gap(self, before: str, formula: str) -> str:
+        """What fills a gap in a name."""
+        return as_name(shown(self.evaluate(formula)))
 
     def value(self, name: str) -> Result:
         if (found := self.find(name := self.filled(name) if "{" in name else name)) is None:

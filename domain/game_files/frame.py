@@ -13,12 +13,12 @@ from ..core.game import Unseen
 from ..core.ruleset import ruleset_of
 from ..core.state import State
 from ..core.subjects import Character
-from .file_game import FileGame, table_roll
+from .file_game import FileGame, file_game, table_roll
 from .formula_syntax import parse_text
 from .formulas import Lookup, cannot, joined
 from .operators import FormulaProblem, number, shown
 from .reading import as_name
-from .state import KeptRoll, Result, Sheet, table_of
+from .state import Result, Sheet, kept_rolls, table_of, towards
 
 OF_ANYONE = ("name", "npc", "onstage", "conditions", "gear")
 OF_THE_STORY = ("session", "scene", "encounter", "round")
@@ -93,9 +93,9 @@ class Frame(Lookup):
             if (who := self.who if first == "who" else self.target) is None:
                 raise FormulaProblem(f"no {first.upper()} was named")
             return self._of_character(self.state.subjects[who], rest or "name")
-        if name in OF_A_ROLL:
-            way = "faces=" if name in OF_FACES else "faces= or total="
-            raise BadInput(f"This move needs the {name} of its roll. Let it roll, or give {way}")
+        if first in OF_A_ROLL:
+            way = "faces=" if first in OF_FACES else "faces= or total="
+            raise BadInput(f"This move needs the {first} of its roll. Let it roll, or give {way}")
         if (found := self.game.definition.constants.get(name)) is None and self.who is not None:
             found = self._of_character(self.state.subjects[self.who], name)
         return self.game.fixed.get(name) if found is None else found
@@ -137,9 +137,11 @@ class Frame(Lookup):
         if name == "gear":
             return tuple(item.name for item in character.items.values())
         if first == "last":
-            kept = table_of(self.state, self.game.name).rolls.get(character.id, KeptRoll())
-            self.unveiled |= kept.veiled
-            return kept.values.get(rest, _NO_ROLL.get(rest, 0))
+            return self._of_last_roll(character, rest)
+        if (key := self.stored_key(character, name)) != name:
+            return file_game(self.state, character.game).sheet_schema.current(
+                character.sheet.values, key
+            )
         if first == "meter":  # a secret one reads as missing, since a move's text would show it
             key, _, part = rest.partition(".")
             if not (meter := character.meters.get(key)) or meter.secret:
@@ -150,6 +152,30 @@ class Frame(Lookup):
         ruleset = ruleset_of(self.state, character.game)
         values = ruleset.sheet_values(character, character.sheet, ruleset.game.rules(self.state))
         return _result(values.get(tuple(name.split("."))))
+
+    def _of_last_roll(self, character: Character, name: str) -> Result:
+        if not (kept := kept_rolls(self.state, self.game.name).get(character.id)):
+            return _NO_ROLL.get(name, 0)
+        if name not in kept.values and (part := name.partition(".")[0]) in OF_A_ROLL[:-1]:
+            raise BadInput(
+                f"This move needs the {part} of {character.name}'s latest roll, which has none. "
+                "If that was typed, amend it to give its faces="
+            )
+        self.unveiled |= kept.veiled
+        return kept.values.get(name, _NO_ROLL.get(name, 0))
+
+    def stored_key(self, character: Character, name: str) -> str:
+        """`bond.target` with that character's id. Any other name stays as it is."""
+        tie, _, other = name.rpartition(".")
+        own = other in ("who", "target") and character.game in self.state.game_files
+        if not (own and tie in file_game(self.state, character.game).ties):
+            return name
+        return towards(self.state, tie, self.who if other == "who" else self.target)
+
+    def gap(self, before: str, formula: str) -> str:
+        if (name := formula.strip().lower()) in ("who", "target") and "meter." not in before:
+            return name  # for `stored_key`
+        return super().gap(before, formula)
 
     def given(self, name: str) -> bool:
         characters = {"who": self.who, "target": self.target}
@@ -164,7 +190,8 @@ class Frame(Lookup):
             if name in ("who", "target"):
                 parts[index] = f"{{{name}}}" if self.given(name) else "someone"
             else:
-                parts[index] = shown(self.evaluate(parts[index]))
+                text = shown(self.evaluate(parts[index]))
+                parts[index] = self.game.spellings.get(text, text)
             public[index] = "?" if self.unveiled else parts[index]
         return Sentence(joined(parts), joined(public) if public != parts else "")
 
@@ -178,7 +205,9 @@ class Frame(Lookup):
     def dice_formula(self, template: str) -> DiceFormula:
         parts = list(parse_text(template))
         for index in range(1, len(parts), 2):
-            value = self.evaluate(parts[index])
+            before = re.split(r"[\s+]", parts[index - 1])[-1]
+            in_a_name = "." in before or parts[index + 1].startswith(".")
+            value = self.gap(before, parts[index]) if in_a_name else self.evaluate(parts[index])
             if isinstance(value, int):  # a pool of less than no dice is an empty one
                 value = max(0, value) if parts[index + 1][:1] in ("d", "D") else value
             parts[index] = str(int(value)) if isinstance(value, int) else shown(value)
@@ -195,7 +224,8 @@ class Frame(Lookup):
         return None if found is None else number(found)
 
     def roll(self, dice: Result, times: Result = 1, purpose: str = "further roll") -> int:
-        formula = self.dice_formula(re.sub("[{}]", "", shown(dice)) or "0")
+        with self.deeper():  # the gaps in it may roll too
+            formula = self.dice_formula(shown(dice) or "0")
         total = formula.bonus
         for _ in range(number(times)):
             rolled = roll_formula(formula, self.ctx.dice, purpose)
@@ -207,7 +237,7 @@ class Frame(Lookup):
         if not (found := self.game.definition.random.get(table := self.filled(table))):
             raise FormulaProblem(f'there is no random table "{table[:80]}"')
         with self.deeper():
-            at = self.roll(self.text(table_roll(found)), 1, table) if at is None else number(at)
+            at = self.roll(table_roll(found), 1, table) if at is None else number(at)
             self.spend(len(found.results) // 20)
             for key, result in found.results.items():
                 low, high = (int(end) if end else at for end in key.split(".."))
@@ -215,9 +245,13 @@ class Frame(Lookup):
                     return self.text(result) if isinstance(result, str) else result
         raise FormulaProblem(f"the table {table} has no result for {at}")
 
-    def check_sheet(self, who: int | None) -> None:
+    def names_a_secret(self) -> bool:
+        subjects = self.state.subjects
+        return any(who is not None and subjects[who].secret for who in (self.who, self.target))
+
+    def check_sheet(self) -> None:
         """Refuse a character whose sheet is not the one that this game's moves are for."""
-        if who is not None and (game := self.game.sheet_game):
+        if (who := self.who) is not None and (game := self.game.sheet_game):
             ruleset_of(self.state, game).game.sheet(self.state, who)
 
     def has_no(self, name: str) -> Refusal:

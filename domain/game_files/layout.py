@@ -1,68 +1,58 @@
-"""A game file's values as lines to show, and its moves as buttons."""
+"""A game file's values under their paths, and as lines to show."""
 
 from collections.abc import Iterator, Mapping
 
-from ..core.records import RuleData
-from ..core.values import Shortcut, Stat, Values
+from ..core.records import RuleData, RuleValue
+from ..core.values import Key, Stat, Values
 from .definition import Value
 from .file_game import FileGame, label_for
+from .state import TOWARDS
 
-_MOST_IN_A_MENU = 30
+_MOST_DOTS = 12  # a plain number with a higher maximum, such as a percentage, is only a number
+
+
+def _key(stored: str) -> Key:
+    name, _, other = stored.partition(TOWARDS)
+    return (*name.split("."), int(other)) if other else tuple(name.split("."))
 
 
 def as_values(data: RuleData) -> Values:
-    return {tuple(key.split(".")): value for key, value in data.items()}
+    return {_key(key): value for key, value in data.items()}
 
 
-def stats(specs: Mapping[str, Value], data: RuleData, section: str, show: str) -> Iterator[Stat]:
-    """`section` holds until a value names another. `show` is for a plain value that gives none."""
-    for key, spec in specs.items():
-        section, value, most = spec.section or section, data[key], data.get(f"{key}.max")
-        gauge = None
-        if type(value) is int and type(most) is int and _from_zero(spec) and value >= 0:
-            gauge = value, most
-        shown = spec.show or ("always" if gauge else show)
-        if shown == "never" or (spec.type == "pool" and not most):
+def stats(game: FileGame, specs: Mapping[str, Value], data: RuleData, show: str) -> Iterator[Stat]:
+    """`show` is for a plain value that gives none."""
+    section = game.title
+    for name, spec in specs.items():
+        section, label = spec.section or section, spec.label or label_for(name)
+        if spec.per:
+            for key in (key for key in data if key.startswith(name + TOWARDS)):
+                glance = spec.show in ("always", "when-set")
+                yield Stat(section, label, str(data[key]), _key(key), glance=glance, towards=True)
             continue
-        if isinstance(value, bool):
-            text = "yes" if value else "no"
+        value, most = data[name], data.get(f"{name}.max")
+        gauge = (value, most) if type(value) is int and type(most) is int else None
+        gauge = gauge if gauge and _is_gauged(spec, *gauge) else None
+        shown, text = spec.show or ("always" if gauge else show), _text(game, spec, value)
+        unset = not value or spec.choices[:1] == (value,) or str(value) == spec.start
+        if spec.type == "pool":
+            left_out, unset = not most, value == most
         else:
-            text = ", ".join(value) if isinstance(value, tuple) else str(value)
-        unset = not value or spec.choices[:1] == (value,) or text == spec.start
-        unset = value == most if spec.type == "pool" else unset
-        if text or shown == "always":
-            yield Stat(
-                section,
-                spec.label or label_for(key),
-                f"{text}/{most}" if gauge else text or "none",
-                tuple(key.split(".")),
-                gauge,
-                glance=shown == "always" or (shown == "when-set" and not unset),
-            )
+            left_out = unset if shown == "when-set" else not text and shown != "always"
+        if not (left_out or shown == "never"):
+            glance = shown == "always" or (shown == "when-set" and not unset)
+            text = f"{text}/{most}" if gauge else text or "none"
+            yield Stat(section, label, text, _key(name), gauge, glance)
 
 
-def _from_zero(spec: Value) -> bool:
-    return spec.type in ("pool", "track") or spec.min == "0"
+def _is_gauged(spec: Value, value: int, most: int) -> bool:
+    return value >= 0 and (
+        spec.type in ("pool", "track") or (spec.min == "0" and most <= _MOST_DOTS)
+    )
 
 
-def buttons(game: FileGame, name: str) -> Iterator[Shortcut]:
-    """One tap if the move needs no more words, a menu for one choice, or else its form."""
-    parameters, label = game.parameters[name], label_for(name)
-    slots = [it for it in parameters.values() if it.required or it.name == "who"]
-    needed = [it for it in slots if it.name != "who"]
-    passing = bool(game.moves[name].when or game.moves[name].answers)
-
-    def line(choice: str) -> str:
-        words = ((it, "{who}" if it.name == "who" else f'"{choice}"') for it in slots)
-        return " ".join(
-            [name, *(text if it.positional else f"{it.name}={text}" for it, text in words)]
-        )
-
-    direct = game.moves[name].button != "form"
-    if direct and not needed:
-        yield Shortcut(label, line(""), passing=passing)
-    elif direct and len(needed) == 1 and 0 < len(needed[0].choices) <= _MOST_IN_A_MENU:
-        for choice in needed[0].choices:
-            yield Shortcut(label_for(choice), line(choice), label, passing=passing)
-    else:
-        yield Shortcut(label, "", passing=passing, form=f"{game.name}.{name}")
+def _text(game: FileGame, spec: Value, value: RuleValue) -> str:
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    words = value if isinstance(value, tuple) else [str(value)]
+    return ", ".join(game.spellings.get(word, word) if spec.choices else word for word in words)

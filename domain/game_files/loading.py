@@ -12,9 +12,10 @@ from .events import GameLoaded, SheetWritten, TableWritten
 from .file_game import FileGame, file_game
 from .operators import shown
 from .schema import COUNTED, Schema
-from .state import table_of
+from .state import TOWARDS, table_of
 
 _MOST_LISTED = 12
+_PARTS = {"triggers": "on", "random tables": "random", "constants": "constants"}
 
 
 def load_game(ctx: DecisionContext, text: str, *, drop: bool) -> Iterator[Event]:
@@ -25,7 +26,7 @@ def load_game(ctx: DecisionContext, text: str, *, drop: bool) -> Iterator[Event]
         check_game(game, state)
     if (base := game.definition.extends) and base not in state.rules:
         raise Refusal("core.game-off", f"{game.title} adds to {base}. First: rules add {base}")
-    if state.game_files.get(game.name) == text:
+    if state.game_files.get(game.name) == text and not accepted:
         raise Refusal("core.game-on", f"{game.title} is already enabled.")
     old = file_game(state, game.name) if game.name in state.game_files else None
     cast = [each for each in state.subjects.values() if each.game == game.name]
@@ -49,7 +50,7 @@ def load_game(ctx: DecisionContext, text: str, *, drop: bool) -> Iterator[Event]
             f"This file has no room for {_some(losses)}. To load it all the same, add: drop",
         )
     if old:
-        _tell_of_moves(ctx, old, game)
+        _tell_of_changes(ctx, old, game)
     yield from events
 
 
@@ -62,16 +63,33 @@ def _carried_over(
     values: RuleData, old: Schema | None, new: Schema
 ) -> tuple[RuleData, tuple[str, ...], list[str]]:
     """The values that change, those that go, and what is lost of what people entered."""
-    entered = {key: values[key] for key in values if old and not old.values[key].is_}
-    settled = new.opened({k: v for k, v in entered.items() if _fits(new, k, v)})
+    entered = {key: it for key, it in values.items() if old and not _derived(old, key)}
+    former = {spec.was: key for key, spec in {**new.values, **new.ties}.items() if spec.was}
+    moved = {key: _renamed(key, former, values) for key in entered}
+    settled = new.opened({moved[k]: it for k, it in entered.items() if _fits(new, moved[k], it)})
     changed = {key: it for key, it in settled.items() if repr(values.get(key)) != repr(it)}
     gone = tuple(key for key in values if key not in settled)
-    lost = [f"{key} ({shown(it)})" for key, it in entered.items() if it and settled.get(key) != it]
+    lost = [
+        f"{key.partition(TOWARDS)[0]} ({shown(it)})"
+        for key, it in entered.items()
+        if it and settled.get(moved[key]) != it
+    ]
     return changed, gone, lost
 
 
+def _derived(schema: Schema, key: str) -> bool:
+    return key in schema.values and bool(schema.values[key].is_)
+
+
+def _renamed(key: str, former: dict[str, str], values: RuleData) -> str:
+    """A key under its new name, unless the sheet has that name already."""
+    name = key.partition(TOWARDS)[0].removesuffix(".max")
+    new = former.get(name, name) + key.removeprefix(name)
+    return key if new in values else new
+
+
 def _fits(schema: Schema, key: str, value: RuleValue) -> bool:
-    if not (spec := schema.values.get(key)):
+    if not (spec := schema.spec(key)):
         return False
     kinds = {"switch": bool, "text": str, "list": tuple} | dict.fromkeys(COUNTED, int)
     try:
@@ -80,11 +98,16 @@ def _fits(schema: Schema, key: str, value: RuleValue) -> bool:
         return False
 
 
-def _tell_of_moves(ctx: DecisionContext, old: FileGame, new: FileGame) -> None:
+def _tell_of_changes(ctx: DecisionContext, old: FileGame, new: FileGame) -> None:
     kinds = {
         "New moves": [name for name in new.moves if name not in old.moves],
         "Changed moves": [name for name, it in new.moves.items() if old.moves.get(name, it) != it],
         "Moves that are gone": [name for name in old.moves if name not in new.moves],
+        "Also changed": [
+            part
+            for part, field in _PARTS.items()
+            if getattr(old.definition, field) != getattr(new.definition, field)
+        ],
     }
     for heading, names in kinds.items():
         if names:

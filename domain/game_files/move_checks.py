@@ -1,8 +1,13 @@
 """Finding the mistakes in a game file's moves, triggers and reminders."""
 
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+
 from ..common.characters import AddCharacter
 from ..core.commands import DecisionContext
 from ..core.dice import Dice
+from ..core.errors import BadInput
 from ..core.names import listed, suggestion
 from ..core.ruleset import games_of
 from ..core.state import State
@@ -16,8 +21,10 @@ from .formula_syntax import names_like, parse_text
 from .frame import OF_A_ROLL, OF_ANYONE, OF_THE_STORY
 from .parameters import Parameter, is_word, read_parameter, usage_words
 from .run_lines import FORBIDDEN
-from .schema import COUNTED
+from .schema import COUNTED, OwnValues, Schema
 
+_TOTALS = range(-10, 121)
+_MOST_COMPARED = 12
 _TAKES = {"change": COUNTED, "add": ("list",), "remove": ("list",)}
 
 
@@ -35,17 +42,33 @@ def _python_names(state: State, name: str) -> tuple[set[str], set[str]]:
     return sheet | set(ruleset.field_names(rules)), table
 
 
+def _hidden_outcomes(move: Move) -> Iterator[int]:
+    """The numbers of those that can never be first, as far as the tests ask only about `total`."""
+    taken, schema = set[int](), Schema({}, {}, "", {})
+    for number, outcome in enumerate(move.outcomes[:_MOST_COMPARED], 1):
+        with suppress(BadInput):
+            own = {n for n in _TOTALS if OwnValues(schema, {"total": n}).evaluate(outcome.when)}
+            if own and own <= taken and len(taken) < len(_TOTALS):
+                yield number
+            taken |= own
+
+
+def _sheet_names(game: FileGame) -> dict[str, Value]:
+    ties = {f"{key}.{other}": it for key, it in game.ties.items() for other in ("who", "target")}
+    return game.sheet_values | ties
+
+
 class MoveChecks:
     def __init__(self, checks: FormulaChecks, state: State) -> None:
         self._checks, self._game = checks, (game := checks.game)
         games, base = games_of(state), game.definition.extends
         if base in games.files and base not in state.games:
             state = State(games=games.with_files({base: games.files[base].read_text("utf-8")}))
-        self._sheet, self._table = dict(game.sheet_values), dict(game.table_values)
+        self._sheet, self._table = _sheet_names(game), dict(game.table_values)
         sheet, table = set[str](), set[str]()
         if base in state.games and base != game.name:
             if isinstance(other := state.games[base].game, FileGame):
-                self._sheet, self._table = other.sheet_values, other.table_values | self._table
+                self._sheet, self._table = _sheet_names(other), other.table_values | self._table
             else:
                 sheet, table = _python_names(state, base)
         # What was left out for a mistake is still a name, or that mistake would be reported again.
@@ -60,7 +83,8 @@ class MoveChecks:
         self._foreign = Known(frozenset(sheet), ("meter.", *self._groups[2:]))
         self._of_character = {*self._sheet, *sheet, *OF_ANYONE}
         of_table = (f"table.{name}" for name in (*self._table, *table, *OF_THE_STORY))
-        self.for_table = Known(frozenset({*game.fixed, *of_table}), dice=True)
+        words = frozenset(game.words - self._of_character - game.definition.constants.keys())
+        self.for_table = Known(frozenset({*game.fixed, *of_table}), dice=True, words=words)
         verbs = [(it.usage.split()[0], game_of(it)) for it in games_of(state).commands]
         self._verbs = {word for word, owner in verbs if owner != game.name} | game.moves.keys()
         self._taken = {
@@ -83,7 +107,7 @@ class MoveChecks:
                 self._trigger(f"on.{moment}" + f"[{number}]" * (len(triggers) > 1), moment, trigger)
         for number, reminder in enumerate(it.reminders, 1):
             known = self._known(who=reminder.for_ != "table")._replace(dice=False)
-            checks.formula(f"reminders[{number}].when", reminder.when, known)
+            checks.test(f"reminders[{number}].when", reminder.when, known)
             checks.text(f"reminders[{number}].say", reminder.say, known)
 
     def _known(self, *, who: bool, target: bool = False) -> Known:
@@ -113,29 +137,44 @@ class MoveChecks:
         self._arguments(f"{key}.args", move, parameters)
         known = self._known(who="who" in parameters, target="target" in parameters)
         known = known.plus(*parameters.keys() - {"outcome"})._replace(arguments=list(parameters))
-        known = self._lets(key, move, known)
+        choices = {key: it.choices for key, it in parameters.items() if it.choices}
+        known = self._lets(key, move, known._replace(choices=choices))
         for number, each in enumerate(move.refuse, 1):
-            checks.formula(f"{key}.refuse[{number}].when", each.when, known)
+            checks.test(f"{key}.refuse[{number}].when", each.when, known)
             checks.text(f"{key}.refuse[{number}].say", each.say, known)
-        checks.formula(f"{key}.when", move.when, known)
+        checks.test(f"{key}.when", move.when, known)
         checks.formula(f"{key}.limit", move.limit, known)
+        for part, dice in move.roll.items():
+            checks.roll(f"{key}.roll.{part}".removesuffix("."), dice, known)
         if move.roll:
-            checks.roll(f"{key}.roll", move.roll, known)
-            known = known.plus(*OF_A_ROLL[:-1])
+            known = known.plus(*OF_A_ROLL[:-1], *(f"faces.{part}" for part in move.roll))
         checks.formula(f"{key}.total", move.total, known)
         known = known.plus("total") if move.total else known
         self._outcomes(key, move, known)
         known = known.plus("outcome") if move.outcomes else known
         self._effects(key, move, known.plus(*(let for it in move.outcomes for let in it.let)))
-        for other in move.answers:
-            if other not in self._game.moves:
-                hint = suggestion(other, self._game.moves)
-                checks.note(f"{key}.answers", f'There is no move "{other}".{hint}')
-        for field, value in (("answers", move.answers), ("several", move.several)):
-            if value and "who" not in parameters:
-                checks.note(f"{key}.{field}", "It needs WHO in the usage.")
-        if move.highlight:
-            checks.note(f"{key}.highlight", "It belongs to an outcome or a step, with its tell.")
+        for whose, formula in move.revise.items():
+            checks.name(f"{key}.revise", whose, known)
+            checks.formula(f"{key}.revise.{whose}", formula, known)
+        self._options(key, name, move)
+
+    def _options(self, key: str, name: str, move: Move) -> None:
+        checks, moves = self._checks, list(self._game.definition.moves)
+        for other in set(move.answers) - set(moves):
+            checks.note(f"{key}.answers", f'There is no move "{other}".{suggestion(other, moves)}')
+        if move.like and move.like not in (above := moves[: moves.index(name)]):
+            hint = suggestion(move.like, above)
+            checks.note(f"{key}.like", f'There is no move "{move.like}" above this one.{hint}')
+        has_who = "who" in self._game.parameters[name]
+        for field, wrong, problem in (
+            ("answers", move.answers and not has_who, "It needs WHO in the usage."),
+            ("several", move.several and not has_who, "It needs WHO in the usage."),
+            ("per", move.per and not move.limit, "It needs a limit, as in: limit = 1"),
+            ("highlight", move.highlight, "It belongs to an outcome or a step, with its tell."),
+            ("each", move.each, "It belongs to one of the move's steps."),
+        ):
+            if wrong:
+                checks.note(f"{key}.{field}", problem)
         with checks.at(f"{key}.example"):
             if move.example and [it.bare for it in tokenize(move.example).words[:1]] != [name]:
                 checks.note(f"{key}.example", f"It must start with {name}.")
@@ -174,11 +213,17 @@ class MoveChecks:
         tested = move.roll or any(it.when for it in move.outcomes)
         for number, outcome in enumerate(move.outcomes, 1):
             self._step(f"{key}.outcomes[{number}]", outcome, known.plus("outcome"))
+            if outcome.each:
+                self._checks.note(f"{key}.outcomes[{number}].each", "It belongs to a step.")
             if not outcome.name:
                 self._checks.note(f"{key}.outcomes[{number}].name", "It is empty.")
             if tested and not outcome.when and number < len(move.outcomes):
                 problem = "It has no when =, so no later outcome can happen. Put it last."
                 self._checks.note(f"{key}.outcomes[{number}]", problem)
+
+        for number in _hidden_outcomes(move):
+            problem = "An outcome above it takes all its totals. Put the narrower test first."
+            self._checks.note(f"{key}.outcomes[{number}]", problem)
 
     def _lets(self, key: str, step: Step, known: Known) -> Known:
         for name, formula in step.let.items():
@@ -190,7 +235,12 @@ class MoveChecks:
 
     def _step(self, key: str, step: Step, known: Known) -> Known:
         """Returns the names that later steps have."""
-        self._checks.formula(f"{key}.when", step.when, known)
+        if len(step.each) > 1:
+            self._checks.note(f"{key}.each", "It takes one name. For more, put steps inside.")
+        for name, formula in step.each.items():
+            self._checks.formula(f"{key}.each.{name}", formula, known)
+            known = known.plus(name)
+        self._checks.test(f"{key}.when", step.when, known)
         if step.highlight and not step.tell:
             self._checks.note(f"{key}.highlight", "It needs a tell, which is what a recap shows.")
         return self._effects(key, step, self._lets(key, step, known))
@@ -200,13 +250,23 @@ class MoveChecks:
         for how in ("set", "change", "add", "remove"):
             for name, formula in getattr(step, how).items():
                 specs = self._written(f"{key}.{how}.{name}", how, name, known)
-                if not any(formula in spec.choices for spec in specs):
-                    self._checks.formula(f"{key}.{how}.{name}", formula or "()", known)
+                self._given(f"{key}.{how}.{name}", how, formula, specs, known)
         for number, line in enumerate(step.run, 1):
             self._line(f"{key}.run" + f"[{number}]" * (len(step.run) > 1), line, known)
         for number, each in enumerate(step.steps, 1):
             known = self._step(f"{key}.steps[{number}]", each, known)
         return known
+
+    def _given(self, key: str, how: str, formula: str, specs: list[Value], known: Known) -> None:
+        texts = specs and all(it.kind in ("text", "list") for it in specs)
+        if any(formula in spec.choices for spec in specs):
+            return
+        if how == "set" and re.fullmatch(r"\+ ?[0-9]+", formula):
+            self._checks.note(key, "set gives a value. To add to one, use change.")
+        elif texts and re.fullmatch(r"\w+ \w+[\w ]*", formula) and " if " not in formula:
+            self._checks.note(key, f"""Text needs its own quotes: "'{formula[:80]}'" """.strip())
+        else:
+            self._checks.formula(key, formula or "()", known)
 
     def _written(self, key: str, how: str, name: str, known: Known) -> list[Value]:
         """The values that a key of `set` or its like may name."""

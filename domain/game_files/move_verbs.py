@@ -53,7 +53,7 @@ def move_verb(game: FileGame, name: str, move: Move) -> type[Command]:
         typed = not (move.roll or any(it.when for it in move.outcomes)) and len(move.outcomes) > 1
         if typed or move.roll:
             fields["outcome"] = _field(Parameter("outcome", "outcome", False, typed), move)
-    if move.roll:
+    if move.roll or move.run:
         fields["secret"] = bool, False
     slots = [it for it in parameters.values() if it.positional]
     words = (it.name.upper() if it.required else f"[{it.name.upper()}]" for it in slots)
@@ -61,7 +61,7 @@ def move_verb(game: FileGame, name: str, move: Move) -> type[Command]:
         "__doc__": move.help or f"{label_for(name)}, a move of {game.title}.",
         "usage": " ".join([name, *words]),
         "example": move.example or _example(name, move, parameters),
-        "by_players": move.players,
+        "by_players": bool(move.players),
         "game": game.name,
         "move": name,
     }

@@ -11,7 +11,7 @@ from ..core.errors import BadInput
 from ..core.field_text import integer, one_line, yes_no
 from ..core.names import listed, slug, suggestion
 from ..core.toml_text import read_toml
-from .definition import Definition, Section
+from .definition import Definition, Section, Value
 
 _RANGE = re.compile(r"(-?[0-9]+)?\s*(?:(\.\.|[-–+]|to)\s*(-?[0-9]+)?)?")
 
@@ -26,11 +26,18 @@ def as_name(text: str) -> str:
     return ".".join(slug(part.replace("_", " ")) for part in text.split("."))
 
 
-def read_definition(text: str) -> tuple[Definition, list[Mistake]]:
+class Reading(NamedTuple):
+    definition: Definition
+    mistakes: list[Mistake]
+    spellings: dict[str, str]  # each name as the file first writes it
+
+
+def read_definition(text: str) -> Reading:
     if len(text) > limits.GAME_FILE:
         raise BadInput(f"That game file is too long: {limits.GAME_FILE:,} characters at most.")
     reader = _Reader()
-    return reader.read(read_toml("The game file", text), Definition, ""), reader.mistakes
+    definition = reader.read(read_toml("The game file", text), Definition, "")
+    return Reading(definition, reader.mistakes, reader.spellings)
 
 
 @cache
@@ -47,6 +54,7 @@ def _wrong(value: object, wanted: str) -> BadInput:
 class _Reader:
     def __init__(self) -> None:
         self.mistakes: list[Mistake] = []
+        self.spellings: dict[str, str] = {}
 
     def read(self, value: Any, shape: Any, key: str) -> Any:
         """The value in its shape, or None after a mistake."""
@@ -75,14 +83,21 @@ class _Reader:
             return self._shaped(value, members[0], key) if optional else _constant(value, members)
         if issubclass(shape, Section):
             return self._section(value, shape, key)
-        return _plain(value, shape, mark)
+        found = _plain(value, shape, mark)
+        if mark == "word":
+            self.spellings.setdefault(found, one_line(str(value)))
+        return found
 
     def _section(self, value: Any, section: type[Section], key: str) -> Section | None:
+        if section is Value and isinstance(value, int):
+            value = {"start": value}
         fields, given, before = _fields(section), {}, len(self.mistakes)
         for name, each in self._members(value, key, ""):
             below = f"{key}.{name}".removeprefix(".")
             if name not in fields:
                 hint = suggestion(name, fields) or f" The keys here are {listed(fields)}."
+                if key and name in _fields(Definition):
+                    hint = " It belongs at the top of the file, above the first [heading]."
                 self.mistakes.append(Mistake(below, f"There is no such key.{hint}"))
             elif (found := self.read(each, fields[name][1], below)) is not None:
                 given[fields[name][0]] = found
@@ -96,6 +111,8 @@ class _Reader:
     def _mapping(self, value: Any, shapes: tuple[Any, ...], mark: str, key: str) -> dict[str, Any]:
         if mark == "numbered" and isinstance(value, list):
             value = {str(number): each for number, each in enumerate(value, 1)}
+        if mark == "dice" and not isinstance(value, dict):
+            return {"": self._shaped(value, shapes[1], key)}
         found = {}
         for name, each in self._members(value, key, mark):
             below = f"{key}.{name}"

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from functools import lru_cache
 
-from ..common import scenes, turns
+from ..common import scenes, time, turns
 from ..common.items import item_stats
 from ..core.commands import DecisionContext
 from ..core.errors import LedgerError
@@ -29,6 +29,7 @@ _MOMENTS: dict[Moment, type[Event]] = {
     "encounter-end": scenes.EncounterEnded,
     "round-start": turns.RoundStarted,
     "turn-start": turns.TurnTaken,
+    "day-start": time.DateSet,
 }
 
 
@@ -63,7 +64,7 @@ class FileRuleset(Ruleset[NoRules, Table, Sheet]):
             ctx.state.character(who).sheet,
             file_game(ctx.state, self.game.name).sheet_schema,
         )
-        yield SheetWritten(who, write_by_hand(schema, sheet and sheet.values, fields))
+        yield SheetWritten(who, write_by_hand(ctx.state, schema, sheet and sheet.values, fields))
 
     def disclose(self, who: int, sheet: Sheet) -> Event:
         return SheetWritten(who, sheet.values)
@@ -91,7 +92,7 @@ class FileRuleset(Ruleset[NoRules, Table, Sheet]):
         return layout.as_values(sheet.values)
 
     def sheet_stats(self, character: Character, sheet: Sheet, rules: NoRules) -> Iterator[Stat]:
-        yield from layout.stats(self.game.sheet_values, sheet.values, self.game.title, "sheet")
+        yield from layout.stats(self.game, self.game.definition.sheet, sheet.values, "sheet")
         yield from item_stats(character)
 
     def table_values(self, table: Table, rules: NoRules) -> Values:
@@ -99,7 +100,7 @@ class FileRuleset(Ruleset[NoRules, Table, Sheet]):
 
     def table_stats(self, state: State) -> Iterable[Stat]:
         values = self.game.table(state).values
-        found = layout.stats(self.game.table_values, values, self.game.title, "always")
+        found = layout.stats(self.game, self.game.definition.table, values, "always")
         return [each for each in found if each.glance]
 
     def react(self, ctx: DecisionContext, event: Event) -> Iterable[Event]:
@@ -118,13 +119,9 @@ class FileRuleset(Ruleset[NoRules, Table, Sheet]):
         return reminders(self.game, state)
 
     def shortcuts(self, state: State, character: Character | None) -> Iterator[Shortcut]:
-        from .moves import is_open
+        from .buttons import buttons
 
-        who = character.id if character else None
-        for name, move in self.game.moves.items():
-            own = ("who" in self.game.parameters[name]) == (character is not None)
-            if own and move.button != "false" and is_open(self.game, state, move, who):
-                yield from layout.buttons(self.game, name)
+        return buttons(self.game, state, character.id if character else None)
 
 
 @lru_cache(maxsize=64)

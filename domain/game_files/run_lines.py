@@ -2,7 +2,11 @@
 
 import re
 from collections.abc import Iterator
+from typing import NamedTuple
 
+from msgspec.structs import replace
+
+from ..common.notes import Whisperable
 from ..core import limits
 from ..core.commands import Command
 from ..core.errors import BadInput
@@ -21,20 +25,26 @@ from .operators import shown
 FORBIDDEN = ("rules", "calendar", "reveal", "source")
 
 
-def fill_line(frame: Frame, template: str) -> str:
+class Line(NamedTuple):
+    text: str
+    veiled: bool  # it holds a number that players may not see
+
+
+def fill_line(frame: Frame, template: str) -> Line:
     """Each value stays one word, whatever marks it holds."""
     parts, quoted = list(parse_text(template)), False
+    frame.unveiled = False
     for index in range(1, len(parts), 2):
         quoted ^= len(re.findall('["“”„]', parts[index - 1])) % 2 == 1
         who = {"who": frame.who, "target": frame.target}.get(parts[index].strip().lower())
         text = frame.state.subjects[who].name if who else shown(frame.evaluate(parts[index]))
         word = text and quote(text, always=quoted or bool(who))
         parts[index] = word[1:-1] if quoted else word
-    return joined(parts)
+    return Line(joined(parts), frame.unveiled)
 
 
-def run_line(frame: Frame, line: str) -> Iterator[Event]:
-    ctx = frame.ctx
+def run_line(frame: Frame, filled: Line) -> Iterator[Event]:
+    ctx, chain, line = frame.ctx, frame.chain, filled.text
     frame.spend(limits.COMMAND_WORK)
     try:
         phrase = tokenize(line)
@@ -44,13 +54,16 @@ def run_line(frame: Frame, line: str) -> Iterator[Event]:
     assert isinstance(command, Command)
     if phrase.words[0].bare in FORBIDDEN or faces or command.story or command.waive:
         raise BadInput(f'A game file cannot run "{line[:200]}".')
+    if isinstance(command, Whisperable) and (frame.secret or filled.veiled):
+        command = replace(command, secret=True)
     admit(ctx, command)
     # Each command needs ids of its own for what it makes, as many as `copies=` can take.
-    number = ctx.number
-    ctx.number = entry_of(number) + ctx.chain.commands * limits.COPIES * STRIDE
-    ctx.chain.commands += 1
+    before = ctx.number, chain.secret, chain.veiled
+    ctx.number = entry_of(ctx.number) + chain.commands * limits.COPIES * STRIDE
+    chain.commands += 1
+    chain.secret, chain.veiled = frame.secret, filled.veiled
     try:
         with frame.deeper():
             yield from command.decide(ctx)
     finally:
-        ctx.number = number
+        ctx.number, chain.secret, chain.veiled = before

@@ -15,18 +15,41 @@ from .formula_syntax import GAP, names_like, parse_formula
 from .formulas import Lookup
 from .operators import FormulaProblem, as_list, number, shown
 from .reading import as_name
-from .state import Result
+from .state import TOWARDS, Result
 
 COUNTED = ("number", "pool", "track")
 
 
 class Schema:
     def __init__(
-        self, values: Mapping[str, Value], fixed: Mapping[str, Result], prefix: str
+        self,
+        values: Mapping[str, Value],
+        fixed: Mapping[str, Result],
+        prefix: str,
+        ties: Mapping[str, Value],
     ) -> None:
+        self.ties = ties  # numbers that are kept towards each other character, once written
         self.values = values  # each maximum is among them, as `NAME.max`
         self.fixed = fixed  # constants, and the words that stand for themselves
         self.prefix = prefix  # that its names may have in its own formulas
+
+    def spec(self, key: str) -> Value | None:
+        name, _, other = key.partition(TOWARDS)
+        return self.ties.get(name) if other else self.values.get(key)
+
+    def current(self, values: RuleData, key: str) -> RuleValue:
+        if key in values:
+            return values[key]
+        start = self.ties[key.partition(TOWARDS)[0]].start
+        return self._tie(key, OwnValues(self, values).number(start or "0"), values)
+
+    def _tie(self, key: str, value: RuleValue, values: RuleData) -> int:
+        spec, lookup = self.ties[key.partition(TOWARDS)[0]], OwnValues(self, values)
+        value = min(number(value), lookup.number(spec.max)) if spec.max else number(value)
+        return max(value, lookup.number(spec.min)) if spec.min else value
+
+    def _ties(self, written: RuleData, values: RuleData) -> RuleData:
+        return {key: self._tie(key, it, values) for key, it in written.items() if TOWARDS in key}
 
     def reads(self, *formulas: str) -> set[str]:
         """The values that formulas may read."""
@@ -66,14 +89,16 @@ class Schema:
 
     def settle(self, old: RuleData, written: RuleData, chain: Chain | None = None) -> RuleData:
         """What changes when some values are written. A number stops at its limits."""
-        keys = {each for key in written for each in self._affected[key]}
+        keys = {each for key in written for each in self._affected.get(key, ())}
         values = self._worked_out(sorted(keys, key=self._place.__getitem__), old, written, chain)
-        return {key: values[key] for key in values if key in keys and values[key] != old[key]}
+        changed = {key: values[key] for key in values if key in keys and values[key] != old[key]}
+        ties = self._ties(written, values)
+        return changed | {key: it for key, it in ties.items() if it != old.get(key)}
 
     def opened(self, written: RuleData) -> RuleData:
         """All values, from some of them. The rest are as they start."""
         values = self._worked_out(self.order, {}, written, None)
-        return {key: values[key] for key in self.values}
+        return {key: values[key] for key in self.values} | self._ties(written, values)
 
     def _worked_out(
         self, keys: Iterable[str], old: RuleData, written: RuleData, chain: Chain | None
@@ -113,7 +138,8 @@ class Schema:
 
     def fitted(self, key: str, result: Result) -> RuleValue:
         """A formula's result as the kind of value that `key` holds."""
-        spec = self.values[key]
+        spec = self.spec(key)
+        assert spec
         if spec.kind in COUNTED:
             try:
                 return number(result)

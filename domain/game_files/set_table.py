@@ -54,5 +54,5 @@ class SetTable(Command, frozen=True, tag="core.table-set"):
             own = {key: text for key, text in words.items() if games[key] == game}
             old = table_of(ctx.state, game).values
             yield TableWritten(
-                game, write_by_hand(file_game(ctx.state, game).table_schema, old, own)
+                game, write_by_hand(ctx.state, file_game(ctx.state, game).table_schema, old, own)
             )

@@ -5,7 +5,7 @@ from contextlib import suppress
 
 from ..core import limits
 from ..core.commands import DecisionContext
-from ..core.errors import LedgerError
+from ..core.errors import BadInput, LedgerError
 from ..core.events import Event
 from ..core.state import State
 from ..core.subjects import Character
@@ -28,7 +28,14 @@ def fire(ctx: DecisionContext, name: str, moment: Moment) -> Iterator[Event]:
         ctx.chain.work -= len(cast) * limits.CHARACTER_WORK
     for trigger in game.definition.on[moment]:
         for who in [None] if trigger.for_ == "table" else cast:
-            yield from run_trigger(Frame(game, ctx, who), trigger)
+            try:
+                yield from run_trigger(Frame(game, ctx, who), trigger)
+            except BadInput as problem:
+                if ctx.chain.depth:
+                    raise
+                # With a waiver, a mistake in the file does not hold up the evening.
+                ctx.refuse(f"{name}.faulty-trigger", f"The trigger on.{moment} fails. {problem}")
+                break
 
 
 def reminders(game: FileGame, state: State) -> Iterator[str]:

@@ -213,7 +213,7 @@ def for_sheet(forms: Sequence[Usage], words: Sequence[Word], scope: Scope) -> Us
     """Which game's verb is meant: that of the first character's sheet, or else core's."""
     state, by_game = scope.state, {game_of(form.verb): form for form in forms}
     enabled = [game for game in state.rules if game in by_game]
-    first = by_game[enabled[0]] if state.game_files and enabled else forms[0]
+    first = next((by_game[game] for game in enabled if game in state.game_files), forms[0])
     positional = [word for word in words if not word.key]
     for slot, word in zip(first.slots, positional, strict=False):
         kind = slot.field.type if slot.field else None

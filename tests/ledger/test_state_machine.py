@@ -98,7 +98,8 @@ def parsed(text, line):
             return int(word)
         raise BadInput(word)
 
-    return command_grammar(SHIPPED_GAMES).parse(tokenize(text), Scope(state_of(line), point)).verb
+    state = state_of(line)
+    return command_grammar(state.games).parse(tokenize(text), Scope(state, point)).verb
 
 
 class Branch:
@@ -276,7 +277,7 @@ class Campaign(RuleBasedStateMachine):
             if isinstance(command, Reveal) and command.what[0] == "entry":
                 command = replace(command, what=("entry", numbers[command.what[1]]))
             faces = tuple((roll.die, roll.face) for roll in each.given)
-            text = command_grammar(SHIPPED_GAMES).format(command, Scope(before), faces)
+            text = command_grammar(before.games).format(command, Scope(before), faces)
             numbers[each.number], before = fresh.do(text).entry.number, each.state
         assert fresh.values() == self.ledger.values()
 

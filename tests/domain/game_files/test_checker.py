@@ -28,7 +28,7 @@ GO = SHEET + "[moves.go]\n"
         ('extends = "fifth"\n[moves.go]\nset = { proficiency = 1 }', "It is worked out"),
         ('title = "Nothing"', "moves: The file has no [sheet]"),
         ("[shet]\nluck = {}", "shet: There is no such key. Did you mean sheet?"),
-        ("[sheet]\nluck = 3", "sheet.luck: It must be a table"),
+        ("[sheet]\nluck = [3]", "sheet.luck: It must be a table"),
         (
             "[sheet]\nluck = { maxx = 3 }",
             "sheet.luck.maxx: There is no such key. Did you mean max?",
@@ -67,6 +67,22 @@ GO = SHEET + "[moves.go]\n"
         (GO + 'run = "clokc tick x"', 'moves.go.run: There is no verb "clokc"'),
         (GO + 'run = "reveal {who}"', "moves.go.run: A game file cannot run"),
         (GO + 'roll = "d6"\noutcomes = [{ name = "a" }, { name = "b" }]', "outcomes[1]: It has no"),
+        (GO + 'roll = "d6"\noutcomes = [{ name = "a", when = "7-9" }]', "It names no value"),
+        (
+            GO + 'roll = "d6"\noutcomes = [{ name = "a", when = "total > 2" },'
+            ' { name = "b", when = "total > 4" }]',
+            "outcomes[2]: An outcome above it takes all its totals",
+        ),
+        (GO + 'set.luck = "+1"', "To add to one, use change."),
+        (GO + 'per = "day"', "moves.go.per: It needs a limit"),
+        (GO + 'like = "og"', 'There is no move "og" above this one'),
+        (GO + 'tell = "{target}"', "It needs TARGET in a move's usage"),
+        (GO + "reminders = []", "It belongs at the top of the file"),
+        (GO + 'usage = "go WHO X"\nargs.x.choices = "luck"\nroll = "d6+x"', "write {x}"),
+        (GO + 'usage = "go WHO X"\nargs.x.choices = "lukc"\nroll = "d6+{x}"', 'x can be "lukc"'),
+        ('[sheet]\na.type = "text"\n[moves.go]\nset.a = "very tired"', "needs its own quotes"),
+        (GO + "roll = 2d6", "Put text and formulas in quotes."),
+        (GO + "set = {\nluck = 1 }", "must stay on one line"),
         (SHEET + "[on.sesion-start]", "on.sesion-start: It must be session-start"),
         (SHEET + '[on.change]\ntell = "{who}"', "on.change: It needs when ="),
         ("[table]\nx = {}\n[on.scene-end]\nchange.table.x = 1", "would happen once for each"),
@@ -85,7 +101,7 @@ def test_every_mistake_is_reported_at_once_and_none_follows_from_another(table):
     text = """
     titel = "Luck"
     [sheet]
-    nerve = 3
+    nerve = [3]
     luck = { mx = 3 }
     [moves.push]
     roll = "2d6 + nerve"

@@ -48,7 +48,7 @@ def test_a_formula_gives(formula, result):
     ("formula", "cause"),
     [
         ("hp / 0", "divides by 0"),
-        ("hp = 1", "write =="),
+        ("hp = 1", "write == or >="),
         ("hp * 1.5", "only whole numbers"),
         ("2d6 + hp", "Dice go in"),
         ("hp hp", "cannot be read"),

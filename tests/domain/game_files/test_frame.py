@@ -31,6 +31,17 @@ roll = "d6 - target.guard"
 [moves.recall]
 tell = "{who} recalls {last.theirs} and {meter.plot}."
 
+[moves.say]
+usage = "say WHO N"
+tell = "{who} counts {n}."
+
+[moves.size]
+usage = "size WHO TARGET"
+run = ["say {who} {target.guard}", "roll {who} d6+{target.guard}"]
+
+[moves.think]
+run = ["say {who} 7771", "roll {who} d6+7771"]
+
 [moves.zap]
 usage = "zap WHO TARGET DICE"
 players = true
@@ -59,7 +70,10 @@ def table(game):
         ("sneak mara ogre faces=3", "Mara uses sneak on Ogre."),
         ("hit canary mara", "Mara's sheet changes."),
         ("hit mara ogre\nrecall mara", "Mara recalls ? and 0."),
-        ("hit mara canary\nrecall mara", "Mara recalls ? and 0."),
+        ("hit mara canary\nrecall mara", "Mara recalls 0 and 0."),
+        ("size mara ogre", "Mara uses size on Ogre. Mara counts ?."),
+        ("note -- x\nthink mara secret", "A note. -- x"),
+        ("hit mara tull secret\nrecall mara", "Mara recalls 0 and 0."),
         ("hit mara tull secret", "Tull's sheet changes."),
     ],
 )

@@ -122,3 +122,25 @@ def test_a_file_is_refused_where_it_cannot_be_read(table, tmp_path):
     assert "name its file: NAME.toml" in table.mistake("rules add luck")
     table.ledger.folder = None
     assert "cannot be read from here" in table.mistake("rules add long.toml")
+
+
+def test_a_value_keeps_its_number_under_a_new_name(game):
+    table = game('[sheet]\nhp = { type = "pool" }\nbond = { per = "character" }')
+    table.do("set mara hp=3 hp.max=7 bond.tull=2")
+    renamed = (
+        '[sheet]\nlife = { type = "pool", was = "hp" }\ntie = { per = "character", was = "bond" }'
+    )
+    table.do(loading(renamed))
+    assert [table.get(f"mara.{it}") for it in ("life", "life.max", "tie.tull", "hp")] == [
+        3,
+        7,
+        2,
+        None,
+    ]
+
+
+def test_a_change_can_be_made_to_reach_back_after_it_was_loaded(game):
+    table = game(FIRST)
+    second = loading(FIRST.replace("luck = 1", "luck = 2"))
+    table.play(f"gain mara\n{second}\namend 1 to {second}")
+    assert table.get("mara.luck") == 4

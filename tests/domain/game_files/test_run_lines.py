@@ -43,6 +43,14 @@ def test_an_extension_reads_and_changes_the_sheet_and_meters(table):
     assert (table.get("mara.wounds"), table.get("mara.meter.coin")) == (3, 0)
 
 
+def test_a_meter_that_is_missing_starts_from_nothing(game):
+    table = game(
+        '[moves.go]\nusage = "go WHO TARGET"\nroll = "d6 + meter.{target}"\nchange."meter.{target}" = 2'
+    )
+    table.play('character add "Old Pike"\ngo mara old\ngo mara old faces=1')
+    assert (table.get("mara.meter.old-pike"), table.get("table.roll.total")) == (4, 3)
+
+
 def test_an_extension_sets_off_the_triggers_of_its_base(table):
     assert "First: rules add forged" in str(
         table.refusal(loading('extends = "forged"\n[moves.go]'))

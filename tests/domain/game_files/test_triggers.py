@@ -53,6 +53,7 @@ def test_a_change_trigger_happens_only_as_its_line_is_crossed(game):
     [
         '[moves.go]\nrun = "go {who}"',
         '[moves.go]\nrun = "scene start"\n[on.scene-start]\nfor = "table"\nrun = "scene start"',
+        "[constants]\nx = '{roll(x)}'\n[moves.go]\nlet.y = 'roll(x)'",
         '[moves.go]\ntell = "{draw(x)}"\n[random.x]\nresults = ["{draw(x)}"]',
         '[moves.go]\nset.n = 1\n[[on.change]]\nwhen = "n == 1"\nset.n = 2\n'
         '[[on.change]]\nwhen = "n == 2"\nset.n = 1',
@@ -91,3 +92,26 @@ def test_reminders_are_shown_and_a_faulty_one_is_passed_over(game):
     )
     table.do("set tull n=2")
     assert reminders(table.state) == ("All is calm.", "Tull is at 2.")
+
+
+def test_a_faulty_trigger_can_be_waived(game):
+    table = game(COUNTER + '[on.session-start]\nchange.n = "1 / n"')
+    assert "on.session-start fails" in str(table.refusal("session start"))
+    table.do("session start waive=Later")
+    assert table.get("table.session") == 1
+
+
+def test_a_step_happens_for_each_member_of_a_list_as_a_day_starts(game):
+    table = game("""
+    [sheet]
+    spot = 30
+    hide = 60
+    swim = 10
+    ticks = { type = "list" }
+    [on.day-start]
+    each.skill = "ticks"
+    remove.ticks = "skill"
+    steps = [{ when = "roll('d100') > {skill}", change = { "{skill}" = 5 } }]
+    """)
+    table.play("set mara ticks=spot,hide\ndate Tuesday dice=d100:50,d100:50")
+    assert [table.get(f"mara.{it}") for it in ("spot", "hide", "swim", "ticks")] == [35, 60, 10, []]
