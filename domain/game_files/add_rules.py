@@ -64,6 +64,8 @@ class AddRules(Command, frozen=True, tag="core.rules-add"):
     file_text: Annotated[str, FileText()] = ""
 
     def decide(self, ctx: DecisionContext) -> Iterator[Event]:
+        if self.file_text and not is_path(self.game):
+            raise BadInput(f"{self.game} needs no file-text. Leave that out.")
         if text := self.file_text or self._shipped_text(ctx):
             from .loading import load_game
 

@@ -128,7 +128,7 @@ def _for_its_sheet(grammar: Grammar, old: Command, new: Command, scope: Scope) -
     if all(getattr(old, name) == getattr(new, name) for name in names):
         return new
     phrase = tokenize(grammar.format(new, scope))
-    forms = grammar.forms(phrase)
+    forms = grammar.forms(phrase, scope.state)
     if len(forms) == 1 or for_sheet(forms, phrase.words, scope) is form:
         return new
     verb = grammar.parse(phrase, scope).verb

@@ -134,7 +134,7 @@ class Reader:
     def command_at(self, point: str) -> tuple[Command, State]:
         """The command at a point, as it is typed, and the state that it was decided on."""
         step = self.step(self.resolve(point))
-        return step.entry.command, step.before
+        return step.entry.command.typed(step.before), step.before
 
     def steps(self, end: Position | None = None, start: int = 0) -> Iterator[Step]:
         """The entries after the line's first `start`, up to `end`, with their states."""

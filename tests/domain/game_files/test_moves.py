@@ -131,6 +131,10 @@ def test_a_correction_decides_later_moves_again_with_their_dice(game):
     table.play("push mara faces=4,4\npush mara 2 faces=1,1")
     table.do("amend 2 to character add Mara nerve=0")
     assert table.log()[3] == "Mara uses push: 2d6+1 gives 9 (4, 4), costly. Mara pays for it."
+    table.do("amend 5 with points=1")
+    assert table.get("mara.luck") == 1
+    table.play("amend 5 with points=2\namend 4 -- Quietly.")
+    assert table.get("mara.luck") == 0
     assert "#5" in str(table.refusal("amend 4 to push mara 2"))
 
 
