@@ -40,10 +40,13 @@ def check_game_file(
     named = AddRules(file if is_path(file) else f"./{file}", encoding=encoding)
     command = with_file_text(named, folder, notes.append)
     game = FileGame(command.file_text)
-    commands, base = [command], game.definition.extends
-    while (base in known or base in games) and base not in (game.name, *(c.game for c in commands)):
-        commands.insert(0, AddRules(base, file_text=known.get(base, "")))
-        base = FileGame(known[base]).definition.extends if base in known else ""
+    commands, base, left = [command], game.definition.extends, dict(known)
+    left.pop(game.name, None)
+    while text := left.pop(base, ""):
+        commands.insert(0, AddRules(f"{base}.toml", file_text=text))
+        base = FileGame(text).definition.extends
+    if base in games:
+        commands.insert(0, AddRules(base))
     _play(games, commands, "")
     it, failures = game.definition, {}
     for number, example in enumerate(it.examples, 1):

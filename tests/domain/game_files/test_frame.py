@@ -40,7 +40,7 @@ usage = "size WHO TARGET"
 run = ["say {who} {target.guard}", "roll {who} d6+{target.guard}"]
 
 [moves.think]
-run = ["say {who} 7771", "roll {who} d6+7771"]
+run = ["say {who} {7000 + 771}", "roll {who} d6+{7000 + 771}"]
 
 [moves.zap]
 usage = "zap WHO TARGET DICE"

@@ -114,21 +114,3 @@ def test_a_value_towards_another_follows_their_name(table):
 def test_an_open_sheet_has_no_value_towards_a_secret(table):
     table.do("character add Shade npc secret")
     assert table.refusal("set mara bond.shade=1").rule == "core.still-secret"
-
-
-def test_named_dice_are_read_apart_and_pushed(game):
-    table = game("""
-    [sheet]
-    might = 2
-    kit = 1
-    [moves.try]
-    roll = { base = "{might}d6", skill = "0d6", gear = "{kit}d6" }
-    total = "count(faces, 6)"
-    [moves.push]
-    answers = "try"
-    roll.base = "{count(last.faces.base, 2, 5)}d6"
-    total = "last.total + count(faces, 6)"
-    change.kit = "-count(last.faces.gear, 1)"
-    """)
-    table.play("try mara faces=6,3,1\npush mara faces=6")
-    assert (table.get("table.roll.total"), table.get("mara.kit")) == (2, 0)

@@ -187,3 +187,21 @@ def test_a_move_hides_the_verbs_of_a_game_that_is_off(game):
     table = game('[moves.crit]\nusage = "crit WHAT"\nargs.what.type = "text"\ntell = "{what}"')
     table.do("crit heal")
     assert table.log()[-1] == "heal."
+
+
+def test_named_dice_are_read_apart_and_pushed(game):
+    table = game("""
+    [sheet]
+    might = 2
+    kit = 1
+    [moves.try]
+    roll = { base = "{might}d6", skill = "0d6", gear = "{kit}d6" }
+    total = "count(faces, 6)"
+    [moves.push]
+    answers = "try"
+    roll.base = "{count(last.faces.base, 2, 5)}d6"
+    total = "last.total + count(faces, 6)"
+    change.kit = "-count(last.faces.gear, 1)"
+    """)
+    table.play("try mara faces=6,3,1\npush mara faces=6")
+    assert (table.get("table.roll.total"), table.get("mara.kit")) == (2, 0)
