@@ -25,6 +25,8 @@ from ..progress import tracked
 
 How = Literal["undone", "struck", "rewound", "replaced", "dropped"]
 
+OnTrust = RulesWaived | SheetEdited | TableEdited  # what no rule has checked
+
 
 class Author(NamedTuple):
     by: str
@@ -75,7 +77,7 @@ class Authorship:
         for row in tracked(rows, "Auditing", rows.__len__):
             self._read(row, history.journal.operation(row))
 
-    def of(self, entry: Entry, event: RulesWaived | SheetEdited | TableEdited) -> Author:
+    def of(self, entry: Entry, event: OnTrust) -> Author:
         """Who typed an entry's waiver, or its `set`."""
         if isinstance(entry.command, Withheld) and isinstance(event, SheetEdited | TableEdited):
             return Author(entry.amended_by or entry.by, entry.time)
@@ -98,7 +100,7 @@ class Authorship:
     def _read(self, row: int, operation: Operation) -> None:
         for entry in operation.entries:
             if isinstance(entry, Entry):
-                on_trust = (it for it in entry.events if isinstance(it, RulesWaived | SheetEdited | TableEdited))
+                on_trust = (it for it in entry.events if isinstance(it, OnTrust))
                 for roll in _dice_keys(entry):
                     self._first.setdefault((entry.number, roll), _writer(operation, entry))
                 for event in on_trust:

@@ -195,7 +195,7 @@ def test_named_dice_are_read_apart_and_pushed(game):
     might = 2
     kit = 1
     [moves.try]
-    roll = { base = "{might}d6", skill = "0d6", gear = "{kit}d6" }
+    roll = { base = "{might}d6", skill = "{0}d6", gear = "{kit}d6" }
     total = "count(faces, 6)"
     [moves.push]
     answers = "try"
