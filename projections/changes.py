@@ -105,10 +105,12 @@ def change(difference: Difference, before: State, after: State) -> Change:
     words = [names(p) if isinstance(p, int) else p.replace("-", " ") for p in parts]
     if len(words) > 1 and parts[0] in ("gear", "meter", "clock", "fact"):
         del words[0]
+    game = after.subjects[owner].game if isinstance(owner, int) and owner in after.subjects else ""
+    label = after.games[game].labels.get(key[1:]) if game else None
     return Change(
         path_of(key, names),
         names(owner) if isinstance(owner, int) else "",
-        " ".join(words),
+        label or " ".join(words),
         None if old is None else plain(old, Names(before, after)),
         None if new is None else plain(new, names),
         _minor(difference, before, after),

@@ -12,7 +12,7 @@ from .records import RuleData
 from .reports import Report
 from .state import State
 from .subjects import Character, Subject
-from .values import Shortcut, Stat, Values
+from .values import Key, Shortcut, Stat, Values
 from .verbs import CORE, game_of, subjects_in
 
 
@@ -20,6 +20,8 @@ class Ruleset(Generic[R, T, S]):
     game: Game[R, T, S]
     unsaid: tuple[str, ...] = ()  # table keys whose changes the sentences already tell
     unsaid_on_sheet: tuple[str, ...] = ()  # likewise, the first words of a sheet's keys
+    newer_fields: tuple[str, ...] = ()  # a party sheet that imported without these still must
+    labels: Mapping[Key, str] = {}  # for changes whose keys do not read well as words
     turn_events: Any = None  # its own `TurnEvents`, if it keeps more about a turn than whose it is
     # The newer keys of its rules that change play, and what `rules upgrade` says of each.
     rule_notes: tuple[tuple[str, str], ...] = ()

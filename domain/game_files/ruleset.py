@@ -43,6 +43,9 @@ class FileRuleset(Ruleset[NoRules, Table, Sheet]):
         self.unsaid_on_sheet = tuple(
             key for key, value in it.sheet.items() if value.show == "never"
         )
+        self.labels = {
+            tuple(k.split(".")): v.label for k, v in it.sheet.items() if v.label and "." in k
+        }
         self._moments = {moment: kind for moment, kind in _MOMENTS.items() if moment in it.on}
 
     def __eq__(self, other: object) -> bool:

@@ -37,6 +37,7 @@ _TAKEN = (
 
 class GenesysRuleset(Ruleset[Rules, Table, Sheet]):
     game = GAME
+    newer_fields = sheets.NEWER_FIELDS
     unsaid = ("check", "sooth")
     unsaid_on_sheet = ("unspent",)
     turn_events = turns.TURN_EVENTS

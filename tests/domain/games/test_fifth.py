@@ -93,6 +93,10 @@ def test_a_rule_refuses(table, before, line, rule):
     assert table.refusal(line).rule == f"fifth.{rule}"
 
 
+def test_a_change_in_a_group_goes_by_its_label(table):
+    assert "Level 2 slots 1 -> 0" in str(table.do("cast thorn 2"))
+
+
 def test_a_long_rest_gives_back_at_least_one_hit_die_and_ends_temporary_hit_points(table):
     table.play("short-rest orc hit-dice=1\ntemp-hp orc 4\nlong-rest orc")
     assert (table.get("orc.hit-dice"), table.get("orc.temp-hp")) == (1, 0)

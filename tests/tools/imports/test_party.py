@@ -1,6 +1,7 @@
 import csv
 import io
 from datetime import date
+from pathlib import Path
 
 import pytest
 from inline_snapshot import snapshot
@@ -279,3 +280,13 @@ def test_genesys_defence_and_talents_as_sheets_head_them(folder):
     assert values["rook.talents"] == ["Swift", "Grit 2"]
     assert values["rook.career-skills"] == ["melee", "cool"]
     assert "defence.melee and defence.ranged" in folder.failure("q.csv", "Name,Defence\nWren,1/0")
+
+
+def test_a_column_that_a_newer_field_cannot_take_does_not_stop_the_import(campaign):
+    Path("party.csv").write_text("Name,Brawn,Career Skills\nRook,3,Basket weaving\nAsh,2,Melee\n")
+    campaign("init it --rules genesys")
+    answer = campaign("import party.csv")
+    assert (answer.status, 'no skill "basket-weaving"' in answer.out + answer.err) == (0, True)
+    assert campaign("get rook.brawn").out == "3\n"
+    assert campaign("get ash.career-skills").out == "melee\n"
+    assert "Career Skills: Basket weaving" in campaign("log").out

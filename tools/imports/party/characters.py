@@ -107,9 +107,7 @@ def _usual_game(context: ImportContext, file: str, rows: list[Row]) -> str:
     return best
 
 
-def _add(
-    context: ImportContext, row: Row, usual: str, meter_of: Callable[[str], str]
-) -> Iterator[str]:
+def _add(context: ImportContext, row: Row, usual: str, meter_of: Callable[[str], str]) -> list[str]:
     """Enter a row, and say what became of each column that is no field."""
     for heading, cell in (row.own | row.cells).items():
         if isinstance(cell, Uncalculated):
@@ -118,6 +116,24 @@ def _add(
     if game != NO_GAME:
         context.enable(game)
     known = fields_of(game, context.batch.state)
+    newer = ruleset_of(context.batch.state, game).newer_fields if known else ()
+    older = {word: field for word, field in known.items() if field not in newer}
+    try:
+        return list(_add_with(context, row, game, known, meter_of))
+    except (BadInput, Refusal) as error:
+        if not any(field_for(heading, known) in newer for heading in row.cells):
+            raise
+        said = _add_with(context, row, game, older, meter_of)
+        return [f"{row.name}: {error} So some of their columns are not read as fields.", *said]
+
+
+def _add_with(
+    context: ImportContext,
+    row: Row,
+    game: str,
+    known: dict[str, str],
+    meter_of: Callable[[str], str],
+) -> Iterator[str]:
     fields, kept, harm = dict[str, str](), list[str](), dict[str, str]()
     for heading, cell in row.cells.items():
         field = field_for(heading, known) or path_for(heading, has_game=bool(known))
