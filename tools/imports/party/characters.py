@@ -123,7 +123,10 @@ def _add(context: ImportContext, row: Row, usual: str, meter_of: Callable[[str],
     except (BadInput, Refusal) as error:
         if not any(field_for(heading, known) in newer for heading in row.cells):
             raise
-        said = _add_with(context, row, game, older, meter_of)
+        try:
+            said = list(_add_with(context, row, game, older, meter_of))
+        except (BadInput, Refusal):
+            raise error from None
         return [f"{row.name}: {error} So some of their columns are not read as fields.", *said]
 
 
