@@ -4,6 +4,7 @@ They lie outside the hash chain. One that is damaged, made by other code or made
 rows is passed over, and the journal gives the same answer without it.
 """
 
+import os
 import zlib
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
@@ -43,7 +44,16 @@ def code_version(games: Registry) -> str:
     """A digest of the code that folds, so that nobody has to remember to raise a number."""
     packages = [Path(each.__path__[0]) for each in (domain, projections, journal)]
     folders = [*packages, Path(__file__).parent, *(each.game.folder for each in games.values())]
-    sources = sorted({path for folder in folders for path in folder.rglob("*.py")})
+    outermost = {it for it in folders if not any(other in it.parents for other in packages)}
+    # os.walk, since this runs at every start and Path.rglob takes twice as long.
+    found = (
+        (root, name)
+        for folder in outermost
+        for root, _, names in os.walk(folder)
+        for name in names
+        if name.endswith(".py")
+    )
+    sources = (Path(root, name) for root, name in sorted(set(found)))
     return sha256(b"".join(path.read_bytes() for path in sources)).hexdigest()[:16]
 
 
