@@ -1,5 +1,6 @@
 """The one filter between the record and the players."""
 
+from collections import Counter
 from string import Formatter
 
 from msgspec.structs import replace
@@ -83,7 +84,16 @@ def exposes(old: Entry | None, new: Entry) -> bool:
         return False
     if old.secret and _listener(new) not in ("", _listener(old)):
         return True
-    hidden = {type(event) for event in old.events if event.secret}
-    hidden -= {type(event) for event in new.events if event.secret}
-    unveiled = hidden and type(old.command) is type(new.command) and public(new) is new
-    return bool(old.secret and not new.secret) or bool(unveiled)
+    if old.secret and not new.secret:
+        return True
+    if type(old.command) is not type(new.command):
+        return False
+    hidden, still_hidden = _kinds(old, secret=True), _kinds(new, secret=True)
+    if hidden and not still_hidden:
+        return True
+    # A part may come into the open while another stays secret.
+    return bool((hidden - still_hidden) & (_kinds(new, secret=False) - _kinds(old, secret=False)))
+
+
+def _kinds(entry: Entry, *, secret: bool) -> Counter[type[Event]]:
+    return Counter(type(event) for event in entry.events if event.secret == secret)

@@ -73,6 +73,8 @@ def effect_lines(effect: Effect) -> list[Line]:
             return lines
     if unseen := _unseen_difference(effect.before, effect.after, below):
         return lines + unseen
+    if not (was.numbers() or now.numbers()):
+        return [*lines, Line("numbers", "It reads the same, and changes the same values.", below)]
     for word, told, whole in (("was", was, effect.before), ("now", now, effect.after)):
         nothing = "nothing more" if whole.numbers() else "no change"
         lines.append(Line("numbers", "; ".join(told.numbers()) or nothing, below, word))

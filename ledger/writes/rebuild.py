@@ -18,6 +18,7 @@ from ...projections.players import exposes
 from ...projections.previews import Effect, Result, Settled
 from ..journal.rows import Kept, OperationKind, Position
 from ..queries.reader import Reader
+from .stacks import restacked
 from .writer import Writer, check_all_used
 
 # Players can read a waiver, so it does not repeat the correction's own reason.
@@ -105,8 +106,12 @@ class LineBuilder:
         faces, _, how = text.rpartition(",")
         return (how, read_faces(faces)) if how in WAYS else ("", read_faces(text))
 
+    def _recall_as_recorded(self, position: Position | None) -> EntryLookup:
+        """The earlier entries of the line that an entry was last decided on."""
+        return self.reader.recall(position) if position else self._recall
+
     def _drifted(self, position: Position | None, old: Step) -> bool:
-        return bool(drift(old, self.reader.recall(position) if position else self._recall))
+        return bool(drift(old, self._recall_as_recorded(position)))
 
     def _dice(self, number: int, recorded: Sequence[Roll], faces: Faces, *, roll: bool) -> Dice:
         roller = self._writer.roller_for(number, recorded) if roll and self._rolls else None
@@ -163,12 +168,18 @@ class LineBuilder:
 
         One from another copy of the campaign has no position here.
         """
-        entry = old.entry
+        return self._replay(position, old, old.entry)
+
+    def _replay(self, position: Position | None, old: Step, entry: Entry) -> Step | None:
         try:
             decision = self._decide(entry, entry.command, Dice(recorded=entry.dice))
         except (Refusal, BadInput) as problem:
-            return self._settle_conflict(position, old, problem)
-        if decision.agrees_with(entry):
+            recall = self._recall_as_recorded(position)
+            command = restacked(old.entry.command, old.before, self.state, recall, self._recall)
+            if command != entry.command:
+                return self._replay(position, old, replace(entry, command=command))
+            return self._settle_conflict(position, old, entry, problem)
+        if entry is old.entry and decision.agrees_with(entry):
             if position:
                 self._keep(position)
             else:
@@ -203,9 +214,9 @@ class LineBuilder:
         return step
 
     def _settle_conflict(
-        self, position: Position | None, old: Step, problem: Exception
+        self, position: Position | None, old: Step, entry: Entry, problem: Exception
     ) -> Step | None:
-        entry, new = old.entry, None
+        new = None
         how, faces = self._settling(entry.number)
         settled: Settled = "drop" if how == "drop" else ""
         waivable = isinstance(problem, Refusal) and problem.waivable

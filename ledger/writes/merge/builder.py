@@ -3,7 +3,8 @@
 from collections.abc import Mapping
 from typing import Any
 
-from ....domain.core.commands import Command
+from ....domain.common.reveals import Reveal
+from ....domain.core.commands import Command, EarlierEntry, EntryLookup
 from ....domain.core.dice import Dice
 from ....domain.core.errors import Refusal
 from ....domain.core.names import slug
@@ -42,6 +43,14 @@ class MergeBuilder(LineBuilder):
         only_ours = (entry for number, entry in line.items() if number not in tails.theirs)
         self._definitions = {name: it for it in only_ours if (name := _defined(it))}
 
+    def _recall_as_recorded(self, position: Position | None) -> EntryLookup:
+        return super()._recall_as_recorded(position) if position else self._recall_theirs
+
+    def _recall_theirs(self, number: int) -> EarlierEntry | None:
+        if entry := self._tails.theirs.get(number):
+            return EarlierEntry(entry.command.story, entry.events)
+        return None if number in self._tails.ours else self._before_base(number)
+
     def _decide(self, entry: Entry, command: Command, dice: Dice) -> Decision:
         decision = super()._decide(entry, command, dice)
         if self._settling(entry.number)[0] != "waive":
@@ -51,8 +60,12 @@ class MergeBuilder(LineBuilder):
 
     def _check_still_secret(self, new: Entry) -> None:
         lines = self._tails.ours, self._tails.theirs
-        if all(exposes(line[new.number], new) for line in lines if new.number in line):
+        versions = [line[new.number] for line in lines if new.number in line]
+        if all(exposes(old, new) for old in versions):
             message = "Here it would show players something that was secret."
+            raise Refusal("history.exposes", message, waivable=True)
+        if isinstance(new.command, Reveal) and all(_tells_more(old, new) for old in versions):
+            message = "One copy changed what this reveals, so players would see that change too."
             raise Refusal("history.exposes", message, waivable=True)
 
     def _check_definition(self, entry: Entry) -> None:
@@ -67,6 +80,10 @@ class MergeBuilder(LineBuilder):
             if number not in gone:
                 self._writer.append("mark", branch=self.reader.branch, name=name, number=number)
         return row
+
+
+def _tells_more(old: Entry, new: Entry) -> bool:
+    return any(not event.secret and event not in old.events for event in new.events)
 
 
 def _defined(entry: Entry) -> tuple[str, str] | None:

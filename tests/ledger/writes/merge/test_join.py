@@ -6,6 +6,7 @@ from inline_snapshot import snapshot
 from campaign_ledger.ledger import BadInput, Refusal
 from campaign_ledger.ledger.queries.show import show
 from campaign_ledger.ledger.writes.corrections import Conflicts
+from campaign_ledger.projections.preview_text import preview_lines
 from tests.ledger.writes.merge.conftest import START
 
 EVENING = """
@@ -272,6 +273,65 @@ def test_a_secret_becomes_public_only_on_the_gms_word(laptops, reveals):
     ida.do("undo")
     assert [told.story for told in ida.merge(joe, "waive").preview.exposed] == ["Poisoned."]
     both_ways(ida, joe)
+
+
+@pytest.mark.parametrize("reveals", [0, 1])
+@pytest.mark.parametrize(
+    ("reveal", "change"),
+    [("reveal 9", "amend 9 -- Poisoned."), ("reveal shade", "item add shade Poisoned")],
+)
+def test_a_reveal_tells_no_more_than_it_did_without_the_gms_word(laptops, reveals, reveal, change):
+    ida, joe = both = laptops(START + "note secret -- Ill.")
+    both[reveals].do(reveal)
+    both[1 - reveals].do(change)
+    [conflict] = conflicts_of(ida, joe)
+    assert (conflict.result, conflict.waivable, conflict.drifted) == ("refused", True, False)
+    ida.merge(joe, "drop")
+    assert "poisoned" not in str([ida.players.log(), ida.players.values()]).lower()
+    ida.do("undo")
+    ida.merge(joe, "waive")
+    assert "poisoned" in str([ida.players.log(), ida.players.values()]).lower()
+    both_ways(ida, joe)
+
+
+def test_a_secret_part_is_guarded_though_another_part_stays_secret(laptops):
+    ida, joe = laptops(
+        "rules add genesys\ncharacter add Rook\n"
+        "character add Thug veiled\ncharacter add Vex npc secret"
+    )
+    ida.do("reveal vex")
+    joe.do("initiative roll rook,thug,vex result=1s,1a,3s")
+    [conflict] = conflicts_of(ida, joe)
+    assert "secret" in conflict.problem
+
+
+def test_a_stack_that_both_began_is_one_stack_in_this_merge_and_the_next(pair):
+    ida, joe = pair
+    ida.do("item add mara Arrow count=3")
+    joe.play("item add mara Arrow count=5\nuse mara arrow\ngive mara tull arrow count=2")
+    ida.merge(joe)
+    joe.play("use tull arrow\nuse mara arrow")
+    both_ways(ida, joe)
+    assert (joe.get("mara.gear.arrow.count"), joe.get("tull.gear.arrow.count")) == (4, 1)
+    assert ida.findings("drift") == joe.findings("drift") == []
+
+
+def test_their_item_is_never_taken_for_our_namesake(pair):
+    ida, joe = pair
+    ida.do("item add mara Rope -- Silk.")
+    joe.play("item add mara Rope -- Hemp.\nitem remove mara rope")
+    assert len(conflicts_of(ida, joe)) == 2
+    ida.merge(joe, "drop")
+    assert ida.get("mara.gear.rope.equipped")
+
+
+def test_an_entry_that_differs_only_unseen_says_so(pair):
+    ida, joe = pair
+    ida.play("encounter start\nencounter end")
+    joe.do("encounter start")
+    assert preview_lines(ida.merge(joe).preview)[3].text == snapshot(
+        "It reads the same, and changes the same values."
+    )
 
 
 def test_a_secret_that_they_made_public_is_listed_and_is_no_conflict(pair):
