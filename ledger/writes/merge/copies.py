@@ -27,7 +27,7 @@ class Copy:
         self.numbered_at: dict[int, int] = {}  # the row that gave each of those numbers
         self.merges: dict[int, Merged] = {}  # by row, unless it was undone
         self.stamps: dict[str, int] = {}  # the first row of each
-        self._undone: dict[int, Merged] = {}
+        self._undone: dict[int, tuple[Merged, int]] = {}  # by row, with the row of the undo
         self._unmerged: list[Operation] = []  # the undos of rows that a merge had copied
         self._stored: dict[int, list[tuple[int, Entry | None]]] = defaultdict(list)
         heads = shared.copy()
@@ -57,10 +57,10 @@ class Copy:
             self._unmerged.append(operation)
         for head in operation.left if operation.kind == "undo" else ():
             if head.row in self.merges:
-                self._undone[head.row] = self.merges.pop(head.row)
+                self._undone[head.row] = self.merges.pop(head.row), row
         for head in operation.redone:
             if head.row in self._undone:
-                self.merges[head.row] = self._undone.pop(head.row)
+                self.merges[head.row], _ = self._undone.pop(head.row)
             self._unmerged = [it for it in self._unmerged if not _is_merge_of(it, head)]
 
     @property
@@ -75,6 +75,11 @@ class Copy:
     def versions(self, number: int) -> list[Entry | None]:
         """What an entry has been on the published branch. None if a merge dropped it."""
         return [entry for row, entry in self._stored.get(number, ()) if row not in self._undone]
+
+    def merges_undone_after(self, row: int, source: "Copy") -> list[int]:
+        """The rows that merged `source`, and stood at `row` but were undone since. Latest first."""
+        undone = sorted(self._undone.items(), reverse=True)
+        return [at for at, (it, undo) in undone if at <= row < undo and source.has(it)]
 
     def has(self, merged: Merged) -> bool:
         """Whether it was this copy, as it then was, that a merge read."""

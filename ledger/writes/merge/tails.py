@@ -16,7 +16,9 @@ class Tails:
         self._copies = copies
         ours, theirs = (Meeting(copy, copy.rows) for copy in (copies.ours, copies.theirs))
         lines = copies.ours.history.lines
-        ends = [self._shared_part(it) for it in (ours, theirs, *_meetings(copies.base))]
+        met = list(_meetings(copies.base))
+        undone = [each for it in met for pair in self._undone_merges(it) for each in pair]
+        ends = [self._shared_part(it) for it in (ours, theirs, *met, *undone)]
         self.start = min(lines.shared(ends[0], end) for end in ends)
         self._shared = self._stored(Meeting(copies.ours, copies.shared.rows))
         self._renumbered: dict[int, tuple[Entry, Entry]] = {}
@@ -72,10 +74,27 @@ class Tails:
 
     def _base(self, base: Meeting | Crossing) -> Base:
         if isinstance(base, Meeting):
-            return self._line(base)
-        first, second = self._line(base.first), self._line(base.second)
+            return self._known(base)
+        first, second = self._known(base.first), self._known(base.second)
         line, disputes = three_way(self._base(base.earlier), first, second, lambda _: "")
         return {**line, **{it.number: None for it in disputes if not it.of_order}}
+
+    def _known(self, meeting: Meeting) -> dict[int, Entry]:
+        """A line that both knew, less the merges that were undone since.
+
+        To undo a merge is not to strike what it brought from the copy where that was played.
+        """
+        line = self._line(meeting)
+        for before, after in self._undone_merges(meeting):
+            line, _ = three_way(self._line(after), line, self._line(before), lambda _: "theirs")
+        return line
+
+    def _undone_merges(self, meeting: Meeting) -> Iterator[tuple[Meeting, Meeting]]:
+        """A copy's line before and after each merge of the other that it has since undone."""
+        copy, copies = meeting.copy, self._copies
+        other = copies.theirs if copy is copies.ours else copies.ours
+        for row in copy.merges_undone_after(meeting.row, other):
+            yield Meeting(copy, row - 1), Meeting(copy, row)
 
     def _through_a_third_copy(self) -> Iterator[tuple[int, Entry | None]]:
         """Entries that both have had, though neither got them from the other, as both had them."""

@@ -90,6 +90,25 @@ def test_a_merge_that_was_undone_takes_nothing_from_the_other_copy(pair):
     assert both_ways(joe, ida) == "One. Two. Three. Joe. Ida."
 
 
+@pytest.mark.parametrize("first", ["ida", "joe"])
+@pytest.mark.parametrize("late", [False, True])
+def test_nor_does_one_that_was_undone_after_they_had_merged_back(pair, first, late):
+    ida, joe = pair
+    ida.do("note -- Ida.")
+    joe.play("note -- Joe.\namend 6 -- Uno.\nstrike 7")
+    ida.merge(joe)
+    if late:
+        ida.do("note -- Late.")
+    joe.merge(ida)
+    ida.do("undo 2" if late else "undo")
+    ida.do("note -- Again.")
+    both_ways(*((ida, joe) if first == "ida" else (joe, ida)))
+    assert sorted(ida.stories().split()) == ["Again.", "Ida.", "Joe.", "Three.", "Uno."]
+    ida.do(f"strike {next(it.number for it in ida.entries() if it.command.story == 'Joe.')}")
+    both_ways(joe, ida)
+    assert "Joe." not in joe.stories()
+
+
 def test_later_merges_add_only_what_is_new(pair):
     ida, joe = pair
     ida.do("clock add Tide 4 -- I1")
