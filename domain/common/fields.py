@@ -63,7 +63,7 @@ def number_in(state: State, who: int, key: str) -> int | None:
     path += tuple(map(slug, (gear[2] if gear else key).split(".")))
     ruleset = ruleset_of(state, subject.game)
     value = ruleset.sheet_values(subject, subject.sheet, ruleset.game.rules(state)).get(path)
-    return value if type(value) is int else None
+    return value if type(value) is int else ruleset.unlisted_number(state, subject.sheet, key)
 
 
 def is_secret_field(subject: Subject, key: str) -> bool:

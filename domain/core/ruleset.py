@@ -85,6 +85,10 @@ class Ruleset(Generic[R, T, S]):
         """The values below a character's name. They depend on these arguments alone."""
         raise NotImplementedError
 
+    def unlisted_number(self, state: State, sheet: S, field: str) -> int | None:
+        """For `FIELD+=N`, a number that `sheet_values` does not have under the field's name."""
+        return None
+
     def sheet_stats(self, character: Character, sheet: S, rules: R) -> Iterable[Stat]:
         """The sheet's layout, with a line for each of the character's items."""
         raise NotImplementedError

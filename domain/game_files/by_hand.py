@@ -36,6 +36,13 @@ def write_by_hand(
     return changed
 
 
+def number_towards(state: State, schema: Schema, values: RuleData, typed: str) -> int | None:
+    """What `bond.tull` is now. None for a field that is not kept per character."""
+    if as_name(typed).rpartition(".")[0] not in schema.ties:
+        return None
+    return number(schema.current(values, _key(state, schema, typed)))
+
+
 def _key(state: State, schema: Schema, typed: str) -> str:
     name, _, other = (key := as_name(typed)).rpartition(".")
     if name in schema.ties:

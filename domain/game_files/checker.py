@@ -2,10 +2,13 @@
 
 import re
 from collections.abc import Mapping
+from contextlib import suppress
 from graphlib import CycleError
 from itertools import pairwise
 
 from ..core import limits
+from ..core.dice_formulas import read_formula, tidied
+from ..core.errors import BadInput
 from ..core.names import suggestion
 from ..core.ruleset import games_of
 from ..core.state import State
@@ -15,7 +18,8 @@ from .file_game import FileGame
 from .formula_checks import FormulaChecks, Known, report
 from .move_checks import MoveChecks
 from .parameters import is_word
-from .schema import COUNTED, Schema
+from .schema import COUNTED, STARTS_BY_FORMULA, Schema
+from .vocabulary import Vocabulary
 
 _NAME = re.compile(r"(?!d[0-9])[^\W\d_]\w*+(?:(?:\.|-(?![0-9]))\w++)*+")
 
@@ -36,10 +40,10 @@ def check_game(game: FileGame, state: State) -> None:
     _check_values(checks, "sheet", it.sheet, game.sheet_schema, reserved.ON_A_SHEET)
     _check_values(checks, "table", it.table, game.table_schema, reserved.ON_THE_TABLE)
     checks.formula("skips-turn", it.skips_turn, _own_names(game.sheet_schema))
-    moves = MoveChecks(checks, state)
-    moves.check_all()
+    names = Vocabulary(game, state)
+    MoveChecks(checks, names).check_all()
     for name, table in it.random.items():
-        _check_table(checks, f"random.{name}", table, moves.for_table)
+        _check_table(checks, f"random.{name}", table, names.for_table)
     if sum(each.play.count("\n") for each in it.examples) > limits.EXAMPLE_LINES:
         checks.note("examples", f"They are too long: {limits.EXAMPLE_LINES} lines at most.")
     if checks.mistakes:
@@ -96,7 +100,7 @@ def _check_values(
             checks.note(key, "Give a maximum inside its value, as in: luck = { max = 3 }")
         for field, text in (("is", value.is_), ("min", value.min), ("max", value.max)):
             checks.formula(f"{key}.{field}", text, known)
-        if value.kind in (*COUNTED, "switch"):
+        if value.kind in STARTS_BY_FORMULA:
             checks.formula(f"{key}.start", value.start, known)
         if value.per and (part == "table" or value.kind != "number" or value.is_):
             checks.note(f"{key}.per", "Only a plain number on the sheet can be kept per character.")
@@ -142,3 +146,17 @@ def _check_table(checks: FormulaChecks, key: str, table: RandomTable, known: Kno
             checks.note(f"{key}.results", f"There are two results for {start}.")
         elif start > end + 1:
             checks.note(f"{key}.results", f"There is no result for {end + 1}.")
+    for total in _ends(table.roll):
+        if ranges and not any(low <= total <= high for low, high in ranges):
+            checks.note(
+                f"{key}.results", f"There is no result for {total}, which its roll can give."
+            )
+
+
+def _ends(roll: str) -> list[int]:
+    """The lowest and highest total of plain dice. Those that read values or explode have none."""
+    with suppress(BadInput):
+        formula = read_formula(tidied(roll), lambda name: None)
+        if not any(it.explodes or it.counted is not None for it in formula.groups):
+            return [formula.reach()[0], formula.reach()[-1]]
+    return []

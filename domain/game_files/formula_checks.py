@@ -6,11 +6,11 @@ from contextlib import contextmanager, suppress
 from typing import NamedTuple
 
 from ..core import limits
-from ..core.dice_formulas import NoSuchValue, read_formula, tidied
+from ..core.dice_formulas import NoSuchValue, read_formula
 from ..core.errors import BadInput
 from ..core.names import counted, suggestion
 from .file_game import FileGame
-from .formula_syntax import GAP, names_like, parse_formula, parse_text
+from .formula_syntax import GAP, names_like, parse_formula, parse_text, tidied_roll
 from .parameters import choices_from
 from .reading import Mistake, as_name
 
@@ -134,8 +134,8 @@ class FormulaChecks:
                         key, f"{name} is a word. For the value that it names, write {{{name}}}"
                     )
             # A gap may give a number, a part of a name or whole dice, so its term cannot be judged.
-            terms = re.split(r"(?=[+-])", tidied("{}".join(parse_text(template)[::2])))
-            plain = "".join("+0" if "{" in term else term for term in terms).replace("_", "-")
+            terms = re.split(r"(?=[+-])", tidied_roll("{}".join(parse_text(template)[::2])))
+            plain = "".join("+0" if "{" in term else term for term in terms)
             try:
                 read_formula(plain, lambda name: 0 if known.has(name) else None, needs_dice=False)
             except NoSuchValue as error:

@@ -10,6 +10,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from ..core import limits
+from ..core.dice_formulas import tidied
 from ..core.errors import BadInput
 from ..core.field_text import integer
 from ..core.names import counted, listed, suggestion
@@ -38,6 +39,9 @@ _HINTS = {
 }
 _HINTS |= {"^": "For a power, write **", "'": "Its text is never closed"}
 _NODES = (ast.Name, ast.BinOp, ast.UnaryOp, ast.BoolOp, ast.Compare, ast.IfExp, ast.List)
+_MINUS_AFTER_NAME = re.compile(
+    r"(?<![\w.-])(?![dD][0-9%])([^\W\d][\w.]*+(?:-[\w.]++)*+)(?:\s++-\s*+|-\s++)(?=[^\W\d])"
+)
 _BRACES = re.compile(r"\{((?:[^{}]++|\{[^{}]*+\})*+)\}")
 
 
@@ -148,6 +152,12 @@ def parse_text(text: str) -> tuple[str, ...]:
     if any("{" in plain or "}" in plain for plain in parts[::2]):
         raise BadInput("It has a { or a } without its partner.")
     return tuple(parts)
+
+
+def tidied_roll(text: str) -> str:
+    """A roll with no spaces. `a - b` becomes `a+0-b`, or it would be the one name `a-b`."""
+    text = tidied(_MINUS_AFTER_NAME.sub(r"\1+0-", text))
+    return text.replace("+-", "-").replace("--", "+").replace("_", "-")
 
 
 def names_like(name: str) -> re.Pattern[str]:

@@ -3,18 +3,18 @@
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import NamedTuple
+from typing import NamedTuple, TypedDict
 
 from ..core import limits
 from ..core.commands import Chain, DecisionContext
-from ..core.dice_formulas import DiceFormula, NoSuchValue, read_formula, roll_formula, tidied
+from ..core.dice_formulas import DiceFormula, NoSuchValue, read_formula, roll_formula
 from ..core.errors import BadInput, Refusal
 from ..core.game import Unseen
 from ..core.ruleset import ruleset_of
 from ..core.state import State
 from ..core.subjects import Character
 from .file_game import FileGame, file_game, table_roll
-from .formula_syntax import parse_text
+from .formula_syntax import parse_text, tidied_roll
 from .formulas import Lookup, cannot, joined
 from .operators import FormulaProblem, number, shown
 from .reading import as_name
@@ -31,6 +31,11 @@ _NO_DICE = re.compile(r"(?<![\w.])0d(?:[0-9]+|%|f)[^+-]*")
 class Sentence(NamedTuple):
     text: str
     veiled_text: str  # with a ? for each number from behind a veil; empty if it has none
+
+
+class Secrecy(TypedDict):
+    secret: bool
+    behind_veil: bool
 
 
 class Frame(Lookup):
@@ -51,7 +56,7 @@ class Frame(Lookup):
         self.locals: dict[str, Result] = {}  # arguments, `let` and the roll
         self.absent: set[str] = set()  # arguments that were left out
         self.veiled_locals: set[str] = set()
-        self.unveiled = False  # a veiled value was read since this was last cleared
+        self.read_hidden = False  # a veiled or secret value was read since this was last cleared
         self.secret = False
 
     @property
@@ -78,13 +83,13 @@ class Frame(Lookup):
             self.chain.depth -= 1
 
     def let(self, name: str, formula: str) -> None:
-        self.unveiled = False
+        self.read_hidden = False
         self.locals[name] = self.evaluate(formula)
-        (self.veiled_locals.add if self.unveiled else self.veiled_locals.discard)(name)
+        (self.veiled_locals.add if self.read_hidden else self.veiled_locals.discard)(name)
 
     def find(self, name: str) -> Result | None:
         if (found := self.locals.get(name)) is not None:
-            self.unveiled |= name in self.veiled_locals
+            self.read_hidden |= name in self.veiled_locals
             return found
         first, _, rest = name.partition(".")
         if first == "table":
@@ -115,14 +120,14 @@ class Frame(Lookup):
 
     def _of_character(self, character: Character, name: str) -> Result | None:
         if isinstance(character.sheet, Sheet) and name in character.sheet.values:
-            self.unveiled |= character.veiled or character.secret
+            self.read_hidden |= is_hidden(character)
             return character.sheet.values[name]
         if name in ("name", "npc", "onstage", "conditions"):
             seen = "someone" if character.secret else character.name
             outward = seen, character.npc, not character.offstage, tuple(character.conditions)
             return outward[OF_ANYONE.index(name)]
         found = self._behind_veil(character, name)
-        self.unveiled |= (character.veiled or character.secret) and found is not None
+        self.read_hidden |= is_hidden(character) and found is not None
         if (
             found is None
             and character.veiled
@@ -161,7 +166,7 @@ class Frame(Lookup):
                 f"This move needs the {part} of {character.name}'s latest roll, which has none. "
                 "If that was typed, amend it to give its faces="
             )
-        self.unveiled |= kept.veiled
+        self.read_hidden |= kept.veiled
         return kept.values.get(name, _NO_ROLL.get(name, 0))
 
     def stored_key(self, character: Character, name: str) -> str:
@@ -186,13 +191,13 @@ class Frame(Lookup):
         parts = list(parse_text(template))
         public = parts.copy()
         for index in range(1, len(parts), 2):
-            self.unveiled, name = False, parts[index].strip().lower()
+            self.read_hidden, name = False, parts[index].strip().lower()
             if name in ("who", "target"):
                 parts[index] = f"{{{name}}}" if self.given(name) else "someone"
             else:
                 text = shown(self.evaluate(parts[index]))
                 parts[index] = self.game.spellings.get(text, text)
-            public[index] = "?" if self.unveiled else parts[index]
+            public[index] = "?" if self.read_hidden else parts[index]
         return Sentence(joined(parts), joined(public) if public != parts else "")
 
     def said(self, template: str) -> str:
@@ -211,7 +216,7 @@ class Frame(Lookup):
             if isinstance(value, int):  # a pool of less than no dice is an empty one
                 value = max(0, value) if parts[index + 1][:1] in ("d", "D") else value
             parts[index] = str(int(value)) if isinstance(value, int) else shown(value)
-        text = tidied(joined(parts)).replace("+-", "-").replace("--", "+").replace("_", "-")
+        text = tidied_roll(joined(parts))
         try:
             formula = read_formula(_NO_DICE.sub("0", text), self._number, needs_dice=False)
         except (FormulaProblem, NoSuchValue) as problem:
@@ -245,9 +250,15 @@ class Frame(Lookup):
                     return self.text(result) if isinstance(result, str) else result
         raise FormulaProblem(f"the table {table} has no result for {at}")
 
-    def names_a_secret(self) -> bool:
+    def is_secret(self) -> bool:
+        """Whether players are told nothing of this: it was typed so, or has a secret character."""
         subjects = self.state.subjects
-        return any(who is not None and subjects[who].secret for who in (self.who, self.target))
+        return self.secret or any(subjects[who].secret for who in (self.who, self.target) if who)
+
+    def secrecy(self, *, veiled: bool) -> Secrecy:
+        """The flags of an event that tells something, which may hold a veiled number."""
+        behind_veil = veiled and not self.is_secret()
+        return {"secret": self.secret or behind_veil, "behind_veil": behind_veil}
 
     def check_sheet(self) -> None:
         """Refuse a character whose sheet is not the one that this game's moves are for."""
@@ -256,6 +267,11 @@ class Frame(Lookup):
 
     def has_no(self, name: str) -> Refusal:
         return Refusal("core.no-number", f'{self.game.title} has no value "{name[:80]}" to change.')
+
+
+def is_hidden(character: Character) -> bool:
+    """Whether players cannot see their numbers."""
+    return character.veiled or character.secret
 
 
 def _result(value: object) -> Result | None:

@@ -8,11 +8,11 @@ from ..core.events import Event
 from ..core.state import State
 from .definition import Move, Outcome
 from .events import RollKept
-from .frame import Frame
+from .frame import OF_A_ROLL, Frame
 from .move_rolls import Thrown, choose_outcome, headline
 from .state import Effect, KeptRoll, kept_rolls
 from .steps import run_chosen
-from .writes import Writes, game_of_values
+from .writes import Plan, Writes, game_of_values
 
 Effects = tuple[Effect, ...]
 
@@ -31,35 +31,40 @@ def run_outcome(frame: Frame, outcome: Outcome | None) -> Generator[Event, None,
 
 def _effects(frame: Frame, before: State) -> Iterator[Effect]:
     earlier = Frame(frame.game, before)
-    for who in dict.fromkeys([frame.who, frame.target, None]):
-        game = game_of_values(frame, who) if who else frame.game
-        then, now = Writes(earlier, who, game), Writes(frame, who, game)
+    owners = [(who, game_of_values(frame, who)) for who in (frame.who, frame.target, None)]
+    for owner in dict.fromkeys([*owners, (None, frame.game)]):
+        then, now = Writes(earlier, *owner), Writes(frame, *owner)
         for key, value in now.old.items():
             if now.schema and value != then.old.get(key):
                 spec = now.schema.spec(key)
                 if spec and not spec.is_:
-                    yield Effect(who, key, now.schema.current(then.old, key), value)
+                    yield Effect(now.who, key, now.schema.current(then.old, key), value)
 
 
 def keep(
     frame: Frame, name: str, move: Move, earlier: KeptRoll | None, effects: Effects
 ) -> Iterator[Event]:
     """`earlier` is what was kept when the move began. A move that it ran may have rolled since."""
-    own = bool(move.roll or move.total or move.outcomes)
-    if not (frame.who and frame.game.keeps_rolls and (own or move.answers)):
+    has_result = bool(move.roll or move.total or move.outcomes)
+    if not (frame.who and frame.game.keeps_rolls and (has_result or move.answers)):
         return
-    latest = last_roll(frame, frame.who)
-    kept = (latest if move.answers or latest is not earlier else None) or KeptRoll()
-    values = kept.values | frame.locals | {"move": name}
-    if own and latest is earlier:
-        kept = replace(kept, rolled=name, target=frame.target, effects=effects)
-    yield from _kept(frame, replace(kept, values=values))
+    latest, names = last_roll(frame, frame.who), frame.locals | {"move": name}
+    rolled_since = latest is not earlier and not move.roll
+    if latest and (rolled_since or "who" in move.revise or not has_result):
+        # That roll stands, so its results must stay together.
+        kept = latest
+        names = {key: it for key, it in names.items() if key.partition(".")[0] not in OF_A_ROLL}
+    else:
+        kept = (earlier if move.answers else None) or KeptRoll()
+        absent = tuple(sorted(frame.absent))
+        kept = replace(kept, rolled=name, target=frame.target, effects=effects, absent=absent)
+    yield from _kept(frame, replace(kept, values=kept.values | names))
 
 
 def _kept(frame: Frame, kept: KeptRoll) -> Iterator[Event]:
     """A player could find out a roll by answering it, so one that they did not see is not kept."""
     subjects = frame.state.subjects
-    if frame.who and (subjects[frame.who].secret or not (frame.secret or frame.names_a_secret())):
+    if frame.who and (subjects[frame.who].secret or not frame.is_secret()):
         hidden = any(it.who and subjects[it.who].veiled for it in kept.effects)
         veiled = kept.veiled or bool(frame.veiled_locals)
         yield RollKept(
@@ -79,7 +84,7 @@ def revise(outer: Frame, who: int, amount: int, *, veiled: bool) -> Iterator[Eve
         )
         return
     frame = Frame(game, outer.ctx, who, kept.target)
-    frame.locals = kept.values | {"total": total + amount}
+    frame.locals, frame.absent = kept.values | {"total": total + amount}, set(kept.absent)
     frame.veiled_locals = set(frame.locals) if kept.veiled or veiled else set()
     outcome, effects = choose_outcome(frame, game.moves[kept.rolled]), kept.effects
     yield headline(frame, "", "{who}'s roll is now", Thrown(total=total + amount))
@@ -91,8 +96,11 @@ def revise(outer: Frame, who: int, amount: int, *, veiled: bool) -> Iterator[Eve
 
 
 def _taken_back(frame: Frame, effects: Effects) -> Iterator[Event]:
-    for who, key, before, after in ((it.who, it.key, it.before, it.after) for it in effects):
-        writes = Writes(frame, who, game_of_values(frame, who, key))
+    """All of one sheet at once, since a maximum that falls first would cut its pool twice."""
+    plan = Plan(frame)
+    for effect in effects:
+        key, before, after = effect.key, effect.before, effect.after
+        writes = plan.on(effect.who, key)
         spec, now = writes.schema and writes.schema.spec(key), writes.old.get(key)
         if not spec or spec.is_ or type(now) is not type(after):  # the file has changed since
             continue
@@ -100,4 +108,5 @@ def _taken_back(frame: Frame, effects: Effects) -> Iterator[Event]:
             writes.values[key] = now + before - after
         elif now == after:
             writes.values[key] = before
+    for writes in plan.all():
         yield from writes.apply()

@@ -6,6 +6,7 @@ from typing import Any, TypeVar
 from msgspec.structs import fields, replace
 
 from .definition import Move, Outcome
+from .parameters import usage_names
 
 S = TypeVar("S", Move, Outcome)
 
@@ -18,7 +19,10 @@ def resolved(moves: Mapping[str, Move]) -> dict[str, Move]:
     for name, move in moves.items():
         if model := found.get(move.like):
             usage = " ".join([name, *model.usage.split()[1:]]) if model.usage else ""
-            merged = _over(replace(model, usage=usage, help="", example="", tell=""), move)
+            taken = usage_names(move.usage or usage)
+            args = {key: it for key, it in model.args.items() if key in taken}
+            lent = replace(model, usage=usage, args=args, help="", example="", tell="")
+            merged = _over(lent, move)
             own = {it.name: it for it in move.outcomes}
             shared = [_over(it, own.pop(it.name, it)) for it in model.outcomes]
             move = replace(merged, outcomes=(*own.values(), *shared))

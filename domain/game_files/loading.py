@@ -7,6 +7,7 @@ from ..core.errors import BadInput, Refusal
 from ..core.events import Event
 from ..core.names import counted, listed
 from ..core.records import RuleData, RuleValue
+from ..core.ruleset import enabled_rulesets
 from .checker import check_game
 from .events import GameLoaded, SheetWritten, TableWritten
 from .file_game import FileGame, file_game
@@ -51,6 +52,7 @@ def load_game(ctx: DecisionContext, text: str, *, drop: bool) -> Iterator[Event]
         )
     if old:
         _tell_of_changes(ctx, old, game)
+    _tell_of_shared_names(ctx, game)
     yield from events
 
 
@@ -112,3 +114,23 @@ def _tell_of_changes(ctx: DecisionContext, old: FileGame, new: FileGame) -> None
     for heading, names in kinds.items():
         if names:
             ctx.warn(f"{heading}: {_some(names)}.")
+
+
+def _tell_of_shared_names(ctx: DecisionContext, game: FileGame) -> None:
+    """A character's sheet tells two games' verbs apart. Nothing does that for the others."""
+    state = ctx.state
+    for other in (it for it in enabled_rulesets(state) if it.game.name != game.name):
+        apart = other.sheet_game and game.sheet_game not in ("", other.sheet_game)
+        verbs = {it.usage.split()[0] for it in other.commands}
+        shared = [
+            name
+            for name in game.moves
+            if name in verbs and not (apart and "who" in game.parameters[name])
+        ]
+        table = other.table_values(other.game.table(state), other.game.rules(state))
+        shared += [f"table.{key}" for key in game.definition.table if (*key.split("."),) in table]
+        if shared:
+            ctx.warn(
+                f"{other.game.title} has {_some(shared)} too, so one of the two games will hide "
+                "the other's. Give yours other names, and add the file again."
+            )

@@ -33,7 +33,7 @@ def roll_move(frame: Frame, move: Move, typed: Typed) -> Thrown:
     if typed.outcome and move.roll:
         dice.note_typed("roll", typed.outcome)
         return thrown
-    frame.unveiled, known = False, set(frame.locals)
+    frame.read_hidden, known = False, set(frame.locals)
     parts = {name: frame.dice_formula(text) for name, text in move.roll.items()}
     groups = tuple(group for part in parts.values() for group in part.groups)
     formula = DiceFormula(groups, sum(part.bonus for part in parts.values()))
@@ -42,7 +42,7 @@ def roll_move(frame: Frame, move: Move, typed: Typed) -> Thrown:
             raise BadInput(f"{formula} cannot give {typed.total}.")
         dice.note_typed("roll", str(typed.total))
         frame.locals |= {"total": typed.total, "natural": typed.total - formula.bonus}
-        frame.unveiled |= frame.chain.veiled
+        frame.read_hidden |= frame.chain.veiled
     elif move.roll:
         rolled = roll_formula(formula, dice, "roll", typed.faces)
         frame.locals |= {"total": rolled.total, "natural": rolled.natural}
@@ -50,7 +50,7 @@ def roll_move(frame: Frame, move: Move, typed: Typed) -> Thrown:
         thrown = Thrown(str(formula) if groups else "", rolled.faces)
     if move.total and typed.total is None:
         frame.locals["total"] = frame.number(move.total)
-    if frame.unveiled:
+    if frame.read_hidden:
         frame.veiled_locals |= frame.locals.keys() - known
     total = frame.locals.get("total")
     # A pool of no dice that gives nothing is no roll to tell of.
@@ -88,10 +88,8 @@ def headline(frame: Frame, move: str, template: str, thrown: Thrown) -> Event:
     text, veiled_text = frame.sentence(template)
     veiled = bool(veiled_text) or not frame.veiled_locals.isdisjoint(OF_A_ROLL)
     veiled |= bool(frame.who and frame.state.subjects[frame.who].veiled)
-    behind_veil = veiled and not (frame.secret or frame.names_a_secret())
     return MoveMade(
         *(text, frame.who, frame.target, veiled_text, move, *thrown),
         outcome=str(frame.locals.get("outcome", "")),
-        secret=frame.secret or behind_veil,
-        behind_veil=behind_veil,
+        **frame.secrecy(veiled=veiled),
     )

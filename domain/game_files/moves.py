@@ -11,7 +11,7 @@ from ..core.names import counted, listed
 from .definition import Move
 from .events import MoveCounted
 from .file_game import FileGame, file_game, label_for
-from .frame import Frame
+from .frame import Frame, is_hidden
 from .last_rolls import keep, last_roll, revise, run_outcome
 from .move_rolls import Typed, choose_outcome, headline, roll_move
 from .state import Result, period, table_of, uses_key
@@ -34,7 +34,7 @@ def make_move(
 ) -> Iterator[Event]:
     game = file_game(ctx.state, game_name)
     _check_call(game, name, actors, call)
-    rolled: dict[str, Result] = {}  # dice typed for a number are rolled once, for all who act
+    rolled: dict[str, int] = {}  # dice typed for a number are rolled once, for all who act
     for who in dict.fromkeys(actors) or [None]:
         frame = Frame(game, ctx, who, call.target)
         frame.secret = call.secret or ctx.chain.secret
@@ -73,7 +73,7 @@ def _check_call(game: FileGame, name: str, actors: tuple[int, ...], call: Call) 
         raise BadInput("Each character rolls their own dice. Enter real dice one by one.")
 
 
-def take_arguments(frame: Frame, name: str, call: Call, rolled: dict[str, Result]) -> None:
+def take_arguments(frame: Frame, name: str, call: Call, rolled: dict[str, int]) -> None:
     for key, parameter in frame.game.parameters[name].items():
         if parameter.kind in ("character", "outcome"):
             continue
@@ -84,13 +84,13 @@ def take_arguments(frame: Frame, name: str, call: Call, rolled: dict[str, Result
         elif parameter.kind in ("dice", "rolled"):
             # Typed dice may name the character's own numbers, and nothing else.
             formula, from_sheet = formula_for(frame.state, frame.who, str(value), needs_dice=False)
-            if from_sheet and frame.who and frame.state.subjects[frame.who].veiled:
+            if from_sheet and frame.who and is_hidden(frame.state.subjects[frame.who]):
                 frame.veiled_locals.add(key)
             value = str(formula)
             if parameter.kind == "rolled":
                 if key not in rolled:
-                    rolled[key] = frame.roll(value, 1, key)
-                value = rolled[key]
+                    rolled[key] = frame.roll(value, 1, key) - formula.bonus
+                value = rolled[key] + formula.bonus  # each adds the numbers of their own sheet
         frame.locals[key] = value
         if frame.chain.veiled and key in call.arguments:
             frame.veiled_locals.add(key)
@@ -131,13 +131,15 @@ def _play(frame: Frame, name: str, move: Move, call: Call) -> Iterator[Event]:
     usual = f"{{who}} uses {name.replace('-', ' ')}" + " on {target}" * bool(frame.target)
     yield headline(frame, name, move.tell or (usual if frame.who else label_for(name)), thrown)
     if move.limit:
-        count, secret = _uses(frame, name, move) + 1, frame.secret or frame.names_a_secret()
-        yield MoveCounted(game, name, move.per or "scene", count, frame.who, secret=secret)
+        count = _uses(frame, name, move) + 1
+        yield MoveCounted(
+            game, name, move.per or "scene", count, frame.who, secret=frame.is_secret()
+        )
     revisions = []
     for whose, formula in move.revise.items():
-        frame.unveiled = False
+        frame.read_hidden = False
         who = frame.who if whose == "who" else frame.target
-        revisions.append((who, frame.number(formula), frame.unveiled))
+        revisions.append((who, frame.number(formula), frame.read_hidden))
     yield from apply_changes(frame, move)
     effects = yield from run_outcome(frame, outcome)
     for step in move.steps:

@@ -45,6 +45,10 @@ def usage_words(name: str, move: Move) -> list[str]:
     return (move.usage or f"{name} WHO").split()
 
 
+def usage_names(usage: str) -> set[str]:
+    return {as_name(found[2]) for found in map(_WORD.fullmatch, usage.split()[1:]) if found}
+
+
 def parameters(name: str, move: Move, constants: Mapping[str, Result]) -> Iterator[Parameter]:
     """Those that can be read. The checker reports the others."""
     seen = set()

@@ -145,10 +145,16 @@ class _Reader:
 
 
 def _range(text: str) -> str:
-    """`3`, `1-4` or `10+`, as `3..3`, `1..4` or `10..`."""
+    """`3`, `1-4`, `10+` or `6-`, as `3..3`, `1..4`, `10..` or `..6`"""
     if not ((found := _RANGE.fullmatch(text)) and (found[1] or found[3])):
         raise BadInput(f'"{text[:80]}" is not a number or a range, such as 3, "1-4" or "10+".')
     low, high = found[1], found[3] if found[2] else found[1]
+    if found[2] in ("-", "–") and not high:  # rulebooks write "6-" for 6 or less
+        low, high = high, low
+    if high == "00":  # percentile dice show 100 so
+        raise BadInput(f'In "{text[:80]}", write 100 or 0 in place of 00.')
+    if low and high and integer(low) > integer(high):
+        raise BadInput(f'"{text[:80]}" must have its lower number first.')
     return "..".join(str(integer(end)) if end else "" for end in (low, high))
 
 

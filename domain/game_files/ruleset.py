@@ -94,6 +94,11 @@ class FileRuleset(Ruleset[NoRules, Table, Sheet]):
     def sheet_values(self, character: Character, sheet: Sheet, rules: NoRules) -> Values:
         return layout.as_values(sheet.values)
 
+    def unlisted_number(self, state: State, sheet: Sheet, field: str) -> int | None:
+        from .by_hand import number_towards
+
+        return number_towards(state, self.game.sheet_schema, sheet.values, field)
+
     def sheet_stats(self, character: Character, sheet: Sheet, rules: NoRules) -> Iterator[Stat]:
         yield from layout.stats(self.game, self.game.definition.sheet, sheet.values, "sheet")
         yield from item_stats(character)

@@ -27,20 +27,21 @@ FORBIDDEN = ("rules", "calendar", "reveal", "source")
 
 class Line(NamedTuple):
     text: str
-    veiled: bool  # it holds a number that players may not see
+    veiled: bool  # it holds a number or a name that players may not see
 
 
 def fill_line(frame: Frame, template: str) -> Line:
     """Each value stays one word, whatever marks it holds."""
     parts, quoted = list(parse_text(template)), False
-    frame.unveiled = False
+    frame.read_hidden = False
     for index in range(1, len(parts), 2):
         quoted ^= len(re.findall('["“”„]', parts[index - 1])) % 2 == 1
         who = {"who": frame.who, "target": frame.target}.get(parts[index].strip().lower())
         text = frame.state.subjects[who].name if who else shown(frame.evaluate(parts[index]))
+        frame.read_hidden |= bool(who and frame.state.subjects[who].secret)
         word = text and quote(text, always=quoted or bool(who))
         parts[index] = word[1:-1] if quoted else word
-    return Line(joined(parts), frame.unveiled)
+    return Line(joined(parts), frame.read_hidden)
 
 
 def run_line(frame: Frame, filled: Line) -> Iterator[Event]:

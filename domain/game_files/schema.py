@@ -18,6 +18,7 @@ from .reading import as_name
 from .state import TOWARDS, Result
 
 COUNTED = ("number", "pool", "track")
+STARTS_BY_FORMULA = (*COUNTED, "switch")
 
 
 class Schema:
@@ -71,7 +72,9 @@ class Schema:
     @cached_property
     def order(self) -> list[str]:
         """Each value after all that it needs. Raises `CycleError` if there is no such order."""
-        starts = {k: self.reads(it.start) for k, it in self.values.items() if it.kind in COUNTED}
+        starts = {
+            k: self.reads(it.start) for k, it in self.values.items() if it.kind in STARTS_BY_FORMULA
+        }
         needs = {key: each | starts.get(key, set()) for key, each in self._needs.items()}
         return list(TopologicalSorter(needs).static_order())
 

@@ -49,6 +49,7 @@ class KeptRoll(Record, frozen=True):
     rolled: str = ""  # the move whose outcomes it has
     target: CharacterId | None = None
     effects: tuple[Effect, ...] = ()
+    absent: tuple[str, ...] = ()  # that move's optional words that were not typed
 
 
 class Table(Record, frozen=True):
@@ -97,7 +98,7 @@ def period(state: State, per: Period) -> str:
         "turn": (story.encounter, turns.elapsed, turns.up),
         "round": (story.encounter, turns.elapsed),
         "encounter": story.encounter,
-        "scene": story.scene,
+        "scene": story.scene or f"0 {story.session}",  # some tables never start one
         "session": story.session,
         "day": story.date,
     }

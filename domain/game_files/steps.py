@@ -37,12 +37,9 @@ def run_chosen(frame: Frame, step: Step) -> Iterator[Event]:
         frame.let(name, formula)
     if step.tell:
         text, veiled_text = frame.sentence(step.tell)
-        behind_veil = bool(veiled_text) and not (frame.secret or frame.names_a_secret())
-        yield (Highlighted if step.highlight else Told)(
-            *(text, frame.who, frame.target, veiled_text),
-            secret=frame.secret or behind_veil,
-            behind_veil=behind_veil,
-        )
+        told = Highlighted if step.highlight else Told
+        secrecy = frame.secrecy(veiled=bool(veiled_text))
+        yield told(text, frame.who, frame.target, veiled_text, **secrecy)
     yield from apply_changes(frame, step)
     for each in step.steps:
         yield from run_step(frame, each)

@@ -96,8 +96,24 @@ def game_of_values(frame: Frame, who: int | None, key: str = "") -> FileGame | N
     return file_game(state, name) if name in state.game_files else None
 
 
+class Plan:
+    """The writes that happen together: one `Writes` for each sheet or table."""
+
+    def __init__(self, frame: Frame) -> None:
+        self._frame = frame
+        self._writes: dict[tuple[int | None, FileGame | None], Writes] = {}
+
+    def on(self, who: int | None, key: str) -> Writes:
+        if (owner := (who, game_of_values(self._frame, who, key))) not in self._writes:
+            self._writes[owner] = Writes(self._frame, *owner)
+        return self._writes[owner]
+
+    def all(self) -> list[Writes]:
+        return list(self._writes.values())
+
+
 def planned(frame: Frame, step: Step) -> list[Writes]:
-    plans: dict[tuple[int | None, FileGame | None], Writes] = {}
+    plan = Plan(frame)
     kinds = ("set", step.set), ("change", step.change), ("add", step.add), ("remove", step.remove)
     for how, formulas in kinds:
         for written, formula in formulas.items():
@@ -107,8 +123,6 @@ def planned(frame: Frame, step: Step) -> list[Writes]:
             who = {"who": frame.who, "target": frame.target}.get(first)
             if who is None and first != "table":
                 raise BadInput(f"This changes {name}, so it needs a {first.upper()}.")
-            if (owner := (who, game_of_values(frame, who, key))) not in plans:
-                plans[owner] = Writes(frame, *owner)
             key = frame.stored_key(frame.state.subjects[who], key) if who else key
-            plans[owner].note(how, key, formula)
-    return list(plans.values())
+            plan.on(who, key).note(how, key, formula)
+    return plan.all()

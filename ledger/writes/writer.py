@@ -16,7 +16,7 @@ from ...domain.core.commands import Command
 from ...domain.core.dice import Dice, NeedsDice, Roll
 from ...domain.core.errors import BadInput, Refusal
 from ...domain.core.names import listed
-from ...domain.core.verbs import Verb
+from ...domain.core.verbs import Verb, subjects_in
 from ...domain.engine import Decision, decide
 from ...domain.entries import Entry
 from ...domain.game_files.add_rules import AddRules
@@ -130,7 +130,7 @@ class Writer:
             return WriteResult(summary=f"It would roll {needs.wanted}.")
         check_all_used(dice)
         entry = self.new_entry(decision, number, command)
-        if self.dry_run and self.access.players and exposes(None, entry):
+        if self.dry_run and self.access.players and _tells_too_much(reader, entry):
             return WriteResult(
                 summary="It would show something that is secret until it is entered."
             )
@@ -154,6 +154,13 @@ class Writer:
         except (Refusal, BadInput):
             return decision._replace(warnings=[])
         return decision._replace(warnings=seen.warnings)
+
+
+def _tells_too_much(reader: Reader, entry: Entry) -> bool:
+    """For a player's dry run: trying each face on a veiled character would find its numbers."""
+    subjects = reader.state().subjects
+    veiled = any(subjects[who].veiled for who in subjects_in(entry.command))
+    return veiled or exposes(None, entry)
 
 
 def check_all_used(dice: Dice) -> None:

@@ -95,3 +95,11 @@ def test_a_refusal_tells_a_player_nothing_from_behind_the_veil(table):
 def test_typed_dice_name_only_the_characters_own_numbers(table):
     for name in ("target.guard", "meter.plot"):
         assert "has no number" in table.player("Ana").mistake(f"zap mara ogre d4+{name}")
+
+
+def test_a_player_cannot_try_out_faces_on_a_veiled_character(table):
+    ana = table.player("Ana")
+    table.do("set ogre guard=3")
+    tried = {str(ana.do(f"hit mara ogre faces={face}", dry_run=True)) for face in (1, 6)}
+    assert len(tried) == 1
+    assert "through" in str(ana.do("hit mara tull faces=6", dry_run=True))

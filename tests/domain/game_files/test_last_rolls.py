@@ -114,3 +114,8 @@ def test_a_value_towards_another_follows_their_name(table):
 def test_an_open_sheet_has_no_value_towards_a_secret(table):
     table.do("character add Shade npc secret")
     assert table.refusal("set mara bond.shade=1").rule == "core.still-secret"
+
+
+def test_a_bond_is_added_to_by_hand(table):
+    table.do("set mara bond.tull+=1")
+    assert table.get("mara.bond.tull") == 2

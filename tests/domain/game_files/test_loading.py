@@ -144,3 +144,9 @@ def test_a_change_can_be_made_to_reach_back_after_it_was_loaded(game):
     second = loading(FIRST.replace("luck = 1", "luck = 2"))
     table.play(f"gain mara\n{second}\namend 1 to {second}")
     assert table.get("mara.luck") == 4
+
+
+def test_a_name_that_another_game_has_too_gets_a_warning(game):
+    table = game("[table]\ndoom = 0\n[moves.pray]")
+    [warning] = table.do(loading("[table]\ndoom = 0\n[moves.pray]", "other")).warnings
+    assert warning.startswith("Trial has pray and table.doom too")

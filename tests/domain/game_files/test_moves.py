@@ -205,3 +205,46 @@ def test_named_dice_are_read_apart_and_pushed(game):
     """)
     table.play("try mara faces=6,3,1\npush mara faces=6")
     assert (table.get("table.roll.total"), table.get("mara.kit")) == (2, 0)
+
+
+def test_a_roll_subtracts_one_value_from_another(game):
+    table = game('[sheet]\nwits = 5\nfear = 2\n[moves.go]\nroll = "d6 + wits - fear"')
+    table.do("go mara faces=1")
+    assert table.get("table.roll.total") == 4
+
+
+def test_a_range_that_ends_in_a_minus_is_that_number_or_less(game):
+    table = game('[random.omen]\nroll = "2d6"\nresults = { "6-" = "Bad", "7+" = "Good" }')
+    table.do("omen faces=1,1")
+    assert "Bad" in table.log()[-1]
+
+
+def test_a_move_like_another_leaves_out_the_words_that_it_does_not_take(game):
+    table = game(
+        '[moves.a]\nusage = "a WHO N"\nargs.n.min = 1\nroll = "d6"\n'
+        '[moves.b]\nusage = "b WHO"\nlike = "a"'
+    )
+    table.do("b mara faces=4")
+    assert table.get("table.roll.total") == 4
+
+
+def test_dice_rolled_once_for_several_add_each_ones_own_number(game):
+    table = game(
+        '[sheet]\nwits = 0\nhp = 0\n[moves.mend]\nusage = "mend WHO N"\nseveral = true\n'
+        'args.n.type = "rolled"\nchange.hp = "n"'
+    )
+    table.play("set tull wits=3\nmend mara,tull d4+wits dice=d4:2")
+    assert (table.get("mara.hp"), table.get("tull.hp")) == (2, 5)
+
+
+def test_a_limit_for_a_scene_ends_with_the_session_at_a_table_without_scenes(game):
+    table = game("[moves.go]\nlimit = 1")
+    table.play("session start\ngo mara")
+    table.refusal("go mara")
+    table.play("session end\nsession start\ngo mara")
+    assert table.log()[-1] == "Mara uses go."
+
+
+def test_a_switch_starts_from_a_value_below_it(game):
+    table = game('[sheet]\nbig = { type = "switch", start = "size > 2" }\nsize = 3')
+    assert table.get("mara.big") is True
