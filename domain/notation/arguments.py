@@ -11,7 +11,8 @@ from ..core.errors import BadInput, Refusal
 from ..core.field_types import OtherFields, Scope
 from ..core.names import listed, suggestion
 from ..core.verbs import Field
-from .grammar import Faces, Grammar, for_sheet, keyed, read_faces
+from .forms import for_sheet, keyed
+from .grammar import Faces, Grammar, read_faces
 from .tokens import Phrase, tokenize
 from .usages import Usage, usage_of
 
@@ -32,6 +33,10 @@ def with_arguments(
     if old.needs_story and not story:
         raise BadInput(f"{form.name} needs its text, after --.")
     scope.values = values = dict(before.values, story=story)
+    stale = {name for key, name in old.read_into.items() if texts.get(key)}
+    for field in filter(None, [*form.arguments.values(), form.remainder]):
+        if field.name in stale:
+            values[field.name] = field.default
     for key, field in form.arguments.items():
         if key in texts:
             values[field.name] = _read(form, field, texts.pop(key), scope)

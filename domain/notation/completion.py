@@ -15,7 +15,8 @@ from ..core.names import fold, slug
 from ..core.ruleset import ruleset_of, sheet_games
 from ..core.verbs import Field, Verb, game_of, help_of
 from .arguments import scope_of
-from .grammar import Grammar, by_keyword, for_sheet, keyed, sort_words
+from .forms import by_keyword, for_sheet, keyed
+from .grammar import Grammar, sort_words
 from .tokens import Word, last_word, quote, tokenize
 from .usages import NestedChanges, NestedReplacement, Slot, Usage, usage_of
 

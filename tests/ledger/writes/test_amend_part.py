@@ -191,3 +191,25 @@ def test_a_new_story_leaves_every_verbs_arguments_and_dice(game):
     assert after == [
         (replace(it.command, story="Told again."), it.dice, it.secret) for it in before
     ]
+
+
+def write_two_files(table, folder, text):
+    table.ledger.folder = folder
+    for name, value in ("first", 3), ("second", 4):
+        (folder / f"{name}.toml").write_text(text.format(value))
+
+
+def test_another_game_file_replaces_the_first(table, tmp_path):
+    write_two_files(table, tmp_path, 'name = "luck"\n[table]\ndoom = {}')
+    table.do("rules add first.toml")
+    assert table.get("table.doom") == 3
+    table.do("amend last with game=second.toml")
+    assert table.get("table.doom") == 4
+
+
+def test_another_file_of_house_rules_replaces_the_first(table, tmp_path):
+    write_two_files(table, tmp_path, "progeny.intermission.max-lines = {}")
+    table.play("rules add progeny\nrules load first.toml")
+    assert table.state.rules["progeny"]["intermission.max-lines"] == 3
+    table.do("amend last with file=second.toml")
+    assert table.state.rules["progeny"]["intermission.max-lines"] == 4
