@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from .common.conditions import lapse_conditions
 from .common.notes import RulesWaived
-from .common.turns import RoundStarted, TurnTaken
+from .common.turn_events import RoundStarted, TurnTaken
 from .core.commands import Command, DecisionContext, EntryLookup
 from .core.dice import Dice, Roll
 from .core.events import Event

@@ -13,7 +13,6 @@ from msgspec.structs import replace
 
 from ..domain.core.errors import BadInput, StorageError
 from ..domain.core.field_text import new_name
-from ..domain.entries import Entry
 from ..domain.notation.tokens import Phrase, Word, checked, tokenize
 from ..domain.registry import SHIPPED_GAMES, Registry
 from ..projections.values import Plain, all_values, value_at
@@ -28,7 +27,7 @@ from .writes import scripts
 from .writes.batches import Batch
 from .writes.dispatch import perform
 from .writes.receipts import Receipt, receipt
-from .writes.repeats import first_answer, rows_of
+from .writes.repeats import first_answer, first_receipt, rows_of
 from .writes.scripts import QueryHandler, ScriptResult
 from .writes.undo import offers_redo, offers_undo
 from .writes.writer import Roller, Writer, WriteResult
@@ -261,7 +260,7 @@ class Ledger(Questions):
         with self.reading():
             writer = self._writer(self._own(request_id))
             row = self.history.journal.first_row_of(writer.request, self.history.heads.rows)
-            return _first_receipt(writer, row, None) if row else None
+            return first_receipt(writer, row, None) if row else None
 
     def undo(self, steps: int = 1) -> Receipt:
         return self.do(f"undo {steps:d}")
@@ -358,7 +357,7 @@ class Ledger(Questions):
             return replace(answer, head=_token(seen or self._seen)) if writer.stale else answer
 
         def again(writer: Writer, row: int) -> Receipt:
-            return _first_receipt(writer, row, work)
+            return first_receipt(writer, row, work)
 
         return self._request(fresh, again, request, dry_run, seen)
 
@@ -409,30 +408,6 @@ class Ledger(Questions):
 
 def _token(seen: Reader | str) -> str:
     return seen if isinstance(seen, str) else seen.token
-
-
-def _first_receipt(
-    writer: Writer, row: int, work: Callable[[Writer], WriteResult] | None
-) -> Receipt:
-    """The receipt of the request that made a row. `work` is what its repeat asks for."""
-    operation = writer.history.journal.operation(row)
-
-    def answer(again: Writer) -> Receipt | None:
-        # An entry holds its command, so its repeat may have any line, or none.
-        if operation.kind == "entry" and isinstance(entry := operation.entries[0], Entry):
-            done = again.enter(entry.command, recorded=entry.dice)
-        elif work:
-            done = work(again)
-        else:
-            return None
-        return receipt(again.history, again.reader(), done)
-
-    first = first_answer(writer, range(row, row + 1), answer)
-    if first is None:
-        then = writer.history.as_of(row)
-        branch = writer.branch if writer.branch in then.heads.branches else None
-        first = receipt(then, reader_for(then, writer.access, branch), WriteResult(row))
-    return replace(first, repeated=True)
 
 
 def title_from(location: Location | None) -> str:

@@ -6,7 +6,8 @@ from msgspec import Struct
 
 from ..domain.common.items import item_stats
 from ..domain.common.lore import fact_label
-from ..domain.common.turns import game_turn_events, turn_stats
+from ..domain.common.turn_events import game_turn_events
+from ..domain.common.turn_order import turn_stats
 from ..domain.core.ids import age
 from ..domain.core.names import slug
 from ..domain.core.ruleset import enabled_rulesets, ruleset_of

@@ -24,6 +24,7 @@ from . import (
     subjects,
     threads,
     time,
+    turn_events,
     turns,
     upgrades,
 )
@@ -160,12 +161,12 @@ EVENTS = (
     slots.SlotOpened,
     slots.SlotMoved,
     upgrades.RulesUpgraded,
-    turns.InitiativeSet,
-    turns.InitiativeJoined,
-    turns.InitiativeLeft,
-    turns.RoundStarted,
-    turns.TurnPassed,
-    turns.TurnTaken,
+    turn_events.InitiativeSet,
+    turn_events.InitiativeJoined,
+    turn_events.InitiativeLeft,
+    turn_events.RoundStarted,
+    turn_events.TurnPassed,
+    turn_events.TurnTaken,
 )
 
 REPORTS = (odds.ShowRollOdds,)

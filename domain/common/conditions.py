@@ -15,7 +15,7 @@ from ..core.state import Names, State, Turns
 from ..core.subjects import Condition, Until
 from .fields import is_secret_field, number_in, shift_fields, split_shifts
 from .scenes import EncounterEnded, SceneEnded, SessionEnded
-from .turns import TurnTaken
+from .turn_events import TurnTaken
 
 _ENDINGS: dict[type[Event], tuple[Until, ...]] = {
     EncounterEnded: ("encounter",),

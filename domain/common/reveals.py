@@ -34,7 +34,8 @@ from .revelations import (
 )
 from .rolls import DiceRolled
 from .subjects import SubjectAdded, SubjectLinked
-from .turns import TurnTaken, announce, game_turn_events
+from .turn_events import TurnTaken, game_turn_events
+from .turn_order import announce
 
 # Here "character" stands for a subject of any kind.
 Secret = tuple[Literal["character", "clock", "entry"], EntryId]

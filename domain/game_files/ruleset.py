@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from functools import lru_cache
 
-from ..common import scenes, time, turns
+from ..common import scenes, time, turn_events
 from ..common.items import item_stats
 from ..core.commands import DecisionContext
 from ..core.errors import LedgerError
@@ -27,8 +27,8 @@ _MOMENTS: dict[Moment, type[Event]] = {
     "scene-end": scenes.SceneEnded,
     "encounter-start": scenes.EncounterStarted,
     "encounter-end": scenes.EncounterEnded,
-    "round-start": turns.RoundStarted,
-    "turn-start": turns.TurnTaken,
+    "round-start": turn_events.RoundStarted,
+    "turn-start": turn_events.TurnTaken,
     "day-start": time.DateSet,
 }
 

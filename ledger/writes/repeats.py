@@ -9,11 +9,15 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import TypeVar
 
+from msgspec.structs import replace
+
 from ...domain.core.dice import Roll
 from ...domain.core.errors import LedgerError
 from ...domain.entries import Entry
 from ..history.history import History
-from .writer import Roller, Writer
+from ..queries.reader import reader_for
+from .receipts import Receipt, receipt
+from .writer import Roller, Writer, WriteResult
 
 T = TypeVar("T")
 
@@ -76,3 +80,27 @@ def first_answer(writer: Writer, rows: range, work: Callable[[Writer], T]) -> T 
         return then.transact(again, keep=False)
     except LedgerError:  # what a merge read may be gone by now
         return None
+
+
+def first_receipt(
+    writer: Writer, row: int, work: Callable[[Writer], WriteResult] | None
+) -> Receipt:
+    """The receipt of the request that made a row. `work` is what its repeat asks for."""
+    operation = writer.history.journal.operation(row)
+
+    def answer(again: Writer) -> Receipt | None:
+        # An entry holds its command, so its repeat may have any line, or none.
+        if operation.kind == "entry" and isinstance(entry := operation.entries[0], Entry):
+            done = again.enter(entry.command, recorded=entry.dice)
+        elif work:
+            done = work(again)
+        else:
+            return None
+        return receipt(again.history, again.reader(), done)
+
+    first = first_answer(writer, range(row, row + 1), answer)
+    if first is None:
+        then = writer.history.as_of(row)
+        branch = writer.branch if writer.branch in then.heads.branches else None
+        first = receipt(then, reader_for(then, writer.access, branch), WriteResult(row))
+    return replace(first, repeated=True)

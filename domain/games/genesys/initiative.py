@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from ...common import slots, turns
+from ...common import slots, turn_order
 from ...core.commands import Command, DecisionContext
 from ...core.errors import BadInput, Refusal
 from ...core.events import Event
@@ -52,10 +52,10 @@ class RollInitiative(Command, frozen=True, tag="genesys.initiative-roll"):
             for it in rolls
         ]
         if ctx.state.turns.slots:
-            yield from turns.join_slots(ctx, new)
+            yield from turn_order.join_slots(ctx, new)
         else:
             order = tuple(each.who for each in rolls)
-            yield from turns.start_slots(ctx, slots.with_slots((), new), order)
+            yield from turn_order.start_slots(ctx, slots.with_slots((), new), order)
         yield from sorted(rolls, key=lambda it: _score(it.check), reverse=True)
 
     def _rollers(self, state: State) -> list[int]:
@@ -66,7 +66,7 @@ class RollInitiative(Command, frozen=True, tag="genesys.initiative-roll"):
                 f"Initiative is already set for {listed(names)}. To start again, first use "
                 "encounter end.",
             )
-        turns.check_once_each(state, self.who)
+        turn_order.check_once_each(state, self.who)
         able = (it.id for it, sheet in GAME.on_stage(state) if not sheet.incapacitated)
         if not (rollers := list(self.who) or [who for who in able if who not in fighting]):
             raise Refusal("genesys.no-initiative", "Nobody on stage has initiative still to roll.")

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from msgspec.structs import asdict
 
-from ...common.turns import turn_stats
+from ...common.turn_order import turn_stats
 from ...core.names import counted
 from ...core.state import State
 from ...core.subjects import Character

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from ...common.items import ItemLost
 from ...common.revelations import CharacterRevealed
 from ...common.scenes import EncounterEnded
-from ...common.turns import announce, open_to
+from ...common.turn_order import announce, open_to
 from ...core.commands import DecisionContext
 from ...core.events import Event
 from ...core.game import as_data, from_data

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Literal
 
-from ...common import slots, turns
+from ...common import slots, turn_events, turn_order, turns
 from ...core.commands import DecisionContext
 from ...core.errors import Refusal
 from ...core.events import Event
@@ -16,20 +16,20 @@ from .unspent import can_spend, use_advantages
 Payment = Literal["strain", "advantage", "action"]
 
 
-class InitiativeSet(turns.InitiativeSet, frozen=True, tag="genesys.initiative-set"):
+class InitiativeSet(turn_events.InitiativeSet, frozen=True, tag="genesys.initiative-set"):
     pass
 
 
-class RoundStarted(turns.RoundStarted, frozen=True, tag="genesys.round-started"):
+class RoundStarted(turn_events.RoundStarted, frozen=True, tag="genesys.round-started"):
     pass
 
 
-class TurnPassed(turns.TurnPassed, frozen=True, tag="genesys.turn-passed"):
+class TurnPassed(turn_events.TurnPassed, frozen=True, tag="genesys.turn-passed"):
     def evolve(self, state: State) -> State:
         return GAME.with_table(super().evolve(state), acted=False, maneuvers=0)
 
 
-class TurnTaken(turns.TurnTaken, frozen=True, tag="genesys.turn-taken"):
+class TurnTaken(turn_events.TurnTaken, frozen=True, tag="genesys.turn-taken"):
     """It is this character's turn. Part of it is spent only if they were revealed during it."""
 
     acted: bool = False
@@ -39,7 +39,7 @@ class TurnTaken(turns.TurnTaken, frozen=True, tag="genesys.turn-taken"):
         return GAME.with_table(super().evolve(state), acted=self.acted, maneuvers=self.maneuvers)
 
 
-TURN_EVENTS = turns.TurnEvents(InitiativeSet, RoundStarted, TurnPassed, TurnTaken)
+TURN_EVENTS = turn_events.TurnEvents(InitiativeSet, RoundStarted, TurnPassed, TurnTaken)
 
 
 class LullBegan(Event, frozen=True, tag="genesys.lull-began"):
@@ -88,7 +88,7 @@ class ManeuverMade(Event, frozen=True, tag="genesys.maneuver-made"):
 def take_open_slot(ctx: DecisionContext, who: int) -> Iterator[Event]:
     """To act in a slot that is open to one's side is to take it."""
     if slots.open_side(ctx.state.turns) == slots.side_of(ctx.state.character(who)):
-        yield from turns.claim_slot(ctx, who)
+        yield from turn_order.claim_slot(ctx, who)
 
 
 def check_action(ctx: DecisionContext, who: int) -> bool:
