@@ -19,7 +19,7 @@ from starlette.staticfiles import StaticFiles
 
 from ...domain.core.errors import LedgerError
 from ...ledger.storage import Replaced
-from . import answers, api, forms, pages, share, submit
+from . import answers, api, pages, share, table_page
 from .change_feed import ChangeFeed
 from .drawing import draw
 from .links import Link
@@ -127,7 +127,7 @@ def application(campaign: ServedCampaign, report: Callable[[str], None]) -> Star
             Route("/api/events", api.events),
             Route("/api/openapi.json", lambda _: JSONResponse(document())),
             Route("/at/{link}/events", _events),
-            _page("", pages.table),
+            *(_page(*route) for route in table_page.ROUTES),
             _page("history", pages.history),
             _page("branches", pages.branches),
             _page("audit", pages.audit),
@@ -137,11 +137,6 @@ def application(campaign: ServedCampaign, report: Callable[[str], None]) -> Star
             _page("share", share.share),
             _page("export", share.export),
             _page("links", share.change_link, "POST"),
-            _page("commands", forms.commands),
-            _page("form", forms.form, "POST"),
-            _page("complete", submit.completions, "POST"),
-            _page("enter", submit.enter, "POST"),
-            _page("outcome", submit.outcome),
             Mount("/static", StaticFiles(directory=Path(__file__).with_name("static"))),
         ],
         middleware=[Middleware(RequestGuard, campaign.address)],
