@@ -16,6 +16,7 @@ from ...ledger.queries.reader import Reader
 from ...projections.sheets import where
 from ...projections.values import Plain, shown
 from .served_campaign import Visit, stamp_of
+from .subject_links import FILTERS
 
 _MOST_WEDGES = 24
 _MOST_KEPT = 1000
@@ -69,7 +70,7 @@ _TEMPLATES = Environment(
     auto_reload=False,
 )
 _TEMPLATES.globals.update(wedges=wedges, once=_once)
-_TEMPLATES.filters |= {"shown": _shown, "counted": counted, "where": _where}
+_TEMPLATES.filters |= FILTERS | {"shown": _shown, "counted": counted, "where": _where}
 _TEMPLATES.filters["word"] = lambda text: quote(text, always=True)
 
 

@@ -1,9 +1,11 @@
 // What each button and form does. The page says so in `data-` attributes.
 
 import "./command_bar.js";
+import "./previews.js";
+import "./subject_links.js";
 import "./tap_guard.js";
 import { settleHeld } from "./dock.js";
-import { apply, filled, press, previewAgain, subjectOf, submit, waive } from "./submit.js";
+import { filled, press, subjectOf, submit, waive } from "./submit.js";
 import { live, refresh } from "./live.js";
 import { morphForm } from "./morph.js";
 import { fragment, isBusy, note, open, show } from "./responses.js";
@@ -88,10 +90,9 @@ document.addEventListener("keydown", (event) => {
 
 document.addEventListener("submit", (event) => {
   const form = event.target;
-  const { verb, preview, search } = form.dataset;
+  const { verb, search } = form.dataset;
   event.preventDefault();
   if (verb) submit(form);
-  if (preview) apply(form);
   if (form.matches("#held [data-waive]")) settleHeld("waive", form);
   else if (form.matches("[data-waive]")) waive(form);
   if (search) go(`${search}?${new URLSearchParams(new FormData(form))}`);
@@ -107,21 +108,10 @@ async function redraw(form) {
   morphForm(form, fresh);
 }
 
-const scrub = document.getElementById("scrub");
-function scrubbed() {
-  const query = new URLSearchParams(scrub.dataset.keeps);
-  query.set("at", `${scrub.dataset.lineOf}@`);
-  query.set("step", scrub.value);
-  go(`history?${query}`, true);
-}
-if (scrub && scrub.value !== scrub.defaultValue) scrubbed(); // it moved while this script loaded
-
 document.addEventListener("input", ({ target }) => {
   if (target.form?.dataset.verb) {
     clearTimeout(pause);
     pause = setTimeout(redraw, target.matches("select") ? 0 : TYPING_PAUSE, target.form);
-  } else if (target === scrub) {
-    scrubbed();
   } else if ("filter" in target.dataset) {
     const wanted = target.value.trim().toLowerCase();
     for (const item of target.parentNode.querySelectorAll("li")) {
@@ -130,24 +120,16 @@ document.addEventListener("input", ({ target }) => {
   }
 });
 
-document.addEventListener("change", ({ target }) => {
-  if (target.form?.dataset.preview) previewAgain(target.form);
-});
-
 // A form that has been sent must go on showing what was sent.
 document.addEventListener("beforeinput", (event) => {
   if (event.target.form && isBusy(event.target.form)) event.preventDefault();
 });
 
 live.addEventListener("refreshed", () => {
-  if (scrub && document.activeElement !== scrub) scrub.value = scrub.defaultValue;
   const form = document.querySelector("#dialog[open] [data-verb]:not([hidden])");
   if (form) redraw(form);
 });
 addEventListener("popstate", refresh);
-
-// A correction may take away the entry that History is looking at, and is done with the selection.
-document.addEventListener("applied", () => document.getElementById("selection") && go("history", true));
 
 if (matchMedia("(max-width: 40rem)").matches) {
   for (const sheet of document.querySelectorAll(".card .sheet")) sheet.open = false;

@@ -61,7 +61,7 @@ export function press(button) {
   return busy(button, Promise.all([send(order, name), pause(DOUBLE_TAP)]));
 }
 
-async function sendPane(pane, order, name, again, replacing) {
+export async function sendPane(pane, order, name, again, replacing) {
   const element = await busy(pane, enter(order, shortened(name), () => onScreen(pane)));
   const unsettled = element?.matches(".pane, .problem");
   // Once it is recorded or held, the form would only invite a repeat.
@@ -77,20 +77,4 @@ export function submit(form, waiver) {
   const values = words.map(([key, value]) => (isChoice(key) ? value : `${key.replace("field:", "")} ${value}`));
   const name = [form.querySelector("h2").textContent, ...values].join(" · ");
   sendPane(form, order, name, (reason) => submit(form, reason));
-}
-
-function settled(preview) {
-  const settle = Object.fromEntries([...new FormData(preview)].filter(([, how]) => how));
-  return { ...JSON.parse(preview.dataset.preview), settle };
-}
-
-export function previewAgain(preview) {
-  open("enter", { ...settled(preview), request_id: newId() }, preview.querySelector(".preview-parts"), preview);
-}
-
-export function apply(preview, waiver) {
-  if (isBusy(preview)) return false;
-  const order = { ...settled(preview), confirmed: true, ...waiver };
-  document.dispatchEvent(new Event("applied"));
-  sendPane(preview, order, order.line, (reason) => apply(preview, reason), preview);
 }
