@@ -53,9 +53,7 @@ def public(entry: Entry, seat: str | None = None) -> Entry | None:
 def _seen(event: Event, *, leads: bool) -> Event | None:
     if not event.secret:
         return event
-    if event.behind_veil and (leads or not event.quiet) and (template := event.deed_template()):
-        return _deed(event, template)
-    return None
+    return _deed(event, event.deed_template()) if event.is_seen(leads=leads) else None
 
 
 def _deed(event: Event, template: str) -> Deed:

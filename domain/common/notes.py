@@ -1,7 +1,7 @@
 """Notes, whose text is their entry's story, and the record of a waiver."""
 
 from collections.abc import Iterator
-from typing import Annotated
+from typing import Annotated, Literal
 
 from ..core.commands import Command, DecisionContext
 from ..core.errors import Refusal
@@ -13,6 +13,7 @@ from ..core.state import Names
 
 class NoteWritten(Whisper, frozen=True, tag="core.note-written"):
     who: AnySubject | None = None
+    markdown: bool = False  # its text is
 
     outward = True
 
@@ -51,7 +52,10 @@ class Whisperable(Command, frozen=True, kw_only=True):
 
 
 class WriteNote(Whisperable, frozen=True, tag="core.note"):
-    """Write down anything, about any subject or the table. With `to`, one player sees it."""
+    """Write down anything, about any subject or the table. With `to`, one player sees it.
+
+    With `format=markdown`, as imports write their notes, exports keep its bold and italic text.
+    """
 
     usage = "note [WHO]"
     example = "note secret -- The harbourmaster is in their pay."
@@ -61,6 +65,8 @@ class WriteNote(Whisperable, frozen=True, tag="core.note"):
     for_retired = True
 
     who: AnySubject | None = None
+    format: Literal["text", "markdown"] = "text"
 
     def decide(self, ctx: DecisionContext) -> Iterator[Event]:
-        yield NoteWritten(self.who, to=self.to, secret=self.is_secret(ctx, self.who))
+        secret = self.is_secret(ctx, self.who)
+        yield NoteWritten(self.who, self.format == "markdown", to=self.to, secret=secret)

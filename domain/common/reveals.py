@@ -216,4 +216,5 @@ def _told(state: State, number: int, earlier: EarlierEntry) -> Event:
             )
         return LoreRevealed(first.who, description or None, facts)
     roll = replace(first, secret=False, to="") if isinstance(first, DiceRolled) else None
-    return EntryRevealed(number, earlier.story, first.who, roll)
+    markdown = isinstance(first, NoteWritten) and first.markdown
+    return EntryRevealed(number, earlier.story, first.who, roll, markdown)

@@ -192,6 +192,7 @@ class EntryRevealed(Event, frozen=True, tag="core.entry-revealed"):
     text: str = ""
     who: AnySubject | None = None
     roll: DiceRolled | None = None
+    markdown: bool = False  # its text is
 
     highlight = True
     outward = True

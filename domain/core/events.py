@@ -35,6 +35,7 @@ class Event(Record, frozen=True, kw_only=True, tag_field="type"):
     discloses: ClassVar[bool] = False  # it tells a secret that its command did not spell out
     only_gm_undoes: ClassVar[bool] = False  # even where a player entered it
     aside: ClassVar[bool] = False  # left out of such a line: workings, or what a heading says
+    setup: ClassVar[bool] = False  # it sets up play: no recap tells it, nor its entry's story
 
     def evolve(self, state: State) -> State:
         """Assign the outcome. This reads no rules, does no rule arithmetic and never refuses."""
@@ -47,6 +48,11 @@ class Event(Record, frozen=True, kw_only=True, tag_field="type"):
     def deed_template(self) -> str:
         """`deed`, for an event that can choose between several."""
         return self.deed
+
+    def is_seen(self, *, leads: bool) -> bool:
+        """Whether players are told of it, or of its deed. It `leads` if it is its entry's first."""
+        veiled = self.behind_veil and (leads or not self.quiet)
+        return not self.secret or bool(veiled and self.deed_template())
 
     def tally(self) -> Iterable[Tally]:
         return ()

@@ -26,6 +26,10 @@ class Verb(Record, frozen=True):
     needs_story: ClassVar[bool] = False
     # Switches that came after the verb. Where a word is missing, such a word is taken as a name.
     newer_switches: ClassVar[tuple[str, ...]] = ()
+    # Its first word came after game files. A file's move of that name keeps the word, and this
+    # verb is then typed with its game in front, as in `core.pin`.
+    newer: ClassVar[bool] = False
+    from_file: ClassVar[bool] = False  # it is a game file's move
     # Of verbs that share a name, this one is meant if a word of the line matches this pattern.
     recognized_by: ClassVar[str] = ""
     # For a key that names a file, the field that stores what was read from it.

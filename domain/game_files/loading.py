@@ -7,7 +7,8 @@ from ..core.errors import BadInput, Refusal
 from ..core.events import Event
 from ..core.names import counted, listed
 from ..core.records import RuleData, RuleValue
-from ..core.ruleset import enabled_rulesets
+from ..core.ruleset import enabled_rulesets, games_of
+from ..core.verbs import game_of
 from .checker import check_game
 from .events import GameLoaded, SheetWritten, TableWritten
 from .file_game import FileGame, file_game
@@ -53,6 +54,7 @@ def load_game(ctx: DecisionContext, text: str, *, drop: bool) -> Iterator[Event]
     if old:
         _tell_of_changes(ctx, old, game)
     _tell_of_shared_names(ctx, game)
+    _tell_of_newer_verbs(ctx, game)
     yield from events
 
 
@@ -121,7 +123,7 @@ def _tell_of_shared_names(ctx: DecisionContext, game: FileGame) -> None:
     state = ctx.state
     for other in (it for it in enabled_rulesets(state) if it.game.name != game.name):
         apart = other.sheet_game and game.sheet_game not in ("", other.sheet_game)
-        verbs = {it.usage.split()[0] for it in other.commands}
+        verbs = {it.usage.split()[0] for it in other.commands if not it.newer}
         shared = [
             name
             for name in game.moves
@@ -134,3 +136,11 @@ def _tell_of_shared_names(ctx: DecisionContext, game: FileGame) -> None:
                 f"{other.game.title} has {_some(shared)} too, so one of the two games will hide "
                 "the other's. Give yours other names, and add the file again."
             )
+
+
+def _tell_of_newer_verbs(ctx: DecisionContext, game: FileGame) -> None:
+    newer = {it.usage.split()[0]: game_of(it) for it in games_of(ctx.state).commands if it.newer}
+    for name in (name for name in game.moves if name in newer):
+        ctx.warn(
+            f"{name} is now a move of {game.title}. For the usual {name}, type {newer[name]}.{name}"
+        )

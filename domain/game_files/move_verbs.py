@@ -22,6 +22,7 @@ _SAMPLES = {"who": "mara", "target": "goblin", "dice": "1d6+2", "text": "somethi
 class MoveVerb(Command, frozen=True):
     game: ClassVar[str]
     move: ClassVar[str]
+    from_file = True
 
     def _actors(self) -> tuple[int, ...]:
         who = getattr(self, "who", None) or ()

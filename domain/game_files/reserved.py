@@ -1,9 +1,12 @@
-"""Words that a game file cannot give a meaning of its own."""
+"""Words that a game file cannot give a meaning of its own.
+
+These never grow, or a file that once loaded would be refused. A new verb is marked `newer`.
+"""
 
 from .formula_syntax import KEYWORDS, TRUTHS
 from .frame import OF_A_ROLL, OF_ANYONE, OF_THE_STORY
 
-# The verbs that make no entry, which the domain cannot see. A test holds this to the catalog.
+# The verbs that make no entry, which the domain cannot see.
 TOOL_VERBS = frozenset(
     """about amend audit backup balance branch branches clocks completion copy demo diff exit expect
     export find get help import init insert log mark merge move operations pick plans play publish

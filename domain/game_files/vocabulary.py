@@ -60,12 +60,11 @@ class Vocabulary:
         of_table = (f"table.{name}" for name in (*self.table, *table, *OF_THE_STORY))
         words = frozenset(game.words - self._of_character - game.definition.constants.keys())
         self.for_table = Known(frozenset({*game.fixed, *of_table}), dice=True, words=words)
-        verbs = [(it.usage.split()[0], game_of(it)) for it in games_of(state).commands]
-        self.verbs = {word for word, owner in verbs if owner != game.name} | game.moves.keys()
-        self.taken_verbs = {
-            word for word, owner in verbs if owner in (CORE, base) and owner != game.name
-        }
-        self.taken_verbs |= reserved.TOOL_VERBS | {it.usage.split()[0] for it in games.reports}
+        others = [it for it in games_of(state).commands if game_of(it) != game.name]
+        self.verbs = {it.usage.split()[0] for it in others} | game.moves.keys()
+        near = [*(it for it in others if game_of(it) in (CORE, base)), *games.reports]
+        self.taken_verbs = {it.usage.split()[0] for it in near if not it.newer}
+        self.taken_verbs |= reserved.TOOL_VERBS
 
     def known(self, *, who: bool, target: bool = False) -> Known:
         prefixes = ["", "who."] * who + ["target."] * target

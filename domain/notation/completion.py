@@ -179,7 +179,7 @@ class _Completer:
             with suppress(LedgerError):
                 whole = words[:-1] if self._awaited(form) else words
                 draft = Draft(form, *sort_words(form, keyed(whole, [form])))
-                pairs = zip(form.slots, draft.positional, strict=False)
+                pairs = zip(form.slots[1:], draft.positional[1:], strict=False)
                 if all(slot.field or slot.word == word.bare for slot, word in pairs):
                     drafts.append(draft)
         most = max((draft.literals for draft in drafts), default=0)
@@ -239,7 +239,7 @@ class _Completer:
     def _verbs(self) -> Iterator[Candidate]:
         for word, verbs in sorted(self.grammar.by_word.items()):
             forms = [usage_of(v) for v in verbs if self._allowed(v) and self._offered(v)]
-            names = dict.fromkeys(form.name.removeprefix(word).strip() for form in forms)
+            names = dict.fromkeys(form.name.partition(" ")[2] for form in forms)
             if forms:
                 several = "" not in names and len(names) > 1
                 shortest = min(forms, key=lambda form: len(form.name))

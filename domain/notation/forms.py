@@ -53,7 +53,7 @@ def without_keyword(family: Sequence[Usage], phrase: Phrase) -> Usage:
 
 def slots_fitted(form: Usage, words: Sequence[Word]) -> int:
     """How many of the form's slots come before the first literal that the words lack."""
-    for index, slot in enumerate(form.slots):
+    for index, slot in enumerate(form.slots[1:], 1):  # the first word chose the family
         if not slot.field and (index >= len(words) or words[index].bare != slot.word):
             return index
     return len(form.slots)

@@ -39,8 +39,14 @@ class Grammar:
         self._limit = limit  # what sets these verbs apart, where they are not all of them
         self.verbs = list(verbs)
         self.by_word: dict[str, list[type[Verb]]] = {}
+        self._moves = {verb.usage.split()[0] for verb in self.verbs if verb.from_file}
         for verb in self.verbs:
-            self.by_word.setdefault(verb.usage.split()[0], []).append(verb)
+            self.by_word.setdefault(self.word_for(verb), []).append(verb)
+
+    def word_for(self, verb: type[Verb]) -> str:
+        """The word that a verb starts with here: see `Verb.newer`."""
+        word = verb.usage.split()[0]
+        return f"{game_of(verb)}.{word}" if verb.newer and word in self._moves else word
 
     def family(self, first: Word, state: State | None = None) -> list[Usage]:
         """The forms that start with a word. A file's move hides those of games that are off."""
@@ -107,10 +113,10 @@ class Grammar:
         verb = verb.typed(scope.state) if isinstance(verb, Command) else verb
         form = usage_of(type(verb))
         scope.values = {name: getattr(verb, name) for name in verb.__struct_fields__}
-        family = self.family(Word(form.slots[0].word))
+        words = [self.word_for(form.verb)]
+        family = self.family(Word(words[0]))
         taken = form.switches | {s.word for f in family for s in f.slots[1:] if not s.field}
-        words = []
-        for slot in form.slots:
+        for slot in form.slots[1:]:
             if not slot.field:
                 words.append(slot.word)
             elif (

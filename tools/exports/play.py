@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from ...domain.common.house_rules import RulesAdded
+from ...domain.common.pins import ChooseForRecap
 from ...domain.common.reveals import Reveal
 from ...domain.common.upgrades import RulesUpgraded, held_back
 from ...domain.core import rule_data
@@ -28,9 +29,11 @@ _LACKS = (
 )
 
 
-def _revealed(entry: Entry) -> int:
-    """The entry that this one reveals by its number, or 0."""
+def _pointed_at(entry: Entry) -> int:
+    """The entry that this one reveals, pins or omits by its number, or 0."""
     command = entry.command
+    if isinstance(command, ChooseForRecap):
+        return command.point
     return command.what[1] if isinstance(command, Reveal) and command.what[0] == "entry" else 0
 
 
@@ -39,14 +42,32 @@ def _left_out(step: Step) -> str:
     return "\n".join(f"# {each}" for line in lines for each in line.splitlines())
 
 
-def _secret_marks(source: ExportSource) -> dict[int, str]:
-    """A new mark for each entry that is revealed later, since a rebuild numbers entries afresh."""
-    taken, marks = set(map(slug, source.reader.marks)), {}
-    for number in filter(None, map(_revealed, source.reader.entries())):
-        marks[number] = f"entry-{number}"
-        while marks[number] in taken:
-            marks[number] += "x"
-    return marks
+class _Script:
+    """A rebuild numbers entries afresh, so an entry that a later one points at gets a mark."""
+
+    def __init__(self, reader: Reader) -> None:
+        taken = set(map(slug, reader.marks))
+        self._marks: dict[int, list[str]] = {}
+        for number in filter(None, map(_pointed_at, reader.entries())):
+            name = f"entry-{number}"
+            while name in taken:
+                name += "x"
+            self._marks[number] = [name]
+        for name, number in reader.marks.items():
+            self._marks.setdefault(number, []).append(name)
+        self._marked: set[int] = set()
+
+    def lines(self, step: Step, line: str) -> str:
+        """An entry's command `line` with all that goes with it. An empty one is only described."""
+        number = step.entry.number
+        if other := _pointed_at(step.entry):
+            known = other in self._marked
+            line = line.replace(str(other), self._marks[other][0], 1) if known else ""
+        lines = [script_line(line) or _left_out(step), *_older_rules(step)]
+        if line and number in self._marks:
+            self._marked.add(number)
+            lines += [f"mark {quote(name)}" for name in self._marks[number]]
+        return "\n".join(lines)
 
 
 def _older_rules(step: Step) -> Iterator[str]:
@@ -65,35 +86,27 @@ def _older_rules(step: Step) -> Iterator[str]:
 
 
 def _for_the_gm(source: ExportSource) -> Iterator[tuple[Step, str]]:
-    secret_marks, marked = _secret_marks(source), set()
-    marks: dict[int, list[str]] = {number: [name] for number, name in secret_marks.items()}
-    for name, number in source.reader.marks.items():
-        marks.setdefault(number, []).append(name)
+    script = _Script(source.reader)
     for step in source.timeline.steps():
-        line, number = command_line(step, dice=True), step.entry.number
-        if shown := _revealed(step.entry):
-            line = line.replace(str(shown), secret_marks[shown], 1) if shown in marked else ""
-        lines = [script_line(line) or _left_out(step), *_older_rules(step)]
-        if number in marks:
-            marked.add(number)
-            lines += [f"mark {quote(name)}" for name in marks[number]]
-        yield step, "\n".join(lines)
+        yield step, script.lines(step, command_line(step, dice=True))
 
 
 def _for_players(source: ExportSource) -> Iterator[tuple[Step, str]]:
     """Each command is tried on what the script has rebuilt so far, so the script always runs."""
+    script = _Script(source.reader)
     rebuilt = source.reader.games.with_files({}).empty_state()
     for step in source.reader.steps():
         entry, before, line = step.entry, rebuilt, ""
         if not isinstance(entry.command, Withheld):
             try:
                 dice = Dice(recorded=entry.dice)
-                rebuilt = decide(before, entry.command, dice, entry.number).state
+                chosen = entry.events if isinstance(entry.command, ChooseForRecap) else ()
+                rebuilt = decide(before, entry.command, dice, entry.number, recorded=chosen).state
                 line = command_line(step._replace(before=before), dice=True)
             except (Refusal, BadInput):
                 pass
         if any(source.timeline.selection.of([step])):
-            yield step, "\n".join([script_line(line) or _left_out(step), *_older_rules(step)])
+            yield step, script.lines(step, line)
 
 
 def write(reader: Reader, filters: Filters) -> Iterator[str]:

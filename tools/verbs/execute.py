@@ -55,12 +55,12 @@ def _dispatch(context: Context, phrase: Phrase) -> int:
     asked = [word.text for word in phrase.words if word.bare not in HELP_FLAGS]
     if len(asked) < len(phrase.words) or not asked:
         return Help(tuple(asked)).run(context)
+    family = context.grammar.by_word.get(phrase.words[0].bare, [])
+    if all(verb.newer or game_of(verb) != CORE for verb in family) and context.has_campaign:
+        context.grammar = grammar_for(context.ledger.games)  # it may be a game file's move
     if tool := tool_for(phrase, context.grammar, context.games):
         tool.permit(context)
         return tool.run(context)
-    family = context.grammar.by_word.get(phrase.words[0].bare, [])
-    if all(game_of(verb) != CORE for verb in family) and context.has_campaign:
-        context.grammar = grammar_for(context.ledger.games)  # it may be a game file's move
     if issubclass(context.grammar.forms(phrase)[0].verb, Correction):
         return record.correct(context, untokenize(phrase))
     return record.record(context, untokenize(phrase))

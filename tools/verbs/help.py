@@ -59,6 +59,12 @@ def verb_help(form: Usage, games: Registry) -> VerbHelp:
     return VerbHelp(form.name, group_of(verb, games), form.synopsis, help_of(verb), verb.example)
 
 
+def _as_typed(it: VerbHelp, word: str) -> VerbHelp:
+    """With its game in front, where a game file's move has taken the verb's name."""
+    game = word.removesuffix(it.name.split()[0])
+    return VerbHelp(game + it.name, it.group, game + it.usage, it.help, game + it.example)
+
+
 def _asked_for(grammar: Grammar, games: Registry, words: Sequence[str]) -> list[Usage]:
     """The forms of a verb, narrowed by any later words that tell them apart, or of a heading."""
     first = Word(words[0])
@@ -95,7 +101,7 @@ class Help(Tool, frozen=True):
         forms = (
             _asked_for(grammar, games, self.words) if self.words else map(usage_of, grammar.verbs)
         )
-        helps = [verb_help(form, games) for form in forms]
+        helps = [_as_typed(verb_help(it, games), grammar.word_for(it.verb)) for it in forms]
         blocks = _explain(helps, games) if self.words else _overview(helps, games)
         return context.give(Answer(helps, blocks))
 

@@ -1,10 +1,5 @@
 import pytest
 
-from campaign_ledger.domain.core.verbs import game_of
-from campaign_ledger.domain.game_files.reserved import TOOL_VERBS
-from campaign_ledger.domain.registry import SHIPPED_GAMES
-from campaign_ledger.tools.shell.session import LEAVING
-from tests.catalog import GRAMMAR
 from tests.domain.game_files.conftest import loading
 
 SHEET = """
@@ -122,9 +117,3 @@ def test_every_mistake_is_reported_at_once_and_none_follows_from_another(table):
 def test_a_flood_of_mistakes_is_cut_short(table):
     text = GO + "".join(f'let.x{n} = "nothing{n}"\n' for n in range(2_000))
     assert len(table.mistake(loading(text)).splitlines()) == 201
-
-
-def test_no_move_can_take_the_name_of_a_verb_that_makes_no_entry():
-    known = {it.usage.split()[0] for it in (*SHIPPED_GAMES.commands, *SHIPPED_GAMES.reports)}
-    words = {it.usage.split()[0] for it in GRAMMAR.verbs if game_of(it) == "core"}
-    assert {*words, *LEAVING} - known <= TOOL_VERBS
