@@ -76,9 +76,11 @@ def decode(body: bytes, shape: type[T]) -> T:
         raise BadInput(f"That request cannot be read: {error}.") from None
 
 
-def query_of(request: Request, shape: type[T]) -> T:
+def query_of(request: Request, shape: type[T], **known: object) -> T:
+    """`known` gives fields that are not in the address, for the shapes that have them."""
+    known = {key: it for key, it in known.items() if hasattr(shape, key)}
     try:
-        return msgspec.convert(dict(request.query_params), shape, strict=False)
+        return msgspec.convert(dict(request.query_params) | known, shape, strict=False)
     except msgspec.ValidationError as error:
         raise BadInput(f"That address cannot be read: {error}.") from None
 

@@ -1,8 +1,8 @@
-"""The routes, letting a browser in, and errors as answers."""
+"""The routes, and errors as answers."""
 
 import asyncio
 import mimetypes
-from collections.abc import AsyncIterator, Callable
+from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager
 from pathlib import Path
 from typing import Any
@@ -13,74 +13,108 @@ from starlette.concurrency import run_in_threadpool
 from starlette.exceptions import HTTPException
 from starlette.middleware import Middleware
 from starlette.requests import ClientDisconnect, Request
-from starlette.responses import HTMLResponse, JSONResponse, RedirectResponse, Response
+from starlette.responses import HTMLResponse, JSONResponse, Response
 from starlette.routing import Mount, Route
 from starlette.staticfiles import StaticFiles
 
-from ...domain.core.errors import LedgerError
+from ...domain.core.errors import BadInput, LedgerError
+from ...ledger.permissions import IMPORT
 from ...ledger.storage import Replaced
-from . import answers, api, pages, share, table_page
+from . import (
+    about_page,
+    answers,
+    api,
+    history_page,
+    pages,
+    setup_page,
+    share,
+    table_page,
+    uploads,
+    world_page,
+)
 from .change_feed import ChangeFeed
-from .drawing import draw
-from .links import Link
-from .middleware import RequestGuard
+from .drawing import draw, draw_page
+from .joining import COOKIE, join, link_of
+from .middleware import Compression, RequestGuard
 from .openapi import document
-from .served_campaign import NoLink, ServedCampaign
+from .served_campaign import ServedCampaign, Visit
 
-_COOKIE = "campaign-ledger-link"
-_COOKIE_SECONDS = 400 * 24 * 3600  # the longest that browsers allow
 _STATUS = {"no-token": 401, "forbidden": 403, "refused": 409, "storage": 503}
 
+# Each is under a link's own path: its name, its function and its method.
+PAGES: list[tuple[str, Callable[..., str | Response], str]] = [
+    *table_page.ROUTES,
+    ("world", world_page.world, "GET"),
+    ("about", about_page.about, "GET"),
+    ("history", history_page.history, "GET"),
+    ("branches", pages.branches, "GET"),
+    ("audit", pages.audit, "GET"),
+    ("entry", pages.entry, "GET"),
+    ("why", pages.why, "GET"),
+    ("ask", answers.ask, "GET"),
+    ("share", share.share, "GET"),
+    ("export", share.export, "GET"),
+    ("links", share.change_link, "POST"),
+    ("setup", setup_page.setup, "GET"),
+    ("backup", setup_page.backup, "GET"),
+]
 
-def _link(request: Request) -> Link:
-    link: Link | None = request.app.state.campaign.links.find(request.cookies.get(_COOKIE, ""))
-    if not link or link.id != request.path_params["link"]:
-        raise NoLink
-    return link
 
-
-def _join(request: Request) -> Response:
-    """Trade a link for a cookie, so that the token leaves the address bar.
-
-    Each link has a path of its own: the GM's tab and one on the wall can share a browser.
-    """
+def _visit(request: Request) -> Visit:
     campaign: ServedCampaign = request.app.state.campaign
-    link = campaign.admit(request.query_params.get("token", "")).link
-    path = f"/at/{link.id}/"
-    secure = (
-        request.url.scheme == "https" or campaign.address.url == f"https://{request.url.netloc}"
-    )
-    response = RedirectResponse(path, 303)
-    response.set_cookie(
-        _COOKIE, link.token, _COOKIE_SECONDS, path=path, secure=secure, httponly=True
-    )
-    return response
+    return campaign.admit(link_of(request).token)
 
 
-def _page(name: str, work: Callable[..., str | Response], method: str = "GET") -> Route:
+async def _answered(request: Request, answer: Callable[[], Awaitable[str | Response]]) -> Response:
+    feed, attempt = request.app.state.change_feed, request.headers.get("x-attempt", "")[:40]
+    with feed.working(request.cookies.get(COOKIE, ""), attempt):
+        result = await answer()
+    if request.method == "POST":
+        feed.check_now()
+    return HTMLResponse(result) if isinstance(result, str) else result
+
+
+def _page(name: str, work: Callable[..., str | Response], method: str) -> Route:
     """A route for a function of a visit and, if it has a second argument, of what was asked."""
     shapes = list(work.__annotations__.values())[1:-1]
 
     def answer(request: Request, body: bytes) -> str | Response:
-        visit = request.app.state.campaign.admit(_link(request).token)
-        if method == "GET":
-            return work(visit, *(api.query_of(request, shape) for shape in shapes))
-        return work(visit, *(api.decode(body, shape) for shape in shapes))
+        visit = _visit(request)
+        if method == "POST":
+            return work(visit, *(api.decode(body, shape) for shape in shapes))
+        fragment = "x-fragment" in request.headers
+        try:
+            return work(visit, *(api.query_of(request, it, fragment=fragment) for it in shapes))
+        except BadInput as error:
+            if fragment:
+                raise
+            # A whole page, which follows the campaign: what its address names may come back.
+            with visit.ledger.reading() as reader:
+                page = draw_page("not_found.html", visit, reader, problem=str(error))
+            return HTMLResponse(page, 422)
 
     async def endpoint(request: Request) -> Response:
-        body, attempt = await request.body(), request.headers.get("x-attempt", "")[:40]
-        with request.app.state.change_feed.working(request.cookies.get(_COOKIE, ""), attempt):
-            result = await run_in_threadpool(answer, request, body)
-        if method == "POST":
-            request.app.state.change_feed.check_now()
-        return HTMLResponse(result) if isinstance(result, str) else result
+        body = await request.body()
+        return await _answered(request, lambda: run_in_threadpool(answer, request, body))
 
     return Route(f"/at/{{link}}/{name}", endpoint, methods=[method])
 
 
+async def _upload(request: Request) -> Response:
+    """The body is a file. Not a byte of it is read before its sender is known to be the GM."""
+    visit = await run_in_threadpool(_visit, request)
+    visit.check(IMPORT)
+    sent = api.query_of(request, uploads.Upload)
+
+    async def answer() -> str | Response:
+        return await run_in_threadpool(uploads.upload, visit, sent, await request.body())
+
+    return await _answered(request, answer)
+
+
 async def _events(request: Request) -> Response:
     """This waits for neither the campaign's lock nor the routes' threads, which may all be busy."""
-    link = await asyncio.to_thread(_link, request)
+    link = await asyncio.to_thread(link_of, request)
     stream: Response = request.app.state.change_feed.stream(link, page=True)
     return stream
 
@@ -122,24 +156,16 @@ def application(campaign: ServedCampaign, report: Callable[[str], None]) -> Star
         mimetypes.add_type(kind, suffix)
     app = Starlette(
         routes=[
-            Route("/", _join),
+            Route("/", join),
             *(Route(call.path, call.answer, methods=[call.method]) for call in api.API_ROUTES),
             Route("/api/events", api.events),
             Route("/api/openapi.json", lambda _: JSONResponse(document())),
             Route("/at/{link}/events", _events),
-            *(_page(*route) for route in table_page.ROUTES),
-            _page("history", pages.history),
-            _page("branches", pages.branches),
-            _page("audit", pages.audit),
-            _page("entry", pages.entry),
-            _page("why", pages.why),
-            _page("ask", answers.ask),
-            _page("share", share.share),
-            _page("export", share.export),
-            _page("links", share.change_link, "POST"),
+            Route("/at/{link}/upload", _upload, methods=["POST"]),
+            *(_page(*route) for route in PAGES),
             Mount("/static", StaticFiles(directory=Path(__file__).with_name("static"))),
         ],
-        middleware=[Middleware(RequestGuard, campaign.address)],
+        middleware=[Middleware(RequestGuard, campaign.address), Middleware(Compression)],
         exception_handlers=dict.fromkeys((LedgerError, HTTPException, ClientDisconnect), _failed),
         lifespan=_beating,
     )

@@ -34,7 +34,7 @@ def _event(reader: Reader) -> str:
 class _Snapshot(NamedTuple):
     seal: str = ""
     events: Mapping[str, str] = {}  # by a link's holder: a whisper moves only one player's head
-    tokens: frozenset[str] = frozenset()
+    holders: Mapping[str, str] = {}  # by a link's token
 
 
 class ChangeFeed:
@@ -91,14 +91,14 @@ class ChangeFeed:
 
     def _look(self) -> _Snapshot | None:
         try:
-            tokens = frozenset(link.token for link in self._campaign.links.all().values())
+            holders = {link.token: link.holder for link in self._campaign.links.all().values()}
             with self._campaign.ledger.reading() as reader:
                 if self._snapshot and self._snapshot.seal == reader.seal:
-                    return self._snapshot._replace(tokens=tokens)
+                    return self._snapshot._replace(holders=holders)
                 public = reader.players_view()
                 events = {GM: _event(reader), WATCH: _event(public)}
                 events |= {it: _event(reader.players_view(it)) for it in public.state().seats()}
-                return _Snapshot(reader.seal, events, tokens)
+                return _Snapshot(reader.seal, events, holders)
         except StorageError as error:
             self._report(str(error))
             return None
@@ -110,6 +110,7 @@ class ChangeFeed:
     async def _events(self, link: Link, *, page: bool) -> AsyncIterator[str]:
         quiet = _PAGE_PING if page else _API_PING
         woken, sent, clock = asyncio.Event(), "", asyncio.get_running_loop().time
+        links: object = None  # as this page last knew them
         self._listeners[woken] = _Snapshot()
         self.check_now()
         try:
@@ -125,10 +126,14 @@ class ChangeFeed:
                     continue
                 woken.clear()
                 snapshot = self._listeners[woken] = self._snapshot
-                if not snapshot or link.token not in snapshot.tokens:
+                if not snapshot or link.token not in snapshot.holders:
                     return
-                if (event := snapshot.events.get(link.holder, snapshot.events[WATCH])) != sent:
+                holder = snapshot.holders[link.token]  # the GM may have given it to another seat
+                if (event := snapshot.events.get(holder, snapshot.events[WATCH])) != sent:
                     sent = event
                     yield event
+                known, links = links, snapshot.holders if holder == GM else holder
+                if page and known not in (None, links):
+                    yield "event: links\ndata: {}\n\n"
         finally:
             del self._listeners[woken]

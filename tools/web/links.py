@@ -95,8 +95,8 @@ class Links:
         """Give a link to another seat, in place of the one that it had."""
         if replaced := self._read().get(holder):
             self.revoke(replaced)
+        self.of(holder, name, link.token)  # first, or its pages would find it revoked meanwhile
         self.revoke(link)
-        self.of(holder, name, link.token)
 
     def _path(self, holder: str) -> Path:
         return self.folder / f"{_digest(holder)[:16]}.json"

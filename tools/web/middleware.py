@@ -4,13 +4,18 @@ from urllib.parse import urlsplit
 
 from starlette.datastructures import Headers, MutableHeaders
 from starlette.exceptions import HTTPException
+from starlette.middleware.gzip import GZipMiddleware
 from starlette.responses import JSONResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+from ...domain.core import limits
 from .addresses import Address
 
 BODY_BYTES = 1_000_000  # room for the longest line that the notation takes
-_TOO_LARGE = f"That request is too large: {BODY_BYTES:,} bytes at most."
+UPLOAD_BYTES = max(limits.SHEET_BYTES, limits.JSON_BYTES, limits.MARKDOWN_BYTES)
+_TOO_LARGE = "That request is too large: {:,} bytes at most."
+# A stream must not wait in a buffer, a download may be huge, and a size can give away a token.
+_NOT_COMPRESSED = ("/events", "/export", "/backup", "/share")
 _HEADERS = {
     "Content-Security-Policy": (
         "default-src 'self'; base-uri 'none'; form-action 'self'; frame-ancestors 'none'"
@@ -18,6 +23,20 @@ _HEADERS = {
     "X-Content-Type-Options": "nosniff",
     "Referrer-Policy": "same-origin",
 }
+
+
+def _is_upload(path: str) -> bool:
+    return path.startswith("/at/") and path.endswith("/upload")
+
+
+class Compression:
+    def __init__(self, app: ASGIApp) -> None:
+        self.app = app
+        self.compressing = GZipMiddleware(app, compresslevel=4)  # every screen asks at once
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        plain = scope.get("path", "").endswith(_NOT_COMPRESSED)
+        await (self.app if plain else self.compressing)(scope, receive, send)
 
 
 class RequestGuard:
@@ -28,14 +47,14 @@ class RequestGuard:
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] != "http":
             return await self.app(scope, receive, send)
-        received = 0
+        received, most = 0, UPLOAD_BYTES if _is_upload(scope["path"]) else BODY_BYTES
 
         async def counted() -> Message:
             nonlocal received
             message = await receive()
             received += len(message.get("body", b""))
-            if received > BODY_BYTES:
-                raise HTTPException(413, _TOO_LARGE)
+            if received > most:
+                raise HTTPException(413, _TOO_LARGE.format(most))
             return message
 
         async def headed(message: Message) -> None:
@@ -47,12 +66,12 @@ class RequestGuard:
             await send(message)
 
         app = self.app
-        if problem := self._problem(scope):
+        if problem := self._problem(scope, most):
             status, kind, text = problem
             app = JSONResponse({"error": {"kind": kind, "message": text}}, status)
         return await app(scope, counted, headed)
 
-    def _problem(self, scope: Scope) -> tuple[int, str, str] | None:
+    def _problem(self, scope: Scope, most: int) -> tuple[int, str, str] | None:
         headers = Headers(scope=scope)
         host = headers.get("host", "").lower()
         try:
@@ -70,6 +89,6 @@ class RequestGuard:
         if headers.get("origin") not in ours or site not in ("same-origin", "none"):
             return 403, "forbidden", "Another site cannot enter anything here."
         length = headers.get("content-length", "")
-        if length.isdecimal() and int(length[:20]) > BODY_BYTES:
-            return 413, "bad-input", _TOO_LARGE
+        if length.isdecimal() and int(length[:20]) > most:
+            return 413, "bad-input", _TOO_LARGE.format(most)
         return None

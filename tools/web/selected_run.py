@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from ...domain.core.errors import BadInput
 from ...ledger.queries.reader import Reader
-from ...ledger.queries.runs import run_name, through, whole_part
+from ...ledger.queries.runs import Part, part_started, run_name, through, whole_part
 
 
 class SelectedRun(NamedTuple):
@@ -13,6 +13,7 @@ class SelectedRun(NamedTuple):
     words: str  # as strike and move take it
     query: dict[str, object]  # what keeps it selected on the next page
     follows: int  # the entry before it; 0 if there is none
+    part: Part | None  # if it is a whole session or scene
 
 
 def selected(reader: Reader, first: int, last: int, whole: bool) -> SelectedRun | None:
@@ -33,4 +34,5 @@ def selected(reader: Reader, first: int, last: int, whole: bool) -> SelectedRun 
         f"{numbers[0]}{extent}",
         {"first": first, "last": last, "whole": int(whole)},
         before[1].number if before else 0,
+        part_started(run[0].entry) if whole else None,
     )

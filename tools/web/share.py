@@ -77,5 +77,9 @@ def export(visit: Visit, asked: Download) -> Response:
         content = b"".join(wanted.render(reader))
     view = "-gm" if asked.view == "gm" else ""
     name = f"{slug(reader.title)}-{wanted.name}{view}{wanted.suffix}"
+    return download(name, content, wanted.media_type)
+
+
+def download(name: str, content: bytes, media_type: str) -> Response:
     disposition = f"attachment; filename*=UTF-8''{quote(name, safe='')}"
-    return Response(content, 200, {"Content-Disposition": disposition}, wanted.media_type)
+    return Response(content, 200, {"Content-Disposition": disposition}, media_type)

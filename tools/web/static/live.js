@@ -13,6 +13,8 @@ let stream, watchdog, warning, fetching;
 let lost = false, behind = false, problem = "";
 let wanted = false; // a fetch must yet begin
 let told = null; // the stamp that this stream last gave
+let shownAddress = location.href;
+let missed = false; // there was a time with no stream, in which the links may have changed
 
 export const connected = () => !lost;
 
@@ -37,19 +39,31 @@ function caughtUp() {
   announce();
 }
 
+// A new address brings its result into view, and the keyboard with it.
+function arrive() {
+  const result = live.querySelector("[data-arrival]");
+  result?.focus({ preventScroll: true });
+  const top = result?.getBoundingClientRect().top;
+  if (top < 0 || top > innerHeight / 2) result.scrollIntoView();
+}
+
 // Says whether another try could do better.
 async function fetchPage(patience) {
   const address = location.href;
   const answer = await request(address, undefined, { patience, fragment: false }).catch(() => null);
   if (address !== location.href) return false;
   const page = parse(answer?.text ?? "");
-  if (!answer?.ok || !page.querySelector("#live")) {
+  if (!page.querySelector("#live")) {
     problem = page.querySelector(".door p")?.textContent ?? "";
     announce();
     return !problem || answer.status >= 500;
   }
+  // A link that starts or stops watching needs more than its numbers changed.
+  if (!page.querySelector("#bar") !== !document.getElementById("bar")) location.reload();
   morph(live, localTimes(page.querySelector("#live")));
   morph(ticker, page.querySelector("#ticker"));
+  if (address !== shownAddress) arrive();
+  shownAddress = address;
   caughtUp();
   if (told === null || (wanted && told !== live.dataset.stamp)) mayBeBehind();
   live.dispatchEvent(new Event("refreshed"));
@@ -96,6 +110,7 @@ function heard() {
 }
 
 function disconnect() {
+  missed ||= Boolean(stream);
   stream?.close();
   clearTimeout(watchdog);
 }
@@ -114,10 +129,15 @@ function connect() {
   stream.addEventListener("head", ({ lastEventId }) => {
     heard();
     told = lastEventId;
-    const current = told === live.dataset.stamp || "still" in live.dataset;
+    // A page that is slow to make says that it is old, and is made again on request.
+    const outdated = document.getElementById("outdated");
+    if (outdated) outdated.hidden = told === live.dataset.stamp;
+    const current = outdated || (told === live.dataset.stamp && !missed);
+    missed = false;
     if (current && !fetching && !problem) caughtUp();
     else refresh();
   });
+  stream.addEventListener("links", refresh);
   stream.addEventListener("error", () => {
     lose(RETRY);
     refresh(); // which finds out if the link is revoked, or the campaign cannot be read

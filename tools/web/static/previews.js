@@ -32,6 +32,7 @@ async function previewAgain(preview, playWentOn = false) {
 function apply(preview, waiver) {
   if (isBusy(preview) || preview.querySelector(".submit button").disabled) return false;
   const order = { ...settled(preview), confirmed: true, ...waiver };
+  document.dispatchEvent(new Event("applied"));
   sendPane(preview, order, order.line, (reason) => apply(preview, reason), preview);
 }
 

@@ -1,6 +1,7 @@
 // A name opens over the page, so that nobody loses their place. Among the world's own pages, it is
 // an ordinary link.
 
+import "./about.js";
 import { open } from "./responses.js";
 
 document.addEventListener("click", (event) => {

@@ -1,0 +1,89 @@
+"""All that is known of one subject, as a page or over another page."""
+
+from contextlib import suppress
+from itertools import chain
+
+from msgspec import Struct
+
+from ...domain.common.subjects import SubjectRenamed
+from ...domain.core.errors import BadInput
+from ...domain.core.state import State
+from ...domain.core.subjects import Subject
+from ...ledger.queries import world
+from ...ledger.queries.reader import Position, Reader
+from . import subject_actions as actions
+from .drawing import draw, draw_page
+from .dry_runs import DryRuns
+from .paging import PageNumber, page_of
+from .served_campaign import Visit
+from .subject_links import names_in
+from .world_page import PART_OF
+
+_AT_FIRST = 8  # of each list
+
+
+class AboutQuery(Struct, frozen=True):
+    subject: str
+    at: str = ""
+    entry: int = 0  # where the name stood
+    list: str = ""  # the one to show whole
+    page: PageNumber = 1
+    fragment: bool = False
+
+
+def _meant(line: Reader, end: Position, state: State, query: AboutQuery) -> Subject:
+    """A link may be older than a renaming, and its name may be another's by now."""
+    with suppress(BadInput):
+        then = query.entry and line.state(line.resolve(query.entry)).subjects.named(query.subject)
+        if then and then.id in state.subjects:
+            return state.subjects[then.id]
+    if found := state.subjects.named(query.subject):
+        return found
+    for event in chain.from_iterable(entry.events for _, entry in line.backwards(end)):
+        if isinstance(event, SubjectRenamed) and event.was == query.subject:
+            return state.subjects[event.who]
+    return state.subjects[world.subject_named(line, query.subject, query.at)]
+
+
+def about(visit: Visit, query: AboutQuery) -> str:
+    with visit.archive.reading() as reader:
+        branch, end = reader.locate(query.at)
+        state = reader.state(end)
+        subject = _meant(reader.on(branch), end, state, query)
+        found = world.about(reader, subject.name, query.at)
+        now = (branch, end) == (reader.branch, reader.head)
+        lists = {
+            "Threads": found.threads,
+            "Places in it": found.places,
+            "Notes": found.notes[::-1],
+            "Scenes": found.scenes[::-1],
+            "Stories": found.stories[::-1],
+        }
+        whole = query.list if lists.get(query.list) else ""
+        context = {
+            "it": found,
+            "id": subject.id,
+            "at": "" if now else query.at,
+            "prefix": "" if branch == reader.branch else f"{branch}@",
+            "whole": whole,
+            "lists": {
+                name: page_of(rows, query.page) if whole else page_of(rows, 1, _AT_FIRST)
+                for name, rows in lists.items()
+                if rows and whole in ("", name)
+            },
+            "names": [name for name in names_in(state) if name != subject.name],
+            "actions": _actions(DryRuns(reader), subject) if now and not visit.watching else {},
+        }
+        if query.fragment:
+            return draw("about_pane.html", gm=visit.gm, **context)
+        return draw_page("about.html", visit, reader, part=PART_OF[subject.kind], **context)
+
+
+def _actions(dry_runs: DryRuns, subject: Subject) -> dict[str, list[actions.Action]]:
+    groups = {
+        "writing": actions.writing(subject),
+        "closing": actions.closing(subject),
+        "trading": actions.trading(dry_runs, subject),
+        "directing": actions.directing(subject),
+    }
+    return {name: actions.allowed(dry_runs, group) for name, group in groups.items()}

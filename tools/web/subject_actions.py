@@ -1,0 +1,83 @@
+"""What a visitor can do with one subject. A button that would be refused is left out."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from ...domain.core.subjects import OPEN, Subject
+from ...domain.core.verbs import tag_of
+from ...domain.notation.tokens import quote
+from .dry_runs import DryRuns
+
+_ENDINGS = ("done", "kept", "broken", "dropped")
+
+
+class Action(NamedTuple):
+    """A button, with a line to enter or a form to open."""
+
+    label: str
+    line: str = ""
+    form: str = ""
+    values: dict[str, str] = {}
+    confirm: str = ""
+
+
+def allowed(dry_runs: DryRuns, actions: Iterator[Action]) -> list[Action]:
+    forms = {tag_of(it) for it in dry_runs.games.commands if dry_runs.access.may(it)}
+    return [it for it in actions if it.form in forms or (it.line and not dry_runs.problem(it.line))]
+
+
+def _member(subject: Subject) -> str:
+    """A name as one of a list."""
+    return subject.name.replace(",", "")
+
+
+def writing(subject: Subject) -> Iterator[Action]:
+    yield Action("Add a note", form="core.note", values={"who": subject.name})
+    values = {"subject": subject.name, "story": subject.lore.description}
+    yield Action("Describe", form="core.describe", values=values)
+    if subject.kind != "thread":
+        yield Action("Add a thread", form="core.thread-add", values={"about": _member(subject)})
+
+
+def closing(thread: Subject) -> Iterator[Action]:
+    name = quote(thread.name, always=True)
+    if thread.status == OPEN:
+        yield from (Action(it.title(), f"thread close {name} {it}") for it in _ENDINGS)
+    elif thread.kind == "thread":
+        yield Action("Reopen", f"thread reopen {name}")
+
+
+def trading(dry_runs: DryRuns, holder: Subject) -> Iterator[Action]:
+    name = holder.name
+    if holder.retired or holder.kind in ("thread", "occasion") or not dry_runs.access.plays(holder):
+        return
+    if len(dry_runs.state.subjects) > 1 and holder.items:
+        yield Action("Give", form="core.give", values={"from": name})
+    if any(it.value > 0 and it.max is None for it in holder.meters.values()):
+        yield Action("Pay", form="core.pay", values={"who": name})
+        yield Action("Split", form="core.split", values={"from": name})
+    yield Action("Add money", form="core.earn", values={"who": _member(holder)})
+    if not holder.game:  # a game may have its own form, which the table offers
+        yield Action("Add an item", form="core.item-add", values={"who": name})
+
+
+def directing(subject: Subject) -> Iterator[Action]:
+    """The GM's part."""
+    name, word = subject.name, quote(subject.name, always=True)
+    reveal = f"reveal {quote(f'character:{name}', always=True)}"
+    if subject.secret and subject.npc:
+        question = f"Show {name} to the players, without any numbers?"
+        yield Action("Reveal, without numbers", f"{reveal} veiled", confirm=question)
+    if subject.secret or subject.veiled:
+        yield Action("Reveal", reveal, confirm=f"Show {name} to the players, numbers and all?")
+    if subject.retired:
+        yield Action("Bring back", f"set {word} retired=no")
+    elif subject.is_character:
+        verb, label = ("onstage", "Bring on") if subject.offstage else ("offstage", "Take off")
+        yield Action(f"{label} stage", f"{verb} {quote(_member(subject), always=True)}")
+    elif subject.kind == "place":
+        yield Action("Start a scene here", form="core.scene-start", values={"location": name})
+        yield Action("Add a place in it", form="core.place-add", values={"in": name})
+    yield Action("Rename", form="core.rename", values={"subject": name})
+    if not subject.retired:
+        yield Action("Retire", f"retire {word}", confirm=f"Take {name} out of the story?")

@@ -1,0 +1,151 @@
+"""A file from the GM's browser: first its preview, then its entries.
+
+The browser sends the file again for each step, so nothing waits on the server between them. It is
+read from a temporary folder by the code that the command line uses, and so has the same limits.
+"""
+
+import os
+import re
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import TYPE_CHECKING, Literal
+
+from msgspec import Struct
+from starlette.responses import HTMLResponse, Response
+
+from ...domain.core.errors import BadInput, Refusal, StorageError
+from ...domain.core.field_text import split
+from ...domain.core.names import counted
+from ...domain.core.state import State
+from ...domain.game_files.add_rules import AddRules
+from ...domain.notation.tokens import quote
+from ...ledger import Ledger
+from ...ledger.files.calendars import is_calendar
+from ...ledger.files.games import with_file_text
+from ...ledger.files.text import encoding_named, opening
+from ...projections.sheets import sheet
+from .api import RequestId
+from .drawing import draw
+from .served_campaign import Visit
+
+if TYPE_CHECKING:
+    from ..imports.context import ImportContext, ImportOptions
+
+_MOST_SHOWN = 100  # subjects, and remarks
+_NAME_BYTES = 200
+
+
+class Upload(Struct, frozen=True):
+    name: str
+    kind: Literal["import", "game", "house-rules"] = "import"
+    apply: RequestId | None = None  # without one, this is a preview
+    encoding: str = ""
+    drop: bool = False
+    only: str = ""
+    who: str = ""
+    rules: str = ""
+    # Unless the GM says otherwise, adversaries are veiled and wait off stage.
+    players: Literal["", "open", "veiled", "secret"] = ""
+    stage: Literal["off", "on"] = "off"
+
+
+def _file_name(sent: str) -> str:
+    """A name that any system can store, and that leads nowhere but into its folder."""
+    name = re.sub(r'[\x00-\x1f\x7f<>:"|?*]', "_", re.split(r"[/\\]", sent)[-1])
+    return (
+        name.encode(errors="replace")[-_NAME_BYTES:].decode(errors="ignore").strip(". ") or "file"
+    )
+
+
+def upload(visit: Visit, sent: Upload, content: bytes) -> str | Response:
+    # A ledger of its own, since no other request may be given a folder to read.
+    ledger = visit.ledger.acting(visit.access) if sent.apply else visit.archive
+    with ledger.reading() as reader:
+        state = reader.state()
+    games = {name: state.games[name].game.title for name in state.rules}
+    shown: dict[str, object] = {"sent": sent, "games": games, "format": "", "most": _MOST_SHOWN}
+    with TemporaryDirectory() as folder:
+        path = Path(folder, _file_name(sent.name))
+        try:
+            path.write_bytes(content)
+        except OSError as error:
+            raise StorageError(f"An upload cannot be kept in {folder}: {error.strerror}.") from None
+        shown["plain"] = lambda text: str(text).replace(f"{folder}{os.sep}", "")
+        try:
+            if sent.kind == "import":
+                return _import(ledger, sent, path, shown)
+            return _rules(visit, ledger, sent, path, shown)
+        except (BadInput, Refusal) as error:
+            return HTMLResponse(draw("upload.html", **shown, problem=error.as_data()), 422)
+
+
+def _rules(visit: Visit, ledger: Ledger, sent: Upload, path: Path, shown: dict[str, object]) -> str:
+    from ...domain.game_files.file_game import FileGame
+
+    ledger.folder, file = path.parent, f"./{path.name}"
+    words = ["rules add" if sent.kind == "game" else "rules load", quote(file, always=True)]
+    words += [f"encoding={quote(sent.encoding)}"] if sent.encoding else []
+    words += ["drop"] if sent.drop and sent.kind == "game" else []
+    request = sent.apply and visit.link.request(sent.apply)
+    receipt = ledger.do(" ".join(words), request_id=request, dry_run=not sent.apply)
+    if sent.apply:
+        return draw("notice.html", text=receipt.summary, go="")
+    if sent.kind == "game":
+        command = with_file_text(
+            AddRules(file, encoding=sent.encoding), path.parent, lambda _: None
+        )
+        shown["game"] = FileGame(command.file_text)
+    return draw("upload.html", **shown, receipt=receipt)
+
+
+def _options(sent: Upload, format: str, encoding: str) -> "ImportOptions":
+    from ..imports.context import ImportOptions, name
+
+    foes = format == "adversaries"
+    return ImportOptions(
+        only=tuple(split(sent.only)) if sent.only.strip() else (),
+        secret=sent.players == "secret",
+        who=sent.who.strip() and name(sent.who),
+        rules=sent.rules,
+        encoding=encoding,
+        offstage=foes and sent.stage == "off",
+        veiled=foes and sent.players in ("", "veiled"),
+    )
+
+
+def _import(ledger: Ledger, sent: Upload, path: Path, shown: dict[str, object]) -> str:
+    from ..imports import files, importer
+
+    encoding = sent.encoding and encoding_named(sent.encoding)
+    if path.suffix.lower() == ".toml" and not is_calendar(opening(path, encoding)):
+        raise BadInput(f"{path} is no calendar. Upload a game file or house rules under Game.")
+    found, remarks = files.gather([str(path)], encoding)
+    shown["format"] = format = found[0].format
+    if format == "jsonl":
+        raise BadInput(
+            f"{path} is a whole campaign, so it cannot go into this one. In a terminal, give it a "
+            "file of its own: campaign -c NEW.campaign import FILE"
+        )
+    options = _options(sent, format, encoding)
+    importer.check_choices(found, options)
+    parsed, states = importer.read(found, options, ledger.games), list[State]()
+
+    def enter(context: "ImportContext") -> None:
+        states[:] = [context.batch.state]
+        parsed.enter(context)
+        states.append(context.batch.state)
+
+    report = parsed._replace(enter=enter).into(ledger, dry_run=not sent.apply)
+    if sent.apply:
+        text = f"Imported {counted(report.entries, 'entry', 'entries')}. Undo takes all of it back."
+        return draw("notice.html", text=text if report.entries else "Nothing in it is new.", go="")
+    before, after = states
+    changed = after.subjects.unshared(before.subjects)
+    return draw(
+        "upload.html",
+        **shown,
+        report=report,
+        remarks=(*remarks, *report.remarks),
+        sheets=[sheet(after, who) for who in changed[:_MOST_SHOWN]],
+        more=len(changed[_MOST_SHOWN:]),
+    )
