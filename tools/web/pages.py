@@ -1,22 +1,27 @@
 """The pages about the record: branches, the audit, one entry, and why a value is so."""
 
+from collections.abc import Iterator
+
 from msgspec import Struct
 
+from ...domain.common.pins import Omit, Pin
 from ...domain.core.errors import BadInput
 from ...ledger.permissions import SEE_SECRETS
 from ...ledger.queries import operations
 from ...ledger.queries.branches import branches as list_branches
 from ...ledger.queries.diff import compare
-from ...ledger.queries.reader import LATEST
+from ...ledger.queries.reader import LATEST, Reader
 from ...ledger.queries.runs import part_started
 from ...ledger.queries.show import show
 from ...ledger.queries.why import explain
 from ...ledger.writes.corrections import Amend
 from ..verbs.audit import Audit
+from ..verbs.catalog import grammar_for
 from .drawing import draw, draw_page
 from .dry_runs import DryRuns
 from .points import branches_holding, is_long, marks_of, prefix_of
 from .served_campaign import Visit
+from .subject_actions import Action, allowed
 from .subject_links import names_in
 
 MOST = 200  # rows in any one list
@@ -68,6 +73,13 @@ class DetailQuery(Struct, frozen=True):
     path: str = ""
 
 
+def _telling(reader: Reader, number: int) -> Iterator[Action]:
+    """The GM's say in who hears of an entry."""
+    yield Action("Reveal", f"reveal {number}", confirm=f"Show #{number} to the players?")
+    for label, verb in (("Pin to the recap", Pin), ("Keep out of the recap", Omit)):
+        yield Action(label, f"{grammar_for(reader.games).word_for(verb)} {number}")
+
+
 def entry(visit: Visit, query: DetailQuery) -> str:
     with visit.archive.reading() as reader:
         shown = show(reader, query.at)
@@ -78,6 +90,7 @@ def entry(visit: Visit, query: DetailQuery) -> str:
         else:
             branch, part = branches_holding(reader, [number]).get(number, ""), None
         corrects = shown.standing and branch == reader.branch and visit.access.may(Amend)
+        actions = allowed(DryRuns(reader), _telling(reader, number)) if corrects else []
         return draw(
             "entry.html",
             shown=shown,
@@ -86,7 +99,7 @@ def entry(visit: Visit, query: DetailQuery) -> str:
             prefix=prefix_of(branch, reader) if branch else "",
             part=part,
             corrects=corrects,
-            reveals=corrects and not DryRuns(reader).problem(f"reveal {number}"),
+            actions=actions,
         )
 
 

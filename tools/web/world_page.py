@@ -20,7 +20,7 @@ from .paging import PageNumber, page_of
 from .served_campaign import Visit
 from .subject_links import names_in
 
-_AT_A_GLANCE = 6  # rows of each part, where all parts share the page
+_AT_A_GLANCE = 8  # rows of each part, where all parts share the page
 Part = Literal["threads", "people", "places", "factions", "stashes", "calendar", "plans"]
 PART_OF: dict[SubjectKind, Part] = {
     "thread": "threads",
@@ -64,7 +64,9 @@ def _rows(state: State, query: WorldQuery) -> dict[Part, Sequence[object]]:
     rows: dict[Part, Sequence[object]] = {}
     for part, subjects in found.items():
         subjects.sort(key=lambda it: age(it.id) if glance else fold(it.name), reverse=glance)
-        rows[part] = sorted(subjects, key=lambda it: (_is_over(it), not it.seat))
+        rows[part] = sorted(
+            subjects, key=lambda it: (_is_over(it), not it.seat, glance and it.offstage)
+        )
     if query.part in ("", "threads"):
         threads = soonest_first(state, found["threads"])
         rows["threads"] = sorted(threads, key=lambda it: _is_over(_named(state, it.name)))
