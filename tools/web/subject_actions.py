@@ -32,6 +32,8 @@ def _member(subject: Subject) -> str:
 
 
 def writing(subject: Subject) -> Iterator[Action]:
+    if subject.retired:  # no form lists them
+        return
     yield Action("Add a note", form="core.note", values={"who": subject.name})
     values = {"subject": subject.name, "story": subject.lore.description}
     yield Action("Describe", form="core.describe", values=values)
@@ -78,6 +80,6 @@ def directing(subject: Subject) -> Iterator[Action]:
     elif subject.kind == "place":
         yield Action("Start a scene here", form="core.scene-start", values={"location": name})
         yield Action("Add a place in it", form="core.place-add", values={"in": name})
-    yield Action("Rename", form="core.rename", values={"subject": name})
     if not subject.retired:
+        yield Action("Rename", form="core.rename", values={"subject": name})
         yield Action("Retire", f"retire {word}", confirm=f"Take {name} out of the story?")

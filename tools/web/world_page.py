@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
+from msgspec.structs import replace
 
 from ...domain.common.time import days_left, today
 from ...domain.core.ids import age
@@ -96,12 +97,14 @@ def _named(state: State, name: str) -> Subject:
 
 
 def world(visit: Visit, query: WorldQuery) -> str:
+    if query.part == "plans" and not visit.gm:
+        query = replace(query, part="")
     with visit.archive.reading() as reader:
         state, dry_runs = reader.state(), DryRuns(reader)
         rows = _rows(state, query)
         if not visit.gm:
             del rows["plans"]
-        part = query.part if query.part in rows else ""
+        part = query.part
         pages = {
             name: page_of(found, query.page) if part else page_of(found, 1, _AT_A_GLANCE)
             for name, found in rows.items()
