@@ -6,9 +6,10 @@ from string import Formatter
 from msgspec.structs import replace
 
 from ..domain.core.commands import Command
-from ..domain.core.events import Event, Whisper
+from ..domain.core.events import Event, MoveTold, Whisper, Worth
 from ..domain.core.field_types import AnySubject
 from ..domain.core.names import sentence
+from ..domain.core.records import Record
 from ..domain.core.state import Names
 from ..domain.core.verbs import subject_fields
 from ..domain.entries import Entry
@@ -20,15 +21,38 @@ class Withheld(Command, frozen=True):
     usage = "entry"
 
 
-class Deed(Event, frozen=True):
-    """Stands in for an event behind a veil. Its sentence has a name between each two `parts`."""
+class Wording(Record, frozen=True):
+    """A sentence with a name between each two `parts`."""
 
     parts: tuple[str, ...]
     who: tuple[AnySubject, ...]
 
-    def narrate(self, names: Names) -> str:
+    def filled(self, names: Names) -> str:
         gaps = (*map(names, self.who), "")
-        return sentence("".join(part + gap for part, gap in zip(self.parts, gaps, strict=True)))
+        text = "".join(part + gap for part, gap in zip(self.parts, gaps, strict=True))
+        return text and sentence(text)
+
+
+class Deed(Event, frozen=True):
+    """Stands in for an event behind a veil."""
+
+    who: tuple[AnySubject, ...]
+    wording: Wording
+    recap_wording: Wording
+    deed_worth: Worth
+    move: MoveTold | None
+
+    def narrate(self, names: Names) -> str:
+        return self.wording.filled(names)
+
+    def worth(self) -> Worth:
+        return self.deed_worth
+
+    def recap(self, names: Names) -> str:
+        return self.recap_wording.filled(names)
+
+    def move_told(self) -> MoveTold | None:
+        return self.move
 
 
 class NotableDeed(Deed, frozen=True):
@@ -53,10 +77,18 @@ def public(entry: Entry, seat: str | None = None) -> Entry | None:
 def _seen(event: Event, *, leads: bool) -> Event | None:
     if not event.secret:
         return event
-    return _deed(event, event.deed_template()) if event.is_seen(leads=leads) else None
+    return _deed(event) if event.is_seen(leads=leads) else None
 
 
-def _deed(event: Event, template: str) -> Deed:
+def _deed(event: Event) -> Deed:
+    told, brief = _wording(event, event.deed_template()), _wording(event, event.recap_deed())
+    kind = NotableDeed if event.highlight else Deed
+    if move := event.move_told():  # with only those whom the deed names
+        move = move._replace(roles={k: who for k, who in move.roles.items() if who in told.who})
+    return kind(told.who, told, brief, event.worth(), move)
+
+
+def _wording(event: Event, template: str) -> Wording:
     parts, who = [""], []
     for text, field, _, _ in Formatter().parse(template):
         parts[-1] += text
@@ -65,7 +97,7 @@ def _deed(event: Event, template: str) -> Deed:
             parts.append("")
         elif field:
             parts[-1] += str(getattr(event, field))
-    return (NotableDeed if event.highlight else Deed)(tuple(parts), tuple(who))
+    return Wording(tuple(parts), tuple(who))
 
 
 def _listener(entry: Entry) -> str:

@@ -90,7 +90,7 @@ class Timeline:
         self.last = State()  # after the last chosen entry
         self.secret_entries = False  # a chosen entry tells something that players have not seen
         self.secret_states = False  # the states around one may do so
-        self._start = start
+        self.start = start  # how many entries lie before the first chosen one
         self._played: set[int] = set()  # occasions that came to pass at the table
         self._survey(seen)
 
@@ -116,7 +116,7 @@ class Timeline:
         return [it for it in found if (it.days_left or 0) < 0]
 
     def steps(self) -> Iterator[Step]:
-        return islice(self.selection.of(self._steps(start=self._start)), self.count)
+        return islice(self.selection.of(self._steps(start=self.start)), self.count)
 
     def walk(self) -> Iterator[tuple[Session, Scene, Iterator[Step]]]:
         """Each scene with its entries, which are there only until the next scene is asked for."""
@@ -131,7 +131,7 @@ class Timeline:
     def _survey(self, seen: State | None) -> None:
         session: Session | None = None
         scene, hidden, wanted = Scene("", 0), seen is not None, self.selection.sessions
-        for step in self._steps(start=self._start):
+        for step in self._steps(start=self.start):
             story = step.after.story
             if wanted and story.session > wanted[-1]:
                 break
@@ -155,7 +155,7 @@ class Timeline:
 
     def _count(self, session: Session, scene: Scene, step: Step) -> None:
         if not self.sessions:
-            self._start = step.length - 1
+            self.start = step.length - 1
         if not session.scenes:
             self.sessions.append(session)
             session.before = step.before

@@ -48,6 +48,9 @@ class CharacterAdded(Event, frozen=True, tag="core.character-added"):
         role = " as an NPC" if self.npc else f", played by {self.player}" if self.player else ""
         return sentence(f"{self.name} joins the story{role}")
 
+    def recap(self, names: Names) -> str:
+        return f"{self.name} appears." if self.npc else self.narrate(names)
+
 
 class SheetChosen(Event, frozen=True, tag="core.sheet-chosen"):
     who: Who
@@ -82,6 +85,8 @@ class SheetEdited(Event, frozen=True, tag="core.sheet-edited"):
 
     who: AnySubject
     fields: tuple[FieldKey, ...]
+
+    aside = True
 
     def narrate(self, names: Names) -> str:
         what = "'s sheet" if names.state.subjects[self.who].is_character else ""

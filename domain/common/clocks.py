@@ -44,12 +44,16 @@ class ClockAdded(Event, frozen=True, tag="core.clock-added"):
         kind = "veiled clock" if self.veiled else "clock"
         return f"A {kind} is set: {self.name}, {counted(self.size, 'segment')}."
 
+    def recap(self, names: Names) -> str:
+        return sentence(f"A clock starts: {self.name}")
+
 
 class ClockAssigned(Event, frozen=True, tag="core.clock-assigned"):
     clock: ClockId
     who: AnySubject
 
     outward = True
+    aside = True
 
     def evolve(self, state: State) -> State:
         return with_clock(state, self.clock, replace(state.clocks[self.clock], owner=self.who))
@@ -62,6 +66,8 @@ class ClockRenamed(Event, frozen=True, tag="core.clock-renamed"):
     clock: ClockId
     was: str
     name: str
+
+    aside = True
 
     def evolve(self, state: State) -> State:
         return with_clock(state, self.clock, replace(state.clocks[self.clock], name=self.name))
@@ -97,6 +103,10 @@ class ClockTicked(Event, frozen=True, tag="core.clock-ticked"):
         size = names.state.clocks[self.clock].size
         return f"The clock {names(self.clock)} {verb} {self.filled} of {size}."
 
+    def recap(self, names: Names) -> str:
+        clock = names.state.clocks[self.clock]
+        return "" if self.amount > 0 and self.filled == clock.size else self.narrate(names)
+
 
 class ClockFilled(Event, frozen=True, tag="core.clock-filled"):
     clock: ClockId
@@ -106,9 +116,14 @@ class ClockFilled(Event, frozen=True, tag="core.clock-filled"):
     def narrate(self, names: Names) -> str:
         return f"{names(self.clock)} is full."
 
+    def recap(self, names: Names) -> str:
+        return f"The clock {names(self.clock)} is full."
+
 
 class ClockRemoved(Event, frozen=True, tag="core.clock-removed"):
     clock: ClockId
+
+    aside = True
 
     def evolve(self, state: State) -> State:
         kept = {number: clock for number, clock in state.clocks.items() if number != self.clock}

@@ -31,6 +31,10 @@ class ItemGiven(Event, frozen=True, tag="core.item-given"):
         what = stack_text(self.name, self.count)
         return sentence(f"{what} passes from {names(self.who)} to {names(self.to)}")
 
+    def recap(self, names: Names) -> str:
+        what = stack_text(self.name, self.count)
+        return sentence(f"{names(self.who)} gives {what} to {names(self.to)}")
+
 
 def packed(state: State, holder: Subject, number: int) -> Item:
     """An item together with what its holder's sheet says of it."""

@@ -19,6 +19,8 @@ class RulesAdded(Event, frozen=True, tag="core.rules-added"):
     game: str
     rules: RuleData
 
+    setup = True
+
     def evolve(self, state: State) -> State:
         return state.with_rules(self.game, self.rules)
 
@@ -31,6 +33,8 @@ class RuleChanged(Event, frozen=True, tag="core.rule-changed"):
     key: str
     value: RuleValue
     was: RuleValue | None = None
+
+    setup = True
 
     def evolve(self, state: State) -> State:
         return state.with_rules(self.game, {self.key: self.value})

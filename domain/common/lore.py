@@ -52,6 +52,10 @@ class Described(Event, frozen=True, tag="core.described"):
             parts.append(f"Removed: {listed(gone)}")
         return " ".join(sentence(part[0].upper() + part[1:]) for part in parts if part)
 
+    def recap(self, names: Names) -> str:
+        facts = fact_list(self.facts)
+        return sentence(f"{names(self.who)} ({facts})") if facts else ""
+
 
 class _Facts(OtherFields):
     def parse_key(self, key: str, scope: Scope) -> str:

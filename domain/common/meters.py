@@ -70,6 +70,8 @@ class MeterRemoved(Event, frozen=True, tag="core.meter-removed"):
     who: AnySubject
     name: str
 
+    aside = True
+
     def evolve(self, state: State) -> State:
         subject, gone = state.subjects[self.who], slug(self.name)
         meters = {key: each for key, each in subject.meters.items() if key != gone}

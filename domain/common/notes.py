@@ -21,10 +21,15 @@ class NoteWritten(Whisper, frozen=True, tag="core.note-written"):
         text = "A note." if self.who is None else sentence(f"A note on {names(self.who)}")
         return self.whispered(text, names)
 
+    def recap(self, names: Names) -> str:
+        return ""
+
 
 class RulesWaived(Event, frozen=True, tag="core.rules-waived"):
     rules: tuple[str, ...]
     reason: str
+
+    aside = True
 
     def narrate(self, names: Names) -> str:
         return sentence(f"The GM waives {counted(len(self.rules), 'rule')}: {self.reason}")

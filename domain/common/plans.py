@@ -40,6 +40,8 @@ class PlanAdded(Event, frozen=True, tag="core.plan-added"):
     cast: tuple[Who, ...] = ()
     prep: str = ""
 
+    setup = True
+
     def evolve(self, state: State) -> State:
         plan = Plan(self.name, self.goal, self.location, self.cast, self.prep)
         return replace(state, plans={**state.plans, self.plan: plan})
@@ -52,6 +54,8 @@ class PlanStarted(Event, frozen=True, tag="core.plan-started"):
     plan: PlanId
     prep: str = ""
 
+    setup = True
+
     def evolve(self, state: State) -> State:
         return _without(state, self.plan)
 
@@ -63,6 +67,8 @@ class PlanStarted(Event, frozen=True, tag="core.plan-started"):
 class PlanRemoved(Event, frozen=True, tag="core.plan-removed"):
     plan: PlanId
     name: str
+
+    setup = True
 
     def evolve(self, state: State) -> State:
         return _without(state, self.plan)

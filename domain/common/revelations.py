@@ -55,6 +55,8 @@ class CharacterUnveiled(Event, frozen=True, tag="core.character-unveiled"):
     meters: dict[str, Meter] = {}
     items: dict[ItemId, Item] = {}
 
+    aside = True
+
     def evolve(self, state: State) -> State:
         meters = state.subjects[self.who].meters or self.meters  # the GM's include secret ones
         return state.with_subject(
@@ -204,3 +206,7 @@ class EntryRevealed(Event, frozen=True, tag="core.entry-revealed"):
         about = "" if self.who is None or self.roll else f" on {names(self.who)}"
         told = filter(None, (self.roll.narrate(names) if self.roll else "", self.text))
         return sentence(f"Revealed from #{self.entry}{about}: {' '.join(told)}")
+
+    def recap(self, names: Names) -> str:
+        about = "" if self.who is None or self.roll else f" about {names(self.who)}"
+        return f"It comes to light{about}: {self.roll.recap(names) if self.roll else ''}".strip()

@@ -86,6 +86,10 @@ class DiceRolled(Whisper, frozen=True, tag="core.dice-rolled"):
         result = result_text(self.total, self.faces)
         return self.whispered(f"{roller} rolls {self.formula}{against}: {result}{outcome}.", names)
 
+    def recap(self, names: Names) -> str:
+        roller = "The table" if self.who is None else names(self.who)
+        return f"{roller} rolls {self.total}{f': {self.outcome}' if self.outcome else ''}."
+
     def tally(self) -> Iterator[Tally]:
         yield Tally("Dice", self.who, "rolls")
 

@@ -26,6 +26,8 @@ class SessionStarted(Event, frozen=True, tag="core.session-started"):
     title: str = ""
     date: str = ""
 
+    aside = True
+
     def evolve(self, state: State) -> State:
         return state.with_story(session=self.number, in_session=True, session_title=self.title)
 
@@ -36,6 +38,8 @@ class SessionStarted(Event, frozen=True, tag="core.session-started"):
 
 class SessionEnded(Event, frozen=True, tag="core.session-ended"):
     number: int
+
+    aside = True
 
     def evolve(self, state: State) -> State:
         return state.with_story(in_session=False)
@@ -86,6 +90,8 @@ class EncounterStarted(Event, frozen=True, tag="core.encounter-started"):
     number: int
     title: str = ""
 
+    aside = True
+
     def evolve(self, state: State) -> State:
         return state.with_story(
             encounter=self.number, in_encounter=True, encounter_title=self.title
@@ -96,6 +102,8 @@ class EncounterStarted(Event, frozen=True, tag="core.encounter-started"):
 
 
 class EncounterEnded(Event, frozen=True, tag="core.encounter-ended"):
+    aside = True
+
     def evolve(self, state: State) -> State:
         return replace(state.with_story(in_encounter=False), turns=Turns())
 

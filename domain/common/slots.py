@@ -17,6 +17,8 @@ class SlotsSet(Event, frozen=True, tag="core.slots-set"):
     slot: int | None = None
     gone: tuple[CharacterId, ...] = ()
 
+    aside = True
+
     def evolve(self, state: State) -> State:
         return state.with_turns(slots=self.slots, slot=self.slot, gone=self.gone)
 
@@ -31,6 +33,8 @@ class SlotOpened(Event, frozen=True, tag="core.slot-opened"):
     side: Side
     slot: int
 
+    aside = True
+
     def evolve(self, state: State) -> State:
         return state.with_turns(slot=self.slot)
 
@@ -44,6 +48,7 @@ class SlotMoved(Event, frozen=True, tag="core.slot-moved"):
     slot: int | None
 
     quiet = True
+    aside = True
 
     def evolve(self, state: State) -> State:
         return state.with_turns(slot=self.slot)

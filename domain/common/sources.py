@@ -24,6 +24,8 @@ class SourceNoted(Event, frozen=True, tag="core.source-noted"):
     name: str
     digests: tuple[str, ...]
 
+    setup = True
+
     def evolve(self, state: State) -> State:
         return replace(state, sources=(*state.sources, Source(self.name, self.digests)))
 

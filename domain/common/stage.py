@@ -26,6 +26,11 @@ class StageChanged(Event, frozen=True, tag="core.stage-changed"):
         where = "on stage" if self.onstage else "away this session" if self.absent else "off stage"
         return f"{listed(map(names, self.who))} {'is' if len(self.who) == 1 else 'are'} {where}."
 
+    def recap(self, names: Names) -> str:
+        one, many = ("arrives", "arrive") if self.onstage else ("leaves", "leave")
+        verb = one if len(self.who) == 1 else many
+        return self.narrate(names) if self.absent else f"{listed(map(names, self.who))} {verb}."
+
 
 def change_stage(
     state: State, who: Iterable[int], *, onstage: bool, absent: bool = False

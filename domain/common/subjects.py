@@ -40,6 +40,7 @@ class SubjectLinked(Event, frozen=True, tag="core.subject-linked"):
     to: AnySubject
 
     outward = True
+    aside = True
 
     def evolve(self, state: State) -> State:
         links = state.subjects[self.who].links
@@ -56,6 +57,7 @@ class SubjectRenamed(Event, frozen=True, tag="core.character-renamed"):
     name: str
 
     outward = True
+    notable = True
 
     def evolve(self, state: State) -> State:
         return state.with_subject(self.who, name=self.name)
@@ -81,6 +83,7 @@ class SubjectReturned(Event, frozen=True, tag="core.character-returned"):
     who: AnySubject
 
     outward = True
+    notable = True
 
     def evolve(self, state: State) -> State:
         return state.with_subject(self.who, retired=False)

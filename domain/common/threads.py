@@ -32,6 +32,10 @@ class ThreadClosed(Event, frozen=True, tag="core.thread-closed"):
         late = f", {counted(self.late, 'day')} late" if self.late else ""
         return sentence(f"{self.status.capitalize()}{late}: {names(self.thread)}")
 
+    def recap(self, names: Names) -> str:
+        late = f", {counted(self.late, 'day')} late" if self.late else ""
+        return f"“{names(self.thread)}” is {self.status}{late}."
+
 
 class ThreadReopened(Event, frozen=True, tag="core.thread-reopened"):
     thread: Thread

@@ -44,6 +44,8 @@ DateText = Annotated[str, _DateField()]
 class CalendarSet(Event, frozen=True, tag="core.calendar-set"):
     calendar: Calendar
 
+    setup = True
+
     def evolve(self, state: State) -> State:
         return replace(state, calendar=self.calendar)
 
@@ -55,6 +57,8 @@ class DateSet(Event, frozen=True, tag="core.date-set"):
     date: str
     days: int = 0  # that have passed, where the date was given so
 
+    notable = True
+
     def evolve(self, state: State) -> State:
         return state.with_story(date=self.date)
 
@@ -62,11 +66,17 @@ class DateSet(Event, frozen=True, tag="core.date-set"):
         passed = f"{counted(self.days, 'day passes', 'days pass')}. " if self.days > 0 else ""
         return passed + sentence(f"The date is {self.date}")
 
+    def recap(self, names: Names) -> str:
+        passed = f"{counted(self.days, 'day passes', 'days pass')}. " if self.days > 0 else ""
+        return passed + sentence(f"It is {self.date}")
+
 
 class DueSet(Event, frozen=True, tag="core.due-set"):
     who: AnySubject
     date: str
     yearly: bool = False
+
+    aside = True
 
     def evolve(self, state: State) -> State:
         return state.with_subject(self.who, due=self.date, yearly=self.yearly)
@@ -82,6 +92,8 @@ class DueSet(Event, frozen=True, tag="core.due-set"):
 class FellDue(Event, frozen=True, tag="core.fell-due"):
     who: AnySubject
     date: str
+
+    notable = True
 
     def narrate(self, names: Names) -> str:
         name, is_today = names(self.who), self.date == names.state.story.date

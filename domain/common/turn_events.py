@@ -14,6 +14,7 @@ class InitiativeSet(Event, frozen=True, tag="core.initiative-set"):
     order: tuple[Who, ...]
 
     outward = True
+    aside = True
 
     def evolve(self, state: State) -> State:
         return state.with_turns(order=self.order)
@@ -59,6 +60,8 @@ class InitiativeLeft(Event, frozen=True, tag="core.initiative-left"):
 class RoundStarted(Event, frozen=True, tag="core.round-started"):
     number: int
 
+    aside = True
+
     def evolve(self, state: State) -> State:
         return state.with_turns(round=self.number, elapsed=state.turns.elapsed + 1, gone=())
 
@@ -70,6 +73,7 @@ class TurnPassed(Event, frozen=True, tag="core.turn-passed"):
     """All that players learn of a secret character's turn."""
 
     quiet = True
+    aside = True
 
     def evolve(self, state: State) -> State:
         return state.with_turns(up=None)
@@ -82,6 +86,7 @@ class TurnTaken(Event, frozen=True, tag="core.turn-taken"):
     who: Who
 
     outward = True
+    aside = True
 
     def evolve(self, state: State) -> State:
         turns = state.turns

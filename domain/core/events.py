@@ -1,11 +1,13 @@
 """The base of every event."""
 
 from collections.abc import Iterable
-from typing import ClassVar, NamedTuple
+from typing import ClassVar, Literal, NamedTuple
 
 from .ids import SeatId
 from .records import Record
 from .state import Names, State
+
+Worth = Literal["setup", "aside", "hurts", "minor", "routine", "notable"]
 
 
 class Tally(NamedTuple):
@@ -15,6 +17,13 @@ class Tally(NamedTuple):
     who: int | str | None  # a character, someone else by name, or None for the table
     label: str
     amount: int = 1
+
+
+class MoveTold(NamedTuple):
+    """What a game file's `[recap]` can know a move by."""
+
+    names: tuple[str, ...]  # the most exact first: `attack.hit`, then `attack`
+    roles: dict[str, int]  # `who` and `target`
 
 
 class Event(Record, frozen=True, kw_only=True, tag_field="type"):
@@ -31,11 +40,16 @@ class Event(Record, frozen=True, kw_only=True, tag_field="type"):
     outward: ClassVar[bool] = False  # it holds nothing of a sheet, a meter or gear
     deed: ClassVar[str] = ""  # what players see of it through a veil, with fields as in `{who}`
     quiet: ClassVar[bool] = False  # its numbers say it all, so it is told only if it comes first
-    highlight: ClassVar[bool] = False  # worth a line in a recap
+    highlight: ClassVar[bool] = False  # it stands out in the log and the timeline, and is `notable`
     discloses: ClassVar[bool] = False  # it tells a secret that its command did not spell out
     only_gm_undoes: ClassVar[bool] = False  # even where a player entered it
-    aside: ClassVar[bool] = False  # left out of such a line: workings, or what a heading says
-    setup: ClassVar[bool] = False  # it sets up play: no recap tells it, nor its entry's story
+
+    # How much it is worth in a recap. With none of these, it is told if its entry is.
+    notable: ClassVar[bool] = False  # its entry is told, even without a story
+    minor: ClassVar[bool] = False  # told only if it comes first, as a `quiet` one is
+    hurts: ClassVar[bool] = False  # likewise, because a recap sums such harm to its `who`
+    aside: ClassVar[bool] = False  # never told: workings, bookkeeping, or what a heading says
+    setup: ClassVar[bool] = False  # it prepares play, so not even its entry's story is told
 
     def evolve(self, state: State) -> State:
         """Assign the outcome. This reads no rules, does no rule arithmetic and never refuses."""
@@ -48,6 +62,29 @@ class Event(Record, frozen=True, kw_only=True, tag_field="type"):
     def deed_template(self) -> str:
         """`deed`, for an event that can choose between several."""
         return self.deed
+
+    def worth(self) -> Worth:
+        if self.setup or self.aside:
+            return "setup" if self.setup else "aside"
+        if self.highlight or self.notable:
+            return "notable"
+        return "hurts" if self.hurts else "minor" if self.minor or self.quiet else "routine"
+
+    def recap(self, names: Names) -> str:
+        """Its sentence for someone who missed the session: what happened, with no arithmetic."""
+        return self.narrate(names)
+
+    def recap_deed(self) -> str:
+        """The same for `deed_template`."""
+        return self.deed_template()
+
+    def growth(self, names: Names) -> str:
+        """What its `who` has gained for good, as in `Melee 3`."""
+        return ""
+
+    def move_told(self) -> MoveTold | None:
+        """For an event that tells a game file's move."""
+        return None
 
     def is_seen(self, *, leads: bool) -> bool:
         """Whether players are told of it, or of its deed. It `leads` if it is its entry's first."""

@@ -9,6 +9,7 @@ import msgspec
 from msgspec.structs import replace
 
 from .errors import Refusal
+from .recaps import RecapRules
 from .records import Record, RuleData
 from .state import State
 from .subjects import Character
@@ -61,7 +62,14 @@ class Unseen(Refusal):
 
 class Game(Generic[R, T, S]):
     def __init__(
-        self, name: str, title: str, rules: type[R], table: T, sheet: type[S], folder: Path
+        self,
+        name: str,
+        title: str,
+        rules: type[R],
+        table: T,
+        sheet: type[S],
+        folder: Path,
+        recap: RecapRules | None = None,
     ) -> None:
         self.name = name
         self.title = title
@@ -69,6 +77,7 @@ class Game(Generic[R, T, S]):
         self.empty_table = table
         self.sheet_type = sheet
         self.folder = folder  # holds its code, its rules.toml and any demo.play
+        self.recap = recap or RecapRules()
         self._typed: dict[int, tuple[RuleData, R]] = {}
 
     @cached_property

@@ -18,6 +18,7 @@ from .file_game import FileGame
 from .formula_checks import FormulaChecks, Known, report
 from .move_checks import MoveChecks
 from .parameters import is_word
+from .recaps import recap_mistakes
 from .schema import COUNTED, STARTS_BY_FORMULA, Schema
 from .vocabulary import Vocabulary
 
@@ -44,6 +45,8 @@ def check_game(game: FileGame, state: State) -> None:
     MoveChecks(checks, names).check_all()
     for name, table in it.random.items():
         _check_table(checks, f"random.{name}", table, names.for_table)
+    for key, problem in recap_mistakes(it, game.moves, game.parameters):
+        checks.note(key, problem)
     if sum(each.play.count("\n") for each in it.examples) > limits.EXAMPLE_LINES:
         checks.note("examples", f"They are too long: {limits.EXAMPLE_LINES} lines at most.")
     if checks.mistakes:

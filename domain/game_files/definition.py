@@ -126,6 +126,15 @@ class Example(Section, frozen=True):
     name: str = ""
 
 
+class Recap(Section, frozen=True):
+    harm: tuple[Word, ...] | None = None  # by default, the pools and tracks that are always shown
+    troubles: tuple[Word, ...] = ()
+    growth: tuple[Word, ...] = ()
+    table: tuple[Word, ...] = ()
+    moves: tuple[Word, ...] = ()
+    tell: Annotated[dict[str, str], "dotted"] = {}
+
+
 class Definition(Section, frozen=True):
     name: Word = ""
     title: str = ""
@@ -140,3 +149,4 @@ class Definition(Section, frozen=True):
     on: dict[Moment, tuple[Trigger, ...]] = {}
     random: dict[Word, RandomTable] = {}
     examples: tuple[Example, ...] = ()
+    recap: Recap = Recap()

@@ -7,7 +7,7 @@ from typing import Any
 from msgspec.structs import replace
 
 from ..common.rolls import result_text
-from ..core.events import Event, Tally
+from ..core.events import Event, MoveTold, Tally
 from ..core.field_types import Who
 from ..core.names import sentence
 from ..core.records import RuleData, RuleValue
@@ -43,6 +43,8 @@ class GameLoaded(Event, frozen=True, tag="core.game-loaded"):
     title: str
     text: str
     again: bool = False
+
+    setup = True
 
     def evolve(self, state: State) -> State:
         files = {**state.game_files, self.game: self.text}
@@ -92,6 +94,8 @@ class TableEdited(Event, frozen=True, tag="core.table-edited"):
 
     fields: tuple[str, ...]
 
+    aside = True
+
     def narrate(self, names: Names) -> str:
         return "The table's values are set by hand."
 
@@ -140,6 +144,14 @@ class MoveMade(Told, frozen=True, tag="core.move-made"):
         total = "" if self.total is None else result_text(self.total, self.faces)
         rolled = f"{self.formula} gives {total}" if self.formula else total
         return sentence(self._with_results(self._named(names), rolled))
+
+    def recap(self, names: Names) -> str:
+        return sentence(self._with_results(self._named(names), ""))
+
+    def move_told(self) -> MoveTold:
+        roles = {"who": self.who, "target": self.target}
+        names = f"{self.move}.{self.outcome}", self.move
+        return MoveTold(names, {role: who for role, who in roles.items() if who})
 
     def deed_template(self) -> str:
         return self._with_results(super().deed_template(), "")

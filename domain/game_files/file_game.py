@@ -16,6 +16,7 @@ from .definition import Move, RandomTable, Step, Trigger, Value
 from .likeness import resolved
 from .parameters import Parameter, all_choices, parameters
 from .reading import read_definition
+from .recaps import recap_rules
 from .state import EMPTY_TABLE, Result, Sheet, Table
 
 if TYPE_CHECKING:
@@ -34,6 +35,7 @@ class FileGame(Game[NoRules, Table, Sheet]):
         self.definition = it = replace(it, sheet=sheet, table=table, moves=resolved(it.moves))
         title = it.title or label_for(it.name)
         super().__init__(it.name, title, NoRules, EMPTY_TABLE, Sheet, Path(__file__).parent)
+        self.recap = recap_rules(it)
         self.sheet_game = it.name if it.sheet else it.extends
         self.moves = {
             name: _rolling_on(name, table) for name, table in it.random.items()

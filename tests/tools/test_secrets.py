@@ -82,6 +82,10 @@ PLANTS = [
     "character add {0} secret npc rules=fifth hp=9 slots.1=1\nattack {0} thorn 1d4 faces=20 -- {0}\n"
     "cast {0} 1 {0}\nattack thorn {0} 9 faces=19\ncheck thorn arcana secret -- {0}",
     "character add Thug veiled rules=forged harm.1={0}\nrecover thug\nset thug harm.2={0}",
+    "note secret format=markdown -- **{0}**\npin last -- {0}\nplan add {0}z -- {0}\npin last",
+    "note to=Ben -- {0}\npin last\nroll d6 secret -- {0}\nomit last -- {0}",
+    "encounter start\ncharacter add {0} secret npc rules=fifth hp=9\ndamage {0} 9\npin last\n"
+    "thread add {0}t secret\nthread close {0}t\nclock add {0}c 2 secret\nclock tick {0}c",
     "note to=Ben -- {0}\nroll rook d6 to=Ben -- {0}",
     "plan add {0} goal={0} -- {0}\nplan add Open -- {0}\nscene start plan=open",
     "note -- {0}\nundo",
@@ -189,7 +193,12 @@ def test_no_export_shows_players_a_secret(campaign, last_number):
         answer = campaign(f"--as players export {name} -o out-{name}{form.suffix}")
         assert answer.status == 0, answer.err
         assert_clean(text_in(Path(f"out-{name}{form.suffix}")) + answer.out + answer.err, name)
+    for options in ("--discord", "--session 0-99", "--session 0-99 --by Ben"):
+        answer = campaign(f"--as players export recap {options}")
+        assert answer.status == 0, answer.err
+        assert_clean(answer.out, options)
     assert MARKER in campaign("export markdown").out
+    assert MARKER in campaign("export recap --session 0-99").out
 
 
 def test_every_other_verb_is_closed_to_players_or_reads_through_the_filter(campaign, last_number):

@@ -19,7 +19,7 @@ from . import (
 )
 from .source import EVERYTHING, Filters
 
-__all__ = ["FORMATS", "Filters", "Format"]
+__all__ = ["FORMATS", "FOR_DISCORD", "Filters", "Format"]
 
 
 class Format(NamedTuple):
@@ -95,3 +95,4 @@ FORMATS = {
         Format("play", "A script that rebuilds the campaign", ".play", _TEXT, play.write),
     )
 }
+FOR_DISCORD = FORMATS["recap"]._replace(write=recap.write_for_discord)

@@ -1,45 +1,33 @@
 """The full chronicle in Markdown, and the pieces that the other Markdown formats share."""
 
-import re
 from collections.abc import Iterable, Iterator
 
 from ...ledger.queries.reader import Reader
-from ...projections.narration import Narration, Step, narrate
+from ...projections.narration import Step, narrate
 from ...projections.timeline import Scene, Timeline
+from .emphasis import in_markdown
+from .markdown_text import escaped, quoted
 from .source import ExportSource, Filters
-from .text import arrows, printable
-
-# CommonMark's marks, and Obsidian's: tags, comments, highlights, mathematics and block ids.
-_MARKS = re.compile(r"[\\`*_\[\]<|~$^]|&(?=#?\w+;)|#(?![0-9]+\b(?![-/]))|%(?=%)|=(?==)")
-_OPENERS = re.compile(r"^(?:[0-9]+(?=[.)](?:\s|$))|(?=[-+=>:]))")
+from .text import arrows
 
 
-def escaped(text: str) -> str:
-    """One line of a user's text, which then reads as it was typed."""
-    text = printable(" ".join(text.split()))
-    return _OPENERS.sub(r"\g<0>\\", _MARKS.sub(r"\\\g<0>", text), count=1)
-
-
-def quoted(story: str, indent: str = "") -> str:
-    lines = "  \n".join(f"{indent}> {escaped(line)}" for line in story.split("\n"))
-    return re.sub(r"(?m)  \n( *>) +$", r"\n\1", lines) + "\n"
-
-
-def item(narration: Narration) -> str:
+def item(step: Step) -> str:
     """An entry as an item of a list."""
+    narration = narrate(step)
+    story = narration.story and quoted(narration.story, "  ", markdown=in_markdown(step.entry))
     number, secret = f"**#{narration.number}**", " **(secret)**" if narration.secret else ""
     if narration.only_story():
-        return f"- > {number}{secret}{quoted(narration.story, '  ').removeprefix('  >')}"
+        return f"- > {number}{secret}{story.removeprefix('  >')}"
     lines = [f"- {number} {escaped(narration.text)}{secret}"]
     lines += [f"  *{escaped(arrows(line))}*" for line in narration.numbers()]
-    return "  \n".join(lines) + "\n" + (quoted(narration.story, "  ") if narration.story else "")
+    return "  \n".join(lines) + "\n" + story
 
 
 def scene_text(scene: Scene, steps: Iterable[Step], level: int) -> Iterator[str]:
     yield f"\n{'#' * level} {escaped(scene.heading)}\n\n" if scene.kind else "\n"
     if scene.kind and scene.date:
         yield f"*{escaped(scene.date)}*\n\n"
-    yield from (item(narrate(step)) for step in steps)
+    yield from map(item, steps)
 
 
 def backstory(timeline: Timeline) -> str:

@@ -8,7 +8,7 @@ from ...ledger.queries.reader import Reader
 from ...projections.timeline import Session
 from .highlights import Moment, best, moments
 from .source import ExportSource, Filters
-from .text import clipped, printable
+from .text import clipped, printable, utf16_length
 
 LIMIT = 50_000  # Mermaid refuses a longer diagram
 BRIEF_WARNING = "GM's copy, holds secrets"
@@ -21,11 +21,6 @@ def escaped(text: str, most: int = 100) -> str:
     """Text with all that Mermaid would read as syntax written as entities."""
     text = printable(clipped(text, most))
     return _SPECIAL.sub(lambda found: f"#{ord(found[0])};", text)
-
-
-def size(text: str) -> int:
-    """As JavaScript counts it."""
-    return len(text.encode("utf-16-le")) // 2
 
 
 def _name(heading: str) -> str:
@@ -66,7 +61,7 @@ def write(reader: Reader, filters: Filters) -> Iterator[str]:
     source = ExportSource(reader, filters)
     parts, room = list(_sessions(source)), LIMIT - 2_000  # the rest is for the top
     first = len(parts)
-    while first and (room := room - size(parts[first - 1])) >= 0:
+    while first and (room := room - utf16_length(parts[first - 1])) >= 0:
         first -= 1
     warning = source.warning()
     title = [BRIEF_WARNING] if warning else []

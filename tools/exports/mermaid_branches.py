@@ -6,8 +6,9 @@ from collections.abc import Iterator
 from ...domain.core.errors import BadInput
 from ...ledger.queries.reader import MAIN, Reader
 from .branch_tree import BranchNode, Stop, branch_nodes
-from .mermaid import BRIEF_WARNING, LIMIT, escaped, size
+from .mermaid import BRIEF_WARNING, LIMIT, escaped
 from .source import EVERYTHING, ExportSource, Filters, refuse_filters
+from .text import utf16_length
 
 
 def _named(node: BranchNode) -> str:
@@ -55,7 +56,7 @@ def write(reader: Reader, filters: Filters) -> Iterator[str]:
     top = f"---\n{matter}\n---\ngitGraph\n"
     for labels in (True, False):
         text = top + "".join(f"  {line}\n" for line in _commands(tree, labels=labels))
-        if size(text) <= LIMIT:
+        if utf16_length(text) <= LIMIT:
             yield text
             return
     raise BadInput(f"{len(tree)} branches are more than Mermaid can draw. To list them: branches")

@@ -13,7 +13,8 @@ from ...domain.core.subjects import Subject
 from ...ledger.queries.reader import Reader
 from ...projections.sheets import sheet
 from ...projections.timeline import Session
-from .markdown import backstory, banner, escaped, quoted, scene_text
+from .markdown import backstory, banner, scene_text
+from .markdown_text import escaped, quoted
 from .source import ExportSource, Filters
 from .text import CONTROL, printable
 

@@ -20,3 +20,8 @@ def clipped(text: str, most: int) -> str:
 def arrows(line: str) -> str:
     """A line of changes, for a page rather than a terminal."""
     return line.replace(" -> ", " → ").replace("    ", " · ")
+
+
+def utf16_length(text: str) -> int:
+    """As JavaScript counts it."""
+    return len(text.encode("utf-16-le")) // 2

@@ -44,7 +44,7 @@ class Export(Tool, frozen=True):
 
     The formats are html, recap, markdown, obsidian, mermaid, mermaid-branches, timelinejs, csv,
     jsonl and play. `session` and `scene` take a number or a range. For a copy without secrets,
-    add `--as players`.
+    add `--as players`. With `discord`, a recap comes as messages of at most 2,000 characters.
     """
 
     usage = "export [FORMAT]"
@@ -58,9 +58,10 @@ class Export(Tool, frozen=True):
     session: str = ""
     scene: str = ""
     character: Someone = ""
+    discord: bool = False
 
     def run(self, context: Context) -> int:
-        from ..exports import Filters
+        from ..exports import FOR_DISCORD, Filters
 
         formats = _formats()
         if not self.format:
@@ -69,6 +70,9 @@ class Export(Tool, frozen=True):
         chosen = formats[match(self.format, {name: name for name in formats}, "format")]
         if chosen.every_branch and context.branch and not context.players:
             raise BadInput(f"{chosen.name} holds every branch, so it takes no --branch.")
+        if self.discord and chosen.name != "recap":
+            raise BadInput(f"Only a recap can be split for Discord. {chosen.name} cannot.")
+        chosen = FOR_DISCORD if self.discord else chosen
         filters = Filters(self.session, self.scene, self.character)
         try:
             with context.ledger.reading() as reader:
@@ -98,7 +102,11 @@ class Export(Tool, frozen=True):
             )
         pieces = _render(chosen, reader, filters)
         if context.json:
-            context.out.json({"format": chosen.name, "text": b"".join(pieces).decode()})
+            from ..exports.recap.discord import messages_in
+
+            text = b"".join(pieces).decode()
+            more = {"messages": messages_in(text)} if self.discord else {}
+            context.out.json({"format": chosen.name, "text": text, **more})
         else:
             context.out.document(pieces)
 

@@ -22,12 +22,18 @@ class EnergySpent(Event, frozen=True, tag="director.energy-spent"):
     value: int
 
     deed = "{who} makes an effort."
+    hurts = True
 
     def evolve(self, state: State) -> State:
         return with_pool(state, self.who, self.pool, self.value)
 
     def narrate(self, names: Names) -> str:
         return f"{names(self.who)}'s effort costs {self.cost or 'no'} {POOLS[self.pool]}."
+
+    def recap(self, names: Names) -> str:
+        if not self.cost:
+            return f"{names(self.who)} manages with ease."
+        return f"{names(self.who)} spends {self.cost} {POOLS[self.pool]}."
 
 
 class CostReckoned(Event, frozen=True, tag="director.cost-reckoned"):
@@ -40,6 +46,8 @@ class CostReckoned(Event, frozen=True, tag="director.cost-reckoned"):
     size_factor: str
     level_factor: str
     cost: str  # before rounding
+
+    aside = True
 
     def narrate(self, names: Names) -> str:
         def number(text: str) -> str:

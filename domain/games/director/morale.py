@@ -25,6 +25,7 @@ class MoraleShaken(Event, frozen=True, tag="director.morale-shaken"):
     value: int
 
     deed = "{who}'s Morale is tested."
+    hurts = True
 
     def evolve(self, state: State) -> State:
         return with_pool(state, self.who, "morale", self.value)
@@ -34,6 +35,10 @@ class MoraleShaken(Event, frozen=True, tag="director.morale-shaken"):
             f"{names(self.who)} {'succeeds' if self.succeeded else 'fails'} with Risk {self.risk} "
             f"against DC {self.dc}, and loses {self.loss or 'no'} Morale."
         )
+
+    def recap(self, names: Names) -> str:
+        verb = "holds firm" if self.succeeded else "is shaken"
+        return f"{names(self.who)} {verb}{f', losing {self.loss} Morale' if self.loss else ''}."
 
 
 class ShakeMorale(Ruling, frozen=True, tag="director.morale"):

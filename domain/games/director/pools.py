@@ -25,6 +25,7 @@ class PoolRestored(Event, frozen=True, tag="director.pool-restored"):
     value: int
 
     deed = "{who} recovers."
+    minor = True
 
     def evolve(self, state: State) -> State:
         return with_pool(state, self.who, self.pool, self.value)
@@ -47,8 +48,13 @@ class FellShort(Event, frozen=True, tag="director.fell-short"):
     pool: PoolName
     shortfall: int
 
+    notable = True
+
     def narrate(self, names: Names) -> str:
         return f"{names(self.who)} runs out of {POOLS[self.pool]}, {self.shortfall} short."
+
+    def recap(self, names: Names) -> str:
+        return f"{names(self.who)} runs out of {POOLS[self.pool]}."
 
 
 class Panicked(Event, frozen=True, tag="director.panicked"):
@@ -65,6 +71,7 @@ class PanicEnded(Event, frozen=True, tag="director.panic-ended"):
     who: Who
 
     outward = True
+    notable = True
 
     def narrate(self, names: Names) -> str:
         return f"{names(self.who)}'s panic ends."

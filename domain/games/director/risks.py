@@ -24,6 +24,8 @@ class MitigationSet(Event, frozen=True, tag="director.mitigation-set"):
     hazard: str
     degree: Degree
 
+    setup = True
+
     def evolve(self, state: State) -> State:
         known = GAME.sheet(state, self.who).mitigations
         mitigations = {**known, slug(self.hazard): Mitigation(self.hazard, self.degree)}
@@ -46,6 +48,9 @@ class RiskBefell(Event, frozen=True, tag="director.risk-befell"):
     def narrate(self, names: Names) -> str:
         risk = f"{names(self.who)} meets a Risk" + (f" from {self.hazard}" if self.hazard else "")
         return sentence(risk if self.degree == "none" else f"{risk}, with {described(self.degree)}")
+
+    def recap(self, names: Names) -> str:
+        return sentence(f"{names(self.who)} meets a Risk{self.hazard and ' from '}{self.hazard}")
 
 
 class _Hazard(FieldType):

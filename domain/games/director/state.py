@@ -8,6 +8,7 @@ from ...core.commands import Command
 from ...core.field_types import Who
 from ...core.game import Game
 from ...core.pools import Pool
+from ...core.recaps import Harm, RecapRules
 from ...core.records import Record
 from ...core.state import State
 from .amounts import Tiered
@@ -58,7 +59,14 @@ class Table(Record, frozen=True):
     level: int | None = None  # until a scene sets one
 
 
-GAME = Game("director", "Director", Rules, Table(), Sheet, Path(__file__).parent)
+_RECAP = RecapRules(
+    tuple(
+        Harm((pool,), title, verb="loses" if pool == "morale" else "spends", falls=True)
+        for pool, title in POOLS.items()
+    ),
+    lambda sheet: ["in a panic"] if sheet.panicked else [],
+)
+GAME = Game("director", "Director", Rules, Table(), Sheet, Path(__file__).parent, _RECAP)
 
 
 def tiered(noun: str, tiers: Callable[[Rules], Mapping[str, int]]) -> Tiered:

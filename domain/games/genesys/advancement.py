@@ -33,6 +33,12 @@ class SkillBought(Event, frozen=True, tag="genesys.skill-bought"):
     def narrate(self, names: Names) -> str:
         return f"{names(self.who)} buys {titled(self.skill)} {self.rank} for {self.cost} XP."
 
+    def recap(self, names: Names) -> str:
+        return f"{names(self.who)} trains {titled(self.skill)} to rank {self.rank}."
+
+    def growth(self, names: Names) -> str:
+        return f"{titled(self.skill)} {self.rank}"
+
 
 class TalentBought(Event, frozen=True, tag="genesys.talent-bought"):
     who: Who
@@ -47,6 +53,12 @@ class TalentBought(Event, frozen=True, tag="genesys.talent-bought"):
 
     def narrate(self, names: Names) -> str:
         return f"{names(self.who)} buys {self.talent} for {self.cost} XP."
+
+    def recap(self, names: Names) -> str:
+        return f"{names(self.who)} learns {self.talent}."
+
+    def growth(self, names: Names) -> str:
+        return str(self.talent)
 
 
 def by_name(sheet: Sheet) -> dict[str, Talent]:

@@ -40,6 +40,10 @@ class CriticalSuffered(Event, frozen=True, tag="genesys.critical-suffered"):
         injury = f"{self.name}{', ' if self.name else ''}{self.total} ({self.severity.title()})"
         return f"{names(self.who)} suffers a critical injury: {injury}{rolled}."
 
+    def recap(self, names: Names) -> str:
+        injury = self.name or self.severity.title()
+        return f"{names(self.who)} suffers a critical injury ({injury})."
+
 
 class MinionStruck(Event, frozen=True, tag="genesys.minion-struck"):
     """A critical on minions. The events after it carry the wounds."""
@@ -76,6 +80,7 @@ class CriticalHealed(Event, frozen=True, tag="genesys.critical-healed"):
     total: int
 
     deed = "{who}'s critical injury is healed."
+    notable = True
 
     def evolve(self, state: State) -> State:
         crits = (each for each in GAME.sheet(state, self.who).crits if each.id != self.injury)
@@ -83,6 +88,9 @@ class CriticalHealed(Event, frozen=True, tag="genesys.critical-healed"):
 
     def narrate(self, names: Names) -> str:
         return f"{names(self.who)}'s critical injury ({self.total}) is healed."
+
+    def recap(self, names: Names) -> str:
+        return f"{names(self.who)} recovers from a critical injury."
 
 
 def suffer_critical(

@@ -53,6 +53,7 @@ class DestinyRolled(Event, frozen=True, tag="genesys.destiny-rolled"):
     dark: int = 0
 
     outward = True
+    aside = True
 
     def evolve(self, state: State) -> State:
         return _having_rolled(state, self.who)
@@ -93,6 +94,8 @@ class DestinyPooled(_PoolChanged, frozen=True, tag="genesys.destiny-pooled"):
 
 
 class DestinySet(_PoolChanged, frozen=True, tag="genesys.destiny-set"):
+    aside = True
+
     def evolve(self, state: State) -> State:
         return GAME.with_table(super().evolve(state), set_in=state.story.session)
 
@@ -103,8 +106,13 @@ class DestinySet(_PoolChanged, frozen=True, tag="genesys.destiny-set"):
 class DestinyFlipped(_PoolChanged, frozen=True, tag="genesys.destiny-flipped"):
     side: Side
 
+    minor = True
+
     def narrate(self, names: Names) -> str:
         return f"A {self.side} Destiny Point is spent, and turns {_other(self.side)}."
+
+    def recap(self, names: Names) -> str:
+        return f"A {self.side} Destiny Point is spent."
 
     def tally(self) -> Iterator[Tally]:
         yield Tally("Destiny flips", None, self.side)

@@ -23,6 +23,11 @@ class LoadJudged(Event, frozen=True, tag="genesys.load-judged"):
         verb = "can" if self.accepted else "cannot"
         return sentence(f"The table rules that {names(self.who)} {verb} carry {self.thing}")
 
+    def recap(self, names: Names) -> str:
+        return sentence(
+            f"{names(self.who)} {'can' if self.accepted else 'cannot'} carry “{self.thing}”"
+        )
+
 
 class Carry(Command, frozen=True, tag="genesys.carry"):
     """Record the table's verdict on a load, with the player's argument as the story.

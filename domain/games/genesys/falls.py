@@ -35,6 +35,9 @@ class Fell(Event, frozen=True, tag="genesys.fell"):
             harm = f"{self.damage} damage, less soak {self.soak},"
         return f"{names(self.who)} falls from {self.band} range: {harm} and {self.strain} strain."
 
+    def recap(self, names: Names) -> str:
+        return f"{names(self.who)} takes a {self.band} fall."
+
 
 class Fall(Rolling, frozen=True, tag="genesys.fall"):
     """Fall from short, medium, long or extreme range.

@@ -19,6 +19,7 @@ class HitTaken(Event, frozen=True, tag="genesys.hit-taken"):
     ignored: int = 0  # more soak, which Pierce or Breach got past
 
     deed = "{who} takes a hit of {damage} damage."
+    minor = True
 
     def narrate(self, names: Names) -> str:
         damage = f"{self.damage} {'stun ' * self.stun}damage"
@@ -26,6 +27,12 @@ class HitTaken(Event, frozen=True, tag="genesys.hit-taken"):
         if self.damage <= self.soak:
             return f"{names(self.who)} soaks all of {damage}."
         return f"{names(self.who)} takes {damage}, less soak {self.soak}{pierced}."
+
+    def recap(self, names: Names) -> str:
+        return f"{names(self.who)} {'shrugs off' if self.damage <= self.soak else 'takes'} a hit."
+
+    def recap_deed(self) -> str:
+        return "{who} takes a hit."
 
 
 class _WoundsChanged(Event, frozen=True):
@@ -41,6 +48,7 @@ class _WoundsChanged(Event, frozen=True):
 
 class WoundsSuffered(_WoundsChanged, frozen=True, tag="genesys.wounds-suffered"):
     deed = "{who} is wounded."
+    hurts = True
 
     def narrate(self, names: Names) -> str:
         return f"{names(self.who)} suffers {counted(self.amount, 'wound')}."
@@ -66,6 +74,7 @@ class _StrainChanged(Event, frozen=True):
 
 class StrainSuffered(_StrainChanged, frozen=True, tag="genesys.strain-suffered"):
     deed = "{who} suffers strain."
+    hurts = True
 
     def narrate(self, names: Names) -> str:
         return f"{names(self.who)} suffers {self.amount} strain."
@@ -73,6 +82,7 @@ class StrainSuffered(_StrainChanged, frozen=True, tag="genesys.strain-suffered")
 
 class StrainRecovered(_StrainChanged, frozen=True, tag="genesys.strain-recovered"):
     deed = "{who} recovers strain."
+    minor = True
 
     def narrate(self, names: Names) -> str:
         return f"{names(self.who)} recovers {self.amount} strain."
@@ -92,6 +102,7 @@ class CameRound(Event, frozen=True, tag="genesys.came-round"):
     who: Who
 
     outward = True
+    notable = True
 
     def narrate(self, names: Names) -> str:
         return f"{names(self.who)} is no longer incapacitated."
@@ -102,6 +113,8 @@ class MinionsFell(Event, frozen=True, tag="genesys.minions-fell"):
     fallen: int
     standing: int
 
+    notable = True
+
     def deed_template(self) -> str:
         return "{fallen} of {who} " + ("falls." if self.fallen == 1 else "fall.")
 
@@ -109,10 +122,18 @@ class MinionsFell(Event, frozen=True, tag="genesys.minions-fell"):
         verb = "falls" if self.fallen == 1 else "fall"
         return f"{self.fallen} of {names(self.who)} {verb}, leaving {self.standing or 'none'}."
 
+    def recap(self, names: Names) -> str:
+        return self.recap_deed().format(who=names(self.who))
+
+    def recap_deed(self) -> str:
+        return f"{{who}} lose {'one' if self.fallen == 1 else self.fallen} of their number."
+
 
 class CriticalDue(Event, frozen=True, tag="genesys.critical-due"):
     who: Who
     bonus: int = 0
+
+    aside = True
 
     def evolve(self, state: State) -> State:
         due = GAME.sheet(state, self.who).crits_due

@@ -33,6 +33,10 @@ class TreatmentGiven(Event, frozen=True, tag="genesys.treatment-given"):
         spent = f", spending {counted(self.spent, 'advantage')} on wounds" if self.spent else ""
         return f"{names(self.who)} treats {patient}{spent}."
 
+    def recap(self, names: Names) -> str:
+        patient = "their own wounds" if self.who == self.patient else names(self.patient)
+        return f"{names(self.who)} treats {patient}."
+
 
 class PatientTreated(Event, frozen=True, tag="genesys.patient-treated"):
     """It leaves out the healer, who may be a secret."""
@@ -58,6 +62,9 @@ class BreathCaught(Event, frozen=True, tag="genesys.breath-caught"):
 
     def narrate(self, names: Names) -> str:
         return f"{names(self.who)} takes a moment to recover after the encounter."
+
+    def recap(self, names: Names) -> str:
+        return f"{names(self.who)} takes a moment to recover."
 
 
 class Slept(Event, frozen=True, tag="genesys.slept"):

@@ -76,14 +76,28 @@ class CheckRolled(Event, frozen=True, tag="genesys.check-rolled"):
     skill: str
     check: Check
 
+    minor = True
+
     def evolve(self, state: State) -> State:
         return GAME.with_table(with_latest(state, self.who, None), check=self.check)
 
     def narrate(self, names: Names) -> str:
         return f"{names(self.who)} {self._result()}"
 
+    def recap(self, names: Names) -> str:
+        return f"{names(self.who)} {self._gist()}"
+
+    def recap_deed(self) -> str:
+        return "{who} " + self._gist().replace("{", "{{").replace("}", "}}")
+
     def deed_template(self) -> str:
         return "{who} " + self._result().replace("{", "{{").replace("}", "}}")
+
+    def _gist(self) -> str:
+        it = self.check
+        rare = listed(["a Triumph"] * bool(it.triumph) + ["a Despair"] * bool(it.despair))
+        verb = "succeeds at" if it.passed else "fails at"
+        return f"{verb} {titled(self.skill)}{rare and ', with '}{rare}."
 
     def _result(self) -> str:
         verb = "passes" if self.check.passed else "fails"
@@ -126,6 +140,8 @@ def _reasons(sources: Sequence[Source]) -> str:
 class CheckWashed(Event, frozen=True, tag="genesys.check-washed"):
     who: Who
     pool: str  # rolled next
+
+    aside = True
 
     def narrate(self, names: Names) -> str:
         return f"A wash, so both sides were upgraded to {spelled(self.pool)}."

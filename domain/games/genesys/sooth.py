@@ -30,6 +30,8 @@ class _OnCard(Event, frozen=True):
 
 
 class CardDefined(_OnCard, frozen=True, tag="genesys.card-defined"):
+    setup = True
+
     def evolve(self, state: State) -> State:
         return self._write(state)
 
@@ -62,6 +64,10 @@ class CardDrawn(_OnCard, frozen=True, tag="genesys.card-drawn"):
 
     def narrate(self, names: Names) -> str:
         return f"{names(self.who)} draws {self._face()}"
+
+    def recap(self, names: Names) -> str:
+        card = f"the Sooth card {self.name or self.card}"
+        return sentence(f"{names(self.who)} draws {card}{self.meaning and ': '}{self.meaning}")
 
 
 class CardRevealed(_OnCard, frozen=True, tag="genesys.card-revealed"):

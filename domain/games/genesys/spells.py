@@ -28,6 +28,7 @@ class SpellCast(Event, frozen=True, tag="genesys.spell-cast"):
     effect: str = ""
 
     outward = True
+    notable = True
 
     def narrate(self, names: Names) -> str:
         verb = "casts" if self.passed else "fails to cast"

@@ -9,7 +9,7 @@ from ...core.commands import Command, DecisionContext, at_least
 from ...core.errors import BadInput, Refusal
 from ...core.events import Event
 from ...core.field_types import NewName, ParsedText, Who
-from ...core.names import counted, slug
+from ...core.names import counted, sentence, slug
 from ...core.state import Names, State
 from . import dice
 from .attacks import weapon_of
@@ -36,6 +36,14 @@ class SymbolsSpent(Event, frozen=True, tag="genesys.symbols-spent"):
     def narrate(self, names: Names) -> str:
         left = f", with {words} left" if (words := in_words(self.left)) else ""
         return f"{self._spending(names(self.who))}{left}."
+
+    def recap(self, names: Names) -> str:
+        if not self.on or self.spent.threat or self.spent.despair:
+            return ""
+        return sentence(f"{names(self.who)} turns the roll into {self.on}")
+
+    def recap_deed(self) -> str:
+        return ""
 
     def _spending(self, name: str) -> str:
         if self.spent.threat or self.spent.despair:

@@ -1,10 +1,12 @@
 """What Genesys keeps: a sheet for each of its characters, and the table's shared things."""
 
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Literal, get_args
 
 from ...core.game import Game
 from ...core.ids import EntryId, ItemId
+from ...core.recaps import Harm, RecapRules
 from ...core.records import Record
 from ...core.subjects import Character
 from .rules import Characteristic, Rules
@@ -204,4 +206,11 @@ class Table(Record, frozen=True):
     latest: dict[int, Wounding | Treatment] = {}
 
 
-GAME = Game("genesys", "Genesys", Rules, Table(), Sheet, Path(__file__).parent)
+def _troubles(sheet: Sheet) -> Iterator[str]:
+    yield from (each.name or "a critical injury" for each in sheet.crits)
+    if sheet.incapacitated:
+        yield "dead" if sheet.dead else "incapacitated"
+
+
+_RECAP = RecapRules((Harm(("wounds",), "wound", "wounds"), Harm(("strain",), "strain")), _troubles)
+GAME = Game("genesys", "Genesys", Rules, Table(), Sheet, Path(__file__).parent, _RECAP)

@@ -74,6 +74,7 @@ class ManeuverMade(Event, frozen=True, tag="genesys.maneuver-made"):
     paid: Payment | None = None
 
     outward = True
+    minor = True
 
     def evolve(self, state: State) -> State:
         return GAME.with_table(state, maneuvers=self.count) if self.count else state
@@ -83,6 +84,9 @@ class ManeuverMade(Event, frozen=True, tag="genesys.maneuver-made"):
         price = {"strain": "strain", "advantage": "advantages", "action": "the action"}
         paid = f", paid for with {price[self.paid]}" if self.paid else ""
         return f"{names(self.who)} makes {which} maneuver{paid}."
+
+    def recap(self, names: Names) -> str:
+        return f"{names(self.who)} makes a maneuver."
 
 
 def take_open_slot(ctx: DecisionContext, who: int) -> Iterator[Event]:

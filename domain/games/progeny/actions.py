@@ -13,6 +13,8 @@ from .state import DM, GAME
 from .terms import ACTION, CAPACITY, WhichAction
 from .tokens import gain_token
 
+_FARES = {"crit-fail": "fails badly", "fail": "fails", "success": "succeeds", "crit": "excels"}
+
 
 class ActionTaken(Event, frozen=True, tag="progeny.action-taken"):
     who: Who
@@ -25,6 +27,9 @@ class ActionTaken(Event, frozen=True, tag="progeny.action-taken"):
         action = ACTION.title(names, self.action)
         return f"{names(self.who)} rolls {action}: {OUTCOMES[self.outcome]}."
 
+    def recap(self, names: Names) -> str:
+        return f"{names(self.who)} {_FARES[self.outcome]} at {ACTION.title(names, self.action)}."
+
     def tally(self) -> Iterable[Tally]:
         return [Tally("Outcomes", self.who, OUTCOMES[self.outcome])]
 
@@ -32,6 +37,8 @@ class ActionTaken(Event, frozen=True, tag="progeny.action-taken"):
 class ActionPaired(Event, frozen=True, tag="progeny.action-paired"):
     action: str
     capacity: str
+
+    setup = True
 
     def evolve(self, state: State) -> State:
         return state.with_rules(GAME.name, {f"actions.{self.action}.capacity": self.capacity})

@@ -65,6 +65,12 @@ class CapacityIncreased(Event, frozen=True, tag="progeny.capacity-increased"):
         capacity = CAPACITY.title(names, self.capacity)
         return f"{names(self.who)}'s maximum {capacity} rises to {self.max}."
 
+    def recap(self, names: Names) -> str:
+        return f"{names(self.who)} raises {CAPACITY.title(names, self.capacity)} to {self.max}."
+
+    def growth(self, names: Names) -> str:
+        return f"{CAPACITY.title(names, self.capacity)} {self.max}"
+
 
 class ActionImproved(Event, frozen=True, tag="progeny.action-improved"):
     who: Who
@@ -77,6 +83,12 @@ class ActionImproved(Event, frozen=True, tag="progeny.action-improved"):
 
     def narrate(self, names: Names) -> str:
         return f"{names(self.who)}'s {ACTION.title(names, self.action)} rises to {self.rating}."
+
+    def recap(self, names: Names) -> str:
+        return f"{names(self.who)} raises {ACTION.title(names, self.action)} to {self.rating}."
+
+    def growth(self, names: Names) -> str:
+        return f"{ACTION.title(names, self.action)} {self.rating}"
 
 
 def claims_this_scene(state: State, sheet: Sheet) -> int:

@@ -40,6 +40,8 @@ class MinimumReached(Event, frozen=True, tag="progeny.minimum-reached"):
     capacity: str
     condition: str = ""
 
+    notable = True
+
     def narrate(self, names: Names) -> str:
         told = f"{names(self.who)} is at minimum {CAPACITY.title(names, self.capacity)}"
         return sentence(f"{told}: {self.condition}" if self.condition else told)

@@ -62,6 +62,9 @@ class CutsceneImprovised(Event, frozen=True, tag="progeny.cutscene-improvised"):
         action = f"{ACTION.title(names, self.action)}, " if self.action else ""
         return f"{names(self.who)} improvises a cutscene ({action}{OUTCOMES[self.outcome]})."
 
+    def recap(self, names: Names) -> str:
+        return f"{names(self.who)} has a moment of their own ({OUTCOMES[self.outcome]})."
+
     def tally(self) -> Iterable[Tally]:
         return [Tally("Outcomes", self.who, OUTCOMES[self.outcome])]
 

@@ -19,13 +19,20 @@ from .tokens import gain_token
 from .wounds import heal
 
 # Each standard cutscene's name, and what a character does in it.
+_FARES = {
+    "crit-fail": " with no success at all",
+    "fail": " with little success",
+    "success": "",
+    "crit": " with great success",
+}
+# Each one's title, and what a character does in the log and in a recap.
 _STANDARD = {
-    "heal": ("Heal Wounds", "heals"),
-    "repair": ("Repair Equipment", "repairs equipment"),
-    "weapon": ("Gain New Weapon", "seeks a weapon"),
-    "armor": ("Gain New Armor", "seeks armor"),
-    "handling": ("Add Weapon Handling", "reworks a weapon"),
-    "bond": ("Deepen Divine Bond", "deepens a divine bond"),
+    "heal": ("Heal Wounds", "heals", "rests"),
+    "repair": ("Repair Equipment", "repairs equipment", "sees to repairs"),
+    "weapon": ("Gain New Weapon", "seeks a weapon", "seeks a weapon"),
+    "armor": ("Gain New Armor", "seeks armor", "seeks armor"),
+    "handling": ("Add Weapon Handling", "reworks a weapon", "reworks a weapon"),
+    "bond": ("Deepen Divine Bond", "deepens a divine bond", "deepens a divine bond"),
 }
 
 
@@ -41,6 +48,7 @@ class CutscenePlayed(Event, frozen=True, tag="progeny.cutscene-played"):
     result: str = ""  # of a custom cutscene
 
     outward = True
+    notable = True
 
     def narrate(self, names: Names) -> str:
         if self.cutscene in _STANDARD:
@@ -50,6 +58,12 @@ class CutscenePlayed(Event, frozen=True, tag="progeny.cutscene-played"):
         action = f"{ACTION.title(names, self.action)}, " if self.action else ""
         told = f"{names(self.who)} {deed} ({action}{OUTCOMES[self.outcome]})"
         return sentence(f"{told}: {self.result}" if self.result else told)
+
+    def recap(self, names: Names) -> str:
+        if self.cutscene in _STANDARD:
+            return f"{names(self.who)} {_STANDARD[self.cutscene][2]}{_FARES[self.outcome]}."
+        told = f"{names(self.who)} spends time on “{CUTSCENE.title(names, self.cutscene)}”"
+        return sentence(f"{told}: {self.result}" if self.result else told + _FARES[self.outcome])
 
     def tally(self) -> Iterable[Tally]:
         return [Tally("Outcomes", self.who, OUTCOMES[self.outcome])]

@@ -43,6 +43,8 @@ class _Defined(Event, frozen=True):
     key: str
     name: str
 
+    setup = True
+
     def written(self, state: State, section: str, parts: dict[str, RuleValue]) -> State:
         parts = {"name": self.name, **parts}
         data = {f"{section}.{self.key}.{part}": value for part, value in parts.items()}

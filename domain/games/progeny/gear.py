@@ -70,16 +70,25 @@ class HandlingAdded(Event, frozen=True, tag="progeny.handling-added"):
         handling = HANDLING.title(names, self.handling)
         return f"{names(self.who)}'s {names(self.item)} gains {handling} handling."
 
+    def recap(self, names: Names) -> str:
+        handling = HANDLING.title(names, self.handling)
+        return f"{names(self.who)} gives {names(self.item)} {handling} handling."
+
 
 class GearBroken(Event, frozen=True, tag="progeny.gear-broken"):
     who: Who
     item: ItemId
+
+    notable = True
 
     def evolve(self, state: State) -> State:
         return with_gear(state, self.who, self.item, broken=True)
 
     def narrate(self, names: Names) -> str:
         return f"{names(self.who)}'s {names(self.item)} is Broken."
+
+    def recap(self, names: Names) -> str:
+        return f"{names(self.who)}'s {names(self.item)} breaks."
 
 
 class GearRepaired(Event, frozen=True, tag="progeny.gear-repaired"):
@@ -92,6 +101,9 @@ class GearRepaired(Event, frozen=True, tag="progeny.gear-repaired"):
     def narrate(self, names: Names) -> str:
         return f"{names(self.who)}'s {names(self.item)} is repaired."
 
+    def recap(self, names: Names) -> str:
+        return f"{names(self.who)} mends {names(self.item)}."
+
 
 class SoakChanged(Event, frozen=True, tag="progeny.soak-changed"):
     """Aetherial armor breaks and mends by the point. `lost` is all that it now lacks."""
@@ -100,6 +112,8 @@ class SoakChanged(Event, frozen=True, tag="progeny.soak-changed"):
     item: ItemId
     amount: int
     lost: int
+
+    aside = True
 
     def evolve(self, state: State) -> State:
         return with_gear(state, self.who, self.item, soak_lost=self.lost)

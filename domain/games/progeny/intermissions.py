@@ -34,8 +34,13 @@ class IntermissionStarted(Event, frozen=True, tag="progeny.intermission-started"
         size = f"{counted(self.lines, 'line')} ({counted(self.segments, 'segment')})"
         return sentence(f"An intermission begins: {', '.join(filter(None, (size, self.length)))}")
 
+    def recap(self, names: Names) -> str:
+        return sentence(f"Time passes: {self.length}") if self.length else ""
+
 
 class IntermissionEnded(Event, frozen=True, tag="progeny.intermission-ended"):
+    aside = True
+
     def evolve(self, state: State) -> State:
         for holder in _holders(state):
             state = GAME.with_sheet(state, holder.id, segments=None)

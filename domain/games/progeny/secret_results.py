@@ -47,6 +47,8 @@ class ResultsHidden(Event, frozen=True, tag="progeny.results-hidden"):
     cutscene: str
     results: dict[Outcome, str]
 
+    setup = True
+
     def evolve(self, state: State) -> State:
         return with_unrolled(state, self.cutscene, self.results)
 

@@ -41,6 +41,7 @@ class SpotlightTaken(Event, frozen=True, tag="progeny.spotlight-taken"):
 
     quiet = True
     outward = True
+    aside = True
 
     def evolve(self, state: State) -> State:
         others = (each for each in GAME.table(state).spotlit if each[0] != self.who)
@@ -55,6 +56,8 @@ class SpotlightTaken(Event, frozen=True, tag="progeny.spotlight-taken"):
 
 
 class SpotlightPassed(Event, frozen=True, tag="progeny.spotlight-passed"):
+    aside = True
+
     def evolve(self, state: State) -> State:
         return GAME.with_table(state, spotlight=DM)
 

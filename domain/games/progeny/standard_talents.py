@@ -31,6 +31,9 @@ class FloorRaised(Event, frozen=True, tag="progeny.floor-raised"):
         capacity = CAPACITY.title(names, self.capacity)
         return f"{names(self.who)}'s minimum {capacity} rises to {self.min}."
 
+    def growth(self, names: Names) -> str:
+        return f"minimum {CAPACITY.title(names, self.capacity)} {self.min}"
+
 
 class ExpertiseGained(Event, frozen=True, tag="progeny.expertise-gained"):
     who: Who
@@ -44,6 +47,9 @@ class ExpertiseGained(Event, frozen=True, tag="progeny.expertise-gained"):
 
     def narrate(self, names: Names) -> str:
         return sentence(f"{names(self.who)} gains Expertise in {ACTION.title(names, self.action)}")
+
+    def growth(self, names: Names) -> str:
+        return f"Expertise in {ACTION.title(names, self.action)}"
 
 
 def open_to_expertise(expertise: tuple[str, ...], rules: Rules) -> list[str]:

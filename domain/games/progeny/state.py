@@ -5,6 +5,7 @@ from typing import Literal
 
 from ...core.game import Game
 from ...core.ids import ItemId
+from ...core.recaps import Harm, RecapRules
 from ...core.records import Record
 from .rules import Outcome, Rules
 
@@ -103,4 +104,5 @@ class Table(Record, frozen=True):
     unrolled: dict[str, dict[Outcome, str]] = {}
 
 
-GAME = Game("progeny", "Progeny", Rules, Table(), Sheet, Path(__file__).parent)
+_RECAP = RecapRules((Harm(("wounds",), "wound", "wounds"),))
+GAME = Game("progeny", "Progeny", Rules, Table(), Sheet, Path(__file__).parent, _RECAP)

@@ -6,7 +6,7 @@ from ...core.commands import Command, DecisionContext, at_least
 from ...core.errors import BadInput, Refusal
 from ...core.events import Event
 from ...core.field_types import Who
-from ...core.names import listed, slug
+from ...core.names import listed, sentence, slug
 from ...core.state import Names, State
 from .cycle import advance_cycle, current_cycle
 from .favor import favor_with
@@ -39,6 +39,12 @@ class TalentLearned(Event, frozen=True, tag="progeny.talent-learned"):
     def narrate(self, names: Names) -> str:
         kind = describe(self.talent.source, GAME.rules(names.state))
         return f"{names(self.who)} learns {self.talent.name}, {kind}."
+
+    def recap(self, names: Names) -> str:
+        return sentence(f"{names(self.who)} learns {self.talent.name}")
+
+    def growth(self, names: Names) -> str:
+        return self.talent.name
 
 
 class TalentOwed(Event, frozen=True, tag="progeny.talent-owed"):

@@ -12,6 +12,8 @@ from .state import GAME
 class TokenGained(Event, frozen=True, tag="progeny.token-gained"):
     tokens: int
 
+    aside = True
+
     def evolve(self, state: State) -> State:
         return GAME.with_table(state, tokens=self.tokens)
 
@@ -27,6 +29,9 @@ class TokenSpent(Event, frozen=True, tag="progeny.token-spent"):
 
     def narrate(self, names: Names) -> str:
         return "The DM spends an Interruption Token."
+
+    def recap(self, names: Names) -> str:
+        return "The DM interrupts."
 
 
 def gain_token(ctx: DecisionContext) -> TokenGained:

@@ -16,6 +16,7 @@ class WoundsTaken(Event, frozen=True, tag="progeny.wounds-taken"):
     wounds: int
 
     deed = "{who} is wounded."
+    hurts = True
 
     def evolve(self, state: State) -> State:
         return GAME.with_sheet(state, self.who, wounds=self.wounds)
@@ -61,6 +62,9 @@ class LifeLinesGained(Event, frozen=True, tag="progeny.life-lines-gained"):
 
     def narrate(self, names: Names) -> str:
         return f"{names(self.who)} gains {counted(self.amount, 'life line')}."
+
+    def growth(self, names: Names) -> str:
+        return counted(self.life_lines, "life line")
 
 
 def heal(ctx: DecisionContext, who: int, amount: int) -> WoundsHealed:

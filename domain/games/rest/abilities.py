@@ -41,6 +41,12 @@ class AbilityGained(_AbilityEvent, frozen=True, tag="rest.ability-gained"):
     def narrate(self, names: Names) -> str:
         return f"{names(self.who)} has {self.name}, which triggers {MOMENTS[self.when]}."
 
+    def recap(self, names: Names) -> str:
+        return sentence(f"{names(self.who)} gains the ability {self.name}")
+
+    def growth(self, names: Names) -> str:
+        return self.name
+
 
 class AbilityLost(_AbilityEvent, frozen=True, tag="rest.ability-lost"):
     def evolve(self, state: State) -> State:
@@ -51,6 +57,8 @@ class AbilityLost(_AbilityEvent, frozen=True, tag="rest.ability-lost"):
 
 
 class AbilityTriggered(_AbilityEvent, frozen=True, tag="rest.ability-triggered"):
+    aside = True
+
     def evolve(self, state: State) -> State:
         return self._mark(state, pending=True)
 
@@ -66,6 +74,9 @@ class AbilityResolved(_AbilityEvent, frozen=True, tag="rest.ability-resolved"):
 
     def narrate(self, names: Names) -> str:
         return sentence(f"{names(self.who)} resolves {self.name}")
+
+    def recap(self, names: Names) -> str:
+        return sentence(f"{names(self.who)} uses “{self.name}”")
 
 
 def trigger_abilities(state: State, when: When) -> Iterator[Event]:

@@ -6,7 +6,7 @@ from ...core.commands import Command, DecisionContext, at_least
 from ...core.errors import Refusal
 from ...core.events import Event
 from ...core.field_types import NewName, Who
-from ...core.names import slug
+from ...core.names import sentence, slug
 from ...core.state import Names, State
 from .state import GAME, Injury, anyone, changed
 
@@ -23,6 +23,7 @@ class _HealthChanged(Event, frozen=True):
 
 class HealthLost(_HealthChanged, frozen=True, tag="rest.health-lost"):
     deed = "{who} is hurt."
+    hurts = True
 
     def narrate(self, names: Names) -> str:
         spent = "" if self.health else " and has none left"
@@ -31,6 +32,7 @@ class HealthLost(_HealthChanged, frozen=True, tag="rest.health-lost"):
 
 class HealthRestored(_HealthChanged, frozen=True, tag="rest.health-restored"):
     deed = "{who} recovers."
+    minor = True
 
     def narrate(self, names: Names) -> str:
         return f"{names(self.who)} recovers {self.amount or 'no'} Health."
@@ -54,6 +56,9 @@ class InjurySuffered(_InjuryChanged, frozen=True, tag="rest.injury-suffered"):
     def narrate(self, names: Names) -> str:
         return f"{names(self.who)} suffers an injury: {self.name}, Severity {self.severity}."
 
+    def recap(self, names: Names) -> str:
+        return f"{names(self.who)} suffers an injury ({self.name})."
+
 
 class InjuryEased(_InjuryChanged, frozen=True, tag="rest.injury-eased"):
     amount: int
@@ -61,6 +66,11 @@ class InjuryEased(_InjuryChanged, frozen=True, tag="rest.injury-eased"):
     def narrate(self, names: Names) -> str:
         outcome = f"eases by {self.amount}, to {self.severity}" if self.severity else "is gone"
         return f"{names(self.who)}'s {self.name} {outcome}."
+
+    def recap(self, names: Names) -> str:
+        if self.severity:
+            return ""
+        return sentence(f"{names(self.who)} recovers from {self.name}")
 
 
 class InjurySet(_InjuryChanged, frozen=True, tag="rest.injury-set"):

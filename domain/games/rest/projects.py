@@ -25,11 +25,16 @@ class ProjectBegun(Event, frozen=True, tag="rest.project-begun"):
     name: str
     scenes: int
 
+    notable = True
+
     def evolve(self, state: State) -> State:
         return _with_project(state, self.who, self.name, Project(self.name, self.scenes))
 
     def narrate(self, names: Names) -> str:
         return f"{names(self.who)} begins a project: {self.name}, {counted(self.scenes, 'scene')}."
+
+    def recap(self, names: Names) -> str:
+        return sentence(f"{names(self.who)} begins work on {self.name}")
 
 
 class ProjectAdvanced(Event, frozen=True, tag="rest.project-advanced"):
@@ -37,6 +42,8 @@ class ProjectAdvanced(Event, frozen=True, tag="rest.project-advanced"):
     name: str
     progress: int
     scenes: int
+
+    minor = True
 
     def evolve(self, state: State) -> State:
         project = Project(self.name, self.scenes, self.progress)
@@ -51,6 +58,8 @@ class ProjectSet(Event, frozen=True, tag="rest.project-set"):
     name: str
     progress: int | None = None
     scenes: int | None = None
+
+    aside = True
 
     def applied_to(self, project: Project) -> Project:
         progress = project.progress if self.progress is None else self.progress

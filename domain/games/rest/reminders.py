@@ -20,6 +20,8 @@ class ReminderDefined(Event, frozen=True, tag="rest.reminder-defined"):
     name: str
     when: WhenOrNever
 
+    setup = True
+
     def evolve(self, state: State) -> State:
         key = f"reminders.{slug(self.name)}"
         return state.with_rules(GAME.name, {f"{key}.name": self.name, f"{key}.when": self.when})
@@ -32,6 +34,8 @@ class ReminderDefined(Event, frozen=True, tag="rest.reminder-defined"):
 
 class TableReminded(Event, frozen=True, tag="rest.table-reminded"):
     reminders: tuple[str, ...]
+
+    aside = True
 
     def evolve(self, state: State) -> State:
         return GAME.with_table(state, reminders=self.reminders, given_at=_moment(state))

@@ -8,6 +8,7 @@ from ...core.errors import Refusal
 from ...core.field_types import Named, Scope
 from ...core.game import Game
 from ...core.pools import Pool
+from ...core.recaps import Harm, RecapRules
 from ...core.records import Record
 from ...core.state import State
 from .rules import MOMENTS, Rules, When
@@ -53,7 +54,11 @@ class Table(Record, frozen=True):
     given_at: tuple[int, int, bool] | None = None  # they stand until the story moves on
 
 
-GAME = Game("rest", "Rest", Rules, Table(), Sheet, Path(__file__).parent)
+_RECAP = RecapRules(
+    (Harm(("health",), "Health", verb="loses", falls=True),),
+    lambda sheet: [each.name for each in sheet.injuries.values()],
+)
+GAME = Game("rest", "Rest", Rules, Table(), Sheet, Path(__file__).parent, _RECAP)
 
 
 class _HasName(Protocol):

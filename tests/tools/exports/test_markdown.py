@@ -6,9 +6,8 @@ from hypothesis import strategies as st
 from inline_snapshot import snapshot
 from markdown_it import MarkdownIt
 
-from campaign_ledger.ledger.queries.reader import Reader
-from campaign_ledger.tools.exports.markdown import escaped, quoted
-from tests.tools.exports.conftest import AWKWARD, TESTS, text_of
+from campaign_ledger.tools.exports.markdown_text import escaped, quoted
+from tests.tools.exports.conftest import AWKWARD, text_of
 
 render = MarkdownIt("commonmark").enable(["table", "strikethrough"]).render
 marks = st.text("\\`*_[]()<>|~$^&#;%=+-:.!1a ", min_size=1, max_size=12).filter(str.strip)
@@ -90,42 +89,6 @@ def test_awkward_names_survive(awkward):
     assert [each.partition(": ")[2] for each in headings if "(cont" not in each] == list(AWKWARD)
 
 
-def test_the_recap_is_the_last_session(evening):
-    assert unsealed(evening, text_of(evening, "recap")) == snapshot("""\
-## Campaign · Session 2: High water
-2026-03-21 · 6 entries · session 2
-
-**Scene 2: The roof (continued)**
-- The clock Alarm advances to 4 of 4. Alarm is full. *Bells, everywhere.*
-- Mara has a breakthrough. Mara learns Slack Line, a talent of the Wind domain.
-
-**Intermission**
-
-**How things changed**
-- **Mara:** wounds 2 → 0 · segments 0 → 4 · talents +Slack Line · cycle talents 0 → 1
-- **Izzo:** segments 0 → 6 · gains Lantern
-- **The table:** Alarm 0 → 4
-
-""")
-
-
-def test_a_session_that_has_only_begun_is_not_the_one_to_recap(evening):
-    evening.do("session start")
-    assert "Session 2: High water" in text_of(evening, "recap")
-
-
-def test_a_recap_stays_a_page_and_keeps_its_highlights(evening):
-    evening.play("scene start\n" + "act mara clash success -- She swings.\nroll d6\n" * 80)
-    recap = text_of(evening, "recap")
-    assert len(recap.splitlines()) < 40
-    assert "Slack Line" in recap and "And 64 more moments" in recap and "rolls" not in recap
-
-
-def test_a_recap_of_one_character_has_only_their_sheet(evening):
-    recap = text_of(evening, "recap", character="izzo")
-    assert "**Izzo:**" in recap and "Mara" not in recap and "The table" not in recap
-
-
 def test_a_plain_note_is_only_its_story(evening):
     evening.play("note -- Fog.\n-- - And rain.\nnote secret -- A trap.\nnote mara -- Tired.")
     page = render(text_of(evening, "markdown"))
@@ -135,30 +98,22 @@ def test_a_plain_note_is_only_its_story(evening):
     assert "A note." not in text_of(evening, "html")
 
 
-def test_a_recap_that_must_choose_takes_the_fuller_stories(evening):
-    evening.play("session start\n" + "note -- The fog lifts at last.\nroll d6 -- Yes.\n" * 18)
-    recap = text_of(evening, "recap")
-    assert recap.count("The fog lifts") == 18 and "Yes." not in recap
+IMPORTED = """## The *long* night
+We met **Quill** at [the docks](javascript:alert(1)), <b>twice</b>.
+He said `*no*`.
+
+- one _lamp_
+- ![a map](http://x/y.png)
+"""
 
 
-def test_a_highlight_leaves_out_how_a_pool_was_built(table):
-    table.play((TESTS.parent / "domain/games/genesys/demo.play").read_text(encoding="utf-8"))
-    assert "Pool " in text_of(table, "markdown")
-    assert "casts Enchant" in (recap := text_of(table, "recap")) and "Pool " not in recap
-
-
-def test_a_recap_does_not_read_the_sessions_before_it(evening, monkeypatch):
-    starts, steps = [], Reader.steps
-
-    def watched(reader, end=None, start=0):
-        starts.append(start)
-        return steps(reader, end, start)
-
-    monkeypatch.setattr(Reader, "steps", watched)
-    assert text_of(evening, "recap") and text_of(evening.players, "recap")
-    assert min(starts) == 12
-
-
-def test_a_highlight_does_not_repeat_the_heading_above_it(table):
-    table.play((TESTS.parent / "domain/games/rest/demo.play").read_text(encoding="utf-8"))
-    assert "Fenn finishes" in (recap := text_of(table, "recap")) and "begins" not in recap
+def test_an_imported_note_keeps_its_emphasis_and_nothing_else(table):
+    table.do(f"note format=markdown -- {IMPORTED}")
+    table.do("note -- Typed *stars* stay.")
+    for page in (
+        *(render(text_of(table, name)) for name in ("markdown", "recap")),
+        text_of(table, "html").partition("<body>")[2],
+    ):
+        assert "We met <strong>Quill</strong> at" in page and "one <em>lamp</em>" in page
+        assert "&lt;b&gt;twice" in page and "He said *no*." in page and "Typed *stars* stay" in page
+        assert "<img" not in page and 'href="java' not in page and "<h2>The" not in page

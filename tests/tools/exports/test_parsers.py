@@ -5,7 +5,8 @@ from pathlib import Path
 
 import pytest
 
-from campaign_ledger.tools.exports.mermaid import LIMIT, size
+from campaign_ledger.tools.exports.mermaid import LIMIT
+from campaign_ledger.tools.exports.text import utf16_length
 from tests.conftest import missing
 from tests.tools.exports.conftest import AWKWARD, quoted, text_of
 
@@ -81,7 +82,7 @@ def test_mermaid_takes_an_empty_campaign_and_a_very_long_one(table, mermaid):
     assert "start" in mermaid.evaluate(DRAW, text_of(table, "mermaid-branches"))
     long_campaign(table, 160)
     text = text_of(table, "mermaid")
-    assert LIMIT * 0.9 < size(text) <= LIMIT
+    assert LIMIT * 0.9 < utf16_length(text) <= LIMIT
     assert "without the first" in text and "Session 160 :" in text
     assert mermaid.evaluate("(text) => mermaid.parse(text)", text)["diagramType"] == "timeline"
 

@@ -3,19 +3,22 @@
 from collections.abc import Iterator
 
 from ....domain.core.names import counted
-from ....projections.narration import Narration, narrate
+from ....projections.narration import Step, narrate
 from ....projections.timeline import Scene, Session, Timeline
+from ..emphasis import in_markdown
 from ..text import arrows
 from .frames import Frames
-from .markup import data, text
+from .markup import data, emphasized, text
 
 _ALL_OPEN = 400  # with more entries than this, only the last session starts open
 
 
-def _entry(narration: Narration) -> str:
+def _entry(step: Step) -> str:
+    narration = narrate(step)
     flags = {"highlight": narration.highlight, "secret": narration.secret}
     marks = " ".join(name for name, on in flags.items() if on)
-    story = f"<blockquote>{text(narration.story)}</blockquote>" if narration.story else ""
+    story = (emphasized if in_markdown(step.entry) else text)(narration.story)
+    story = story and f"<blockquote>{story}</blockquote>"
     said = "" if narration.only_story() else text(narration.text)
     numbers = "\n".join(map(arrows, narration.numbers()))
     return (
@@ -63,7 +66,7 @@ def chronicle(timeline: Timeline) -> Iterator[str]:
         yield _scene(scene)
         for step in steps:
             frames.add(step)
-            yield _entry(narrate(step))
+            yield _entry(step)
         yield "</ol></section>\n" + data("frames", frames.take())
         if scene is session.scenes[-1]:
             yield "</details>\n"

@@ -1,0 +1,42 @@
+"""Users' text in Markdown, where it reads as it was typed."""
+
+import re
+from collections.abc import Callable
+
+from .emphasis import Line, Span, read_markdown
+from .text import printable
+
+# CommonMark's marks, and Obsidian's: tags, comments, highlights, mathematics and block ids.
+_MARKS = re.compile(r"[\\`*_\[\]<|~$^]|&(?=#?\w+;)|#(?![0-9]+\b(?![-/]))|%(?=%)|=(?==)")
+_OPENERS = re.compile(r"^(?:[0-9]+(?=[.)](?:\s|$))|(?=[-+=>:]))")
+
+
+def escaped(text: str) -> str:
+    """One line of a user's text."""
+    text = printable(" ".join(text.split()))
+    return _OPENERS.sub(r"\g<0>\\", _MARKS.sub(r"\\\g<0>", text), count=1)
+
+
+def _span(span: Span, escape: Callable[[str], str]) -> str:
+    marks = "*" * (span.italic + 2 * span.bold)
+    text = escape(span.text)
+    before, after = (" " * end.isspace() for end in (span.text[0], span.text[-1]))
+    return f"{before}{marks}{text}{marks}{after}" if text else " "
+
+
+def _line(line: Line, escape: Callable[[str], str]) -> str:
+    return line.bullet + "".join(_span(span, escape) for span in line.spans).strip()
+
+
+def story_lines(
+    story: str, *, markdown: bool = False, escape: Callable[[str], str] = escaped
+) -> list[str]:
+    """An empty line parts two paragraphs. A story in `markdown` keeps its emphasis and lists."""
+    if markdown:
+        return [_line(line, escape) for line in read_markdown(story)]
+    return list(map(escape, story.split("\n")))
+
+
+def quoted(story: str, indent: str = "", *, markdown: bool = False) -> str:
+    lines = "  \n".join(f"{indent}> {line}" for line in story_lines(story, markdown=markdown))
+    return re.sub(r"(?m)  \n( *>) +$", r"\n\1", lines) + "\n"

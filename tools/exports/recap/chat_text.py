@@ -1,0 +1,22 @@
+"""Users' text in a recap, which is pasted into chat: it stays text, and pings nobody."""
+
+import re
+
+from .. import markdown_text
+
+_MENTION = re.compile(r"@(?!\s)")
+_EMOJI = re.compile(r"(?<!\\):(?=\w*[^\W\d]\w*:)")
+
+
+def plain(text: str) -> str:
+    """One line. A chat program looks for a name straight after `@`, backslash or no."""
+    text = _MENTION.sub("@\N{ZERO WIDTH SPACE}", markdown_text.escaped(text))
+    return _EMOJI.sub(r"\\:", text)
+
+
+def story_lines(story: str, *, markdown: bool = False) -> list[str]:
+    return markdown_text.story_lines(story, markdown=markdown, escape=plain)
+
+
+def marked(text: str, *, secret: bool) -> str:
+    return f"{text} **(secret)**" if secret else text
