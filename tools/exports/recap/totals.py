@@ -116,8 +116,9 @@ class Totals:
                 self._grew(named[0].id, text)
             if isinstance(event, ItemGiven):
                 self._gave(event.who, event.to, (event.name, True), event.count)
-            for to in event.to if isinstance(event, Paid) else ():
-                self._gave(named[0].id, to, (event.meter, False), event.amount)
+            elif isinstance(event, Paid):
+                for to in event.to:
+                    self._gave(event.who, to, (event.meter, False), event.amount)
 
     def _gave(self, giver: int, to: int, thing: Thing, count: int) -> None:
         self._given.setdefault((giver, to), Counter())[thing] += count
