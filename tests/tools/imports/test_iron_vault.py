@@ -108,6 +108,26 @@ def test_a_journal_reads_as_a_session(folder):
             'track "Vow" status="added"\ntrack "Vow" status="completed"',
             "The track is completed.",
         ),
+        (
+            "move:Strike|iron|1|2|0|4|7` `iv-reroll:action|1|6|iron|2|0|4|7|1",
+            'move "Strike" { roll "iron" 1 2 0 4 7; reroll action=6; }',
+            "Strike (iron), rerolled: 8 against 4 and 7, a strong hit.",
+        ),
+        (
+            "move:Strike|iron|1|2|0|4|7` `iv-reroll:vs2|7|2|iron|2|0|4|7|1",
+            'move "Strike" { roll "iron" 1 2 0 4 7; reroll vs2=2; }',
+            "Strike (iron), rerolled: 3 against 4 and 2, a weak hit.",
+        ),
+        (
+            "move:Dash|edge|5|2|0|3|6` `iv-reroll:action|5|0|edge|2|0|3|6|5",
+            'move "Dash" { roll "edge" 5 2 0 3 6; reroll action="0"; }',
+            "Dash (edge), action die cancelled: 2 against 3 and 6, a miss.",
+        ),
+        (
+            "track-advance:bonds|Nia.md|39|42|epic|3",
+            'progress "[[Nia.md|bonds]]" from=39 rank="epic" steps=3',
+            "Progress: 42 ticks in all, so the track has started again.",
+        ),
         ("initiative:Position||in control", 'position to="in control"', "Position: in control."),
         ("noroll:Take a Break", 'move "Take a Break"', "Move: Take a Break."),
         ("dice:3d6|12", 'dice-expr expr="3d6" result=12', "Rolled 3d6: 12."),
@@ -122,9 +142,38 @@ def test_both_notations_say_the_same(folder, span, nodes, told):
     assert (folder.stories(), folder.values()) == (stories, values)
 
 
-def test_a_free_roll_keeps_its_faces(folder):
-    folder.take("a.md", "`iv-dice:2d6{4+1} + 9|14`")
-    assert "rolls 2d6+9: 14 (4, 1)" in folder.run("log").out
+@pytest.mark.parametrize(
+    ("text", "told"),
+    [
+        ("`iv-dice:2d6{4+1} + 9|14`", "rolls 2d6+9: 14 (4, 1)"),
+        (
+            block('dice-expr "2d6 - 1d4" 3 { rolls 4 1 dice="2d6"; rolls 2 dice="1d4"; }'),
+            "rolls 2d6-1d4: 3 (4, 1, 2)",
+        ),
+        ("`iv-oracle:Ship|214|Tin Heron|x:y`", "rolls d300: 214.\n    Oracle, Ship: Tin Heron"),
+        (block('oracle "Ship" 1000 "Tin Heron"'), "rolls d1000: 1000."),
+    ],
+)
+def test_a_roll_keeps_its_faces(folder, text, told):
+    assert folder.remarks("a.md", text) == []
+    assert told in folder.run("log").out
+
+
+def test_legacy_tracks_share_a_note_and_differ_by_name_and_character(folder):
+    def mark(track, who, start, end):
+        return f"`iv-track-advance:{track}|Vault/Characters/{who}.md|{start}|{end}|epic|1`\n"
+
+    assert (
+        folder.remarks("a.md", mark("quests", "Nia", 0, 4) + mark("discoveries", "Nia", 0, 1)) == []
+    )
+    later = mark("quests", "Bo", 0, 2) + mark("quests", "Nia", 4, 5) + mark("quests", "Bo", 2, 3)
+    assert len(folder.remarks("b.md", later)) == 1
+    clocks = {k: v for k, v in folder.values().items() if ".clock." in k and k.count(".") == 2}
+    assert clocks == {
+        "table.clock.quests": 5,
+        "table.clock.discoveries": 1,
+        "table.clock.quests-(bo)": 3,
+    }
 
 
 def test_a_break_is_reported_at_its_line_and_the_journal_goes_on(folder):
@@ -153,7 +202,8 @@ def test_a_break_is_reported_at_its_line_and_the_journal_goes_on(folder):
         ("`iv-meter:Health|5`", 1, "lacks some", "iv-meter:Health|5"),
         ("`iv-omen:Crows`", 1, "not a known", "iv-omen:Crows"),
         ("`iv-meter:Health|5|3", 1, "no closing backtick", "`iv-meter:Health|5|3"),
-        ("`iv-oracle:Omen|101|Crows`", 1, "faces 1 to 100", "iv-oracle:Omen|101|Crows"),
+        ("`iv-oracle:Omen|0|Crows`", 1, "faces 1 to 100", "iv-oracle:Omen|0|Crows"),
+        ("`iv-reroll:x|1|6|iron|2|0|4|7|1`", 1, "vs1 or vs2", "iv-reroll:x|1|6|iron|2|0|4|7|1"),
         ("```\n`iv-burn:5|2`", 2, "inside the code block", "`iv-burn:5|2`"),
         (block("burn 5 2", "meter Health"), 3, "not valid KDL", "burn 5 2\nmeter Health"),
         (block("reroll action=1"), 2, "No roll comes before", "reroll action=1"),

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from ..context import letters, line
 
 TRACK = 40  # ticks: ten boxes of four
+_LEGACIES = ("quests", "bonds", "discoveries", "failure")
 
 
 class Heading(NamedTuple):
@@ -129,6 +130,13 @@ def note_name(link: Link) -> str:
     """Players retitle a track as it goes, so its note's name is what stays the same."""
     note = stem(link.path)
     return note if letters(note) else link.name
+
+
+def is_legacy(link: Link) -> bool:
+    """Whether a track is one of several that are kept in their character's note."""
+    track = letters(link.name).removesuffix("legacy")
+    in_character = track in _LEGACIES or "Characters" in link.path.split("/")[-2:-1]
+    return in_character and track not in clock_key(link)
 
 
 @lru_cache(maxsize=8192)

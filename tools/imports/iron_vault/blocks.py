@@ -26,6 +26,7 @@ from .beats import (
     Opened,
     Unread,
     bare,
+    is_legacy,
     link,
     unlinked,
 )
@@ -51,6 +52,7 @@ _ORDER = {
     "initiative": "from to",
     "position": "from to",
     "dice-expr": "expr result",
+    "die-roll": "reason value",
 }
 _TICKS = {"troublesome": 12, "dangerous": 8, "formidable": 4, "extreme": 2, "epic": 1}
 _ROLLS = ("roll", "progress-roll")
@@ -141,7 +143,7 @@ class _Block:
                 except BadInput as error:
                     what = Unread(said, str(error))
                 yield Beat(line, said, what, actor)
-            if node.name != "dice-expr":  # whose children only repeat its dice
+            if node.name != "dice-expr":  # whose children are its faces
                 yield from self.walk(node.nodes, *within)
 
     def _line_of(self, node: Node) -> int:
@@ -177,7 +179,11 @@ class _Block:
                 roll, cursed = it.number("roll"), it.text("cursed")
                 return moves.oracle(name, roll, it.text("result"), cursed, group)
             case "dice-expr":
-                return moves.dice(it.text("expr"), it.text("result"))
+                rolls = (each for each in node.nodes if each.name == "rolls")
+                faces = [_text(face) for each in rolls for face in each.args]
+                return moves.dice(it.text("expr"), it.text("result"), faces)
+            case "die-roll":
+                return Noted(f"Rolled {bare(it.text('reason'))}: {it.text('value')}.")
             case "progress" | "track" | "clock":
                 return _tracked(node.name, it, link(it.text("name")), status)
             case "asset" if status in ("added", "removed"):
@@ -210,4 +216,5 @@ def _tracked(kind: str, it: _Arguments, thing: Link, status: str) -> Happening:
     if (rank := (it.text("rank") or it.text("level")).lower()) not in _TICKS:
         raise BadInput(f"This progress needs a rank: {', '.join(_TICKS)}.")
     steps = 1 if it.optional("steps") is None else it.number("steps")
-    return moves.progress(thing, start, min(TRACK, start + steps * _TICKS[rank]), rank)
+    end = start + steps * _TICKS[rank]
+    return moves.progress(thing, start, end if is_legacy(thing) else min(TRACK, end), rank)

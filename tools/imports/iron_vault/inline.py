@@ -44,10 +44,14 @@ def _happening(kind: str, fields: list[str], options: dict[str, str], dice: Dice
             return dice.roll(action, re.sub(r"(?<=[0-9])\(", " (", options.get("adds", "")))
         case "action-roll", _:
             return _happening("move", ["", *fields], options, dice)
-        case "reroll", [_, _, _, stat, value, adds, vs1, vs2, die, *_]:
-            move, bonus = dice.last.move if dice.last else "", integer(value) + integer(adds)
-            action = Action(move, stat, integer(die), bonus, integer(vs1), integer(vs2))
-            return dice.roll(action, again=True)
+        case "reroll", [which, _, new, stat, value, adds, vs1, vs2, die, *_]:
+            # The plugin leaves the old action die in the last field.
+            faces = {"action": die, "vs1": vs1, "vs2": vs2}
+            if which.lower() not in faces:
+                raise BadInput(f'A reroll is of action, vs1 or vs2, not of "{which[:40]}".')
+            face, first, second = map(integer, (faces | {which.lower(): new}).values())
+            move, bonus = dice.last.move if dice.last else "", integer(value) + integer(adds or "0")
+            return dice.roll(Action(move, stat, face, bonus, first, second), again=True)
         case "progress", [move, track, score, vs1, vs2, *_]:
             numbers = map(integer, (score, vs1, vs2))
             return dice.roll(Action(bare(move), bare(track), None, *numbers))

@@ -1,11 +1,13 @@
 """Ironsworn's dice, as a core roll whose story gives the outcome."""
 
 import re
+from collections.abc import Sequence
+from math import ceil
 from typing import NamedTuple
 
 from ....domain.core.errors import BadInput
 from ....domain.core.names import counted, sentence
-from .beats import TRACK, Advanced, Link, Metered, Noted, Rolled, bare
+from .beats import TRACK, Advanced, Link, Metered, Noted, Rolled, bare, is_legacy
 
 _BEST_SCORE = 10
 _BOX = 4
@@ -14,7 +16,7 @@ _BOX = 4
 class Action(NamedTuple):
     move: str
     stat: str
-    die: int | None  # None in a progress roll, whose score is its bonus
+    die: int | None  # None in a progress roll, whose score is its bonus; 0 if it is cancelled
     bonus: int
     vs1: int
     vs2: int
@@ -37,24 +39,29 @@ class Dice:
     def __init__(self) -> None:
         self.last: Action | None = None
 
-    def roll(self, action: Action, adds: str = "", *, again: bool = False) -> Rolled:
+    def roll(self, action: Action, adds: str = "", *, again: bool = False) -> Rolled | Noted:
         self.last = action
         move = action.move or ("Progress roll" if action.die is None else "Action roll")
         label = f"{move} ({action.stat})" if action.stat else move
-        if again:
+        if action.die == 0:
+            label += ", action die cancelled"
+        elif again:
             label += ", rerolled"
         text = f"{label}: {action.told(action.score)}"
         if adds:
             text += " " + sentence(f"Adds {adds}")
         cause = f"{move} ({action.outcome(action.score)})"
+        if action.die == 0:
+            return Noted(text, True, cause)
         if action.die is None:
             return Rolled("2d10", (action.vs1, action.vs2), text, True, cause)
         return Rolled(f"d6{action.bonus:+}".removesuffix("+0"), (action.die,), text, True, cause)
 
-    def reroll(self, die: int | None, vs1: int | None, vs2: int | None) -> Rolled:
+    def reroll(self, die: int | None, vs1: int | None, vs2: int | None) -> Rolled | Noted:
         if (last := self.last) is None:
             raise BadInput("No roll comes before this reroll.")
-        changed = last._replace(die=die or last.die, vs1=vs1 or last.vs1, vs2=vs2 or last.vs2)
+        die = last.die if die is None or last.die is None else die
+        changed = last._replace(die=die, vs1=vs1 or last.vs1, vs2=vs2 or last.vs2)
         return self.roll(changed, again=True)
 
     def burn(self, start: int, end: int) -> Metered:
@@ -72,12 +79,14 @@ def unrolled(move: str) -> Noted:
 def oracle(name: str, roll: int, result: str, cursed: str = "", group: str = "") -> Rolled:
     table = re.split(" [/>] ", bare(name))[-1]
     text = f"{group or 'Oracle'}, {table}: {bare(result)}"
-    return Rolled("d100", (roll,), f"{text} (cursed die {cursed})" if cursed else text)
+    sides = 100 * max(1, ceil(roll / 100))  # a journal does not say how long the table is
+    return Rolled(f"d{sides}", (roll,), f"{text} (cursed die {cursed})" if cursed else text)
 
 
-def dice(expression: str, result: str) -> Rolled | Noted:
-    """A free roll. The plugin writes its faces in braces, or in older journals not at all."""
-    faces = [face for each in re.findall(r"\{([^{}]*)\}", expression) for face in each.split("+")]
+def dice(expression: str, result: str, rolls: Sequence[str] = ()) -> Rolled | Noted:
+    """A free roll. Its faces are a block's `rolls`, or in braces, or in older journals nowhere."""
+    braced = re.findall(r"\{([^{}]*)\}", expression)
+    faces = list(rolls) or [face for each in braced for face in each.split("+")]
     formula = "".join(re.sub(r"\{[^{}]*\}", "", expression).lower().split())
     if not faces and re.fullmatch("1?d[0-9]+", formula):
         faces = [result]
@@ -87,6 +96,11 @@ def dice(expression: str, result: str) -> Rolled | Noted:
 
 
 def progress(track: Link, start: int, end: int, rank: str = "") -> Advanced:
+    if is_legacy(track) and max(start, end) > TRACK:
+        # The plugin counts on, where the game clears a full legacy track and starts it again.
+        text = f"Progress: {counted(end, 'tick')} in all, so the track has started again."
+        start, end = ((ticks - 1) % TRACK + 1 if ticks > 0 else ticks for ticks in (start, end))
+        return Advanced(track, start, end, TRACK, text)
     boxes, ticks = divmod(min(end, TRACK), _BOX)
     text = f"Progress ({rank.lower()})" if rank else "Progress"
     text += f": {boxes} of 10 boxes"

@@ -31,6 +31,7 @@ from .beats import (
     Unread,
     bare,
     clock_key,
+    is_legacy,
     note_name,
 )
 from .journals import Journal
@@ -237,6 +238,9 @@ class _Session:
         """The clock that is named as the link's note is, or that was made from that note."""
         clocks = self.batch.state.clocks.items()
         key, known = clock_key(link), self.context.imported.digests
+        if is_legacy(link):
+            alike = ((n, it) for n, it in clocks if letters(it.name).startswith(letters(link.name)))
+            return next((n for n, it in alike if _tie(link, it.name) in known), None)
         named = [number for number, each in clocks if letters(each.name) == key]
         return next(iter(named or (n for n, it in clocks if _tie(link, it.name) in known)), None)
 
