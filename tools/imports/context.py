@@ -7,17 +7,19 @@ from hashlib import sha256
 from typing import NamedTuple
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from ...domain.common.notes import WriteNote
 from ...domain.common.sources import NoteSource
 from ...domain.core import limits
 from ...domain.core.errors import BadInput
 from ...domain.core.field_text import new_name
-from ...domain.core.names import fold, slug
+from ...domain.core.names import counted, fold, slug
 from ...domain.core.state import Source
 from ...domain.core.subjects import Character, Subjects
 from ...domain.game_files.add_rules import AddRules
 from ...ledger.writes.batches import Batch
+from .audience import visible
 
 _UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]")
 
@@ -50,6 +52,7 @@ class FileResult(Struct, frozen=True):
     format: str
     entries: int
     summary: str
+    secret: bool = False  # it gave entries, and players see none of them
 
 
 class Imported:
@@ -88,8 +91,10 @@ class ImportContext:
 
     def finish(self, file: str, format: str, summary: str) -> None:
         """Close a file's account: every entry since the last file's is its own."""
-        count, self._counted = len(self.batch.entries) - self._counted, len(self.batch.entries)
-        self.taken.append(FileResult(file, format, count, summary if count else "nothing new"))
+        own, self._counted = self.batch.entries[self._counted :], len(self.batch.entries)
+        summary = summary if own else "nothing new"
+        secret = bool(own) and not visible(own)
+        self.taken.append(FileResult(file, format, len(own), summary, secret))
 
     def character(self, name: str) -> int | None:
         found = self.batch.state.subjects.named(name)
@@ -124,6 +129,13 @@ class ImportContext:
         for message in messages:
             self.remark(file, line, message)
 
+    def remark_too_late(self, file: str) -> None:
+        self.remark(
+            file,
+            0,
+            "What an earlier import left in the open stays so. To hide it, first undo that import.",
+        )
+
     def _namesakes(self) -> dict[str, list[Character]]:
         """The characters by slug, and by slug without its last number."""
         cast = self.batch.state.subjects
@@ -138,17 +150,25 @@ class ImportContext:
         if game not in self.batch.state.rules:
             self.batch.enter(AddRules(game))
 
-    def note(self, text: str, who: int | None = None, *, secret: bool = False) -> None:
+    def note(
+        self, text: str, who: int | None = None, *, secret: bool = False, markdown: bool = False
+    ) -> None:
         """Keep text whole, in as many notes as that takes."""
         text = story(text)
         for start in range(0, len(text), limits.STORY):
             if part := text[start : start + limits.STORY].strip():
-                self.batch.enter(WriteNote(who, secret=secret, story=part))
+                note = WriteNote(who, secret=secret, story=part)
+                self.batch.enter(replace(note, format="markdown") if markdown else note)
 
     def note_source(self, name: str, digests: list[str]) -> None:
         for start in range(0, len(digests), limits.DICE):
             self.batch.enter(NoteSource(line(name), tuple(digests[start : start + limits.DICE])))
             self.imported.add(self.batch.state.sources[-1])
+
+
+def refusal(errors: list[str]) -> BadInput:
+    outcome = f"{counted(len(errors), 'error')}; nothing was imported."
+    return BadInput("\n".join([*errors[: limits.ERRORS], outcome]))
 
 
 def digest(parts: Iterable[str]) -> str:

@@ -38,9 +38,12 @@ _ELSEWHERE = {
         (".xls", ".ods", ".numbers"), "is a kind of spreadsheet not read. Save it as .xlsx or CSV."
     ),
 }
+_DOCUMENTS = (".doc", ".docx", ".odt", ".rtf", ".pdf", ".pages", ".one")
 _KNOWN = (
-    "import reads Iron Vault journals (.md), adversaries (.json), party sheets (.csv, .tsv, "
-    ".xlsx), calendars (.json, .toml) and a campaign's own journal (.jsonl)."
+    "import reads session notes, Obsidian vaults and Iron Vault journals (.md), party sheets and "
+    "loot sheets (.csv, .tsv, .xlsx), the adversaries of swa.stoogoff.com (.json), the exports of "
+    "Simple Calendar and Fantasy Calendar (.json), and our own calendars (.toml) and backups "
+    "(.jsonl)."
 )
 MOST_BYTES: dict[Format, int] = {  # a campaign's own journal has no limit
     "iron-vault": limits.MARKDOWN_BYTES,
@@ -51,23 +54,43 @@ MOST_BYTES: dict[Format, int] = {  # a campaign's own journal has no limit
 ZIP = b"PK\x03\x04"
 
 
+class NotRead(BadInput):
+    """A sound file, of a kind that no importer reads."""
+
+    def __init__(self, path: Path, what: str, advice: str = "") -> None:
+        super().__init__(" ".join(filter(None, (f"{path} {what}.", advice, _KNOWN))))
+        self.what = what
+
+
 class File(NamedTuple):
     path: Path
     format: Format
+    folders: tuple[str, ...] = ()  # that it lies in, from the one that the user named
+    named: bool = True  # by the user, and not only found in a folder
 
 
 def gather(names: Sequence[str], encoding: str = "") -> tuple[list[File], list[Remark]]:
     """Each file once, in the order given, and a folder's files in natural order."""
-    paths: dict[str, Path] = {}
+    paths: dict[str, tuple[Path, Path | None]] = {}  # each with the folder that was named
     remarks: list[Remark] = []
     for path in _expanded(names):
         # Path.is_dir would raise on a long name.
-        for each in _importable(path, remarks) if os.path.isdir(path) else [path]:  # noqa: PTH112
-            paths.setdefault(os.path.realpath(each), each)
+        folder = path if os.path.isdir(path) else None  # noqa: PTH112
+        for each in _importable(folder, remarks) if folder else [path]:
+            paths.setdefault(os.path.realpath(each), (each, folder))
         _check_count(len(paths), "this import")
-    files = [File(path, _format_of(path, encoding)) for path in paths.values()]
+    files = [
+        File(path, _format_of(path, encoding), _folders(path, folder), folder is None)
+        for path, folder in paths.values()
+    ]
     _check_sizes(files)
     return files, remarks
+
+
+def _folders(path: Path, named: Path | None) -> tuple[str, ...]:
+    if named is None:
+        return (path.parent.name,)
+    return (named.resolve().name, *path.parent.relative_to(named).parts)
 
 
 def _check_count(count: int, place: str) -> None:
@@ -81,7 +104,7 @@ def _check_count(count: int, place: str) -> None:
 def _check_sizes(files: Sequence[File]) -> None:
     """Before any is read, so that the last file of a folder is refused as soon as the first."""
     total = 0
-    for path, format in files:
+    for path, format, *_ in files:
         if format in MOST_BYTES:
             size = path.stat().st_size
             check_size(size, MOST_BYTES[format], str(path))
@@ -141,6 +164,10 @@ def _format_of(path: Path, encoding: str) -> Format:
     if suffix in _ELSEWHERE and os.path.lexists(path):
         raise BadInput(f"{path} {_ELSEWHERE[suffix]}")
     magic = read_bytes(path, len(MAGIC))
+    if suffix in _DOCUMENTS:
+        raise NotRead(path, "is a kind of document not read", "Save or export it as Markdown.")
+    if suffix == ".zip":
+        raise NotRead(path, "is an archive", "Unpack it, and import the folder.")
     if magic == MAGIC:  # a backup, under whatever name
         raise BadInput(f"{path} {_CAMPAIGN}")
     if magic.startswith(ZIP):
@@ -157,6 +184,9 @@ def _format_of(path: Path, encoding: str) -> Format:
     if re.match(r"\s*[\[{]", start):
         return "adversaries"
     markup = start.lstrip().startswith("<")
-    if not markup and re.search(r'(?im)(^|[,;\t])[" ]*+(name|character)[" ]*+([,;\t]|$)', start):
+    if not markup and re.search(
+        r'(?im)(^|[,;\t])[" ]*+(name|character|item)[" ]*+([,;\t]|$)', start
+    ):
         return "party"
-    raise BadInput(f"The format of {path} is not recognised. {_KNOWN}")
+    advice = "If it holds notes, rename it to end in .md." if suffix == ".txt" else ""
+    raise NotRead(path, "is not recognised", advice)

@@ -1,8 +1,9 @@
 """An import from end to end: into a campaign that exists, or into a new one."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -15,13 +16,16 @@ from ...ledger.api import title_from
 from ...ledger.files.calendars import read_calendar
 from ...ledger.storage import shown_name
 from ...ledger.writes.batches import Batch
-from . import calendars, party
+from . import audience, calendars, loot, party, sheets
 from .adversaries import Bestiaries
+from .adversaries.files import read as read_bestiary
 from .adversaries.stat_blocks import Unapplied
 from .context import FileResult, ImportContext, ImportOptions, Remark, line
-from .files import File, Format
+from .files import File, Format, NotRead
 from .iron_vault import journals, sessions
 from .iron_vault.vault import Vault
+
+T = TypeVar("T")
 
 # The formats that each choice means something for.
 _CHOICES: dict[str, tuple[tuple[Format, ...], str]] = {
@@ -41,6 +45,7 @@ class Report(Struct, frozen=True):
     entries: int
     files: tuple[FileResult, ...]
     remarks: tuple[Remark, ...] = ()
+    players: str = ""  # what they will see of it, as a sentence
 
 
 def check_choices(files: Sequence[File], choices: ImportOptions) -> None:
@@ -72,8 +77,9 @@ class ParsedFiles(NamedTuple):
 
         recorded = ledger.batch(self.source, fill, dry_run=dry_run).recorded
         last, name = intakes[-1], ledger.name
-        entries = len(last.batch.entries)
-        return Report(name, False, recorded, entries, tuple(last.taken), tuple(last.remarks))
+        entries, files, remarks = last.batch.entries, tuple(last.taken), tuple(last.remarks)
+        players = audience.summary(entries)
+        return Report(name, False, recorded, len(entries), files, remarks, players)
 
     def into_new(self, location: str, by: str, *, dry_run: bool) -> Report:
         """The campaign is made in memory, so that a failure leaves nothing behind."""
@@ -88,32 +94,50 @@ class ParsedFiles(NamedTuple):
 
 
 def read(files: Sequence[File], choices: ImportOptions, games: Registry) -> ParsedFiles:
-    def paths(format: Format) -> list[Path]:
-        return [file.path for file in files if file.format == format]
+    passed: list[Remark] = []
 
-    diaries = {path: journals.read(path, choices.encoding) for path in paths("iron-vault")}
-    bestiaries = Bestiaries(paths("adversaries"), choices.encoding)
-    sheets = {path: party.read(path, choices.encoding, games) for path in paths("party")}
-    calendar_files = {path: read_calendar(path, choices.encoding) for path in paths("calendar")}
+    def each(format: Format, reader: Callable[[Path, str], T]) -> dict[Path, T]:
+        """A folder may hold any kind of file, but one that the user names must be read."""
+        found = {}
+        for file in (file for file in files if file.format == format):
+            try:
+                found[file.path] = reader(file.path, choices.encoding)
+            except NotRead as error:
+                if file.named or len(passed) + 1 == len(files):
+                    raise
+                passed.append(Remark(str(file.path), 0, f"Passed over: it {error.what}."))
+        return found
+
+    diaries = each("iron-vault", journals.read)
+    bestiaries = Bestiaries(each("adversaries", read_bestiary), choices.encoding)
+    tables = each("party", partial(sheets.read, games=games, is_party=bool(choices.rules)))
+    parties = {path: it.party for path, it in tables.items() if it.party}
+    calendar_files = each("calendar", read_calendar)
     vault = Vault(list(diaries.values()))
     names = {it.name: it.name for found in bestiaries.files.values() for it in found.adversaries}
-    names |= {row.name: row.name for sheet in sheets.values() for row in sheet.rows}
-    noun = "character" if sheets else "adversary"
+    names |= {row.name: row.name for sheet in parties.values() for row in sheet.rows}
+    if choices.only and not names:
+        raise BadInput(f"The option only is only for {_CHOICES['only'][1]}.")
+    noun = "character" if parties else "adversary"
     chosen = {match(word, names, noun) for word in choices.only} or set(names)
 
     def enter(context: ImportContext) -> None:
+        context.remarks += passed
         unapplied = Unapplied()
-        for path, _ in files:
+        for path, *_ in files:
             if path in diaries:
                 sessions.enter(context, diaries[path], vault)
             elif path in calendar_files:
                 calendars.enter(context, path, calendar_files[path])
             elif path in bestiaries.files:
                 bestiaries.enter(context, path, chosen, unapplied)
-            else:
-                rows = [row for row in sheets[path].rows if row.name in chosen]
-                party.enter(context, sheets[path]._replace(rows=rows))
+            elif path in parties:
+                rows = [row for row in parties[path].rows if row.name in chosen]
+                party.enter(context, parties[path]._replace(rows=rows))
         bestiaries.report(context, unapplied)
+        for table in () if choices.only else tables.values():  # last, when its holders are here
+            for hoard in table.loot:
+                loot.enter(context, hoard)
 
     shown = [file.path.name for file in files]
     if len(shown) > 3:

@@ -18,6 +18,8 @@ _INVISIBLE = re.compile("[\u200b\u2060\ufeff]")
 _GUARDED = re.compile(r"""="(.*)"|'([-+=@0-9].*)""")
 _END = "\0"  # which no text file holds
 
+BLANK = ("", "-", "–", "—", "n/a", "na", "#n/a", "null")  # in lower case
+
 NumberedRow = tuple[int, list[str]]
 
 
@@ -97,6 +99,14 @@ def _cut(text: str, separator: str) -> Iterator[NumberedRow]:
         most = f"{csv.field_size_limit():,} characters at most"
         raise Fault(number, f"A cell is too long: {most}. Is a quote left open?") from None
     raise Fault(number, "A quote is opened and never closed.")
+
+
+def check_width(cells: list[str], headings: list[str], place: str = "") -> None:
+    if any(cells[len(headings) :]):
+        raise BadInput(
+            f"{place}This row has more cells than there are headings. Head every column, and put "
+            "quotes round text that holds the separator."
+        )
 
 
 def cell_text(value: Any) -> str:

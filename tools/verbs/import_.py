@@ -82,8 +82,12 @@ class Import(Tool, frozen=True):
 
 
 def _blocks(report: "Report") -> Iterator[Block]:
-    yield from (paragraph(f"{file.file}: {file.summary}.") for file in report.files)
+    for file in report.files:
+        hidden = "  [secret]" if file.secret else ""
+        yield paragraph(f"{file.file}: {file.summary}.{hidden}")
     yield from (Line("warning", str(remark)) for remark in report.remarks)
+    if report.players:
+        yield paragraph(report.players)
     yield heading(_outcome(report))
 
 
@@ -117,7 +121,9 @@ def _restore(context: Context, path: Path, encoding: str, new: str) -> "Report":
             Remark(str(path), 0, note) for note in (*encoding_notes(encoding), *backup.notes)
         )
         taken = FileResult(str(path), "jsonl", backup.entries, summary)
-        return Report(shown_name(new), True, not context.dry_run, backup.entries, (taken,), remarks)
+        players = "Players will see what they saw in the campaign that was exported."
+        recorded = not context.dry_run
+        return Report(shown_name(new), True, recorded, backup.entries, (taken,), remarks, players)
     name = context.ledger.name
     if not backup.is_in(context.ledger):
         raise BadInput(

@@ -114,7 +114,7 @@ def test_slips_in_a_record_are_reported_and_kept(folder):
         ("[]", "no adversaries"),
         ('[\n{"name": "A"},]', "b.json:2: This is not valid JSON"),
         ("[{“name”: 1}]", "straight double quotes"),
-        ('{"version": 2}', "record 1 is not an adversary"),
+        ('{"version": 2}', "is JSON of a kind not read"),
         ("[" * 100_000, "nested too deeply: 50 levels at most"),
     ],
     ids=lambda value: value[:20],

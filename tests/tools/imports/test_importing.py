@@ -13,11 +13,13 @@ def campaigns():
 def test_with_no_campaign_one_is_made_and_named_for_the_file(folder, campaign):
     assert campaign("import journal.md").out == snapshot("""\
 journal.md: “The salt road”, 2 scenes, 3 rolls, 3 meter changes, 3 clock changes, 1 secret note.
+Players will see 1 session, 2 scenes, 3 notes, 2 clocks, 3 rolls and Inès.
 Imported 22 entries into a new campaign, journal.campaign. To read it: log
 """)
     assert campaigns() == ["journal.campaign"]
     assert campaign("import party.csv --rules genesys").out == snapshot("""\
 party.csv: 3 characters.
+Players will see 2 notes, that Genesys is enabled, Zoë Marsh, Rook and O'Dell.
 Imported 7 entries into journal.campaign. To take it back: undo
 """)
     assert campaigns() == ["journal.campaign"]
@@ -115,3 +117,31 @@ def test_players_cannot_import_nor_see_the_name_of_a_file(folder):
 )
 def test_what_cannot_be_imported_is_refused_with_its_cause(folder, words, text, cause):
     assert cause in folder.failure(words, text)
+
+
+OTHER_KINDS = {
+    "player.json": '{"Name": "Ada", "Characteristics": {"Brawn": 2}, "WoundThreshold": 18}',
+    "traits.json": '{"name": "Ada", "characteristics": {"ideal": "Freedom"}}',
+    "skills.json": '[{"name": "Ada", "skill": "Brawl"}]',
+    "settings.json": '{"theme": "dark"}',
+    "number.json": "3",
+    "rolls.csv": "Episode,Character,Type of Roll,Total Roll\n1,Ada,Stealth,17\n1,Ada,Insight,9",
+    "one-roll.csv": "Date,Name,Roll\n2026-03-14,Ada,17",
+    "weather.csv": "Day,Sky\n1,Rain",
+    "notes.docx": "PK\x03\x04",
+    "vault.zip": "PK\x03\x04",
+}
+
+
+@pytest.mark.parametrize("name", OTHER_KINDS)
+def test_a_file_of_another_kind_is_refused_with_what_is_read(folder, name):
+    assert "import reads session notes" in folder.failure(name, OTHER_KINDS[name])
+
+
+def test_in_a_folder_a_file_of_another_kind_is_passed_over(folder):
+    for name, text in OTHER_KINDS.items():
+        folder.write(f"all/{name}", text)
+    assert "import reads session notes" in folder.failure("all")
+    folder.write("all/party.csv", "name\nIvo")
+    report = folder.take("all")
+    assert (len(report["files"]), len(report["remarks"])) == (1, 9)

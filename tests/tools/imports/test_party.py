@@ -290,3 +290,22 @@ def test_a_column_that_a_newer_field_cannot_take_does_not_stop_the_import(campai
     assert campaign("get rook.brawn").out == "3\n"
     assert campaign("get ash.career-skills").out == "melee\n"
     assert "Career Skills: Basket weaving" in campaign("log").out
+
+
+@pytest.mark.parametrize(
+    "heading", ["Party Member Name", "Character's name", "Char. Name", "HERO", "Name (PC)"]
+)
+def test_the_column_of_names_has_many_headings(folder, heading):
+    folder.take("a.csv", f"The party\n{heading},Dex Score\nAda,16")
+    assert folder.values()["ada.meter.dex-score"] == 16
+
+
+def test_a_loose_heading_yields_to_a_plain_one_and_may_say_npc(folder):
+    folder.take("a.csv", "Hero,Name\n2,Ada")
+    folder.take("b.csv", "NPC Name,HP\nQuill,4")
+    assert (folder.values()["ada.meter.hero"], folder.values()["quill.npc"]) == (2, True)
+
+
+def test_money_has_thousands_even_with_no_small_number_beside_it(folder):
+    folder.take("a.csv", 'Name,Gold\nAda,"2,500"')
+    assert folder.values()["ada.meter.gold"] == 2500

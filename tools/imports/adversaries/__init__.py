@@ -1,6 +1,5 @@
 """The adversary JSON of swa.stoogoff.com, as Genesys NPCs."""
 
-from collections.abc import Iterable
 from pathlib import Path
 
 from ....domain.core.errors import BadInput, Refusal
@@ -17,8 +16,8 @@ _MOST_NAMED = 8
 class Bestiaries:
     """The adversary files of one import. They share their weapons, and one report at the end."""
 
-    def __init__(self, paths: Iterable[Path], encoding: str) -> None:
-        self.files = {path: read(path, encoding) for path in paths}
+    def __init__(self, files: dict[Path, Bestiary], encoding: str) -> None:
+        self.files = files
         self.encoding = encoding
         self._given = {k: it for each in self.files.values() for k, it in each.weapons.items()}
         self._nearby: dict[Path, Bestiary] = {}

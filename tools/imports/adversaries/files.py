@@ -12,8 +12,12 @@ from ....domain.core.names import fold, slug
 from ....domain.core.nesting import check_nesting, too_deep
 from ....ledger.files.text import read_text, unfenced
 from ..context import digest, letters, name
+from ..files import NotRead
 
 Record = dict[str, Any]  # with its keys in lower case
+
+_PARTS = '"name", "type", "characteristics" and "derived"'
+_NUMBERS = re.compile("soak|wound|strain|attributes|stats|derived.|career|xp|experience|hp|hitp")
 
 
 class Adversary(NamedTuple):
@@ -52,17 +56,28 @@ def read(path: Path, encoding: str) -> Bestiary:
     found = []
     for number, each in enumerate(() if weapons else records, 1):
         record = lowered(each)
-        if not (slug(words(record.get("name"))) and lowered(record.get("characteristics"))):
-            raise BadInput(
-                f"{path}: record {number} is not an adversary, which has a name and "
-                "characteristics. The JSON that import reads is that of swa.stoogoff.com."
-            )
+        if not _is_adversary(record):
+            problem = f"record {number} is not an adversary, which has {_PARTS}"
+            if any(_is_adversary(lowered(other)) for other in records):
+                raise BadInput(f"{path}: {problem}.")
+            raise NotRead(path, "is JSON of a kind not read", f"An adversary has {_PARTS}.")
         _check_lists(path, number, record)
         stable = digest([json.dumps(record, sort_keys=True)])
         found.append(Adversary(name(words(record["name"])), record, stable))
     if not (found or weapons):
-        raise BadInput(f"{path} has no adversaries in it.")
+        raise NotRead(path, "has no adversaries in it")
     return Bestiary(path, found, file.notes, weapons)
+
+
+def _is_adversary(record: Record) -> bool:
+    """Other programs' characters have characteristics too, but keep their numbers elsewhere."""
+    characteristics = lowered(record.get("characteristics"))
+    if not (slug(words(record.get("name"))) and characteristics):
+        return False
+    if lowered(record.get("derived")):
+        return True
+    elsewhere = any(_NUMBERS.match(letters(key)) for key in record)
+    return not elsewhere and any(whole(value) is not None for value in characteristics.values())
 
 
 def _check_lists(path: Path, number: int, record: Record) -> None:
@@ -75,7 +90,8 @@ def _check_lists(path: Path, number: int, record: Record) -> None:
 def _weapons(path: Path, data: list[Any]) -> dict[str, Record]:
     """Nothing, unless the records are weapons and none is an adversary."""
     records = list(map(lowered, data))
-    if any("characteristics" in it for it in records) or not any("skill" in it for it in records):
+    armed = (it for it in records if "skill" in it and it.keys() & {"damage", "plus-damage"})
+    if any("characteristics" in it for it in records) or not any(armed):
         return {}
     for number, record in enumerate(records, 1):
         _check_lists(path, number, record)

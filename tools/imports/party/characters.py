@@ -5,13 +5,12 @@ from contextlib import suppress
 from functools import cache
 
 from ....domain.common.characters import NO_GAME, AddCharacter
-from ....domain.core import limits
 from ....domain.core.errors import BadInput, Refusal
-from ....domain.core.field_text import new_name, one_line, yes_no
-from ....domain.core.names import counted, fold, match, suggestion
+from ....domain.core.field_text import new_name, one_line
+from ....domain.core.names import counted, match, suggestion
 from ....domain.core.ruleset import ruleset_of, sheet_games
 from ....domain.game_files.add_rules import game_names
-from ..context import ImportContext, line, story
+from ..context import ImportContext, line, refusal, story
 from ..spreadsheets import Dated, Uncalculated
 from .columns import (
     PAIR,
@@ -20,11 +19,11 @@ from .columns import (
     meter_for,
     path_for,
     plain_number,
+    ticked,
     without_thousands,
 )
 from .rows import Row, Sheet
 
-_TICKS = {"x": "yes", "y": "yes", "✓": "yes", "✔": "yes", "1": "yes", "n": "no", "0": "no"}
 # Harm counts up from 0, yet people write its threshold under the bare word. Pools start full.
 _HARM = {"wounds": "Wound Threshold", "strain": "Strain Threshold"}
 
@@ -55,7 +54,7 @@ def enter(context: ImportContext, sheet: Sheet) -> None:
 
     @cache
     def digits(heading: str) -> dict[str, str]:
-        found = without_thousands(column(heading))
+        found = without_thousands(heading, column(heading))
         for cell, number in list(found.items())[:1]:
             told = f'The column "{heading}" holds whole numbers, so {cell} is read as {number}.'
             context.remark(file, 0, told)
@@ -75,8 +74,7 @@ def enter(context: ImportContext, sheet: Sheet) -> None:
         except (BadInput, Refusal) as error:
             errors.append(f"{file}:{row.line}: {line(row.name, 40)}: {error}")
     if errors:
-        outcome = f"{counted(len(errors), 'error')}; nothing was imported."
-        raise BadInput("\n".join([*errors[: limits.ERRORS], outcome]))
+        raise refusal(errors)
     context.finish(file, "party", counted(len(rows), "character"))
 
 
@@ -210,8 +208,4 @@ def _enter(context: ImportContext, command: AddCharacter, bare: dict[str, str]) 
 
 
 def _ticked(row: Row, key: str) -> bool:
-    text = plain_number(row.own.get(key, "no"))
-    try:
-        return yes_no(_TICKS.get(fold(text), text))
-    except BadInput as error:
-        raise BadInput(f"{key}: {error}") from None
+    return ticked(key, row.own.get(key, "no"))

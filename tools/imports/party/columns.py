@@ -6,9 +6,12 @@ from decimal import Decimal
 from unicodedata import normalize
 
 from ....domain.common.characters import NO_GAME
+from ....domain.core.errors import BadInput
+from ....domain.core.field_text import yes_no
 from ....domain.core.names import fold, slug
 from ....domain.core.ruleset import ruleset_of
 from ....domain.core.state import State
+from ....domain.registry import Registry
 from ..context import letters
 
 # The columns that mean the same in every game, by the letters of their headings.
@@ -23,8 +26,14 @@ _OWN = {
 PAIR = re.compile(r"(-?[0-9]+) */ *([0-9]+)")
 _WHOLE = re.compile(r"[+-]?[0-9]{1,9}")
 _THOUSANDS = re.compile(r"[+-]?[1-9][0-9]{0,2}(,[0-9]{3}){1,2}")
-# What sheets of other games call their numbers. These only tell which way round a sheet is.
-COMMON = (
+_PERSON = (
+    "(party|crew|team)?member|(player)?char(acter)?|n?pc|hero|adventurer|investigator|agent|full"
+)
+_NAMES = re.compile(f"(nameof(the)?)?(?!(npc|full)$)({_PERSON})(e?s)?(names?)?|names")
+_COUNTS = re.compile(r"\b(coins?|gold|silver|copper|[gsc]p|credits|money|cash|e?xp|experience)\b")
+_TICKS = {"x": "yes", "y": "yes", "✓": "yes", "✔": "yes", "1": "yes", "n": "no", "0": "no"}
+# What sheets of other games call their numbers. These only tell what kind of sheet it is.
+_COMMON = (
     *("hp", "hitpoints", "ac", "armorclass", "xp", "level", "class", "career", "species", "race"),
     *("strength", "dexterity", "constitution", "intelligence", "wisdom", "charisma"),
     *("str", "dex", "con", "int", "wis", "cha", "stress", "coin", "gold", "credits"),
@@ -33,6 +42,28 @@ COMMON = (
 
 def own_column(heading: str) -> str:
     return _OWN.get(letters(heading), "")
+
+
+def heads_names(heading: str) -> bool:
+    """Whether it is a heading such as `Party Member Name`, `Hero` or `Character (Class)`."""
+    word = letters(heading.partition("(")[0])
+    return word == "name" or bool(_NAMES.fullmatch(word))
+
+
+def ticked(heading: str, cell: str) -> bool:
+    text = plain_number(cell)
+    try:
+        return yes_no(_TICKS.get(fold(text), text))
+    except BadInput as error:
+        raise BadInput(f"{heading}: {error}") from None
+
+
+def known_fields(games: Registry) -> dict[str, str]:
+    """What a character has in any game."""
+    fields = {word: word for word in _COMMON}
+    for game in games:
+        fields |= fields_of(game, games.empty_state())
+    return fields
 
 
 def fields_of(game: str, state: State) -> dict[str, str]:
@@ -89,11 +120,15 @@ def plain_number(text: str) -> str:
     return text
 
 
-def without_thousands(column: list[str]) -> dict[str, str]:
+def without_thousands(heading: str, column: list[str]) -> dict[str, str]:
     """Each cell such as `1,200` in plain digits, if all the other cells are whole numbers.
 
-    Without such a neighbour, the column may as well be of decimals.
+    Without such a neighbour, or a heading such as `Gold`, the column may as well be of decimals.
     """
     grouped = {cell: cell.replace(",", "") for cell in column if _THOUSANDS.fullmatch(cell)}
-    others = [cell for cell in column if cell not in grouped]
-    return grouped if others and all(map(_WHOLE.fullmatch, others)) else {}
+    others = [plain_number(cell) for cell in column if cell not in grouped]
+    return (
+        grouped
+        if (others or _COUNTS.search(fold(heading))) and all(map(_WHOLE.fullmatch, others))
+        else {}
+    )

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from itertools import zip_longest
 from pathlib import Path
 from typing import NamedTuple
@@ -10,15 +10,15 @@ from typing import NamedTuple
 from ....domain.core import limits
 from ....domain.core.errors import BadInput
 from ....domain.core.names import fold, listed, slug
-from ....domain.registry import Registry
-from ....ledger.files.text import check_size, decode, read_bytes
 from ..context import Remark, digest, letters, line
-from ..files import ZIP
-from ..spreadsheets import Grid, text_grids
-from ..workbooks import workbook_grids
-from .columns import COMMON, field_for, fields_of, own_column, plain_number
+from ..spreadsheets import BLANK, Grid, check_width
+from .columns import field_for, heads_names, own_column, plain_number
 
-_BLANK = ("", "-", "–", "—", "n/a", "na", "#n/a", "null")
+
+class _NpcNames(str):
+    """The heading of a column whose characters are all NPCs."""
+
+    __slots__ = ()
 
 
 class Row(NamedTuple):
@@ -39,26 +39,10 @@ class Sheet(NamedTuple):
     remarks: list[Remark]
 
 
-def read(path: Path, encoding: str, games: Registry) -> Sheet:
-    every, notes = _grids(path, encoding)
-    headed = [(grid, start) for grid in every if (start := _header_of(grid)) is not None]
-    if not headed:
-        _check_whole(path, *(grid for grid in every if not grid.rows))
-        if not any(grid.rows for grid in every):
-            raise BadInput(f"{path} is empty.")
-        raise BadInput(
-            f'{path} has no column headed "name". A party sheet has a row of headings, as in '
-            "name,player,wounds, and then a row for each character. If the characters run across "
-            'the top, write "name" in the cell before the first.'
-        )
-    grid, start = max(headed, key=lambda each: _fit(*each))
-    _check_whole(path, grid)
-    sheet = Sheet(path, [], [Remark(str(path), 0, note) for note in notes])
-    if others := [each.title for each in every if each.rows and each.title != grid.title]:
-        passed = f"Read the worksheet {grid.title}, and passed over {listed(others)}."
-        sheet.remarks.append(Remark(str(path), 0, passed))
-    rows = grid.rows[start:]
-    if _is_sideways(rows, games):
+def read(path: Path, grid: Grid, start: int, fields: dict[str, str]) -> Sheet:
+    """The characters under the headings at row `start`. `fields` are those of every game."""
+    sheet, rows = Sheet(path, [], []), grid.rows[start:]
+    if _is_sideways(rows, fields):
         rows = _turned(sheet, grid, start)
     sheet.rows.extend(_rows(sheet, rows))
     if not sheet.rows:
@@ -66,46 +50,38 @@ def read(path: Path, encoding: str, games: Registry) -> Sheet:
     return sheet
 
 
-def _grids(path: Path, encoding: str) -> tuple[list[Grid], tuple[str, ...]]:
-    """The grids that a file may hold its party in, and any notes on its encoding."""
-    data = read_bytes(path, limits.SHEET_BYTES + 1)
-    check_size(len(data), limits.SHEET_BYTES, str(path))
-    if data.startswith(ZIP):
-        return workbook_grids(path, data), ()
-    if data.startswith(b"\xd0\xcf\x11\xe0"):
-        raise BadInput(f"{path} has a password or Excel's old format. Save it as plain .xlsx.")
-    text = decode(data, str(path), encoding)
-    return text_grids(path, text.content), text.notes
+def header_of(grid: Grid) -> tuple[Grid, int | None]:
+    """The row that heads a name column, and the grid with that column plainly headed."""
+    plain = _first_with(grid, lambda cell: own_column(cell) == "name")
+    # A looser heading counts only where there is no plain one: `Hero` may be a column of points.
+    loose = _first_with(grid, heads_names) if plain is None else None
+    if loose is None:
+        return grid, plain
+    _, cells = grid.rows[loose]
+    place = next(n for n, cell in enumerate(cells) if heads_names(cell))
+    name = _NpcNames("Name") if "npc" in fold(cells[place]) else "Name"
+    headings = [*cells[:place], name, *cells[place + 1 :]]
+    rows = [(n, headings if row == cells else row) for n, row in grid.rows]
+    return grid._replace(rows=rows), loose
 
 
-def _check_whole(path: Path, *grids: Grid) -> None:
-    for grid in grids:
-        if grid.fault:
-            raise BadInput(f"{path}:{grid.fault.line}: {grid.fault}")
-
-
-def _header_of(grid: Grid) -> int | None:
-    """The first row that heads a name column. One that holds nothing else may be a title."""
+def _first_with(grid: Grid, wanted: Callable[[str], bool]) -> int | None:
+    """The first row with such a cell. One that holds nothing else may be a title."""
     alone = None
     for index, (_, row) in enumerate(grid.rows):
         # Cut at the wrong separator, each whole line is one cell.
-        if "name" in (own_column(cell) for cell in row if len(cell) <= limits.NAME):
+        if any(wanted(cell) for cell in row if len(cell) <= limits.NAME):
             if sum(map(bool, row)) > 1:
                 return index
             alone = index if alone is None else alone
     return alone
 
 
-def _fit(grid: Grid, start: int) -> tuple[bool, int]:
-    width = sum(map(bool, grid.rows[start][1]))
-    return len(grid.rows) > start + 1, min(width, 2) if grid.title else width
-
-
 def _corner(headings: list[str]) -> int:
     return [own_column(heading) for heading in headings].index("name")
 
 
-def _is_sideways(rows: list[tuple[int, list[str]]], games: Registry) -> bool:
+def _is_sideways(rows: list[tuple[int, list[str]]], fields: dict[str, str]) -> bool:
     """Whether the fields run down from the cell "name", and the characters across from it."""
     (_, top), *body = rows
     corner = _corner(top)
@@ -114,9 +90,6 @@ def _is_sideways(rows: list[tuple[int, list[str]]], games: Registry) -> bool:
     down = [cell for cells in filled for cell in cells[corner : corner + 1] if cell]
     if not (across and down):
         return False
-    fields = {word: word for word in COMMON}
-    for game in games:
-        fields |= fields_of(game, games.empty_state())
     headings, labels = (
         sum(bool(own_column(cell) or field_for(cell, fields)) for cell in cells)
         for cells in (across, down)
@@ -156,6 +129,7 @@ def _rows(sheet: Sheet, rows: list[tuple[int, list[str]]]) -> Iterator[Row]:
     (first, headings), *body = rows
     file, seen = str(sheet.path), dict[str, int]()
     keys = [own_column(heading) or letters(heading) for heading in headings]
+    npcs = any(isinstance(heading, _NpcNames) for heading in headings)
     for key, count in Counter(filter(None, keys)).items():
         if count > 1:
             twins = (f'"{each}"' for each, its in zip(headings, keys, strict=True) if its == key)
@@ -163,14 +137,10 @@ def _rows(sheet: Sheet, rows: list[tuple[int, list[str]]]) -> Iterator[Row]:
     for number, cells in body:
         if cells == headings:
             continue
-        if any(cells[len(headings) :]):
-            raise BadInput(
-                f"{file}:{number}: This row has more cells than there are headings. Head every "
-                "column, and put quotes round text that holds the separator."
-            )
-        own, rest = dict[str, str](), dict[str, str]()
+        check_width(cells, headings, f"{file}:{number}: ")
+        own, rest = {"npc": "yes"} if npcs else {}, dict[str, str]()
         for index, (heading, cell) in enumerate(zip(headings, cells, strict=False), 1):
-            if fold(cell) not in _BLANK or (
+            if fold(cell) not in BLANK or (
                 cell.isalpha() and own_column(heading) in ("name", "player")
             ):
                 label = " ".join(heading.split()) if letters(heading) else f"column {index}"
@@ -186,6 +156,9 @@ def _rows(sheet: Sheet, rows: list[tuple[int, list[str]]]) -> Iterator[Row]:
             shown = line(", ".join(filter(None, cells)), 60)
             sheet.remarks.append(Remark(file, number, f"Passed over, as no character: {shown}"))
         elif (earlier := seen.setdefault(slug(name), number)) != number:
-            raise BadInput(f"{file}:{number}: {name} is on line {earlier} too. Keep one row.")
+            raise BadInput(
+                f"{file}:{number}: {name} is on line {earlier} too. A party sheet has one row for "
+                'each character. A loot sheet has a column headed "item".'
+            )
         else:
             yield Row(number, name, own, rest)

@@ -1,0 +1,115 @@
+"""A spreadsheet file: whether it holds a party, loot, both, or something that is not read."""
+
+import re
+from functools import cache
+from pathlib import Path
+from typing import NamedTuple
+
+from ...domain.core import limits
+from ...domain.core.errors import BadInput
+from ...domain.core.names import fold, listed
+from ...domain.registry import Registry
+from ...ledger.files.text import check_size, decode, read_bytes
+from . import loot, party
+from .context import Remark, letters
+from .files import ZIP, NotRead
+from .party.columns import field_for, known_fields
+from .spreadsheets import Grid, text_grids
+from .workbooks import workbook_grids
+
+_ALSO_OF_ITEMS = ("coin", "gold", "credits", "level", "size", "encumbrance")
+_ROLL = re.compile(r"\b(rolls?|rolled|dice|natural)\b")
+_WHEN = re.compile(r"\b(episode|session|time|timestamp|date)\b")
+
+
+class Sheets(NamedTuple):
+    party: party.Sheet | None
+    loot: list[loot.Loot]
+
+
+def read(path: Path, encoding: str, games: Registry, *, is_party: bool = False) -> Sheets:
+    """With `is_party`, the user has said that a column of names holds characters."""
+    grids, notes = _grids(path, encoding)
+    fields = known_fields(games)
+
+    @cache
+    def is_stat(heading: str) -> bool:
+        return letters(heading) not in _ALSO_OF_ITEMS and bool(field_for(heading[:200], fields))
+
+    parties, hoards = list[tuple[Grid, int]](), list[tuple[Grid, loot.Header]]()
+    for each in grids:
+        grid, start = party.header_of(each)
+        header = loot.header_of(each, each.title or path.stem, is_stat, start)
+        if header and not (is_party and start is not None):
+            hoards.append((each, header))
+        elif start is not None:
+            parties.append((grid, start))
+    if hoards and not hoards[0][0].title:  # the same text, cut at each separator
+        hoards = [max(hoards, key=lambda it: (it[1].fit, _width(it[0], it[1].row)))]
+        width = _width(hoards[0][0], hoards[0][1].row)
+        parties = [each for each in parties if _width(*each) > width]
+        hoards = [] if parties else hoards
+    parties = sorted(parties, key=lambda each: _fit(*each), reverse=True)[:1]
+    if parties:  # a list of things that nobody holds may be the GM's
+        hoards = [it for it in hoards if it[1].holder is not None and not it[0].fault]
+    chosen = [grid for grid, _ in (*parties, *hoards)]
+    if not chosen:
+        raise _unread(path, grids)
+    _check_whole(path, *chosen)
+    found = Sheets(
+        next((_party(path, grid, start, fields) for grid, start in parties), None),
+        [loot.read(path, *each, optional=bool(parties)) for each in hoards],
+    )
+    titles = [grid.title for grid in chosen]
+    if others := [each.title for each in grids if each.rows and each.title not in titles]:
+        notes += (f"Read the worksheet {listed(titles)}, and passed over {listed(others)}.",)
+    (found.party or found.loot[0]).remarks[:0] = [Remark(str(path), 0, note) for note in notes]
+    return found
+
+
+def _grids(path: Path, encoding: str) -> tuple[list[Grid], tuple[str, ...]]:
+    """The grids that a file may hold its table in, and any notes on its encoding."""
+    data = read_bytes(path, limits.SHEET_BYTES + 1)
+    check_size(len(data), limits.SHEET_BYTES, str(path))
+    if data.startswith(ZIP):
+        return workbook_grids(path, data), ()
+    if data.startswith(b"\xd0\xcf\x11\xe0"):
+        raise BadInput(f"{path} has a password or Excel's old format. Save it as plain .xlsx.")
+    text = decode(data, str(path), encoding)
+    return text_grids(path, text.content), text.notes
+
+
+def _width(grid: Grid, start: int) -> int:
+    return sum(map(bool, grid.rows[start][1]))
+
+
+def _fit(grid: Grid, start: int) -> tuple[bool, int]:
+    width = _width(grid, start)
+    return len(grid.rows) > start + 1, min(width, 2) if grid.title else width
+
+
+def _check_whole(path: Path, *grids: Grid) -> None:
+    for grid in grids:
+        if grid.fault:
+            raise BadInput(f"{path}:{grid.fault.line}: {grid.fault}")
+
+
+def _party(path: Path, grid: Grid, start: int, fields: dict[str, str]) -> party.Sheet:
+    headings = [fold(cell).replace("_", " ") for cell in grid.rows[start][1]]
+    rolls, whens = (sum(bool(it.search(each)) for each in headings) for it in (_ROLL, _WHEN))
+    if rolls and rolls + whens > 1 and not any(field_for(each, fields) for each in headings):
+        raise NotRead(path, "seems to be a log of rolls")
+    return party.read(path, grid, start, fields)
+
+
+def _unread(path: Path, grids: list[Grid]) -> BadInput:
+    _check_whole(path, *(grid for grid in grids if not grid.rows))
+    if not any(grid.rows for grid in grids):
+        return BadInput(f"{path} is empty.")
+    return NotRead(
+        path,
+        'has no column headed "name" or "item"',
+        "A party sheet has headings such as name,player,wounds, and a loot sheet such as "
+        'item,quantity,carried by. If the characters run across the top, write "name" in the '
+        "cell before the first.",
+    )
