@@ -201,7 +201,7 @@ Along the way, Rook takes 1 strain.
 ### The toll tower
 *Place: Harrow Ford. Goal: Free the miller.*
 
-**A fight** with Vex and Guards, over 2 rounds. Vex suffers a critical injury. Guards lose one of their number (twice). Wren suffers a critical injury (Hamstrung). A light Destiny Point is spent. *The portcullis chain is within Rook's reach.* Vex is incapacitated. *The last guard drops his sling and runs.* In all, Rook takes 4 wounds. Wren takes 8 wounds.
+**A fight** with Vex and Guards, over 2 rounds. Vex suffers a critical injury. Guards lose one of their number (twice). Wren suffers a critical injury (Hamstrung). A light Destiny Point is spent. *The portcullis chain is within Rook's reach.* Rook hits Vex. Vex is incapacitated. *The last guard drops his sling and runs.* In all, Rook takes 4 wounds. Wren takes 8 wounds.
 
 - Rook gains Bailiff's seal. *It opens any gate in the barony, until Vex is missed.* Rook trains Melee to rank 3.
 - Wren learns Grit 1 and Quick Draw.

@@ -15,7 +15,7 @@ from ....domain.core.verbs import subjects_in, verb_name
 from ....domain.game_files.make_move import MakeMove
 from ....projections.narration import Step
 from ..emphasis import in_markdown
-from .subjects import changed, recap_rules
+from .subjects import changed, leading, recap_rules
 
 _MOST_IN_A_ROW = 4
 
@@ -69,7 +69,7 @@ def _reworded(template: str, move: MoveTold, step: Step, names: Names, *, leads:
 def _told(event: Event, step: Step, names: Names) -> tuple[Worth, str]:
     worth, text = event.worth(), ""
     if move := event.move_told():
-        leads = event is step.entry.events[0]
+        leads = event is leading(step)
         rules = _rules_for(move, step.after)
         worth = "notable" if rules.notable & set(move.names) else worth
         for template in filter(None, map(rules.sentences.get, move.names)):
@@ -88,7 +88,7 @@ def _troubles_change(step: Step) -> bool:
 
 def clauses(step: Step) -> tuple[Clause, ...]:
     names, found = Names(step.after, step.before), []
-    first = step.entry.events[0]
+    first = leading(step)
     # What merely follows from a scene's end or a new turn is bookkeeping too.
     told = ("notable",) if first.worth() == "aside" else ("notable", "routine")
     for event in step.entry.events:
@@ -104,7 +104,7 @@ def clauses(step: Step) -> tuple[Clause, ...]:
 
 
 def beat_of(step: Step, *, pinned: bool) -> Beat:
-    entry, first = step.entry, step.entry.events[0]
+    entry, first = step.entry, leading(step)
     said, story, markdown = clauses(step), entry.command.story, in_markdown(entry)
     names, named = Names(step.after, step.before), subjects_in(first)
     if isinstance(first, EntryRevealed):

@@ -14,6 +14,7 @@ from ....projections.narration import Step, cast
 from ....projections.timeline import Scene
 from .beats import Beat, beat_of, joined, spread
 from .chat_text import marked, plain, story_lines
+from .subjects import leading
 from .tolls import Toll
 from .totals import cast_list
 
@@ -45,7 +46,7 @@ class Played(NamedTuple):
 
     @property
     def moves_the_date(self) -> bool:
-        return isinstance(self.step.entry.events[0], DateSet)
+        return isinstance(leading(self.step), DateSet)
 
     @property
     def sets_the_scene(self) -> bool:
@@ -144,9 +145,7 @@ def _toll_text(opening: str, toll: Toll, subjects: Sequence[Subject]) -> str:
 def _untold(played: Iterable[Played], told: set[int]) -> Toll:
     """The harm that the entries' own sentences do not give."""
     return _total(
-        it
-        for it in played
-        if it.beat.number not in told or it.step.entry.events[0].worth() != "hurts"
+        it for it in played if it.beat.number not in told or leading(it.step).worth() != "hurts"
     )
 
 

@@ -1,7 +1,9 @@
-"""What the parts of a recap all ask about the subjects of an entry."""
+"""What the parts of a recap all ask about an entry and its subjects."""
 
 from collections.abc import Iterator
 
+from ....domain.common.turn_events import TurnTaken
+from ....domain.core.events import Event
 from ....domain.core.recaps import RecapRules
 from ....domain.core.state import State
 from ....domain.core.subjects import Subject
@@ -10,6 +12,12 @@ from ....projections.narration import Step
 
 def recap_rules(state: State, subject: Subject) -> RecapRules:
     return state.games[subject.game].game.recap if subject.game else RecapRules()
+
+
+def leading(step: Step) -> Event:
+    """The event that an entry is about. An action may first have to take its turn."""
+    events = step.entry.events
+    return next((it for it in events if not isinstance(it, TurnTaken)), events[0])
 
 
 def changed(step: Step) -> Iterator[tuple[Subject, Subject]]:
