@@ -17,6 +17,7 @@ from .dry_runs import DryRuns
 from .paging import PageNumber, page_of
 from .served_campaign import Visit
 from .subject_links import names_in
+from .undo_offers import undo_offers
 from .world_page import PART_OF
 
 _AT_FIRST = 8  # of each list
@@ -46,7 +47,8 @@ def _meant(line: Reader, end: Position, state: State, query: AboutQuery) -> Subj
 
 
 def about(visit: Visit, query: AboutQuery) -> str:
-    with visit.archive.reading() as reader:
+    archive = visit.archive
+    with archive.reading() as reader:
         branch, end = reader.locate(query.at)
         state = reader.state(end)
         subject = _meant(reader.on(branch), end, state, query)
@@ -76,14 +78,19 @@ def about(visit: Visit, query: AboutQuery) -> str:
         }
         if query.fragment:
             return draw("about_pane.html", gm=visit.gm, **context)
-        return draw_page("about.html", visit, reader, part=PART_OF[subject.kind], **context)
+        part, offers = PART_OF[subject.kind], undo_offers(archive, reader)
+        return draw_page("about.html", visit, reader, part=part, offers=offers, **context)
 
 
 def _actions(dry_runs: DryRuns, subject: Subject) -> dict[str, list[actions.Action]]:
-    groups = {
-        "writing": actions.writing(subject),
-        "closing": actions.closing(subject),
-        "trading": actions.trading(dry_runs, subject),
-        "directing": actions.directing(subject),
+    every = (
+        *actions.writing(subject),
+        *actions.trading(dry_runs, subject),
+        *actions.directing(subject),
+    )
+    offered = actions.allowed(dry_runs, every)
+    return {
+        "closing": actions.allowed(dry_runs, actions.closing(subject)),
+        "usual": [it for it in offered if not it.rare],
+        "rare": [it for it in offered if it.rare],
     }
-    return {name: actions.allowed(dry_runs, group) for name, group in groups.items()}

@@ -10,6 +10,7 @@ from typing import Any
 import msgspec
 from starlette.applications import Starlette
 from starlette.concurrency import run_in_threadpool
+from starlette.datastructures import UploadFile
 from starlette.exceptions import HTTPException
 from starlette.middleware import Middleware
 from starlette.requests import ClientDisconnect, Request
@@ -17,6 +18,7 @@ from starlette.responses import HTMLResponse, JSONResponse, Response
 from starlette.routing import Mount, Route
 from starlette.staticfiles import StaticFiles
 
+from ...domain.core import limits
 from ...domain.core.errors import BadInput, LedgerError
 from ...ledger.permissions import IMPORT
 from ...ledger.storage import Replaced
@@ -101,13 +103,15 @@ def _page(name: str, work: Callable[..., str | Response], method: str) -> Route:
 
 
 async def _upload(request: Request) -> Response:
-    """The body is a file. Not a byte of it is read before its sender is known to be the GM."""
+    """Not a byte of the files is read before their sender is known to be the GM."""
     visit = await run_in_threadpool(_visit, request)
     visit.check(IMPORT)
     sent = api.query_of(request, uploads.Upload)
 
     async def answer() -> str | Response:
-        return await run_in_threadpool(uploads.upload, visit, sent, await request.body())
+        async with request.form(max_files=limits.FILES, max_fields=0) as form:
+            files = [it for it in form.getlist("file") if isinstance(it, UploadFile)]
+            return await run_in_threadpool(uploads.upload, visit, sent, files)
 
     return await _answered(request, answer)
 

@@ -20,6 +20,7 @@ from .points import elsewhere, is_long, marks_of, prefix_of
 from .selected_run import selected
 from .served_campaign import Visit
 from .subject_links import names_in
+from .undo_offers import undo_offers
 
 _AHEAD = 2  # entries listed after the point that is looked at
 
@@ -69,8 +70,7 @@ def history(visit: Visit, query: HistoryQuery) -> str:
             find=query.find,
             selects=selects,
             selection=selected(reader, query.first, query.last, query.whole) if selects else None,
-            may_undo=archive.offers_undo(reader) and bool(reader.last()),
-            may_redo=archive.offers_redo(reader),
+            offers=undo_offers(archive, reader),
             still=view == "sessions" and is_long(line),
             **shown,
         )

@@ -12,7 +12,7 @@ from ...domain.core import limits
 from .addresses import Address
 
 BODY_BYTES = 1_000_000  # room for the longest line that the notation takes
-UPLOAD_BYTES = max(limits.SHEET_BYTES, limits.JSON_BYTES, limits.MARKDOWN_BYTES)
+UPLOAD_BYTES = limits.IMPORT_BYTES + BODY_BYTES  # the files, and the headers between them
 _TOO_LARGE = "That request is too large: {:,} bytes at most."
 # A stream must not wait in a buffer, a download may be huge, and a size can give away a token.
 _NOT_COMPRESSED = ("/events", "/export", "/backup", "/share")

@@ -108,4 +108,4 @@ def why(visit: Visit, query: DetailQuery) -> str:
         branch, end = reader.locate(query.at)
         found = explain(reader, query.path, end)
         names, prefix = names_in(reader.state(end)), prefix_of(branch, reader)
-        return draw("why.html", why=found, names=names, prefix=prefix, most=MOST)
+        return draw("why.html", why=found, at=query.at, names=names, prefix=prefix, most=MOST)

@@ -6,6 +6,7 @@ from tempfile import TemporaryDirectory
 
 from starlette.responses import Response
 
+from ...domain.core import limits
 from ...domain.core.errors import StorageError
 from ...domain.core.names import slug
 from ...domain.core.ruleset import games_of
@@ -13,9 +14,9 @@ from ...domain.core.state import State
 from ...ledger import Ledger
 from ...ledger.permissions import IMPORT, SEE_SECRETS
 from .drawing import draw_page
-from .middleware import UPLOAD_BYTES
 from .served_campaign import Visit
 from .share import download
+from .undo_offers import undo_offers
 
 
 def game_titles(state: State) -> dict[str, str]:
@@ -27,7 +28,8 @@ def game_titles(state: State) -> dict[str, str]:
 
 def setup(visit: Visit) -> str:
     visit.check(IMPORT)
-    with visit.archive.reading() as reader:
+    archive = visit.archive
+    with archive.reading() as reader:
         state = reader.state()
         return draw_page(
             "setup.html",
@@ -39,7 +41,8 @@ def setup(visit: Visit) -> str:
             npcs=sum(it.npc for it in state.active()),
             calendar=state.calendar and state.calendar.name,
             story=state.story,
-            most_bytes=UPLOAD_BYTES,
+            most_bytes=limits.IMPORT_BYTES,
+            offers=undo_offers(archive, reader),
         )
 
 

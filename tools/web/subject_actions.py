@@ -1,6 +1,6 @@
 """What a visitor can do with one subject. A button that would be refused is left out."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from ...domain.core.subjects import OPEN, Subject
@@ -19,9 +19,10 @@ class Action(NamedTuple):
     form: str = ""
     values: dict[str, str] = {}
     confirm: str = ""
+    rare: bool = False  # it is folded away
 
 
-def allowed(dry_runs: DryRuns, actions: Iterator[Action]) -> list[Action]:
+def allowed(dry_runs: DryRuns, actions: Iterable[Action]) -> list[Action]:
     forms = {tag_of(it) for it in dry_runs.games.commands if dry_runs.access.may(it)}
     return [it for it in actions if it.form in forms or (it.line and not dry_runs.problem(it.line))]
 
@@ -58,9 +59,10 @@ def trading(dry_runs: DryRuns, holder: Subject) -> Iterator[Action]:
     if any(it.value > 0 and it.max is None for it in holder.meters.values()):
         yield Action("Pay", form="core.pay", values={"who": name})
         yield Action("Split", form="core.split", values={"from": name})
-    yield Action("Add money", form="core.earn", values={"who": _member(holder)})
+    rare = holder.kind != "stash"
+    yield Action("Add money", form="core.earn", values={"who": _member(holder)}, rare=rare)
     if not holder.game:  # a game may have its own form, which the table offers
-        yield Action("Add an item", form="core.item-add", values={"who": name})
+        yield Action("Add an item", form="core.item-add", values={"who": name}, rare=rare)
 
 
 def directing(subject: Subject) -> Iterator[Action]:
@@ -79,7 +81,9 @@ def directing(subject: Subject) -> Iterator[Action]:
         yield Action(f"{label} stage", f"{verb} {quote(_member(subject), always=True)}")
     elif subject.kind == "place":
         yield Action("Start a scene here", form="core.scene-start", values={"location": name})
-        yield Action("Add a place in it", form="core.place-add", values={"in": name})
+        yield Action("Add a place in it", form="core.place-add", values={"in": name}, rare=True)
     if not subject.retired:
-        yield Action("Rename", form="core.rename", values={"subject": name})
-        yield Action("Retire", f"retire {word}", confirm=f"Take {name} out of the story?")
+        yield Action("Rename", form="core.rename", values={"subject": name}, rare=True)
+        yield Action(
+            "Retire", f"retire {word}", confirm=f"Take {name} out of the story?", rare=True
+        )

@@ -1,16 +1,18 @@
-"""A file from the GM's browser: first its preview, then its entries.
+"""Files from the GM's browser: first their preview, then their entries.
 
-The browser sends the file again for each step, so nothing waits on the server between them. It is
-read from a temporary folder by the code that the command line uses, and so has the same limits.
+The browser sends them again for each step, so nothing waits on the server between steps. They are
+read from a temporary folder by the code that the command line uses, and so have the same limits.
 """
 
 import os
 import re
+import shutil
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING, Literal
 
 from msgspec import Struct
+from starlette.datastructures import UploadFile
 from starlette.responses import HTMLResponse, Response
 
 from ...domain.core.errors import BadInput, Refusal, StorageError
@@ -36,7 +38,6 @@ _NAME_BYTES = 200
 
 
 class Upload(Struct, frozen=True):
-    name: str
     kind: Literal["import", "game", "house-rules"] = "import"
     apply: RequestId | None = None  # without one, this is a preview
     encoding: str = ""
@@ -57,21 +58,39 @@ def _file_name(sent: str) -> str:
     )
 
 
-def upload(visit: Visit, sent: Upload, content: bytes) -> str | Response:
+def _saved(files: list[UploadFile], folder: Path) -> Path:
+    """What the command line would be given: the one file, or the folder of several."""
+    for file in files:
+        path = folder / _file_name(file.filename or "")
+        try:
+            with path.open("xb") as copy:
+                shutil.copyfileobj(file.file, copy)
+        except FileExistsError:
+            raise BadInput(f"Two of the files are called {path.name}. Rename one.") from None
+        except OSError as error:
+            raise StorageError(f"An upload cannot be kept in {folder}: {error.strerror}.") from None
+    return folder if files[1:] else path
+
+
+def upload(visit: Visit, sent: Upload, files: list[UploadFile]) -> str | Response:
+    if not files or (files[1:] and sent.kind != "import"):
+        raise BadInput("Choose one file, or several to import.")
     # A ledger of its own, since no other request may be given a folder to read.
     ledger = visit.ledger.acting(visit.access) if sent.apply else visit.archive
     with ledger.reading() as reader:
         state = reader.state()
-    games = {name: state.games[name].game.title for name in state.rules}
-    shown: dict[str, object] = {"sent": sent, "games": games, "format": "", "most": _MOST_SHOWN}
     with TemporaryDirectory() as folder:
-        path = Path(folder, _file_name(sent.name))
+        inside = re.compile(f"{re.escape(folder)}({re.escape(os.sep)})?")
+        shown: dict[str, object] = {
+            "sent": sent,
+            "name": counted(len(files), "file") if files[1:] else files[0].filename,
+            "games": {name: state.games[name].game.title for name in state.rules},
+            "format": "",
+            "most": _MOST_SHOWN,
+            "plain": lambda text: inside.sub(lambda it: "" if it[1] else "the upload", str(text)),
+        }
         try:
-            path.write_bytes(content)
-        except OSError as error:
-            raise StorageError(f"An upload cannot be kept in {folder}: {error.strerror}.") from None
-        shown["plain"] = lambda text: str(text).replace(f"{folder}{os.sep}", "")
-        try:
+            path = _saved(files, Path(folder))
             if sent.kind == "import":
                 return _import(ledger, sent, path, shown)
             return _rules(visit, ledger, sent, path, shown)
@@ -82,6 +101,8 @@ def upload(visit: Visit, sent: Upload, content: bytes) -> str | Response:
 def _rules(visit: Visit, ledger: Ledger, sent: Upload, path: Path, shown: dict[str, object]) -> str:
     from ...domain.game_files.file_game import FileGame
 
+    if is_calendar(opening(path, sent.encoding and encoding_named(sent.encoding))):
+        raise BadInput(f"{path} is a calendar. Import it under Calendar.")
     ledger.folder, file = path.parent, f"./{path.name}"
     words = ["rules add" if sent.kind == "game" else "rules load", quote(file, always=True)]
     words += [f"encoding={quote(sent.encoding)}"] if sent.encoding else []
@@ -120,6 +141,8 @@ def _import(ledger: Ledger, sent: Upload, path: Path, shown: dict[str, object]) 
     if path.suffix.lower() == ".toml" and not is_calendar(opening(path, encoding)):
         raise BadInput(f"{path} is no calendar. Upload a game file or house rules under Game.")
     found, remarks = files.gather([str(path)], encoding)
+    if len({it.format for it in found}) > 1:  # each kind has its own choice of what players see
+        raise BadInput("These files are of different kinds. Import one kind at a time.")
     shown["format"] = format = found[0].format
     if format == "jsonl":
         raise BadInput(
@@ -147,5 +170,7 @@ def _import(ledger: Ledger, sent: Upload, path: Path, shown: dict[str, object]) 
         report=report,
         remarks=(*remarks, *report.remarks),
         sheets=[sheet(after, who) for who in changed[:_MOST_SHOWN]],
+        calendar=after.calendar if format == "calendar" else None,
+        date=after.story.date,
         more=len(changed[_MOST_SHOWN:]),
     )

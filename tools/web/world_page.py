@@ -20,6 +20,7 @@ from .month_grid import month_grid
 from .paging import PageNumber, page_of
 from .served_campaign import Visit
 from .subject_links import names_in
+from .undo_offers import undo_offers
 
 _AT_A_GLANCE = 8  # rows of each part, where all parts share the page
 Part = Literal["threads", "people", "places", "factions", "stashes", "calendar", "plans"]
@@ -99,7 +100,8 @@ def _named(state: State, name: str) -> Subject:
 def world(visit: Visit, query: WorldQuery) -> str:
     if query.part == "plans" and not visit.gm:
         query = replace(query, part="")
-    with visit.archive.reading() as reader:
+    archive = visit.archive
+    with archive.reading() as reader:
         state, dry_runs = reader.state(), DryRuns(reader)
         rows = _rows(state, query)
         if not visit.gm:
@@ -130,4 +132,5 @@ def world(visit: Visit, query: WorldQuery) -> str:
             month=month_grid(state, query.day) if part == "calendar" and not query.find else None,
             money=balances(state) if part == "stashes" and not query.find else (),
             trades=trades,
+            offers=undo_offers(archive, reader),
         )

@@ -10,6 +10,7 @@ from tests.tools.web.engines import ChromiumScreen, until, virtual_display, webk
 from tests.tools.web.full_world import WORLD
 
 FILES = Path(__file__).parents[1] / "imports" / "files"
+pytestmark = pytest.mark.filterwarnings("ignore:setting remote_server_addr")  # inside Selenium
 SIZES = {"GM": (1280, 800), "Ana": (390, 800)}
 
 

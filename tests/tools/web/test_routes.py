@@ -90,7 +90,7 @@ def test_no_route_answers_without_its_link(world):
 @pytest.mark.parametrize("name", ["Ana", "Watch"])
 def test_no_route_gives_a_player_a_secret_or_a_right_of_the_gms(world, name):
     found = list(answers(world, name))
-    found.append(("upload", world.page(name).post("upload?name=party.csv")))
+    found.append(("upload", world.page(name).post("upload")))
     for call in (it for it in API_ROUTES if it.method == "GET"):
         found += [(call.path, world.get(name, call.path[5:], **it)) for it in queries(call.work)]
     for route, answer in found:

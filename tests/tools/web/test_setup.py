@@ -7,7 +7,7 @@ import pytest
 
 from campaign_ledger.domain.core import limits
 from campaign_ledger.ledger import Ledger
-from campaign_ledger.tools.web.middleware import UPLOAD_BYTES
+from campaign_ledger.tools.web import middleware
 
 FILES = Path(__file__).parents[1] / "imports" / "files"
 STAGES = Path(__file__).parents[2] / "stages"
@@ -18,10 +18,10 @@ def upload(serve):
     served = serve("rules add genesys")
     gm = served.page("GM")
 
-    def send(file, content=None, **query):
-        content = file.read_bytes() if content is None else content
-        query = {"name": getattr(file, "name", file)} | query
-        return gm.client.post(gm.base + "upload", params=query, content=content, headers=gm.headers)
+    def send(file, content=None, *, others=(), **query):
+        first = (file.name, file.read_bytes()) if content is None else (file, content)
+        files = [("file", it) for it in (first, *others)]
+        return gm.client.post(gm.base + "upload", params=query, files=files, headers=gm.headers)
 
     send.served = served
     return send
@@ -33,7 +33,7 @@ def upload(serve):
         (FILES / "party.csv", "import", "import {}", "Zoë Marsh"),
         (FILES / "adversaries.json", "import", "import {} veiled offstage", "Soak"),
         (FILES / "journal.md", "import", "import {}", "Undo takes"),
-        (STAGES / "reckoning.toml", "import", "import {}", "Reckoning"),
+        (STAGES / "reckoning.toml", "import", "import {}", "Thaw (90)"),
         (STAGES / "holds.toml", "game", "rules add {}", "move"),
     ],
     ids=["party", "adversaries", "journal", "calendar", "game"],
@@ -86,6 +86,7 @@ def test_the_choices_of_a_preview_count(upload):
         ("game.toml", b"#" * (limits.RULE_FILE_BYTES + 1), "game", "too large: 1 MB"),
         ("game.toml", b"name = <i>", "game", "game.toml"),
         ("game.toml", b'name = "mine"', "import", "under Game"),
+        ("game.toml", b'[[months]]\nname = "Thaw"', "game", "under Calendar"),
         ("all.jsonl", b"{}", "import", "whole campaign"),
         ("<i>'.xls", b"x", "import", "Save it as .xlsx"),
     ],
@@ -101,8 +102,22 @@ def test_a_bad_file_is_refused_with_its_cause_and_records_nothing(
     assert upload.served.terminal.seal() == seal
 
 
-def test_an_upload_past_every_limit_is_not_read(upload):
-    assert upload("party.csv", iter([b" " * (UPLOAD_BYTES + 1)])).status_code == 413
+def test_several_files_of_one_kind_are_one_import_in_the_order_of_their_names(upload):
+    others = [("2.csv", b"name\nAda\n"), ("notes.pdf", b"%PDF")]
+    preview = upload("10.csv", b"name\nBo\n", others=others).text
+    assert preview.index("Ada") < preview.index("Bo<") and "Passed over 1 file" in preview
+    assert tempfile.gettempdir() not in preview
+    assert "Two of the files" in upload("2.csv", b"name\nBo\n", others=others).text
+    assert "different kinds" in upload(FILES / "adversaries.json", others=others).text
+
+
+def test_an_upload_past_every_limit_or_with_no_file_is_refused(upload, monkeypatch):
+    monkeypatch.setattr(middleware, "UPLOAD_BYTES", 1000)
+    assert upload("party.csv", b" " * 1000).status_code == 413
+    gm = upload.served.page("GM")
+    assert "Choose one file" in gm.post("upload").text
+    broken = gm.headers | {"Content-Type": "multipart/form-data; boundary=x"}
+    assert gm.client.post(gm.base + "upload", content=b"junk", headers=broken).status_code == 400
 
 
 @pytest.mark.parametrize(

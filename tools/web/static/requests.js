@@ -15,10 +15,10 @@ export function stillWorking(attempts) {
   for (const attempt of attempts) underWay.get(attempt)?.();
 }
 
-// A body is a file, or else is sent as JSON.
+// A body is a form with files, or else is sent as JSON.
 export async function request(path, body, { patience = PATIENCE, fragment = true } = {}) {
   const [attempt, control] = [newId(), new AbortController()];
-  const file = body instanceof Blob;
+  const files = body instanceof FormData;
   let timer;
   const alive = () => {
     clearTimeout(timer);
@@ -30,8 +30,8 @@ export async function request(path, body, { patience = PATIENCE, fragment = true
   try {
     const response = await fetch(path, {
       method: body ? "POST" : "GET",
-      headers: { "Content-Type": file ? "application/octet-stream" : "application/json", "X-Attempt": attempt, ...(fragment && { "X-Fragment": "yes" }) },
-      body: file ? body : body && JSON.stringify(body),
+      headers: { ...(!files && { "Content-Type": "application/json" }), "X-Attempt": attempt, ...(fragment && { "X-Fragment": "yes" }) },
+      body: files ? body : body && JSON.stringify(body),
       cache: "no-store", // or a retry would queue behind the lost request for the same address
       signal: control.signal,
     });

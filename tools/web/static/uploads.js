@@ -1,27 +1,29 @@
-// Choosing a file, its preview, and applying it. The file stays here, and is sent for each step.
+// Choosing files, their preview, and applying it. They stay here, and are sent for each step.
 
 import { refresh } from "./live.js";
 import { morphForm } from "./morph.js";
 import { newId, request } from "./requests.js";
 import { busy, dialog, elementOf, isBusy, note, onScreen, show } from "./responses.js";
 
-const chosen = new WeakMap(); // for each preview: its file, its kind, and the request that is awaited
+const chosen = new WeakMap(); // for each preview: its files, their kind, and the request that is awaited
 
-async function send({ file, kind }, options) {
-  const query = new URLSearchParams({ ...options, kind, name: file.name });
+async function send({ files, kind }, options) {
+  const [query, body] = [new URLSearchParams({ ...options, kind }), new FormData()];
+  for (const file of files) body.append("file", file);
   try {
-    return elementOf(await request(`upload?${query}`, file));
+    return elementOf(await request(`upload?${query}`, body));
   } catch {
     return note("No answer came. If you changed the file meanwhile, choose it again. Nothing is imported twice.", true);
   }
 }
 
 async function choose(input) {
-  const upload = { file: input.files[0], kind: input.dataset.upload };
+  const upload = { files: [...input.files], kind: input.dataset.upload };
   const most = Number(input.dataset.most);
   input.value = ""; // so that the same file can be chosen again, once it is mended
-  if (!upload.file) return;
-  if (upload.file.size > most) return show(note(`${upload.file.name} is too large: ${most / 1e6} MB at most.`, true));
+  if (!upload.files.length) return;
+  const size = upload.files.reduce((sum, file) => sum + file.size, 0);
+  if (size > most) return show(note(`That is too large: ${most / 1e6} MB at most.`, true));
   const answer = await busy(input.closest("label"), send(upload, {}));
   chosen.set(answer, upload);
   show(answer);
