@@ -100,6 +100,7 @@ def entry(visit: Visit, query: DetailQuery) -> str:
             part=part,
             corrects=corrects,
             actions=actions,
+            live=not is_long(reader),
         )
 
 
@@ -108,4 +109,12 @@ def why(visit: Visit, query: DetailQuery) -> str:
         branch, end = reader.locate(query.at)
         found = explain(reader, query.path, end)
         names, prefix = names_in(reader.state(end)), prefix_of(branch, reader)
-        return draw("why.html", why=found, at=query.at, names=names, prefix=prefix, most=MOST)
+        return draw(
+            "why.html",
+            why=found,
+            at=query.at,
+            live=not is_long(reader),
+            names=names,
+            prefix=prefix,
+            most=MOST,
+        )

@@ -1,17 +1,18 @@
 """The World page: people, places, factions, threads, stashes, the calendar and the GM's plans."""
 
 from collections.abc import Sequence
+from functools import partial
 from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
 from msgspec.structs import replace
 
-from ...domain.common.time import days_left, today
+from ...domain.common.time import days_left, next_date, today
 from ...domain.core.ids import age
 from ...domain.core.names import fold
 from ...domain.core.state import State
 from ...domain.core.subjects import OPEN, Subject, SubjectKind
-from ...projections.agenda import agenda, plans, soonest_first
+from ...projections.agenda import PreparedScene, dated, plans
 from ...projections.holdings import balances
 from . import subject_actions
 from .drawing import draw_page
@@ -52,49 +53,31 @@ def _written(it: Subject) -> list[str]:
     return [it.name, it.player, it.lore.description, it.secret_lore.description, *lore, *items]
 
 
-def _is_over(it: Subject) -> bool:
-    return it.retired or it.status not in ("", OPEN)
+def _is_over(state: State, it: Subject) -> bool:
+    past = it.kind == "occasion" and (days_left(state, it) or 0) < 0
+    return past or it.retired or it.status not in ("", OPEN)
 
 
-def _rows(state: State, query: WorldQuery) -> dict[Part, Sequence[object]]:
-    """Each part's rows. At a glance, the newest come first and what is over is left out."""
-    words, glance = fold(query.find).split(), not (query.part or query.find)
+def _subjects(state: State, words: list[str]) -> dict[Part, list[Subject]]:
     found: dict[Part, list[Subject]] = {part: [] for part in PART_OF.values()}
     for it in state.subjects.values():
-        if not (glance and _is_over(it)) and (not words or _has(words, *_written(it))):
+        if not words or _has(words, *_written(it)):
             found[PART_OF[it.kind]].append(it)
-    rows: dict[Part, Sequence[object]] = {}
-    for part, subjects in found.items():
-        subjects.sort(key=lambda it: age(it.id) if glance else fold(it.name), reverse=glance)
-        rows[part] = sorted(
-            subjects, key=lambda it: (_is_over(it), not it.seat, glance and it.offstage)
-        )
-    if query.part in ("", "threads"):
-        threads = soonest_first(state, found["threads"])
-        rows["threads"] = sorted(threads, key=lambda it: _is_over(_named(state, it.name)))
-    if query.part in ("", "calendar"):
-        dates, wanted = agenda(state), {it.name for it in found["calendar"] + found["threads"]}
-        listed = dates.coming if glance else (*dates.coming, *dates.past[::-1])
-        retired = soonest_first(state, [it for it in found["calendar"] if it.retired])
-        rows["calendar"] = [it for it in (*listed, *retired) if it.name in wanted]
-    rows["plans"] = [it for it in plans(state) if _has(words, it.name, it.goal, it.prep, *it.cast)]
-    return rows
+    found["calendar"] += [it for it in found["threads"] if it.awaited]
+    return found
 
 
-def _totals(state: State, rows: dict[Part, Sequence[object]], query: WorldQuery) -> dict[Part, int]:
-    """How many rows each part's own page has."""
-    totals = {part: len(found) for part, found in rows.items()}
-    if not (query.part or query.find):
-        for it in state.subjects.values():
-            past = it.kind == "occasion" and (days_left(state, it) or 0) < 0
-            totals[PART_OF[it.kind]] += past or _is_over(it)
-    return totals
+def _in_order(state: State, subjects: list[Subject], *, glance: bool) -> list[Subject]:
+    """The party, or the soonest due, and then by name. At a glance, the newest and nothing over."""
+    now = today(state)
 
+    def urgency(it: Subject) -> tuple[object, ...]:
+        date = next_date(state, it, now) if it.due else None
+        return _is_over(state, it), not it.seat, glance and it.offstage, date is None, date or ()
 
-def _named(state: State, name: str) -> Subject:
-    subject = state.subjects.named(name)
-    assert subject
-    return subject
+    listed = [it for it in subjects if not (glance and _is_over(state, it))]
+    listed.sort(key=lambda it: age(it.id) if glance else fold(it.name), reverse=glance)
+    return sorted(listed, key=urgency)
 
 
 def world(visit: Visit, query: WorldQuery) -> str:
@@ -103,15 +86,23 @@ def world(visit: Visit, query: WorldQuery) -> str:
     archive = visit.archive
     with archive.reading() as reader:
         state, dry_runs = reader.state(), DryRuns(reader)
-        rows = _rows(state, query)
-        if not visit.gm:
-            del rows["plans"]
-        part = query.part
-        pages = {
-            name: page_of(found, query.page) if part else page_of(found, 1, _AT_A_GLANCE)
-            for name, found in rows.items()
+        part, words = query.part, fold(query.find).split()
+        found = _subjects(state, words)
+        totals = {name: len(subjects) for name, subjects in found.items()}
+        rows: dict[Part, Sequence[Subject | PreparedScene]] = {
+            name: _in_order(state, subjects, glance=not (part or words))
+            for name, subjects in found.items()
             if part in ("", name)
         }
+        if visit.gm:
+            scenes = [it for it in plans(state) if _has(words, it.name, it.goal, it.prep, *it.cast)]
+            rows["plans"], totals["plans"] = scenes, len(scenes)
+        pages = {
+            name: page_of(listed, query.page) if part else page_of(listed, 1, _AT_A_GLANCE)
+            for name, listed in rows.items()
+            if part in ("", name)
+        }
+        date = today(state)
 
         def trades(holder: Subject) -> list[subject_actions.Action]:
             return subject_actions.allowed(dry_runs, subject_actions.trading(dry_runs, holder))
@@ -121,14 +112,15 @@ def world(visit: Visit, query: WorldQuery) -> str:
             visit,
             reader,
             part=part,
-            parts=list(rows),
+            parts=list(totals),
             find=query.find,
             pages=pages,
-            totals=_totals(state, rows, query),
-            counts_days=bool(today(state)),
-            subjects=state.subjects,
+            totals=totals,
+            state=state,
             names=names_in(state),
-            agenda=agenda(state) if "calendar" in pages else None,
+            dates_of=partial(dated, state),
+            counts_days=bool(date),
+            weekday=state.calendar.weekday(date) if state.calendar and date else "",
             month=month_grid(state, query.day) if part == "calendar" and not query.find else None,
             money=balances(state) if part == "stashes" and not query.find else (),
             trades=trades,
