@@ -9,8 +9,9 @@ from datetime import datetime, timedelta, timezone
 from itertools import islice
 from typing import Protocol
 
+from ..domain.common.locations import place_meant
 from ..domain.common.scenes import SessionStarted
-from ..domain.common.time import FellDue
+from ..domain.common.time import DateSet, FellDue
 from ..domain.core.ids import age
 from ..domain.core.state import State
 from ..domain.core.subjects import Character, Subject
@@ -39,6 +40,7 @@ class Scene:
     date: str = ""  # in the world, at its last chosen entry
     time: int = 0  # of its first chosen entry
     count: int = 0
+    place: int | None = None  # the subject that its location names
 
     @property
     def heading(self) -> str:
@@ -58,7 +60,8 @@ class Session:
     before: State  # its first chosen entry
     after: State  # its last
     scenes: list[Scene] = field(default_factory=list)
-    cast: dict[int, int] = field(default_factory=dict)  # how many entries name each subject
+    cast: dict[int, int] = field(default_factory=dict)  # how many entries name each subject; a
+    # place that is only a scene's location has 0
 
     @property
     def name(self) -> str:
@@ -162,8 +165,12 @@ class Timeline:
         if not scene.count:
             session.scenes.append(scene)
             scene.time = step.entry.time
+            if scene.place is not None:
+                session.cast.setdefault(scene.place, 0)
         scene.count += 1
-        scene.date = step.after.story.date
+        # Days that pass after a scene's last deed lead to the next scene.
+        if not (scene.date and isinstance(step.entry.events[0], DateSet)):
+            scene.date = step.after.story.date
         self.last = session.after = step.after
         self._played.update(it.who for it in step.entry.events if isinstance(it, FellDue))
         for who in cast(step.entry):
@@ -190,7 +197,10 @@ def _scene(step: Step, *, continued: bool) -> Scene:
         return Scene("", it.scene)
     if it.phase != "scene":
         return Scene(it.phase, it.scene, continued=continued)
-    return Scene("scene", it.scene, it.scene_title, it.location, it.goal, continued)
+    place = place_meant(step.after, it.location)
+    return Scene(
+        "scene", it.scene, it.scene_title, it.location, it.goal, continued, place=place and place.id
+    )
 
 
 def _differs(step: Step, before: State, after: State) -> bool:

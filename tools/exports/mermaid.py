@@ -3,6 +3,8 @@
 import re
 from collections.abc import Iterator, Sequence
 
+from ...domain.core.calendars import Calendar
+from ...domain.core.dates import stored_date
 from ...domain.core.names import counted
 from ...ledger.queries.reader import Reader
 from ...projections.timeline import Session
@@ -27,14 +29,16 @@ def _name(heading: str) -> str:
     return escaped(heading.replace(": ", " · ", 1), 60)
 
 
-def _period(heading: str, date: str, found: Sequence[Moment]) -> str:
-    said = [each.text or each.story for each in best(found, _MOST_EVENTS)]
-    events = [escaped(text) for text in (date, *said) if text]
-    return "    " + " : ".join([_name(heading), *events]) + "\n"
+def _period(heading: str, date: str, found: Sequence[Moment], calendar: Calendar | None) -> str:
+    """It is named by its date, if that is one of the calendar's."""
+    names = [_name(heading), escaped(date)]
+    said = [escaped(each.text or each.story) for each in best(found, _MOST_EVENTS)]
+    parts = [*(reversed(names) if stored_date(calendar, date) else names), *said]
+    return "    " + " : ".join(filter(None, parts)) + "\n"
 
 
 def _sessions(source: ExportSource) -> Iterator[str]:
-    sessions = source.timeline.sessions
+    sessions, calendar = source.timeline.sessions, source.timeline.last.calendar
     by_scene = sum(len(each.scenes) for each in sessions) <= _MOST_SCENES
     if past := source.timeline.backstory()[-_MOST_SCENES:]:
         lines = (f"    {escaped(it.due)} : {escaped(it.name)}\n" for it in past)
@@ -44,17 +48,20 @@ def _sessions(source: ExportSource) -> Iterator[str]:
     for session, scene, steps in source.timeline.walk():
         found += moments(steps)
         if by_scene and (scene.kind or found):
-            periods.append(_period(scene.heading or "Between scenes", scene.date, found))
+            periods.append(_period(scene.heading or "Between scenes", scene.date, found, calendar))
             found = []
         if scene is session.scenes[-1]:
-            yield _section(session, periods) if by_scene else _period(session.heading, "", found)
+            date = scene.date if calendar else ""
+            whole = _period(session.heading, date, found, calendar)
+            yield _section(session, periods, date) if by_scene else whole
             periods, found = [], []
 
 
-def _section(session: Session, periods: list[str]) -> str:
+def _section(session: Session, periods: list[str], date: str) -> str:
     if not (periods or session.number):
         return ""
-    return f"  section {_name(session.heading)}\n" + ("".join(periods) or f"    {session.day}\n")
+    bare = f"    {escaped(date) or session.day}\n"
+    return f"  section {_name(session.heading)}\n" + ("".join(periods) or bare)
 
 
 def write(reader: Reader, filters: Filters) -> Iterator[str]:

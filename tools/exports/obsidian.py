@@ -6,15 +6,17 @@ import re
 import unicodedata
 import zipfile
 from collections.abc import Iterable, Iterator, Mapping
-from itertools import groupby
+from itertools import chain, groupby
 
+from ...domain.common.notes import NoteWritten
 from ...domain.core.names import counted
 from ...domain.core.subjects import Subject
 from ...ledger.queries.reader import Reader
+from ...projections.narration import Step
 from ...projections.sheets import sheet
-from ...projections.timeline import Session
+from ...projections.timeline import Scene, Session
 from .markdown import backstory, banner, scene_text
-from .markdown_text import escaped, quoted
+from .markdown_text import escaped, quoted, story_lines
 from .source import ExportSource, Filters
 from .text import CONTROL, printable
 
@@ -56,7 +58,7 @@ def _top(properties: Mapping[str, object], warning: str, title: str) -> str:
     """Front matter, in the JSON that is also YAML, and the heading."""
     lines = (
         f"{key}: {json.dumps(value, ensure_ascii=False)}\n"
-        for key, value in properties.items()
+        for key, value in {**properties, "generator": "campaign-ledger"}.items()
         if value not in ("", [])
     )
     matter = printable("".join(lines))
@@ -78,6 +80,26 @@ class _Vault:
         self.sessions = {each.number: name(each.heading) for each in timeline.sessions}
         # By id, so that a newcomer never takes the name of an older note.
         self.subjects = {each.id: name(each.name) for each in timeline.subjects()}
+        self._linked_from: dict[int, list[Subject]] = {}
+        for each in timeline.subjects():
+            for who in each.links:
+                self._linked_from.setdefault(who, []).append(each)
+        self._seen: dict[int, dict[int, list[str]]] = {}  # by subject and session, lines of a list
+
+    def noted(self, session: Session, scene: Scene, steps: Iterable[Step]) -> Iterator[Step]:
+        """The same steps. On the way, each subject's page is given its scenes and notes."""
+
+        def add(who: int, line: str) -> None:
+            self._seen.setdefault(who, {}).setdefault(session.number, []).append(line)
+
+        if scene.place is not None:
+            add(scene.place, escaped(scene.heading))
+        for step in steps:
+            entry = step.entry
+            if isinstance(first := entry.events[0], NoteWritten) and first.who is not None:
+                story = " ".join(story_lines(entry.command.story, markdown=first.markdown))
+                add(first.who, story + " **(secret)**" * entry.secret)
+            yield step
 
     def _links(self, ids: Iterable[int]) -> list[str]:
         return [f"[[{self.subjects[who]}]]" for who in ids if who in self.subjects]
@@ -132,13 +154,19 @@ class _Vault:
                 for line in lines
             )
             text += _listing(escaped(section), said)
-        return text + _listing(
-            "Sessions",
-            (
-                f"[[{self.sessions[s.number]}]], {counted(s.cast[it.id], 'entry', 'entries')}"
-                for s in sessions
-            ),
+        within, about = (
+            self._links(each.id for each in self._linked_from.get(it.id, ()) if each.kind == kind)
+            for kind in ("place", "thread")
         )
+        text += _listing("In" if it.kind == "place" else "About", self._links(it.links))
+        text += _listing("Places in it", within) + _listing("Threads", about)
+        return text + _listing("Sessions", (self._in_session(it.id, each) for each in sessions))
+
+    def _in_session(self, who: int, session: Session) -> str:
+        count = session.cast[who]
+        link = f"[[{self.sessions[session.number]}]]"
+        top = f"{link}, {counted(count, 'entry', 'entries')}" if count else link
+        return "\n  - ".join([top, *self._seen.get(who, {}).get(session.number, ())])
 
 
 def notes(reader: Reader, filters: Filters) -> Iterator[Note]:
@@ -148,7 +176,8 @@ def notes(reader: Reader, filters: Filters) -> Iterator[Note]:
     by_session = groupby(vault.timeline.walk(), lambda part: part[0].number)
     for index, (number, parts) in enumerate(by_session):
         session = vault.timeline.sessions[index]
-        body = "".join(text for _, scene, steps in parts for text in scene_text(scene, steps, 2))
+        scenes = (scene_text(part[1], vault.noted(*part), 2) for part in parts)
+        body = "".join(chain.from_iterable(scenes))
         text = vault.session_top(index, session) + body
         yield f"Sessions/{vault.sessions[number]}.md", text.encode()
         for who in session.cast:

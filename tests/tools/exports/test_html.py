@@ -1,4 +1,5 @@
 import json
+import sys
 
 import pytest
 
@@ -124,8 +125,14 @@ def test_a_phone_keeps_the_sheets_in_a_drawer(evening, visit):
     assert page.inner_text("#sheets h2") == "After #9" and page.is_visible("#sheets")
 
 
-def test_the_chronicle_reads_without_scripts(evening, visit):
+@pytest.mark.parametrize("short", [400, 4])
+def test_the_chronicle_reads_without_scripts(evening, visit, monkeypatch, short):
+    monkeypatch.setattr(
+        sys.modules["campaign_ledger.tools.exports.html.chronicle"], "_ALL_OPEN", short
+    )
     page = visit(export(evening, "html"), java_script_enabled=False)
+    for _ in range(page.locator(".session:not([open])").count()):
+        page.click(".session:not([open]) summary")
     assert page.locator(SHOWN).count() == 18 and not page.is_visible("#scrubber")
 
 
@@ -146,12 +153,15 @@ def test_ten_thousand_entries(table, visit):
     page = visit(export(table, "html"))
     # Playwright's own selectors would take longer to walk this page than the page takes to work.
     count = "(selector) => document.querySelectorAll(selector).length"
-    assert page.evaluate(count, "#chronicle li") > 10_000
+    assert page.evaluate(count, "#chronicle li") < 300  # the rest are made when they are needed
     assert page.evaluate(count, ".session[open]") == 1
+    page.evaluate("document.querySelector('.session summary').click()")
+    page.wait_for_function("() => document.getElementById('e1')")
     page.keyboard.press("/")
     page.keyboard.insert_text("needle")
     page.wait_for_function("() => document.getElementById('found').textContent.startsWith('1 of')")
     assert page.evaluate(count, "#chronicle li:not([hidden])") == 1
+    assert page.evaluate(count, "#chronicle li") > 10_000
     page.goto(page.url + "#e2000")
     page.wait_for_function("""() => {
         const box = document.querySelector("#e2000[aria-current]")?.getBoundingClientRect();

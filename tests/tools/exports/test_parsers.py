@@ -125,6 +125,13 @@ def test_timelinejs_shows_the_scenes_in_order(evening, slides):
     ]
 
 
+def test_timelinejs_and_mermaid_take_the_storys_dates(table, slides, mermaid):
+    table.play("calendar use gregorian\ndate 9 May 40\nsession start\nscene start Now")
+    table.play('scene start Then\ndate 2 May 40\nnote -- x\noccasion add Rome "21 April -753"')
+    assert [slide[1] for slide in slides(table)] == ["Rome", "Scene 2: Then", "Scene 1: Now"]
+    assert "2 May 40" in mermaid.evaluate(DRAW, text_of(table, "mermaid"))
+
+
 def test_timelinejs_shows_awkward_text_as_typed(awkward, slides):
     assert [slide for slide in slides(awkward) if "(continued)" not in slide[1]] == [
         [f"Session {number} · {text}", f"Scene {number}: {text}", f"{text}: {text}"]

@@ -17,7 +17,16 @@ from .branches import drawing
 from .chronicle import chronicle
 from .markup import text
 
-_SCRIPTS = ("campaign.js", "chart.js", "sheets.js", "chronicle.js", "main.js")
+_SCRIPTS = (
+    "campaign.js",
+    "axis.js",
+    "world.js",
+    "chart.js",
+    "plots.js",
+    "sheets.js",
+    "chronicle.js",
+    "main.js",
+)
 
 
 def _asset(name: str) -> str:

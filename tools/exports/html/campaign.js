@@ -36,8 +36,8 @@ const valueAt = (history, index) => history.values[lastChange(history, index)] ?
 
 function readCampaign() {
   const read = (script) => JSON.parse(script.textContent);
-  const { sessions, cast } = read(document.querySelector("script.outline"));
-  const nodes = document.querySelectorAll("#chronicle li");
+  const outline = read(document.querySelector("script.outline"));
+  const { sessions } = outline;
   const entries = [];
   const lines = [];
   const series = [];
@@ -53,40 +53,54 @@ function readCampaign() {
   }
 
   const scripts = document.querySelectorAll("script.frames");
-  const scenes = [];
-  for (const session of sessions) {
-    session.start = entries.length;
+  sessions.forEach((session, at) => {
+    const added = read(scripts[at]);
+    Object.assign(session, { start: entries.length, node: scripts[at].parentElement });
+    for (const line of added.lines) lines.push(line);
+    for (const [owner, plot, label] of added.series) series.push({ owner, plot, label, ...newHistory() });
     for (const scene of session.scenes) {
-      const script = scripts[scenes.length];
-      const added = read(script);
-      Object.assign(scene, { start: entries.length, node: script.previousElementSibling });
-      for (const line of added.lines) lines.push(line);
-      for (const [owner, plot, label] of added.series) {
-        series.push({ owner, plot, label, ...newHistory() });
-      }
-      for (const [named, patches, points] of added.frames) {
+      Object.assign(scene, { start: entries.length, end: entries.length + scene.count });
+      while (entries.length < scene.end) {
+        const [number, highlight, named, patches, points] = added.frames[entries.length - session.start];
         patches.forEach(patch);
         for (const [index, value] of points) {
           series[index].at.push(entries.length);
           series[index].values.push(value);
         }
-        const node = nodes[entries.length];
-        entries.push({ node, named, session, scene, highlight: node.matches(".highlight") });
+        entries.push({ number, highlight: Boolean(highlight), named, session, scene, day: 0, node: null });
       }
-      scene.end = entries.length;
-      scenes.push(scene);
     }
     session.end = entries.length;
-    session.node = session.scenes[0].node.parentElement;
+  });
+
+  // An entry with no day in the calendar has the one before it, or else the first.
+  const dates = outline.dates.map(([start, text, day], at, all) => ({ start, text, day, end: all[at + 1]?.[0] ?? entries.length }));
+  let day = dates.find((it) => it.day !== null)?.day;
+  for (const it of [{ start: 0, end: dates[0]?.start ?? 0 }, ...dates]) {
+    day = it.day ?? day;
+    for (let index = it.start; index < it.end; index++) entries[index].day = day;
   }
 
+  const cast = outline.subjects.filter((it) => it.kind === "character");
   // The party comes first. NPCs share the colours that it leaves, so none passes for a hero.
   const party = Math.min(cast.filter((it) => !it.npc).length, COLOURS - 1);
   const tint = (it, index) => colour(it.npc ? party + ((index - party) % (COLOURS - party)) : index);
   const characters = new Map(cast.map((it, index) => [it.id, { ...it, colour: tint(it, index) }]));
-  return { sessions, scenes, entries, series, panels, characters };
+  const subjects = new Map(outline.subjects.map((it) => [it.id, characters.get(it.id) ?? { ...it, colour: "var(--soft)" }]));
+  const scenes = sessions.flatMap((it) => it.scenes);
+  return { ...outline, scenes, entries, series, panels, characters, subjects, dates };
 }
 
+// Gives a session's scenes and entries their elements. A long campaign makes those only when needed.
+function unfold(campaign, session) {
+  if (session.scenes[0].node) return;
+  const waiting = session.node.querySelector("noscript");
+  if (waiting) waiting.outerHTML = waiting.textContent;
+  session.node.querySelectorAll("section").forEach((node, at) => (session.scenes[at].node = node));
+  session.node.querySelectorAll("li").forEach((node, at) => (campaign.entries[session.start + at].node = node));
+}
+
+const concerns = (entry, who) => entry.named.includes(who) || entry.scene.place === who;
 const colour = (index) => `var(--c${index % COLOURS})`;
-const numberOf = (entry) => "#" + entry.node.id.slice(1);
+const numberOf = (entry) => "#" + entry.number;
 const sentenceOf = (entry) => entry.node.querySelector("p").textContent;

@@ -1,10 +1,9 @@
-// Sessions, scenes, a lane for each character and the plots, all along one axis: the entries in order.
+// Sessions, scenes, threads, a lane for each character and the plots, all along one axis.
 
 const FEW_LANES = 8;
 const FEW_PLOTS = 3;
-const FIRST_PLOTS = ["wounds", "segments", "destiny"];
-const LANE = 26; // heights, in pixels
-const PLOT = 62;
+const FEW_THREADS = 5;
+const LANE = 26; // its height, in pixels
 
 class Chart {
   constructor(campaign, choose) {
@@ -12,11 +11,15 @@ class Chart {
     this.whole = { start: 0, end: campaign.entries.length };
     this.view = this.whole;
     this.index = this.whole.end - 1;
-    this.all = { lanes: false, plots: false };
-    this.readouts = [];
+    this.all = { threads: false, lanes: false, plots: false };
+    this.subject = 0;
+    this.plots = new Plots(this);
+
+    byId("along").hidden = !campaign.months.length;
+    byId("along").onchange = byId("number").onchange = () => this.draw();
 
     const zoom = byId("zoom");
-    zoom.append(new Option("Everything", -1));
+    zoom.append(new Option("Every session", -1));
     campaign.sessions.forEach((session, at) => zoom.append(new Option(session.name, at)));
     zoom.hidden = campaign.sessions.length < 2;
     zoom.onchange = () => {
@@ -24,7 +27,7 @@ class Chart {
       if (!this.holds(this.index)) choose(this.view.start);
       this.draw();
     };
-    for (const part of ["lanes", "plots"]) {
+    for (const part of Object.keys(this.all)) {
       byId("more-" + part).onclick = () => {
         this.all[part] = !this.all[part];
         this.draw();
@@ -34,9 +37,7 @@ class Chart {
     const chart = byId("chart");
     const point = (event) => {
       const box = byId("playhead").getBoundingClientRect();
-      const { start, end } = this.view;
-      const index = start + Math.floor(((event.clientX - box.left) / box.width) * (end - start));
-      choose(Math.max(start, Math.min(end - 1, index)));
+      choose(this.axis.nearest((event.clientX - box.left) / box.width));
     };
     // A finger that comes down may be about to scroll, so it counts only as a tap or a drag.
     chart.onclick = (event) => event.target.closest(".track") && point(event);
@@ -60,34 +61,81 @@ class Chart {
     this.draw();
   }
 
+  keepOnly(subject) {
+    this.subject = subject;
+    this.plots.offer();
+    this.draw();
+  }
+
   moveTo(index) {
     this.index = index;
     if (!this.holds(index)) return this.show(this.campaign.entries[index].session);
-    byId("playhead").firstChild.style.left = 100 * this.share(index + 0.5) + "%";
-    for (const [node, series] of this.readouts) {
-      const value = valueAt(series, index);
-      node.textContent = value === null ? "–" : Math.round(value * 100) / 100;
-    }
-  }
-
-  share(index) {
-    return (index - this.view.start) / (this.view.end - this.view.start);
+    byId("playhead").firstChild.style.left = percent(this.axis.at(index));
+    this.plots.moveTo(index);
   }
 
   x(index) {
-    return Math.round(this.share(index + 0.5) * this.width * 2) / 2;
+    return Math.round(this.axis.at(index) * this.width * 2) / 2;
   }
 
   draw() {
     this.width = byId("playhead").clientWidth;
-    byId("bands").replaceChildren(this.band("Sessions", this.sessionSpans()), this.band("Scenes", this.sceneSpans()));
+    const byDate = byId("along").value === "date";
+    this.axis = new (byDate ? DateAxis : EntryAxis)(this.campaign, this.view);
+    const placed = (spans) =>
+      spans.map((it) => {
+        const ends = [this.axis.at(it.start, 0), this.axis.at(it.end - 1, 1)];
+        return { ...it, from: Math.min(...ends), to: Math.max(...ends) };
+      });
+    byId("bands").replaceChildren(
+      ...this.backstory(byDate),
+      this.band("Dates", this.axis.dates(this.width)),
+      ...(byDate ? [this.days()] : []),
+      this.band("Sessions", placed(this.sessionSpans())),
+      this.band("Scenes", placed(this.sceneSpans())),
+      ...this.occasions(),
+    );
     byId("key").textContent = this.crowded
       ? "Bars show how busy each was, and plots their peaks. Pick a session for every entry."
       : "● an entry \u2002 ◆ a highlight";
+    this.drawSome("threads", this.threads(), FEW_THREADS, (it, at) => threadRow(it, this.axis, at ? "" : "Threads"));
     this.drawSome("lanes", this.lanes(), FEW_LANES, (lane) => this.laneRow(lane));
-    this.readouts = [];
-    this.drawSome("plots", this.plots(), FEW_PLOTS, (plot) => this.plotRow(plot));
+    const plots = this.plots.inView();
+    const picked = plots.filter((it) => it.name === byId("number").value);
+    byId("picked").replaceChildren(...picked.map((plot) => this.plots.row(plot)));
+    this.drawSome("plots", plots.slice(picked.length), FEW_PLOTS, (plot) => this.plots.row(plot));
+    if (byId("threads").querySelector(".due")) byId("key").append(" \u2002 ❙ a due date");
     this.moveTo(this.index);
+  }
+
+  days() {
+    const row = chartRow("days", "", ...this.axis.days(this.width).map(([share, number]) => {
+      return Object.assign(pinAt(share, "", ""), { textContent: number });
+    }));
+    row.hidden = !row.lastChild.children.length;
+    return row;
+  }
+
+  backstory(byDate) {
+    const within = new Set(this.campaign.occasions.filter((it) => this.axis.ofDay(it.day) !== null).map((it) => it.name));
+    const earlier = this.campaign.backstory.filter((it) => !within.has(it.name));
+    return byDate && this.view === this.whole && earlier.length && !this.subject ? [backstoryRow(earlier)] : [];
+  }
+
+  occasions() {
+    const wanted = this.campaign.occasions.filter((it) => [0, it.id].includes(this.subject));
+    const placed = wanted.map((it) => [this.axis.ofDay(it.day), it]).filter(([share]) => share !== null);
+    return occasionRows(placed.sort((a, b) => a[0] - b[0]), this.width);
+  }
+
+  // Where there are too many, those still open come first.
+  threads() {
+    const { start, end } = this.view;
+    const own = this.campaign.threads.filter(
+      (it) => it.start < end && (it.end ?? end) >= start && [0, it.id, ...it.about].includes(this.subject),
+    );
+    const few = own.length <= FEW_THREADS + 1 || this.all.threads;
+    return few ? own : own.sort((a, b) => (b.end ?? end) - (a.end ?? end));
   }
 
   drawSome(part, things, few, row) {
@@ -122,15 +170,15 @@ class Chart {
   // Each span shows the longest of its names that fits.
   band(label, spans) {
     const track = make("div", "track");
-    for (const { start, end, names, kind } of spans) {
-      const share = this.share(end) - this.share(start);
+    for (const { from, to, names, kind } of spans) {
+      const share = to - from;
       const room = share * this.width;
       const fits = (name) => name && String(name).length * 6.6 + 7 < room;
       const name = room > 64 ? (names.slice(0, 2).find(fits) ?? (names[1] || names[0])) : names.find(fits);
       const node = make("span", kind && kind !== "scene" ? "pause" : "", name ?? "");
       node.title = names[0];
-      node.style.left = 100 * this.share(start) + "%";
-      node.style.width = 100 * share + "%";
+      node.style.left = percent(from);
+      node.style.width = percent(share);
       track.append(node);
     }
     const row = make("div", "row " + label.toLowerCase(), make("div", "label", label), track);
@@ -144,7 +192,12 @@ class Chart {
 
   // Players' characters first, then the table's own entries, then NPCs by how much they do.
   lanes() {
-    const { entries, characters } = this.campaign;
+    const { entries, characters, subjects } = this.campaign;
+    if (this.subject) {
+      const indexes = Array.from({ length: this.view.end - this.view.start }, (_, at) => this.view.start + at);
+      const own = indexes.filter((index) => concerns(entries[index], this.subject));
+      return own.length ? [[subjects.get(this.subject), own]] : [];
+    }
     const table = { name: "The table", colour: "var(--faint)" };
     const lanes = new Map([...characters.values(), table].map((who) => [who, []]));
     for (let index = this.view.start; index < this.view.end; index++) {
@@ -188,89 +241,6 @@ class Chart {
         return `M${x} ${(LANE - height) / 2}v${height}`;
       })
       .join("");
-  }
-
-  // One plot for each kind of number that moves in view, with a line for each who has it.
-  plots() {
-    const plots = new Map();
-    for (const series of this.campaign.series) {
-      const first = Math.max(0, lastChange(series, this.view.start - 1));
-      const last = lastChange(series, this.view.end - 1);
-      const moves = series.values.slice(first, last + 1).filter((it) => it !== null).length - 1;
-      if (moves < 1) continue;
-      if (!plots.has(series.plot)) plots.set(series.plot, { name: series.plot, lines: [], moves: 0 });
-      const plot = plots.get(series.plot);
-      plot.lines.push({ series, first, last, moves });
-      plot.moves += moves;
-    }
-    const rank = ({ name }) => (FIRST_PLOTS.indexOf(name) + 1 || FIRST_PLOTS.length + 1);
-    return [...plots.values()].sort((a, b) => rank(a) - rank(b) || b.moves - a.moves);
-  }
-
-  plotRow({ name, lines: every }) {
-    // Years of fallen NPCs would bury the party's lines.
-    const party = every.filter(({ series }) => !this.campaign.characters.get(series.owner)?.npc);
-    const lines = [...(party.length && every.length > FEW_LANES ? party : every)];
-    lines.sort((a, b) => b.moves - a.moves).splice(FEW_LANES);
-    lines.sort((a, b) => a.series.owner - b.series.owner || every.indexOf(a) - every.indexOf(b));
-    let [low, high] = [0, 1];
-    for (const { series, first, last } of lines) {
-      for (const value of series.values.slice(first, last + 1)) {
-        [low, high] = [Math.min(low, value), Math.max(high, value)];
-      }
-    }
-    const svg = this.canvas(PLOT, "var(--rule)");
-    const y = (value) => PLOT - 6 - ((value - low) / (high - low)) * (PLOT - 12);
-    svg.append(shape("path", { class: "axis", d: `M0 ${y(low)}H${this.width}M0 ${y(high)}H${this.width}` }));
-    const legend = make("div", "legend");
-    lines.forEach((line, at) => {
-      const { series } = line;
-      const who = this.campaign.characters.get(series.owner);
-      const tint = who?.colour ?? (at < 2 ? `var(--t${at})` : colour(at + 2));
-      // Lines with the same value would hide each other, so each is a little off it.
-      const d = this.steps(line, (value) => y(value) + (at - (lines.length - 1) / 2) * 1.2);
-      svg.append(shape("path", { class: "steps", d, style: `color:${tint}` }));
-      const value = make("b", "");
-      const key = make("span", "", this.nameOf(series), " ", value);
-      key.style.setProperty("--tint", tint);
-      legend.append(key);
-      this.readouts.push([value, series]);
-    });
-    if (every.length > lines.length) legend.append(`${every.length - lines.length} more not drawn`);
-    const title = name === "clock" ? "clocks" : name;
-    const label = make("div", "label", make("b", "", title), make("small", "", `${low} to ${high}`));
-    return make("div", "row plot", label, make("div", "track", svg, legend));
-  }
-
-  nameOf({ owner, plot, label }) {
-    if (owner) return valueAt(this.campaign.panels.get(owner), Infinity)[0][1];
-    return label.startsWith(plot + " ") ? label.slice(plot.length + 1) : label;
-  }
-
-  // A step line or, where it moves faster than the pixels do, the peak of every few pixels.
-  steps({ series, first, last, moves }, y) {
-    const { start, end } = this.view;
-    if (this.crowded && moves * 4 > this.width) {
-      const count = Math.floor(this.width / 6);
-      let [d, pen] = ["", "M"];
-      for (let bin = 0; bin < count; bin++) {
-        const [from, to] = [bin, bin + 1].map((at) => start + Math.floor(((end - start) * at) / count));
-        const seen = Array.from({ length: to - from }, (_, at) => valueAt(series, from + at));
-        const known = seen.filter((value) => value !== null);
-        const peak = known.reduce((most, value) => Math.max(most, value), -Infinity);
-        if (known.length) d += `${pen}${this.x((from + to) / 2)} ${y(peak).toFixed(1)}`;
-        pen = known.length ? "L" : "M";
-      }
-      return d;
-    }
-    let [d, down] = ["", false];
-    for (let at = first; at <= last; at++) {
-      const [x, value] = [Math.max(0, this.x(series.at[at])), series.values[at]];
-      if (down) d += `H${x}`;
-      if (value !== null) d += (down ? "V" : `M${x} `) + y(value).toFixed(1);
-      down = value !== null;
-    }
-    return down ? `${d}H${this.width}` : d;
   }
 
   canvas(height, tint) {

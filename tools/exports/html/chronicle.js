@@ -6,21 +6,20 @@ const folded = (text) => text.normalize("NFKD").replace(/[\u0300-\u036f]/g, "").
 class Chronicle {
   constructor(campaign, choose) {
     this.campaign = campaign;
-    this.places = new Map(campaign.entries.map((entry, index) => [entry.node, index]));
-    const who = byId("who");
-    who.append(new Option("Everyone", ""));
-    for (const it of campaign.characters.values()) who.append(new Option(it.name, it.id));
-    who.hidden = campaign.characters.size < 2;
+    for (const session of campaign.sessions) {
+      if (session.node.open) unfold(campaign, session);
+      session.node.ontoggle = () => unfold(campaign, session);
+    }
 
     let waiting;
-    byId("finder").oninput = () => {
+    byId("search").oninput = byId("only-highlights").oninput = () => {
       clearTimeout(waiting);
       waiting = setTimeout(() => this.find(), 120);
     };
     byId("chronicle").onclick = (event) => {
       const node = event.target.closest("li");
       if (!node) return;
-      choose(this.places.get(node));
+      choose(this.indexOf(node.id));
       if (event.target.closest("a")) {
         event.preventDefault();
         history.replaceState(null, "", "#" + node.id);
@@ -30,11 +29,18 @@ class Chronicle {
     // Paper cannot be unfolded.
     addEventListener("beforeprint", () => {
       this.closed = campaign.sessions.filter((session) => !session.node.open);
-      for (const session of this.closed) session.node.open = true;
+      for (const session of this.closed) {
+        unfold(campaign, session);
+        session.node.open = true;
+      }
     });
     addEventListener("afterprint", () => {
       for (const session of this.closed) session.node.open = false;
     });
+  }
+
+  indexOf(id) {
+    return this.campaign.entries.findIndex((entry) => "e" + entry.number === id);
   }
 
   moveTo(index) {
@@ -48,7 +54,7 @@ class Chronicle {
     if (node.hidden) {
       byId("search").value = byId("who").value = "";
       byId("only-highlights").checked = false;
-      this.find();
+      byId("who").onchange();
     }
     session.node.open = true;
     // Scenes off screen have only a guessed height, so the first scroll may land a little off.
@@ -63,6 +69,7 @@ class Chronicle {
     const who = Number(byId("who").value);
     const starred = byId("only-highlights").checked;
     const searching = Boolean(words.length || who || starred);
+    for (const session of sessions) unfold(this.campaign, session);
     const says = (entry) => {
       entry.text ??= folded("#" + Array.from(entry.node.children, (part) => part.textContent).join(" "));
       return words.every((word) => entry.text.includes(word));
@@ -70,7 +77,7 @@ class Chronicle {
     const found = [];
     const counts = new Map();
     for (const entry of entries) {
-      const wanted = (!who || entry.named.includes(who)) && (!starred || entry.highlight) && says(entry);
+      const wanted = (!who || concerns(entry, who)) && (!starred || entry.highlight) && says(entry);
       if (entry.node.hidden === wanted) entry.node.hidden = !wanted;
       if (!wanted) continue;
       found.push(entry);
@@ -96,9 +103,10 @@ class Chronicle {
   mark(words, entries) {
     if (!CSS.highlights) return;
     const marks = new Highlight();
-    for (const text of entries.flatMap((entry) => Array.from(entry.node.children, (part) => part.firstChild))) {
-      const plain = folded(text?.data ?? "");
-      if (plain.length !== text?.length) continue;
+    const texts = (node) => (node.nodeType === Node.TEXT_NODE ? [node] : [...node.childNodes].flatMap(texts));
+    for (const text of entries.flatMap((entry) => texts(entry.node))) {
+      const plain = folded(text.data);
+      if (plain.length !== text.length) continue;
       for (const word of words) {
         for (let at = plain.indexOf(word); at >= 0; at = plain.indexOf(word, at + word.length)) {
           const ends = { startOffset: at, endOffset: at + word.length };

@@ -1,4 +1,4 @@
-"""The sessions, scenes and entries as HTML, each scene followed by its data for the script."""
+"""The sessions, scenes and entries as HTML, each session followed by its data for the script."""
 
 from collections.abc import Iterator
 
@@ -57,29 +57,46 @@ def _backstory(timeline: Timeline) -> str:
     )
 
 
-def chronicle(timeline: Timeline) -> Iterator[str]:
-    frames, short = Frames(timeline.selection.who), timeline.count <= _ALL_OPEN
-    yield _backstory(timeline)
-    for session, scene, steps in timeline.walk():
-        if scene is session.scenes[0]:
-            yield _session(session, opened=short or session is timeline.sessions[-1])
-        yield _scene(scene)
-        for step in steps:
-            frames.add(step)
-            yield _entry(step)
-        yield "</ol></section>\n" + data("frames", frames.take())
-        if scene is session.scenes[-1]:
-            yield "</details>\n"
+def _outline(timeline: Timeline) -> dict[str, object]:
     sessions = [
         {
             "number": session.number,
             "name": session.heading,
             "scenes": [
-                {"number": it.number, "name": it.heading, "title": it.title, "kind": it.kind}
+                {
+                    "number": it.number,
+                    "name": it.heading,
+                    "title": it.title,
+                    "kind": it.kind,
+                    "count": it.count,
+                    "place": it.place,
+                }
                 for it in session.scenes
             ],
         }
         for session in timeline.sessions
     ]
-    cast = [{"id": it.id, "name": it.name, "npc": it.npc} for it in timeline.characters()]
-    yield data("outline", {"sessions": sessions, "cast": cast})
+    subjects = [
+        {"id": it.id, "name": it.name, "npc": it.npc, "kind": it.kind}
+        for it in sorted(timeline.subjects(), key=lambda it: it.npc)
+    ]
+    past = [{"name": it.name, "date": it.due, "secret": it.secret} for it in timeline.backstory()]
+    return {"sessions": sessions, "subjects": subjects, "backstory": past}
+
+
+def chronicle(timeline: Timeline) -> Iterator[str]:
+    frames, short = Frames(timeline.selection.who), timeline.count <= _ALL_OPEN
+    yield _backstory(timeline)
+    for session, scene, steps in timeline.walk():
+        # A browser that runs scripts skips quickly over <noscript>. Ours reads it when needed.
+        opened = short or session is timeline.sessions[-1]
+        if scene is session.scenes[0]:
+            yield _session(session, opened=opened) + ("" if opened else "<noscript>")
+        entries = []
+        for step in steps:
+            frames.add(step)
+            entries.append(_entry(step))
+        yield f"{_scene(scene)}{''.join(entries)}</ol></section>\n"
+        if scene is session.scenes[-1]:
+            yield ("" if opened else "</noscript>") + data("frames", frames.take()) + "</details>\n"
+    yield data("outline", _outline(timeline) | frames.world.data(timeline.last))

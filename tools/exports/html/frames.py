@@ -12,6 +12,7 @@ from ....domain.core.values import Key, Value
 from ....projections import sheets
 from ....projections.changes import change, differences
 from ....projections.narration import Step, cast
+from .world import World
 
 _TABLE = 0
 
@@ -44,7 +45,8 @@ class Frames:
 
     def __init__(self, who: int | None) -> None:
         self._who = who
-        self._state = State()
+        self._state, self._count = State(), 0
+        self.world = World()
         self._lines: dict[Line, int] = {}
         self._series: dict[Key, int] = {}
         self._panels: dict[int, list[int]] = {}
@@ -63,9 +65,12 @@ class Frames:
         panels += [
             self._panel(who, _sheet(new, who)) for who in touched if self._who in (None, who)
         ]
-        frame = cast(step.entry), list(filter(None, panels)), list(self._points(old, new))
+        entry, points = step.entry, list(self._points(old, new))
+        highlight = int(any(event.highlight for event in entry.events))
+        frame = entry.number, highlight, cast(entry), list(filter(None, panels)), points
         self._new["frames"].append(frame)
-        self._state = new
+        self.world.add(self._count, new, map(new.subject, touched))
+        self._state, self._count = new, self._count + 1
 
     def _line(self, line: Line) -> int:
         if line not in self._lines:
@@ -93,7 +98,7 @@ class Frames:
                 # Counters and the last roll's symbols are told in words, and make no plot.
                 if not owner and change((key, 0, 1), new, new).minor:
                     continue
-                if key[-1] in ("count", "days-left"):
+                if key[-1] == "days-left":
                     continue
                 self._series[key] = len(self._series)
                 label = change(difference, old, new).label

@@ -1,5 +1,16 @@
 // The scrubber: one chosen entry, which every part of the page follows.
 
+const KINDS = { character: "Characters", place: "Places", faction: "Factions", stash: "Stashes", thread: "Threads", occasion: "Occasions" };
+
+function listSubjects(list, subjects) {
+  list.append(new Option("Every subject", ""));
+  for (const [kind, label] of Object.entries(KINDS)) {
+    const own = [...subjects.values()].filter((it) => it.kind === kind);
+    if (own.length) list.append(Object.assign(make("optgroup", "", ...own.map((it) => new Option(it.name, it.id))), { label }));
+  }
+  list.hidden = subjects.size < 2;
+}
+
 function start(campaign) {
   const { entries } = campaign;
   const slider = byId("slider");
@@ -7,13 +18,26 @@ function start(campaign) {
 
   document.documentElement.classList.add("live");
   const chronicle = new Chronicle(campaign, choose);
-  const parts = [new Chart(campaign, choose), new Sheets(campaign), chronicle];
+  const chart = new Chart(campaign, choose);
+  const parts = [chart, new Sheets(campaign), chronicle];
+
+  // The timeline and the chronicle each have the list of subjects, and both follow either.
+  const lists = [byId("subject"), byId("who")];
+  for (const list of lists) {
+    listSubjects(list, campaign.subjects);
+    list.onchange = () => {
+      for (const each of lists) each.value = list.value;
+      chart.keepOnly(Number(list.value));
+      chronicle.find();
+    };
+  }
 
   function choose(wanted) {
     const index = Math.max(0, Math.min(entries.length - 1, wanted));
     if (index === chosen) return;
     slider.value = chosen = index;
     const entry = entries[index];
+    unfold(campaign, entry.session);
     const story = entry.node.querySelector("blockquote")?.textContent ?? "";
     slider.setAttribute("aria-valuetext", `${numberOf(entry)} ${sentenceOf(entry) || story}`);
     byId("now").replaceChildren(make("b", "", numberOf(entry)), " ", sentenceOf(entry), " ", make("em", "", story));
@@ -26,8 +50,8 @@ function start(campaign) {
   }
 
   function followLink() {
-    const index = chronicle.places.get(byId(location.hash.slice(1)));
-    if (index === undefined) return;
+    const index = chronicle.indexOf(location.hash.slice(1));
+    if (index < 0) return;
     choose(index);
     chronicle.scrollToCurrent();
   }
@@ -54,5 +78,5 @@ function start(campaign) {
   followLink();
 }
 
-if (document.querySelector("#chronicle li")) start(readCampaign());
+if (document.querySelector("script.frames")) start(readCampaign());
 else byId("found").textContent = "Nothing has happened yet.";
