@@ -197,10 +197,10 @@ def _scene(step: Step, *, continued: bool) -> Scene:
         return Scene("", it.scene)
     if it.phase != "scene":
         return Scene(it.phase, it.scene, continued=continued)
-    place = place_meant(step.after, it.location)
-    return Scene(
-        "scene", it.scene, it.scene_title, it.location, it.goal, continued, place=place and place.id
-    )
+    scene = Scene("scene", it.scene, it.scene_title, it.location, it.goal, continued)
+    if place := place_meant(step.after, it.location):
+        scene.place = place.id
+    return scene
 
 
 def _differs(step: Step, before: State, after: State) -> bool:

@@ -30,6 +30,7 @@ def vault(campaign):
 def test_there_is_a_linked_note_for_each_session_and_character(evening):
     notes = unzipped(export(evening, "obsidian"))
     assert properties(notes["Sessions/Session 1 - Low tide.md"]) == {
+        "generator": "campaign-ledger",
         "type": "session",
         "campaign": "[[Campaign]]",
         "session": 1,
