@@ -17,6 +17,7 @@ from ...domain.core.field_text import new_name
 from ...domain.core.names import counted, fold, slug
 from ...domain.core.state import Source
 from ...domain.core.subjects import Character, Subjects
+from ...domain.entries import Entry
 from ...domain.game_files.add_rules import AddRules
 from ...ledger.writes.batches import Batch
 from .audience import visible
@@ -62,11 +63,14 @@ class Imported:
         self.digests: set[str] = set()
         self.first_digests: set[str] = set()
         self.by_name: dict[str, list[Source]] = {}
+        self.claimed: set[str] = set()  # first digests that a file of this import has matched
+        self.has_secret = False  # some notes came in with `secret`
         for source in sources:
             self.add(source)
 
     def add(self, source: Source) -> None:
         self.digests.update(source.digests)
+        self.has_secret |= source.name.endswith("(secret)")
         self.first_digests.update(source.digests[:1])
         self.by_name.setdefault(source.name, []).append(source)
 
@@ -79,6 +83,7 @@ class ImportContext:
         self.remarks: list[Remark] = []
         self.imported = Imported(batch.state.sources)
         self._counted = 0
+        self._unclaimed: list[Entry] = []
         self._last_number: dict[str, int] = {}  # by name, in `numbered`
         self._indexed: Subjects | None = None
         self._by_slug: dict[str, list[Character]] = {}
@@ -89,9 +94,17 @@ class ImportContext:
     def remark_all(self, file: str, messages: Iterable[str]) -> None:
         self.remarks += (Remark(file, 0, message) for message in messages)
 
-    def finish(self, file: str, format: str, summary: str) -> None:
-        """Close a file's account: every entry since the last file's is its own."""
-        own, self._counted = self.batch.entries[self._counted :], len(self.batch.entries)
+    def finish(self, file: str, format: str, summary: str, start: int | None = None) -> None:
+        """Close a file's account: every entry since the last file's is its own.
+
+        A file that is entered in the middle of another gives the place of its first entry.
+        """
+        self._unclaimed += self.batch.entries[self._counted : start]
+        if start is None:
+            own, self._unclaimed = self._unclaimed, []
+        else:
+            own = self.batch.entries[start:]
+        self._counted = len(self.batch.entries)
         summary = summary if own else "nothing new"
         secret = bool(own) and not visible(own)
         self.taken.append(FileResult(file, format, len(own), summary, secret))

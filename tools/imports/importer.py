@@ -22,15 +22,19 @@ from .adversaries.files import read as read_bestiary
 from .adversaries.stat_blocks import Unapplied
 from .context import FileResult, ImportContext, ImportOptions, Remark, line
 from .files import File, Format, NotRead
-from .iron_vault import journals, sessions
-from .iron_vault.vault import Vault
+from .iron_vault import journals
+from .notes import Notebook
+from .titles import hiding
 
 T = TypeVar("T")
 
 # The formats that each choice means something for.
 _CHOICES: dict[str, tuple[tuple[Format, ...], str]] = {
     "only": (("adversaries", "party"), "adversaries and party sheets"),
-    "secret": (("adversaries", "party", "calendar"), "adversaries, party sheets and calendars"),
+    "secret": (
+        ("adversaries", "party", "calendar", "iron-vault"),
+        "notes, sheets, adversaries and calendars",
+    ),
     "offstage": (("adversaries",), "adversaries"),
     "veiled": (("adversaries",), "adversaries"),
     "who": (("iron-vault",), "Iron Vault journals"),
@@ -93,6 +97,18 @@ class ParsedFiles(NamedTuple):
         )
 
 
+def _notes_last(files: Sequence[File]) -> list[File]:
+    """So that a character gets their sheet before their page."""
+    return sorted(files, key=lambda file: file.format == "iron-vault")
+
+
+def _choices_for(file: File, choices: ImportOptions) -> ImportOptions:
+    """What lies in a vault's folder for prep is secret, whatever its format."""
+    if any(map(hiding, file.folders[1:])):
+        return choices._replace(secret=True, veiled=False)
+    return choices
+
+
 def read(files: Sequence[File], choices: ImportOptions, games: Registry) -> ParsedFiles:
     passed: list[Remark] = []
 
@@ -113,7 +129,7 @@ def read(files: Sequence[File], choices: ImportOptions, games: Registry) -> Pars
     tables = each("party", partial(sheets.read, games=games, is_party=bool(choices.rules)))
     parties = {path: it.party for path, it in tables.items() if it.party}
     calendar_files = each("calendar", read_calendar)
-    vault = Vault(list(diaries.values()))
+    notebook = Notebook([(file, diaries[file.path]) for file in files if file.path in diaries])
     names = {it.name: it.name for found in bestiaries.files.values() for it in found.adversaries}
     names |= {row.name: row.name for sheet in parties.values() for row in sheet.rows}
     if choices.only and not names:
@@ -124,9 +140,11 @@ def read(files: Sequence[File], choices: ImportOptions, games: Registry) -> Pars
     def enter(context: ImportContext) -> None:
         context.remarks += passed
         unapplied = Unapplied()
-        for path, *_ in files:
-            if path in diaries:
-                sessions.enter(context, diaries[path], vault)
+        for file in _notes_last(files) if notebook.subjects else files:
+            context.choices, path = _choices_for(file, choices), file.path
+            if path == next(iter(diaries), None):
+                context.choices = choices
+                notebook.enter(context)
             elif path in calendar_files:
                 calendars.enter(context, path, calendar_files[path])
             elif path in bestiaries.files:
@@ -135,8 +153,9 @@ def read(files: Sequence[File], choices: ImportOptions, games: Registry) -> Pars
                 rows = [row for row in parties[path].rows if row.name in chosen]
                 party.enter(context, parties[path]._replace(rows=rows))
         bestiaries.report(context, unapplied)
-        for table in () if choices.only else tables.values():  # last, when its holders are here
-            for hoard in table.loot:
+        for file in () if choices.only else files:  # loot comes last, when its holders are here
+            context.choices = _choices_for(file, choices)
+            for hoard in tables[file.path].loot if file.path in tables else ():
                 loot.enter(context, hoard)
 
     shown = [file.path.name for file in files]

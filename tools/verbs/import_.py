@@ -23,15 +23,15 @@ if TYPE_CHECKING:
 
 
 class Import(Tool, frozen=True):
-    """Import Iron Vault journals, adversaries, a party sheet, a calendar or a campaign's jsonl.
+    """Import notes, a vault, a party or loot sheet, adversaries, a calendar or a campaign's jsonl.
 
     The format is recognised, and a folder gives its files in order. It is all or nothing, one
     `undo` takes it back, and what was imported before is left out. With no campaign yet, it makes
-    one. A calendar's notes and events become occasions. `only` picks adversaries or rows by name,
-    and `secret` hides them, or the occasions, from players. `who` is the character of a journal
-    that names none, and `rules` is the game of a party sheet. `encoding` is that of text files
-    that are not Unicode, such as cp1251. With `offstage`, adversaries wait off stage, and with
-    `veiled`, players see them but not their numbers.
+    one. The report says what players will see, and `secret` hides it all. `only` picks adversaries
+    or characters by name. `who` is the character of an Iron Vault journal that names none, and
+    `rules` is the game of a party sheet. `encoding` is that of text files that are not Unicode,
+    such as cp1251. With `offstage`, adversaries wait off stage, and with `veiled`, players see
+    them but not their numbers.
     """
 
     usage = "import FILES..."
@@ -82,7 +82,13 @@ class Import(Tool, frozen=True):
 
 
 def _blocks(report: "Report") -> Iterator[Block]:
-    for file in report.files:
+    # A vault that is imported again has hundreds.
+    same = {it.file for it in report.files} - {it.file for it in report.files if it.entries}
+    if len(same) > 3:
+        yield paragraph(f"{counted(len(same), 'file')}: nothing new.")
+    else:
+        yield from (paragraph(f"{file}: nothing new.") for file in sorted(same))
+    for file in (file for file in report.files if file.entries):
         hidden = "  [secret]" if file.secret else ""
         yield paragraph(f"{file.file}: {file.summary}.{hidden}")
     yield from (Line("warning", str(remark)) for remark in report.remarks)

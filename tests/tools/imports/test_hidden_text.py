@@ -26,6 +26,11 @@ HIDING = {
     "comment between stray backticks": "It`s late. %%Traitor.%%\nIt`s dark.",
     "html comment": "<!--\nA.\n\nTraitor.\n-->",
     "link comment": "[//]: # (Traitor.)",
+    "section": "## GM notes\n\n### Who\n\nTraitor.\n\n## On",
+    "section with a tag": "## The cellar #secret\n\nTraitor.\n\n## On",
+    "paragraph": "**DM note:** he smiles.\nTraitor.",
+    "line with a tag": "- Traitor. #gm-only\n- Open.",
+    "query": '```dataview\nLIST FROM "Traitor"\n```',
     "span in a callout": f"- A\n    > [!spoiler]\n    > {ROLL.replace('Strike', 'Traitor')}",
 }
 
@@ -121,3 +126,8 @@ def test_a_journal_that_grows_after_a_list_adds_only_its_growth(folder):
     before = folder.stories()
     folder.take("a.md", f"{OLD_JOURNAL}\nThey land.\n")
     assert folder.stories() == [*before, "They land."]
+
+
+def test_a_link_shows_its_words_and_not_where_it_leads(folder):
+    folder.take("a.md", "[[Traitor|He]] greets [her](People/Traitor.md) at [[Dock#Traitor]].")
+    assert folder.stories() == ["He greets her at Dock."]

@@ -109,7 +109,7 @@ def test_players_cannot_import_nor_see_the_name_of_a_file(folder):
         ("a.html", "<p>rank,name,file</p>", "is not recognised"),
         ("a.txt", "Dear diary", "is not recognised"),
         ("a.md", "A\0B and more", "line 1 holds a NUL"),
-        ("journal.md party.csv --secret", None, "secret is only for adversaries"),
+        ("journal.md party.csv --offstage", None, "offstage is only for adversaries"),
         ("party.csv --who Ivo", None, "who is only for Iron Vault"),
         ("party.csv --branch side", None, "no branch side"),
     ],

@@ -1,8 +1,10 @@
 """What a journal says, in terms that no longer depend on which notation said it."""
 
 import re
+from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
+from urllib.parse import unquote
 
 from ..context import letters, line
 
@@ -95,6 +97,7 @@ class Beat(NamedTuple):
 
 
 _WIKI = re.compile(r"(!?)\[\[([^\[\]|]*)(?:\|([^\[\]]*))?\]\]")
+_PAGE_LINK = re.compile(r"\[([^\[\]]*)\]\(<?(?!\w+:)([^()<>#]*)\.md(?:#[^()]*)?>?\)")
 _RULE_LINK = re.compile(r"\[([^\[\]]*)\]\((?!https?:)[\w.]+:[^()\s]*\)")
 
 
@@ -106,9 +109,23 @@ def unlinked(text: str) -> str:
     """Text with the words of its links, which lead nowhere outside Obsidian."""
 
     def words(found: re.Match[str]) -> str:
-        return f"(See {stem(found[2])}.)" if found[1] else found[3] or stem(found[2])
+        page = _page(found[2]) or found[2].lstrip("#^")
+        return f"(See {page}.)" if found[1] else found[3] or page
 
-    return _RULE_LINK.sub(r"\1", _WIKI.sub(words, text))
+    return _RULE_LINK.sub(r"\1", _PAGE_LINK.sub(r"\1", _WIKI.sub(words, text)))
+
+
+def _page(target: str) -> str:
+    """Without the heading that it points to, and the backslash that a table needs."""
+    return stem(target.partition("#")[0].removesuffix("\\").strip())
+
+
+def links(text: str) -> Iterator[tuple[str, str]]:
+    """The page that each link leads to, and the words that it shows."""
+    for found in _WIKI.finditer(text):
+        yield _page(found[2]), unlinked(found[0])
+    for found in _PAGE_LINK.finditer(text):
+        yield stem(unquote(found[2])), found[1]
 
 
 def without_marks(text: str, marks: str) -> str:

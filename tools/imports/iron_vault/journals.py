@@ -10,10 +10,12 @@ from ....domain.core import limits
 from ....domain.core.errors import BadInput
 from ....ledger.files.text import read_text
 from . import comments, inline, markdown
-from .beats import Advanced, Beat, Held, Metered, Opened, Prose, Unread
+from .beats import Advanced, Beat, Heading, Held, Metered, Opened, Prose, Unread
 from .comments import Part
+from .covered import cover
 from .markdown import Fence
 from .moves import Dice
+from .passages import whole
 from .prose import ProseReader
 
 _PROPERTIES = re.compile(r"---[ \t]*\n((?>(?:[\w -]+:|[ \t#-]).*\n|\n)*?)---[ \t]*(?:\n|$)")
@@ -33,6 +35,23 @@ class Journal(NamedTuple):
     kind: str = ""  # of a note that the plugin keeps for a character, track or clock: no journal
     unclosed: int = 0  # the line from which all is secret, because a comment never ends
     notes: tuple[str, ...] = ()  # on its encoding
+    properties: str = ""
+    covered: tuple[tuple[int, str], ...] = ()  # the headings that hide their sections, with lines
+    name: str = ""  # by which a campaign knows it: its file's, and which part of that it is
+    title: str = ""  # if its file's outline gives it one
+    title_line: int = 0
+
+
+def title_heading(beats: list[Beat]) -> Beat | None:
+    """A lone `#` heading at the top."""
+    beats = whole(beats)
+    headings = [it for it in beats if isinstance(it.what, Heading) and it.what.level == 1]
+    first = next((beat for beat in beats if not beat.secret), None)
+    return first if headings == [first] else None
+
+
+def has_mechanics(beats: list[Beat]) -> bool:
+    return not all(isinstance(beat.what, Heading | Prose) for beat in beats)
 
 
 def read(path: Path, encoding: str) -> Journal:
@@ -54,12 +73,16 @@ def read(path: Path, encoding: str) -> Journal:
         hidden_lines = front[0].count("\n") + 1
     parts, unclosed = comments.cut(markdown.read(text, str(path)))
     parts = [each._replace(secret=True) if each.number <= hidden_lines else each for each in parts]
+    parts, covered = cover(parts)
     beats = flat = top + _beats(path, parts)
     _check_names(path, beats)
     flat_parts = comments.cut(markdown.read(text, str(path), flat=True), flat=True).parts
     if _texts(flat_parts) != _texts(parts):
         flat = top + _beats(path, flat_parts)
-    return Journal(path, beats, flat, day, unclosed=unclosed, notes=file.notes)
+    written = front[0].strip().strip("-.") if front else ""
+    return Journal(
+        path, beats, flat, day, "", unclosed, file.notes, written, tuple(covered), path.name
+    )
 
 
 def _day(properties: str) -> str:

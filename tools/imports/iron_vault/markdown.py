@@ -17,6 +17,14 @@ _SECRET_WORD = r"(?<![^\W_])(?:spoilers?|secrets?|hidden|private|gm|dm)(?![^\W_]
 _SECRET_MARKER = rf"\[![^\]\n]{{0,200}}?{_SECRET_WORD}"
 # Marks such as `>` or `**` may come first: a callout that is badly typed is still meant as one.
 _SECRET_CALLOUT = re.compile(rf"(?i)[^\w`]*?{_SECRET_MARKER}")
+SECRET_TAG = re.compile(r"(?i)(?<!\S)#(?:spoilers?|secrets?|private|[gd]m(?:[-_]?only)?)(?![\w-])")
+_SECRET_LEAD = re.compile(  # as in `**GM note:** he lies`
+    r"(?i)[*_(\[ ]{0,9}(?:(?:[gd]m(?:'s)?[ -](?:notes?|only|secret)|secrets?|spoilers?)[*_]{0,3}:"
+    r"|[gd]m[ -]only\b)"
+)
+_QUERY = re.compile(
+    "dataview|statblock|query|tasks|leaflet|meta-bind"
+)  # a plugin's code, not prose
 _LINK_COMMENT = re.compile(r"\[[^\]]*\]: *(?:#|<>)")  # as in `[//]: # (a comment)`
 _ANY_SECRET = re.compile(rf"(?i)%%|<!--|{_SECRET_MARKER}")
 _FENCE_OPENING = re.compile(r"(?m)^[ \t>]*+(?:`{3,}+|~{3,}+)\w")
@@ -135,7 +143,10 @@ class _Page:
             text = typed.strip()
             if _SECRET_CALLOUT.match(text):
                 self._hide(number, self.quotes[-1].stop if self.quotes else numbers.stop)
-            secret = number in self.secret or bool(_LINK_COMMENT.match(text))
+            elif _SECRET_LEAD.match(text) and not self.heading:
+                self._hide(number, numbers.stop)
+            tagged = _LINK_COMMENT.match(text) or ("#" in text and SECRET_TAG.search(text))
+            secret = number in self.secret or bool(tagged)
             if self.quotes and (marker := self.marker.match(typed)):
                 text, self.bullets = typed[marker.end() :].strip(), ""
             lines.append(Line(number, text, secret))
@@ -170,6 +181,7 @@ class _Page:
         secret = (
             numbers.start in self.secret
             or re.search(_SECRET_WORD, language)
+            or _QUERY.match(language)
             or (not is_code and _ANY_SECRET.search(text))
         )
         return Fence(numbers.start + 1, text, language, bool(secret))

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from itertools import groupby
 
 from ....domain.common.characters import NO_GAME, AddCharacter, SetFields
@@ -16,6 +16,7 @@ from ....domain.core.errors import BadInput, Refusal
 from ....domain.core.names import counted, match, matches, slug
 from ....domain.core.state import Clock
 from ..context import ImportContext, digest, letters, line, name, story
+from ..titles import label
 from .beats import (
     Advanced,
     Beat,
@@ -32,10 +33,11 @@ from .beats import (
     bare,
     clock_key,
     is_legacy,
+    links,
     note_name,
 )
-from .journals import Journal
-from .new_beats import growth
+from .journals import Journal, title_heading
+from .new_beats import Growth, source_name
 from .passages import whole
 from .protagonist import hero, is_known
 from .vault import Vault, clock_sizes, open_actors
@@ -43,31 +45,42 @@ from .vault import Vault, clock_sizes, open_actors
 _COUNTED = ("scene", "roll", "meter change", "clock change", "secret note")
 
 
-def enter(context: ImportContext, journal: Journal, vault: Vault) -> None:
+def enter(
+    context: ImportContext,
+    journal: Journal,
+    vault: Vault,
+    new: Growth,
+    way: str,
+    begun: Callable[[], None],
+) -> str:
+    """Enter what is new, and give its title. By any `way` but the open one, it is all secret.
+
+    `begun` is called once the session has started.
+    """
     file = str(journal.path)
-    if not journal.beats:
-        why = f"the plugin's {journal.kind} note, not a journal" if journal.kind else "empty"
-        context.remark(file, 0, f"Passed over: it is {why}.")
-        return
-    new = growth(journal, context.imported)
     if new.doubt:
-        context.remark(file, 0, new.doubt)
-    session = _Session(context, journal, vault)
-    if new.beats and journal.unclosed:
-        hidden = "This comment or a later one is never closed, so all that follows is secret."
-        context.remark(file, journal.unclosed, hidden)
+        context.remark(
+            file, journal.title_line if journal.name != journal.path.name else 0, new.doubt
+        )
+    session = _Session(context, journal, vault, hidden=bool(way))
     if new.beats:
-        context.remark_all(file, journal.notes)
-        session.open(new.beats, new.digests, known=new.known)
+        if not way:  # a session and its title are always in the open
+            session.start(known=new.known)
+        context.note_source(source_name(journal, way), new.digests)
+        begun()
+        session.tell(new.beats)
     counts = [counted(count, noun) for noun, count in session.counts.items() if count]
     title = f"more of “{session.title}”" if new.known else f"“{session.title}”"
     context.finish(file, "iron-vault", ", ".join([title, *(counts or ["prose only"])]))
+    return session.title
 
 
 class _Session:
-    def __init__(self, context: ImportContext, journal: Journal, vault: Vault) -> None:
+    def __init__(
+        self, context: ImportContext, journal: Journal, vault: Vault, *, hidden: bool
+    ) -> None:
         self.context, self.batch = context, context.batch
-        self.journal, self.vault = journal, vault
+        self.journal, self.vault, self.hidden = journal, vault, hidden
         self.counts = Counter(dict.fromkeys(_COUNTED, 0))
         self.cause = ""  # the latest move
         self.told = False  # prose has followed it
@@ -75,34 +88,64 @@ class _Session:
         self.guessed = ""
         self.sizes = clock_sizes(journal)
         self.said: set[str] = set()
-        beats = whole(journal.beats)
-        headings = [b for b in beats if isinstance(b.what, Heading) and b.what.level == 1]
-        first = next((beat for beat in beats if not beat.secret), None)
-        self.heading = first if headings == [first] else None
-        self.title = line(_words([self.heading]) if self.heading else journal.path.stem)
+        if journal.title:
+            on_line = (it for it in whole(journal.beats) if it.line == journal.title_line)
+            self.heading = next((beat for beat in on_line if not beat.secret), None)
+        else:
+            self.heading = title_heading(journal.beats)
+        self.title = line(bare(_words([self.heading])) if self.heading else journal.path.stem)
 
-    def open(self, beats: list[Beat], digests: list[str], *, known: bool) -> None:
-        now, title = self.batch.state.story, self.title
-        more = f"{title}, continued"
-        if not (known and now.in_session and now.session_title in (title, more)):
-            if now.phase == "scene":
-                self.batch.enter(EndScene())
-            self.batch.enter(StartSession(more if known else title, self.journal.date))
-        self.context.note_source(self.journal.path.name, digests)
+    def start(self, *, known: bool) -> None:
+        now, more = self.batch.state.story, f"{self.title}, continued"
+        if (
+            known
+            and now.in_session
+            and now.session_title in (self._as(now.session), self.title, more)
+        ):
+            return
+        if now.phase == "scene":
+            self.batch.enter(EndScene())
+        title = more if known else self._as(now.session + 1)
+        self.batch.enter(StartSession(title, self.journal.date))
+
+    def _as(self, number: int) -> str:
+        """The title of that session, which need not say its number twice."""
+        found = label(self.title)
+        return found.rest if found and found.plain and found.number == number else self.title
+
+    def tell(self, beats: list[Beat]) -> None:
         beats = [beat for beat in whole(beats) if beat != self.heading]
-        for (kind, secret), run in groupby(beats, lambda beat: (type(beat.what), beat.secret)):
+        if self.hidden:
+            beats = _headings_as_text(beats, self.title)
+        for (kind, secret, _), run in groupby(beats, self._run):
             if kind is Prose:
-                self.context.note(_words(run, "\n"), secret=secret)
+                secret |= self.hidden
+                self.context.note(_words(run, "\n"), secret=secret, markdown=True)
                 self.counts["secret note"] += secret
                 # A move explains what follows its own telling, and nothing later.
                 self.cause, self.told = "" if self.told else self.cause, True
             elif kind is Heading:
-                self.batch.enter(StartScene(line(_words(run, " / "), limits.TEXT)))
+                headings = list(run)
+                title = line(_words(headings, " / "), limits.TEXT)
+                self.batch.enter(StartScene(title, location=self._place(headings)))
                 self.counts["scene"] += 1
                 self.cause = ""
             else:
                 for beat in run:
-                    self._try(beat)
+                    self._try(beat._replace(secret=beat.secret or self.hidden))
+
+    def _run(self, beat: Beat) -> tuple[type, bool, int]:
+        """What the beats of one entry share. A secret's sections are apart, to be revealed so."""
+        section = beat.what.passage if self.hidden and isinstance(beat.what, Prose) else 0
+        return type(beat.what), beat.secret, section
+
+    def _place(self, headings: list[Beat]) -> str:
+        """The place that a heading links to, if players know it by those words."""
+        for target, words in (each for beat in headings for each in links(beat.said)):
+            it = self.batch.state.subjects.named(target)
+            if it and it.kind == "place" and not it.secret and letters(it.name) in letters(words):
+                return it.name
+        return ""
 
     def _remark(self, beat: Beat, message: str) -> None:
         self.context.remark(str(self.journal.path), beat.line, message)
@@ -129,6 +172,9 @@ class _Session:
             self._remark(beat, f"{error} It is kept as a note.")
 
     def _enter(self, beat: Beat) -> None:
+        if self.hidden and (told := self._in_the_open(beat)):
+            self.context.note(told, secret=True)
+            return
         match beat.what:
             case Unread(_, problem):
                 raise BadInput(problem)
@@ -158,6 +204,15 @@ class _Session:
                     self._changing(beat, link, clock)
                     self.batch.enter(RemoveClock(clock, story=_story(text)))
 
+    def _in_the_open(self, beat: Beat) -> str:
+        """In words, a change to a clock that players see."""
+        if not isinstance(what := beat.what, Advanced | Closed):
+            return ""
+        if (number := self._clock(what.link)) is None or self.batch.state.clocks[number].secret:
+            return ""
+        change = f" goes from {what.start} to {what.end}." if isinstance(what, Advanced) else ":"
+        return f"{what.link.name}{change} {what.text}"
+
     def _follow(self, beat: Beat, cause: str) -> None:
         if cause:
             self.cause, self.told = "" if beat.secret else f"After {cause}.", False
@@ -178,7 +233,7 @@ class _Session:
             guess = f"It names no actor, so its moves are {called}'s. For another's: --who NAME"
             self.context.remark(str(self.journal.path), 0, guess)
         if (who := self.context.character(name(called))) is None:
-            secret = bool(beat.actor) and not is_known(called, self.vault, chosen)
+            secret = self.hidden or (bool(beat.actor) and not is_known(called, self.vault, chosen))
             self.batch.enter(AddCharacter(name(called), secret=secret, rules=NO_GAME))
             if secret:
                 self._remark(beat, f"{called} acts only in hidden text, so is secret until reveal.")
@@ -197,13 +252,14 @@ class _Session:
         who = self._who(beat)
         character = self.batch.state.character(who)
         meter, called = character.meters.get(slug(title)), f"{character.name}'s {title}"
-        if beat.secret and not character.secret and meter is None:
+        if beat.secret and not character.secret and (meter is None or self.hidden):
             # A meter is as open as its character, so adding this one would give its name away.
             told = f"{title} goes from {change.start} to {change.end}. {change.text}"
             self.context.note(told, who, secret=True)
             self.counts["secret note"] += 1
             kept = "is first named in hidden text, so its changes there are only secret notes."
-            self._remark_once(beat, f"{called} {kept}")
+            if not self.hidden:
+                self._remark_once(beat, f"{called} {kept}")
             return
         if not character.secret:
             self._expose(beat, called, secret=False)
@@ -299,6 +355,22 @@ class _Session:
         text = _story(f"{self.cause} {change.text}")
         self._warn(beat, TickClock(number, change.end - change.start, story=text))
         self.counts["clock change"] += 1
+
+
+def _headings_as_text(beats: list[Beat], title: str) -> list[Beat]:
+    """With the title above them, and with the prose under each heading as one passage."""
+    found = [Beat(0, title, Prose(f"# {title}", 0))]
+    section = 0
+    for beat in beats:
+        if isinstance(what := beat.what, Heading):
+            section += len(found) > 1
+            beat = beat._replace(what=Prose(f"## {what.text}", section))
+        elif isinstance(what, Prose):
+            beat = beat._replace(what=Prose(what.text, section))
+        found.append(beat)
+    # The file's properties would part the title from its text.
+    has_properties = len(found) > 1 and found[1].said == "properties" and found[1].secret
+    return [found[1], found[0], *found[2:]] if has_properties else found
 
 
 def _words(beats: Iterable[Beat], joiner: str = "") -> str:

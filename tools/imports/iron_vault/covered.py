@@ -1,0 +1,27 @@
+"""The sections of a note that their headings keep for the GM, such as `## GM notes`."""
+
+from ..titles import hiding
+from .beats import bare
+from .comments import Part
+from .markdown import SECRET_TAG, Fence
+
+
+def cover(parts: list[Part | Fence]) -> tuple[list[Part | Fence], list[tuple[int, str]]]:
+    """The parts with those sections secret, and the line and words of each such heading.
+
+    A note's title is left alone: what it hides is the whole file.
+    """
+    tops = [it for it in parts if isinstance(it, Part) and it.level == 1 and it.starts]
+    first = next((it for it in parts if not it.secret), None)
+    title = first if tops == [first] else None
+    found, headings, level = list[Part | Fence](), list[tuple[int, str]](), 0
+    for part in parts:
+        if isinstance(part, Part) and part.level and part.starts and not part.in_comment:
+            tagged = bool(SECRET_TAG.search(part.text))
+            # A heading in a spoiler is not part of the outline.
+            if (tagged or not part.secret) and (not level or part.level <= level):
+                words = bare(part.text[:300])
+                level = part.level if tagged or (part is not title and hiding(words)) else 0
+                headings += [(part.number, words)] if level else []
+        found.append(part._replace(secret=True) if level else part)
+    return found, headings

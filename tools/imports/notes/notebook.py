@@ -1,0 +1,191 @@
+"""The Markdown files of one import, sorted into sessions, prep and pages, and entered."""
+
+import os
+from collections.abc import Sequence
+from functools import partial
+from pathlib import Path
+from typing import NamedTuple
+
+from ....domain.core import limits
+from ....domain.core.errors import BadInput
+from ....domain.core.names import listed, slug
+from .. import titles
+from ..context import ImportContext, Remark
+from ..files import File
+from ..iron_vault import sessions
+from ..iron_vault.journals import Journal, has_mechanics
+from ..iron_vault.new_beats import Growth, source_name
+from ..iron_vault.vault import Vault
+from . import history, pages
+from .history import Way
+from .order import in_order
+from .outline import Outline, Session, outline
+from .pages import SUBJECTS, Page
+from .properties import values
+from .subjects import Cast
+
+
+class _Log(NamedTuple):
+    """A file of one session or more."""
+
+    page: Page
+    outline: Outline
+
+
+class Notebook:
+    def __init__(self, found: Sequence[tuple[File, Journal]]) -> None:
+        self.passed: list[Remark] = []
+        self.subjects: list[Page] = []
+        logs: list[_Log] = []
+        for page in (pages.read(*each) for each in found):
+            if why := _passed_over(page):
+                self.passed.append(Remark(str(page.file.path), 0, f"Passed over: it is {why}."))
+            elif page.kind in SUBJECTS:
+                self.subjects.append(page)
+            else:
+                logs.append(_Log(page, outline(page)))
+        if sum(len(it.outline.sessions) for it in logs) > limits.FILES:
+            raise BadInput(f"There are too many sessions in this import: {limits.FILES:,} at most.")
+        logs = _with_strays_hidden(logs, is_vault=bool(self.subjects))
+        played = [it for it in logs if not it.page.hidden]
+        self.played = in_order(played, lambda it: it.outline.sessions[0])
+        self.prep = [it for it in logs if it.page.hidden]
+        self.where = str(Path(*os.path.commonprefix([file.path.parts for file, _ in found])))
+
+    def enter(self, context: ImportContext) -> None:
+        context.remarks += self.passed
+        shown, hidden = list[_Log](), list[_Log]()
+        for log in self.played:
+            # Forgetting `secret` the second time must not give anything away.
+            parts = (it.journal for it in log.outline.sessions)
+            before = any(history.was_secret(it, context.imported) for it in parts)
+            if before and not context.choices.secret:
+                stays = "It was imported with --secret, so it stays secret. To show a note: reveal"
+                context.remark(str(log.page.file.path), 0, stays)
+            (hidden if before or context.choices.secret else shown).append(log)
+        cast = Cast(context, self.subjects)
+        vault = Vault([it.journal for log in shown for it in log.outline.sessions])
+        entering = _Entering(context, cast, vault)
+        cast.introduce_published()
+        ways: list[tuple[list[_Log], Way]] = [(shown, ""), (hidden, "secret"), (self.prep, "prep")]
+        for logs, way in ways:
+            for log in logs:
+                entering.log(log, way)
+        cast.finish(self.where)
+        for why, files in entering.hidden.items():
+            if len(files) > 3:
+                many = f"{len(files):,} notes are secret, because for each, {why}."
+                context.remark(self.where, 0, many)
+            else:
+                context.remarks += (Remark(it, 0, f"It is secret, because {why}.") for it in files)
+
+
+class _Entering:
+    def __init__(self, context: ImportContext, cast: Cast, vault: Vault) -> None:
+        self.context, self.cast, self.vault = context, cast, vault
+        self.told_of_numbers = False
+        self.hidden: dict[str, list[str]] = {}  # the files that were kept secret, by the reason
+
+    def log(self, log: _Log, way: Way) -> None:
+        context, (page, (parts, rest)) = self.context, log
+        file, before = str(page.file.path), len(context.batch.entries)
+        whole = history.as_a_whole(page.journal, parts, context.imported)
+        unseen = None if whole is None else set(map(id, whole.beats))
+        if whole and whole.doubt:
+            context.remark(file, 0, whole.doubt)
+        if way and (whole or any(history.is_open(it.journal, context.imported) for it in parts)):
+            context.remark_too_late(file)
+        for part in parts:
+            numbered = bool(part.start) or part.number is not None
+            new = history.news(part.journal, context.imported, way, is_numbered=numbered)
+            context.imported.claimed.add(new.digests[0])
+            self._session(
+                part, history.without(new, unseen), way, again=bool(whole and whole.beats)
+            )
+        if rest:
+            new = history.without(history.news(rest, context.imported, "prep"), unseen)
+            if new.beats:
+                outside = "Text that stands under no session's heading is kept as a secret."
+                context.remark(file, new.beats[0].line, outside)
+                self._enter(rest, new._replace(doubt=""), "prep")
+        if len(context.batch.entries) > before:
+            self._remark_on(page, way)
+
+    def _session(self, part: Session, new: Growth, way: Way, *, again: bool) -> None:
+        context, file = self.context, str(part.journal.path)
+        if again and not new.beats:  # from now on the file is known by its sessions
+            context.note_source(source_name(part.journal, way), new.digests)
+        journal, number = part.journal, context.batch.state.story.session + 1
+        if new.beats and not (way or new.known):
+            if len(part.days) > 1 and not journal.date:
+                either = f"Its date could be {listed(part.days, 'or')}, so it has none."
+                context.remark(file, part.start, f"{either} Write dates as {part.days[0]}.")
+            if part.number not in (None, number) and not self.told_of_numbers:
+                self.told_of_numbers = True
+                counts = f"The ledger counts sessions as they come, so this one is number {number}."
+                context.remark(file, part.start, f"{counts} Its title is kept.")
+        self._enter(journal, new, way)
+
+    def _enter(self, journal: Journal, new: Growth, way: Way) -> None:
+        begun = partial(self.cast.introduce, [] if way else new.beats)
+        title = sessions.enter(self.context, journal, self.vault, new, way, begun)
+        self.cast.linking.append((title, new.beats))
+
+    def _remark_on(self, page: Page, way: Way) -> None:
+        context, file, journal = self.context, str(page.file.path), page.journal
+        context.remark_all(file, journal.notes)
+        if way == "prep" and not context.choices.secret:
+            self.hidden.setdefault(page.hidden, []).append(file)
+        if way:
+            return
+        if titles.hiding(page.heading) or titles.hiding(page.file.path.stem):
+            prep = (
+                "This looks like prep, but players will see it. To hide it, import with --secret."
+            )
+            context.remark(file, 0, prep)
+        if journal.unclosed:
+            hidden = "This comment or a later one is never closed, so all that follows is secret."
+            context.remark(file, journal.unclosed, hidden)
+        for number, heading in journal.covered:
+            context.remark(file, number, f'The text under "{heading}" is secret.')
+
+
+def _passed_over(page: Page) -> str:
+    if page.journal.kind:
+        return f"the plugin's {page.journal.kind} note, not a journal"
+    if "campaign-ledger" in values(page.properties, "generator"):
+        return "a page of our own export"
+    if page.kind == "template":
+        return "a template"
+    if page.kind in SUBJECTS:
+        return "" if slug(page.file.path.stem) else "a page with no name"
+    return "" if page.journal.beats else "empty"
+
+
+def _with_strays_hidden(logs: list[_Log], *, is_vault: bool) -> list[_Log]:
+    """Among sessions and pages that say what they are, a note that does not is likely prep."""
+    journals: set[Path] = set()  # folders in which every note is one
+    sure = []
+    for page, (parts, _) in logs:
+        if played := has_mechanics(page.journal.beats):
+            journals.add(page.file.path.parent)
+        stem, first = page.file.path.stem, parts[0]
+        labelled = first.number is not None or titles.is_date(stem)
+        sure.append(
+            page.kind == "session" or bool(first.start or (not page.kind and (played or labelled)))
+        )
+    is_mixed = (
+        is_vault
+        or any(sure)
+        or any(it.page.kind == "other" and len(it.page.file.folders) > 1 for it in logs)
+    )
+
+    def judged(page: Page, is_sure: bool) -> Page:
+        unsure = is_mixed and page.file.path.parent not in journals
+        if page.hidden or is_sure or page.file.named or not (unsure or page.kind == "other"):
+            return page
+        return page._replace(hidden="nothing says that it is a session")
+
+    return [
+        it._replace(page=judged(it.page, is_sure)) for it, is_sure in zip(logs, sure, strict=True)
+    ]
