@@ -44,7 +44,7 @@ def summary(entries: Sequence[Entry]) -> str:
     events = [event for entry in seen for event in entry.events]
     counts = Counter(_NOUNS[type(event)] for event in events if type(event) in _NOUNS)
     parts = [counted(count, noun) for noun, count in counts.items()]
-    parts += (f"that {it.game.title()} is enabled" for it in events if isinstance(it, RulesAdded))
+    parts += (f"the {it.game.title()} rules" for it in events if isinstance(it, RulesAdded))
     names = [it.name for it in events if isinstance(it, CharacterAdded | SubjectAdded)]
     if len(names) > _MOST_NAMED:
         names[_MOST_NAMED:] = [counted(len(names) - _MOST_NAMED, "other name")]

@@ -19,7 +19,8 @@ from .context import ImportContext, digest, line
 from .html_text import html_text
 
 
-def enter(context: ImportContext, path: Path, file: CalendarFile) -> None:
+def enter(context: ImportContext, path: Path, file: CalendarFile, *, is_last: bool) -> None:
+    """Of several calendars in one import, the last is the one that stays loaded."""
     known, secret = context.imported.digests, context.choices.secret
     # The open ones come first, so that a number after a name never hints at a secret.
     dated = sorted(filter(lambda it: _can_be(file, it), file.occasions), key=lambda it: it.secret)
@@ -30,7 +31,7 @@ def enter(context: ImportContext, path: Path, file: CalendarFile) -> None:
     new = {key: each for key, each in occasions.items() if key not in known}
     own = digest(f"{month.name} {month.days} {month.longest}" for month in file.calendar.months)
     parts: list[str] = []
-    if new or own not in known or not _is_loaded(context, file.calendar):
+    if new or own not in known or (is_last and not _is_loaded(context, file.calendar)):
         context.remark_all(str(path), [*file.remarks, *_left_out(file)])
         context.note_source(path.name, [key for key in (own, *new) if key not in known])
         try:

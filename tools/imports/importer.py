@@ -146,7 +146,8 @@ def read(files: Sequence[File], choices: ImportOptions, games: Registry) -> Pars
                 context.choices = choices
                 notebook.enter(context)
             elif path in calendar_files:
-                calendars.enter(context, path, calendar_files[path])
+                is_last = path == next(reversed(calendar_files))
+                calendars.enter(context, path, calendar_files[path], is_last=is_last)
             elif path in bestiaries.files:
                 bestiaries.enter(context, path, chosen, unapplied)
             elif path in parties:

@@ -3,7 +3,7 @@
 import re
 from contextlib import suppress
 from datetime import date, datetime
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 from ...domain.core.names import fold
 
@@ -34,8 +34,8 @@ _SEPARATORS = " \t:.,-–—|_"
 
 _FOR_THE_GM = {"gm", "dm", "gms", "dms", "secret", "secrets", "spoiler", "spoilers"}
 _FOR_THE_GM |= {"private", "hidden", "gamemaster", "referee"}
-_PREP = {"prep", "hooks", "plans", "planning", "planned", "upcoming", "next"}
-_PREP |= {"draft", "drafts", "ideas", "plots", "todo", "unplayed"}
+_FOR_THE_GM |= {"prep", "hooks", "plans", "planning", "planned", "upcoming", "next"}
+_FOR_THE_GM |= {"draft", "drafts", "ideas", "plots", "todo", "unplayed"}
 _FILLER = {"note", "notes", "only", "session", "sessions", "for", "the", "my", "and", "s", "eyes"}
 _FILLER |= {"clues", "info", "stuff", "guide", "screen", "campaign", "game", "plot", "week"}
 _FILLER |= {"time", "section", "corner", "z"}
@@ -95,13 +95,13 @@ def words(title: str) -> list[str]:
     return re.findall(r"[^\W\d_]+", fold(title[:_LONGEST]))
 
 
-def hiding(title: str) -> Literal["secret", "prep", ""]:
-    """`GM notes` is secret and `Session 4 plans` is prep, but `Secrets of the deep` is a story."""
+def hiding(title: str) -> bool:
+    """`GM notes` and `Session 4 plans` are for the GM, but `Secrets of the deep` is a story."""
     title = title[:_LONGEST]
     for part in (title, *re.split(r"[()\[\]:–—]| - ", title)):
         every = words(_LABEL.sub("", part))
         said = set(every) - _FILLER
         is_story = every[:1] == ["the"] and not said & {"gm", "dm"}  # as in `The secret`
-        if said and said <= _FOR_THE_GM | _PREP and not is_story:
-            return "secret" if said & _FOR_THE_GM else "prep"
-    return ""
+        if said and said <= _FOR_THE_GM and not is_story:
+            return True
+    return False

@@ -113,3 +113,10 @@ def test_a_faulty_calendar_imports_nothing(folder):
 )
 def test_html_gives_its_words(html, shown, hidden):
     assert html_text(html) == (shown, hidden)
+
+
+def test_two_calendars_imported_again_add_nothing(folder):
+    for name, days in (("a", 30), ("b", 40)):
+        folder.write(f"{name}.toml", f'[[months]]\nname = "Thaw"\ndays = {days}')
+    assert folder.take("a.toml b.toml")["entries"] > 0
+    assert folder.take("a.toml b.toml")["entries"] == 0

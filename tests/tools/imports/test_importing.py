@@ -19,7 +19,7 @@ Imported 22 entries into a new campaign, journal.campaign. To read it: log
     assert campaigns() == ["journal.campaign"]
     assert campaign("import party.csv --rules genesys").out == snapshot("""\
 party.csv: 3 characters.
-Players will see 2 notes, that Genesys is enabled, Zoë Marsh, Rook and O'Dell.
+Players will see 2 notes, the Genesys rules, Zoë Marsh, Rook and O'Dell.
 Imported 7 entries into journal.campaign. To take it back: undo
 """)
     assert campaigns() == ["journal.campaign"]

@@ -100,6 +100,12 @@ def test_secret_loot_waits_in_a_secret_stash(folder, option, tick):
     assert folder.stories() == ["Crown\nHeld by: Ada"]
 
 
+def test_a_measure_is_one_item_and_a_spreadsheets_error_is_refused(folder):
+    assert "is no count" in folder.remarks("a.csv", "Item,Qty\nRope,50 ft")[0][1]
+    assert (held(folder), folder.stories()) == ({"party-stash.gear.rope": 1}, ["Amount: 50 ft"])
+    assert "not a whole number" in folder.failure("b.csv", "Item,Qty\nGem,#DIV/0!")
+
+
 def test_every_row_that_could_be_misread_is_named(folder):
     folder.take("p.csv", "Name\nMarta Reed\nMarta Vale\nTullius")
     rows = "A,1.200,\nB,-2,\nC,1,Marta\nD,1,Tulius\nE,1,Ada & Bo\nF,50 ft,\nG,1,Ada,more"

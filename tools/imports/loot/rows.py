@@ -52,6 +52,7 @@ class Row(NamedTuple):
     story: str
     hidden: str  # the columns that nothing says players may read
     secret: bool
+    measure: str  # in place of a count
 
 
 class Loot(NamedTuple):
@@ -125,6 +126,9 @@ def read(path: Path, grid: Grid, header: Header, *, optional: bool) -> Loot:
             continue
         if row:
             loot.rows.append(row)
+            if row.measure:
+                kept = f'"{line(row.measure, 40)}" is no count, so it is kept as text on 1 item.'
+                loot.remarks.append(Remark(file, number, kept))
         else:
             shown = line(", ".join(filter(None, cells)), 60)
             loot.remarks.append(Remark(file, number, f"Passed over, as no item in hand: {shown}"))
@@ -158,7 +162,9 @@ def _row(number: int, header: Header, headings: list[str], cells: list[str]) -> 
             (story if _key(heading) in _OPEN else hidden).append(f"{heading}: {cell}")
     who, stored = line(holder or store), not holder
     told, kept = "\n".join(story), "\n".join(hidden)
-    return Row(number, name(title), count or 1, who, stored, told, kept, secret)
+    return Row(
+        number, name(title), count or 1, who, stored, told, kept, secret, "" if count else amount
+    )
 
 
 def _others(headings: list[str], cells: dict[int, str]) -> Iterator[tuple[str, str]]:
@@ -174,7 +180,8 @@ def _count(cell: str) -> int | None:
     text = plain_number(cell.strip("xX× ") or "1")
     if re.fullmatch(r"[1-9][0-9]{0,2}(,[0-9]{3})+", text):  # a count has no decimals
         text = text.replace(",", "")
-    if re.search(r"[^\W\d]", text):
+    is_error = text.startswith("#") or fold(text) in ("nan", "inf", "infinity")
+    if re.search(r"[^\W\d]", text) and not is_error:
         return None
     if (count := integer(text)) < 0:
         raise BadInput(f"The quantity is {count}. List what is held now, not what was spent.")

@@ -1,8 +1,8 @@
 """The Markdown files of one import, sorted into sessions, prep and pages, and entered."""
 
-import os
 from collections.abc import Sequence
 from functools import partial
+from itertools import takewhile
 from pathlib import Path
 from typing import NamedTuple
 
@@ -50,7 +50,7 @@ class Notebook:
         played = [it for it in logs if not it.page.hidden]
         self.played = in_order(played, lambda it: it.outline.sessions[0])
         self.prep = [it for it in logs if it.page.hidden]
-        self.where = str(Path(*os.path.commonprefix([file.path.parts for file, _ in found])))
+        self.where = _shared([file.path for file, _ in found])
 
     def enter(self, context: ImportContext) -> None:
         context.remarks += self.passed
@@ -140,7 +140,7 @@ class _Entering:
             return
         if titles.hiding(page.heading) or titles.hiding(page.file.path.stem):
             prep = (
-                "This looks like prep, but players will see it. To hide it, import with --secret."
+                "This looks like prep, but players will see it. To hide it: undo, then use --secret"
             )
             context.remark(file, 0, prep)
         if journal.unclosed:
@@ -148,6 +148,12 @@ class _Entering:
             context.remark(file, journal.unclosed, hidden)
         for number, heading in journal.covered:
             context.remark(file, number, f'The text under "{heading}" is secret.')
+
+
+def _shared(paths: list[Path]) -> str:
+    """The folder that they all lie in, or the one file."""
+    levels = zip(*(path.parts for path in paths), strict=False)
+    return str(Path(*(names[0] for names in takewhile(lambda it: len(set(it)) == 1, levels))))
 
 
 def _passed_over(page: Page) -> str:

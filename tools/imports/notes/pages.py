@@ -89,9 +89,9 @@ def _hiding_title(page: Page) -> str:
     for folder in page.file.folders:
         if titles.hiding(folder):
             return f'it is in the folder "{folder}"'
-    for title in (page.file.path.stem, page.heading):
-        # Whoever names a file of plans may mean to share it, and is warned instead.
-        if (how := titles.hiding(title)) == "secret" or (how and not page.file.named):
+    # Whoever names a file of plans may mean to share it, and is warned instead.
+    for title in () if page.file.named else (page.file.path.stem, page.heading):
+        if titles.hiding(title):
             return f'it is called "{title}"'
     return ""
 
