@@ -64,8 +64,10 @@ def audit(visit: Visit) -> str:
     visit.check(Audit)
     archive = visit.archive
     with archive.reading() as reader:
-        found = archive.audit(reader)
-        return draw_page("audit.html", visit, reader, audit=found, most=MOST, still=is_long(reader))
+        found, names = archive.audit(reader), names_in(reader.state())
+        return draw_page(
+            "audit.html", visit, reader, audit=found, names=names, most=MOST, still=is_long(reader)
+        )
 
 
 class DetailQuery(Struct, frozen=True):

@@ -73,7 +73,8 @@ def directing(subject: Subject) -> Iterator[Action]:
         question = f"Show {name} to the players, without any numbers?"
         yield Action("Reveal, without numbers", f"{reveal} veiled", confirm=question)
     if subject.secret or subject.veiled:
-        yield Action("Reveal", reveal, confirm=f"Show {name} to the players, numbers and all?")
+        numbers = ", numbers and all" if subject.is_character else ""
+        yield Action("Reveal", reveal, confirm=f"Show {name} to the players{numbers}?")
     if subject.retired:
         yield Action("Bring back", f"set {word} retired=no")
     elif subject.is_character:

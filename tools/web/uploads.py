@@ -7,6 +7,7 @@ read from a temporary folder by the code that the command line uses, and so have
 import os
 import re
 import shutil
+from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING, Literal
@@ -35,6 +36,8 @@ if TYPE_CHECKING:
 
 _MOST_SHOWN = 100  # subjects, and remarks
 _NAME_BYTES = 200
+_FLAG = re.compile(r"(?:, as in )?--(who NAME|rules GAME|secret|encoding(?: cp1251)?)")
+_FIELDS = {"who": "Whose journal", "rules": "Game", "secret": "Players see", "encoding": "Encoding"}
 
 
 class Upload(Struct, frozen=True):
@@ -55,6 +58,14 @@ def _file_name(sent: str) -> str:
     name = re.sub(r'[\x00-\x1f\x7f<>:"|?*]', "_", re.split(r"[/\\]", sent)[-1])
     return (
         name.encode(errors="replace")[-_NAME_BYTES:].decode(errors="ignore").strip(". ") or "file"
+    )
+
+
+def _in_web_words(folder: str, message: object) -> str:
+    """A message without the server's folder, and with the preview's fields in place of flags."""
+    text = str(message).replace(f"{folder}{os.sep}", "").replace(folder, "the upload")
+    return _FLAG.sub(
+        lambda it: f"{' under ' if it[0][0] == ',' else ''}“{_FIELDS[it[1].split()[0]]}”", text
     )
 
 
@@ -80,14 +91,13 @@ def upload(visit: Visit, sent: Upload, files: list[UploadFile]) -> str | Respons
     with ledger.reading() as reader:
         state = reader.state()
     with TemporaryDirectory() as folder:
-        inside = re.compile(f"{re.escape(folder)}({re.escape(os.sep)})?")
         shown: dict[str, object] = {
             "sent": sent,
             "name": counted(len(files), "file") if files[1:] else files[0].filename,
-            "games": {name: state.games[name].game.title for name in state.rules},
+            "games": {name: it.game.title for name, it in state.games.items()},
             "format": "",
             "most": _MOST_SHOWN,
-            "plain": lambda text: inside.sub(lambda it: "" if it[1] else "the upload", str(text)),
+            "plain": partial(_in_web_words, folder),
         }
         try:
             path = _saved(files, Path(folder))

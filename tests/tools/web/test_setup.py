@@ -73,7 +73,7 @@ def test_the_choices_of_a_preview_count(upload):
             ("O'Dell", True),
         ]
     sheet = "name,player\nМара,Аня\n".encode("cp1251")
-    assert upload("party.csv", sheet).status_code == 422
+    assert "give its encoding under “Encoding”." in upload("party.csv", sheet).text
     assert "Мара" in upload("party.csv", sheet, encoding="cp1251").text
 
 
