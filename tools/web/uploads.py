@@ -61,9 +61,9 @@ def _file_name(sent: str) -> str:
     )
 
 
-def _in_web_words(folder: str, message: object) -> str:
+def _in_web_words(folder: Path, message: object) -> str:
     """A message without the server's folder, and with the preview's fields in place of flags."""
-    text = str(message).replace(f"{folder}{os.sep}", "").replace(folder, "the upload")
+    text = str(message).replace(f"{folder}{os.sep}", "").replace(str(folder), "the upload")
     return _FLAG.sub(
         lambda it: f"{' under ' if it[0][0] == ',' else ''}“{_FIELDS[it[1].split()[0]]}”", text
     )
@@ -90,7 +90,10 @@ def upload(visit: Visit, sent: Upload, files: list[UploadFile]) -> str | Respons
     ledger = visit.ledger.acting(visit.access) if sent.apply else visit.archive
     with ledger.reading() as reader:
         state = reader.state()
-    with TemporaryDirectory() as folder:
+    with TemporaryDirectory() as outer:
+        # An importer may look beside a folder, and may name what it takes after the folder.
+        folder = Path(outer, "upload")
+        folder.mkdir()
         shown: dict[str, object] = {
             "sent": sent,
             "name": counted(len(files), "file") if files[1:] else files[0].filename,
@@ -100,7 +103,7 @@ def upload(visit: Visit, sent: Upload, files: list[UploadFile]) -> str | Respons
             "plain": partial(_in_web_words, folder),
         }
         try:
-            path = _saved(files, Path(folder))
+            path = _saved(files, folder)
             if sent.kind == "import":
                 return _import(ledger, sent, path, shown)
             return _rules(visit, ledger, sent, path, shown)

@@ -111,6 +111,17 @@ def test_several_files_of_one_kind_are_one_import_in_the_order_of_their_names(up
     assert "different kinds" in upload(FILES / "adversaries.json", others=others).text
 
 
+def test_notes_count_once_and_the_preview_says_what_players_will_see(upload):
+    notes = [
+        (f"Session {n}.md", f"# Session {n}\n\nThe tide rose {n} feet.\n".encode()) for n in (1, 2)
+    ]
+    assert "Players will see none of it" in upload(*notes[0], players="secret").text
+    assert "Imported" in upload(*notes[0], others=notes[1:], apply="1").text
+    for others in (notes[1:], ()):
+        assert "Nothing in it is new" in upload(*notes[0], others=others).text
+    assert not upload.served.terminal.find("tmp")
+
+
 def test_an_upload_past_every_limit_or_with_no_file_is_refused(upload, monkeypatch):
     monkeypatch.setattr(middleware, "UPLOAD_BYTES", 1000)
     assert upload("party.csv", b" " * 1000).status_code == 413
