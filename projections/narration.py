@@ -70,7 +70,8 @@ def cast(entry: Entry) -> list[int]:
     return list(dict.fromkeys(who for event in entry.events for who in subjects_in(event)))
 
 
-def narrate(step: Step) -> Narration:
+def narrate(step: Step, found: tuple[Change, ...] | None = None) -> Narration:
+    """`found` stands in for the changes, where they are known or not wanted."""
     entry, after = step.entry, step.after
     secret = entry.secret or any(event.secret for event in entry.events)
     seen = public(entry) if secret else entry
@@ -82,7 +83,7 @@ def narrate(step: Step) -> Narration:
         entry.command.verb_name(),
         sentences(step),
         entry.command.story,
-        changes(step.before, after),
+        changes(step.before, after) if found is None else found,
         tuple(each.name for each in named if each.is_character),
         after.story.session,
         after.story.scene,

@@ -89,6 +89,7 @@ class Timeline:
         players' state there, if it is not the reader's."""
         self._steps = steps
         self.selection = selection
+        self._filtered = selection != Selection()
         self.sessions: list[Session] = []
         self.last = State()  # after the last chosen entry
         self.secret_entries = False  # a chosen entry tells something that players have not seen
@@ -119,7 +120,8 @@ class Timeline:
         return [it for it in found if (it.days_left or 0) < 0]
 
     def steps(self) -> Iterator[Step]:
-        return islice(self.selection.of(self._steps(start=self.start)), self.count)
+        steps = self._steps(start=self.start)
+        return islice(self.selection.of(steps) if self._filtered else steps, self.count)
 
     def walk(self) -> Iterator[tuple[Session, Scene, Iterator[Step]]]:
         """Each scene with its entries, which are there only until the next scene is asked for."""
@@ -143,12 +145,12 @@ class Timeline:
                 scene = _scene(step, continued=not _opens(step))
             elif _opens(step):
                 scene = _scene(step, continued=False)
-            shown = public(step.entry)
+            shown = step.entry if self.secret_entries else public(step.entry)
             hidden |= shown is not step.entry
             was = seen = seen or step.before
             if not self.secret_entries:
                 seen = evolve(was, shown.events if shown else ()) if hidden else step.after
-            if not any(self.selection.of([step])):
+            if self._filtered and not any(self.selection.of([step])):
                 continue
             self._count(session, scene, step)
             self.secret_states = hidden

@@ -8,13 +8,18 @@ from .text import printable
 
 # CommonMark's marks, and Obsidian's: tags, comments, highlights, mathematics and block ids.
 _MARKS = re.compile(r"[\\`*_\[\]<|~$^]|&(?=#?\w+;)|#(?![0-9]+\b(?![-/]))|%(?=%)|=(?==)")
-_OPENERS = re.compile(r"^(?:[0-9]+(?=[.)](?:\s|$))|(?=[-+=>:]))")
+_ANY_MARK = re.compile(r"[\\`*_\[\]<|~$^&#%=]")  # much quicker to look for
+_OPENER = re.compile(r"[0-9]+(?=[.)](?:\s|$))|(?=[-+=>:])")
+_EMPTY_LINE = re.compile(r"(?m)  \n( *>) +$")
 
 
 def escaped(text: str) -> str:
     """One line of a user's text."""
     text = printable(" ".join(text.split()))
-    return _OPENERS.sub(r"\g<0>\\", _MARKS.sub(r"\\\g<0>", text), count=1)
+    if _ANY_MARK.search(text):
+        text = _MARKS.sub(r"\\\g<0>", text)
+    opener = _OPENER.match(text)
+    return f"{opener[0]}\\{text[opener.end() :]}" if opener else text
 
 
 def _span(span: Span, escape: Callable[[str], str]) -> str:
@@ -39,4 +44,4 @@ def story_lines(
 
 def quoted(story: str, indent: str = "", *, markdown: bool = False) -> str:
     lines = "  \n".join(f"{indent}> {line}" for line in story_lines(story, markdown=markdown))
-    return re.sub(r"(?m)  \n( *>) +$", r"\n\1", lines) + "\n"
+    return _EMPTY_LINE.sub(r"\n\1", lines) + "\n"

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from ....domain.core.names import counted
+from ....projections.changes import Difference, change, differences
 from ....projections.narration import Step, narrate
 from ....projections.timeline import Scene, Session, Timeline
 from ..emphasis import in_markdown
@@ -13,8 +14,8 @@ from .markup import data, emphasized, text
 _ALL_OPEN = 400  # with more entries than this, only the last session starts open
 
 
-def _entry(step: Step) -> str:
-    narration = narrate(step)
+def _entry(step: Step, found: list[Difference]) -> str:
+    narration = narrate(step, tuple(change(it, step.before, step.after) for it in found))
     flags = {"highlight": narration.highlight, "secret": narration.secret}
     marks = " ".join(name for name, on in flags.items() if on)
     story = (emphasized if in_markdown(step.entry) else text)(narration.story)
@@ -94,8 +95,9 @@ def chronicle(timeline: Timeline) -> Iterator[str]:
             yield _session(session, opened=opened) + ("" if opened else "<noscript>")
         entries = []
         for step in steps:
-            frames.add(step)
-            entries.append(_entry(step))
+            found = list(differences(step.before, step.after))
+            frames.add(step, found)
+            entries.append(_entry(step, found))
         yield f"{_scene(scene)}{''.join(entries)}</ol></section>\n"
         if scene is session.scenes[-1]:
             yield ("" if opened else "</noscript>") + data("frames", frames.take()) + "</details>\n"
