@@ -52,6 +52,7 @@ class MinionStruck(Event, frozen=True, tag="genesys.minion-struck"):
     name: str = ""
 
     deed = "{who} suffers a critical hit."
+    minor = True
 
     def evolve(self, state: State) -> State:
         return GAME.with_sheet(state, self.who, crits_due=())

@@ -264,6 +264,20 @@ def test_a_long_fight_stays_a_few_sentences(table):
     )
 
 
+def test_an_encounter_in_which_nobody_is_hurt_keeps_all_its_stories(evening):
+    evening.play(
+        "scene start\nencounter start Parley\n"
+        + "roll mara d1 -- Words.\nroll izzo d1 -- Words.\n" * 4
+    )
+    text = recap(evening)
+    assert "**Parley.**\n- Mara rolls 1. *Words.*" in text and text.count("Words.") == 8
+
+
+def test_harm_that_is_set_by_hand_is_only_summed(evening):
+    evening.play("scene start\nencounter start\nset izzo wounds=4")
+    assert "\n**A fight.** In all, Izzo takes 3 wounds.\n" in recap(evening)
+
+
 def test_a_recap_of_one_character_has_only_their_sheet(evening):
     text = recap(evening, character="izzo")
     assert "Lantern (Izzo)" in text and "**Izzo:** 1 wound" in text and "Mara" not in text

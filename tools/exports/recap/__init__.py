@@ -20,8 +20,9 @@ from . import discord
 from .beats import Beat, beat_of
 from .chat_text import plain
 from .left_off import left_off
-from .scenes import ToldScene, paragraphs, scene_blocks
+from .scenes import ToldScene, scene_blocks
 from .totals import Totals
+from .wording import paragraphs
 
 
 def _last_session(reader: Reader) -> str:
