@@ -34,7 +34,7 @@ function backstoryRow(occasions) {
 function occasionRows(placed, width) {
   const rows = [];
   for (const [share, it] of placed) {
-    const room = (hush(it).length * 6.6 + 16) / width;
+    const room = (hush(it).length * 7.6 + 20) / width;
     const [from, to] = share > 0.55 ? [share - room, share] : [share, share + room];
     let row = rows.find((each) => each.end < from);
     if (!row && rows.length < 3) rows.push((row = { parts: [] }));
@@ -53,7 +53,7 @@ function threadRow(it, axis, label) {
   const bar = make("i", "bar " + (it.end !== null && it.end < end ? it.status : "open"));
   Object.assign(bar.style, { left: percent(from), width: percent(to - from) });
   const outcome = it.end === null ? (it.due ? `due ${it.due}` : "open") : it.status;
-  const words = caption(from > 0.55 ? to : from, hush(it), " ", make("small", "", outcome));
+  const words = caption(from > 0.3 && to > 0.55 ? to : from, hush(it), " ", make("small", "", outcome));
   const reached = it.day === null ? null : axis.ofDay(it.day);
   const due = reached !== null && reached <= to ? reached : null;
   return chartRow("promise", label, words, bar, due === null ? "" : pinAt(due, "due", `Due ${it.due}`));
