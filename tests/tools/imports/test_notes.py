@@ -111,6 +111,12 @@ def test_files_come_in_the_order_of_play(folder, files):
     assert folder.take("notes")["entries"] == 0
 
 
+def test_session_zero_leaves_the_others_their_numbers(folder):
+    assert folder.remarks("log.md", f"# Session 0\n{FERRY}\n# Session 1: Tower\n{TOWER}") == []
+    assert (sessions(folder), folder.stories(players=True)) == ([("Tower", "")], [FERRY, TOWER])
+    assert folder.take("log.md")["entries"] == 0
+
+
 def test_a_file_that_is_one_session_is_not_cut_where_it_names_another(folder):
     folder.take("s3.md", f"## Session 2 recap\n{FERRY}\n## Session 3\n{TOWER}")
     assert sessions(folder) == [("s3", "")]

@@ -40,6 +40,7 @@ class Journal(NamedTuple):
     name: str = ""  # by which a campaign knows it: its file's, and which part of that it is
     title: str = ""  # if its file's outline gives it one
     title_line: int = 0
+    is_prelude: bool = False  # a session 0, which must not push the numbers of the others up
 
 
 def title_heading(beats: list[Beat]) -> Beat | None:

@@ -97,6 +97,9 @@ class _Session:
 
     def start(self, *, known: bool) -> None:
         now, more = self.batch.state.story, f"{self.title}, continued"
+        if self.journal.is_prelude and not now.session:
+            self.batch.enter(StartScene(self.title))
+            return
         if (
             known
             and now.in_session

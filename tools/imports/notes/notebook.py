@@ -49,6 +49,7 @@ class Notebook:
         logs = _with_strays_hidden(logs, is_vault=bool(self.subjects))
         played = [it for it in logs if not it.page.hidden]
         self.played = in_order(played, lambda it: it.outline.sessions[0])
+        self.played[:1] = _with_prelude(self.played)
         self.prep = [it for it in logs if it.page.hidden]
         self.where = _shared([file.path for file, _ in found])
 
@@ -104,9 +105,10 @@ class _Entering:
             )
         if rest:
             new = history.without(history.news(rest, context.imported, "prep"), unseen)
-            if new.beats:
+            if first := next((beat for beat in new.beats if not beat.secret), None):
                 outside = "Text that stands under no session's heading is kept as a secret."
-                context.remark(file, new.beats[0].line, outside)
+                context.remark(file, first.line, outside)
+            if new.beats:
                 self._enter(rest, new._replace(doubt=""), "prep")
         if len(context.batch.entries) > before:
             self._remark_on(page, way)
@@ -120,7 +122,8 @@ class _Entering:
             if len(part.days) > 1 and not journal.date:
                 either = f"Its date could be {listed(part.days, 'or')}, so it has none."
                 context.remark(file, part.start, f"{either} Write dates as {part.days[0]}.")
-            if part.number not in (None, number) and not self.told_of_numbers:
+            expected = 0 if journal.is_prelude and number == 1 else number
+            if part.number not in (None, expected) and not self.told_of_numbers:
                 self.told_of_numbers = True
                 counts = f"The ledger counts sessions as they come, so this one is number {number}."
                 context.remark(file, part.start, f"{counts} Its title is kept.")
@@ -148,6 +151,16 @@ class _Entering:
             context.remark(file, journal.unclosed, hidden)
         for number, heading in journal.covered:
             context.remark(file, number, f'The text under "{heading}" is secret.')
+
+
+def _with_prelude(played: list[_Log]) -> list[_Log]:
+    """The first file. A session 0 in it stands before the ledger's first, if session 1 follows."""
+    parts = [part for log in played[:2] for part in log.outline.sessions]
+    if [part.number for part in parts[:2]] != [0, 1]:
+        return played[:1]
+    page, (own, rest) = played[0]
+    zero = own[0]._replace(journal=own[0].journal._replace(is_prelude=True))
+    return [_Log(page, Outline([zero, *own[1:]], rest))]
 
 
 def _shared(paths: list[Path]) -> str:
