@@ -126,7 +126,8 @@ def read(files: Sequence[File], choices: ImportOptions, games: Registry) -> Pars
 
     diaries = each("iron-vault", journals.read)
     bestiaries = Bestiaries(each("adversaries", read_bestiary), choices.encoding)
-    tables = each("party", partial(sheets.read, games=games, is_party=bool(choices.rules)))
+    is_party = len(files) == 1 and bool(choices.rules or choices.only)
+    tables = each("party", partial(sheets.read, games=games, is_party=is_party))
     parties = {path: it.party for path, it in tables.items() if it.party}
     calendar_files = each("calendar", read_calendar)
     notebook = Notebook([(file, diaries[file.path]) for file in files if file.path in diaries])

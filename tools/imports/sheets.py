@@ -28,7 +28,7 @@ class Sheets(NamedTuple):
 
 
 def read(path: Path, encoding: str, games: Registry, *, is_party: bool = False) -> Sheets:
-    """With `is_party`, the user has said that a column of names holds characters."""
+    """With `is_party`, the user has said that there are characters in it."""
     grids, notes = _grids(path, encoding)
     fields = known_fields(games)
 
@@ -40,10 +40,14 @@ def read(path: Path, encoding: str, games: Registry, *, is_party: bool = False) 
     for each in grids:
         grid, start = party.header_of(each)
         header = loot.header_of(each, each.title or path.stem, is_stat, start)
-        if header and not (is_party and start is not None):
+        if header:
             hoards.append((each, header))
         elif start is not None:
             parties.append((grid, start))
+    if is_party and not parties:
+        named = (party.header_of(grid) for grid, _ in hoards)
+        parties = [(grid, start) for grid, start in named if start is not None]
+        hoards = [] if parties else hoards
     if hoards and not hoards[0][0].title:  # the same text, cut at each separator
         hoards = [max(hoards, key=lambda it: (it[1].fit, _width(it[0], it[1].row)))]
         width = _width(hoards[0][0], hoards[0][1].row)

@@ -31,6 +31,9 @@ HIDING = {
     "paragraph": "**DM note:** he smiles.\nTraitor.",
     "line with a tag": "- Traitor. #gm-only\n- Open.",
     "query": '```dataview\nLIST FROM "Traitor"\n```',
+    "chat spoiler": "He is the ||Traitor||.",
+    "folded block": "<details><summary>Twist</summary>\n\nTraitor.\n\n</details>",
+    "navigation": "<< [[One|Previous]] | Next: [[Traitor]]",
     "span in a callout": f"- A\n    > [!spoiler]\n    > {ROLL.replace('Strike', 'Traitor')}",
 }
 
@@ -69,6 +72,8 @@ def test_text_is_secret_when_it_is_unclear_where_hiding_ends(folder, text):
     "text",
     [
         "> [!note|wide] Title\n> Plain.",
+        "|A|B|C|\n|-|-|-|\n||Plain.||",
+        "Next, [[Ada]] speaks. Plain.",
         "> [!secretary]\n> Plain.",
         "Type `%%` for a comment. Plain.",
         "```text\n%% > [!spoiler]\n```\n\nPlain.",

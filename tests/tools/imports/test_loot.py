@@ -118,3 +118,9 @@ a.csv:6: E: "Ada & Bo" seems to be several holders. Give each a row.
 a.csv:8: This row has more cells than there are headings. Head every column, and put quotes round text that holds the separator.
 6 errors; nothing was imported.
 """)
+
+
+def test_rules_mean_a_party_only_for_a_sheet_that_comes_alone(folder):
+    folder.take("a.csv party.csv --rules genesys", "Name,Owner\nSpear,Rook")
+    folder.take("b.csv --rules none", "Name,Owner\nIvo,Sam")
+    assert (held(folder), folder.values()["ivo.name"]) == ({"rook.gear.spear": 1}, "Ivo")

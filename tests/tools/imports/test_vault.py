@@ -1,7 +1,14 @@
 """A vault's pages for people and places."""
 
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 from inline_snapshot import snapshot
+
+from campaign_ledger.domain.registry import SHIPPED_GAMES
+from campaign_ledger.ledger import Ledger
+from campaign_ledger.tools.imports import files, importer
+from campaign_ledger.tools.imports.context import ImportOptions
 
 VAULT = {
     "Sessions/Session 1.md": (
@@ -147,3 +154,48 @@ def test_not_every_note_among_people_is_a_person(folder, name, text, sessions):
     folder.write(name, text)
     assert folder.take(name.partition("/")[0])["files"][0]["format"] == "iron-vault"
     assert folder.values()["table.session"] == sessions
+
+
+def test_an_infobox_of_plugin_fields_is_no_description(folder):
+    box = "> [!infobox]\n> # `=this.file.name`\n> ![[a.png]]\n> A | B\n> --|--\n> Age | `=this.age`"
+    folder.take("NPCs/Orla.md", f"---\nage: 60\n---\n{box}\n\n## Profile\nTall.")
+    assert (folder.stories(), folder.values()["orla.fact.age"]) == (["Tall."], "60")
+
+
+def test_any_property_can_be_a_fact(folder):
+    keys = ("description", "secret name", "subject", "waive", "as", "by", "json", "a.b=c", "年齢")
+    folder.take("NPCs/Orla.md", "---\n" + "".join(f"{key}: x, y\n" for key in keys) + "---\n")
+    assert sum(path.startswith("orla.fact.") for path in folder.values()) == len(keys)
+
+
+LINES = [
+    *("# Session 0", "## Session 1", "## Session 2: A", "### Session 2 prep", "**Session 3**"),
+    *("## 2026-03-14", "# GM notes", "# Orla", "## [[Orla]]", "[[Orla|She]] and [[Port]].", ""),
+    *(
+        "---",
+        "type: npc",
+        "publish: true",
+        "location: [[Port]]",
+        "a: [",
+        "%%",
+        "> [!secret]",
+        "#npc",
+    ),
+    *("- Rain.", "Sun. `iv-meter:Health|5|4`", "`iv-track-create:Vow`", "```", "|a|b|", "==="),
+]
+TEXTS = st.lists(st.sampled_from(LINES), max_size=12).map("\n".join)
+
+
+@settings(max_examples=40)
+@given(st.tuples(TEXTS, TEXTS, TEXTS, TEXTS), st.booleans())
+def test_any_vault_imports_once_and_secret_hides_it(tmp_path, texts, secret):
+    for name, text in zip(("log", "Session 4", "NPCs/Orla", "Places/Port"), texts, strict=True):
+        (tmp_path / name).parent.mkdir(exist_ok=True)
+        (tmp_path / f"{name}.md").write_text(text, "utf-8")
+    found, _ = files.gather([str(tmp_path)])
+    reading = importer.read(found, ImportOptions(secret=secret), SHIPPED_GAMES)
+    with Ledger.create() as ledger:
+        report = reading.into(ledger, dry_run=False)
+        assert report.entries == sum(file.entries for file in report.files) > 0
+        assert not secret or report.players == "Players will see none of it."
+        assert reading.into(ledger, dry_run=False).entries == 0

@@ -15,7 +15,12 @@ def cover(parts: list[Part | Fence]) -> tuple[list[Part | Fence], list[tuple[int
     first = next((it for it in parts if not it.secret), None)
     title = first if tops == [first] else None
     found, headings, level = list[Part | Fence](), list[tuple[int, str]](), 0
+    folded = 0  # the `<details>` that are open, in which people keep spoilers
     for part in parts:
+        text = part.text.lower() if isinstance(part, Part) else ""
+        folded += text.count("<details")
+        part = part._replace(secret=True) if folded else part
+        folded = max(0, folded - text.count("</details"))
         if isinstance(part, Part) and part.level and part.starts and not part.in_comment:
             tagged = bool(SECRET_TAG.search(part.text))
             # A heading in a spoiler is not part of the outline.

@@ -22,6 +22,15 @@ _SECRET_LEAD = re.compile(  # as in `**GM note:** he lies`
     r"(?i)[*_(\[ ]{0,9}(?:(?:[gd]m(?:'s)?[ -](?:notes?|only|secret)|secrets?|spoilers?)[*_]{0,3}:"
     r"|[gd]m[ -]only\b)"
 )
+_CHAT_SPOILER = re.compile(
+    r"(?<![^\s(*_])\|\|[^|]++\|\|(?![^\s.,;:!?)*_])"
+)  # as Discord writes one
+_NAVIGATION = (
+    re.compile(  # `[[Session 1|Previous]] | [[Session 3|Next]]` tells nothing of the story
+        r"(?i)(?=.*\[\[)(?=.*\b(?:prev|previous|next)\b)"
+        r"(?:\[\[[^\[\]]*+\]\]|\b(?:prev|previous|next|session)\b|\W)++$"
+    )
+)
 _QUERY = re.compile(
     "dataview|statblock|query|tasks|leaflet|meta-bind"
 )  # a plugin's code, not prose
@@ -83,6 +92,15 @@ def _lines_of(token: Token) -> range:
     return range(start + 1, end + 1)
 
 
+def _hides_itself(line: str, *, in_table: bool) -> bool:
+    return bool(
+        _LINK_COMMENT.match(line)
+        or SECRET_TAG.search(line)
+        or (_CHAT_SPOILER.search(line) and not in_table)
+        or (len(line) < 300 and _NAVIGATION.match(line))
+    )
+
+
 class _Page:
     def __init__(self, marker: re.Pattern[str]) -> None:
         self.marker = marker
@@ -138,15 +156,14 @@ class _Page:
             self._keep_lone_bullet()
         if not self.heading:
             self._hide_if_attached(numbers)
-        lines = []
+        lines, in_table = [], bool(re.search(r"-:? ?\| ?:?-", token.content))
         for number, typed in enumerate(token.content.split("\n"), numbers.start):
             text = typed.strip()
             if _SECRET_CALLOUT.match(text):
                 self._hide(number, self.quotes[-1].stop if self.quotes else numbers.stop)
             elif _SECRET_LEAD.match(text) and not self.heading:
                 self._hide(number, numbers.stop)
-            tagged = _LINK_COMMENT.match(text) or ("#" in text and SECRET_TAG.search(text))
-            secret = number in self.secret or bool(tagged)
+            secret = number in self.secret or _hides_itself(text, in_table=in_table)
             if self.quotes and (marker := self.marker.match(typed)):
                 text, self.bullets = typed[marker.end() :].strip(), ""
             lines.append(Line(number, text, secret))

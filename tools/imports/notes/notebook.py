@@ -34,12 +34,12 @@ class _Log(NamedTuple):
 
 class Notebook:
     def __init__(self, found: Sequence[tuple[File, Journal]]) -> None:
-        self.passed: list[Remark] = []
+        self.passed: dict[str, list[str]] = {}  # files, by the reason
         self.subjects: list[Page] = []
         logs: list[_Log] = []
         for page in (pages.read(*each) for each in found):
             if why := _passed_over(page):
-                self.passed.append(Remark(str(page.file.path), 0, f"Passed over: it is {why}."))
+                self.passed.setdefault(f"Passed over: it is {why}.", []).append(str(page.file.path))
             elif page.kind in SUBJECTS:
                 self.subjects.append(page)
             else:
@@ -54,7 +54,7 @@ class Notebook:
         self.where = _shared([file.path for file, _ in found])
 
     def enter(self, context: ImportContext) -> None:
-        context.remarks += self.passed
+        self._remark(context, self.passed)
         shown, hidden = list[_Log](), list[_Log]()
         for log in self.played:
             # Forgetting `secret` the second time must not give anything away.
@@ -73,12 +73,17 @@ class Notebook:
             for log in logs:
                 entering.log(log, way)
         cast.finish(self.where)
-        for why, files in entering.hidden.items():
-            if len(files) > 3:
-                many = f"{len(files):,} notes are secret, because for each, {why}."
-                context.remark(self.where, 0, many)
+        self._remark(context, entering.hidden)
+
+    def _remark(self, context: ImportContext, files: dict[str, list[str]]) -> None:
+        """Say each thing once, if it holds for many files."""
+        for message, those in files.items():
+            if len(those) > 3:
+                context.remark(
+                    those[0], 0, f"{message} The same holds for {len(those) - 1:,} more files."
+                )
             else:
-                context.remarks += (Remark(it, 0, f"It is secret, because {why}.") for it in files)
+                context.remarks += (Remark(file, 0, message) for file in those)
 
 
 class _Entering:
@@ -138,7 +143,7 @@ class _Entering:
         context, file, journal = self.context, str(page.file.path), page.journal
         context.remark_all(file, journal.notes)
         if way == "prep" and not context.choices.secret:
-            self.hidden.setdefault(page.hidden, []).append(file)
+            self.hidden.setdefault(f"It is secret, because {page.hidden}.", []).append(file)
         if way:
             return
         if titles.hiding(page.heading) or titles.hiding(page.file.path.stem):

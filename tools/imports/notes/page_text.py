@@ -20,6 +20,8 @@ _TAKEN_KEYS = ("description", "subject", "story", "waive", "faces")  # by `descr
 _PLUGIN_FIELD = re.compile(
     r"`(?:\$?=|VIEW\[|INPUT\[|BUTTON\[)|^(?:\s*+#[\w/-]++)+$|^!\[\[[^\]]*\]\]$"
 )
+_FIELD_ROW = re.compile(r"\| *(?:= *this\b|VIEW\[|INPUT\[)")
+_TABLE_RULE = re.compile(r"(?=.*\|)[\s|:-]+")
 _MOST_FACTS = 50
 
 
@@ -36,8 +38,8 @@ class PageText(NamedTuple):
 
 def read(page: Page) -> PageText:
     notes, description = list(_passages(page)), ""
-    lead = next((it for it in notes if not it.secret), None)
-    if lead and len(lead.text) <= limits.TEXT and "|" not in lead.text:
+    lead = next((it for it in notes if not it.secret and "|" not in it.text), None)
+    if lead and len(lead.text) <= limits.TEXT:
         notes.remove(lead)
         lines = (bare(each) for each in lead.text.split("\n") if not each.startswith("#"))
         description = story("\n".join(lines))
@@ -67,7 +69,9 @@ def _passages(page: Page) -> Iterator[Passage]:
             section += isinstance(beat.what, Heading)
             lines.append((section, beat.secret, _text(beat)))
     for (_, secret), run in groupby(lines, lambda it: it[:2]):
-        texts = [text for _, _, text in run]
+        texts = [it for _, _, text in run for it in text.split("\n") if not _FIELD_ROW.search(it)]
+        if texts and _TABLE_RULE.fullmatch(texts[-1]):  # of a table that held only such rows
+            del texts[-2:]
         if any(not text.startswith("#") and re.search(r"\w", text) for text in texts):
             yield Passage(story("\n".join(texts)), secret)
 
