@@ -12,6 +12,7 @@ from .records import RuleData
 from .reports import Report
 from .state import State
 from .subjects import Character, Subject
+from .trays import DryRun, Preview, ShownDie, Tray
 from .values import Key, Shortcut, Stat, Values
 from .verbs import CORE, game_of, subjects_in
 
@@ -22,6 +23,7 @@ class Ruleset(Generic[R, T, S]):
     unsaid_on_sheet: tuple[str, ...] = ()  # likewise, the first words of a sheet's keys
     newer_fields: tuple[str, ...] = ()  # a party sheet that imported without these still must
     labels: Mapping[Key, str] = {}  # for changes whose keys do not read well as words
+    words: Mapping[str, str] = {}  # what a form calls a key or a choice that does not read well
     turn_events: Any = None  # its own `TurnEvents`, if it keeps more about a turn than whose it is
     # The newer keys of its rules that change play, and what `rules upgrade` says of each.
     rule_notes: tuple[tuple[str, str], ...] = ()
@@ -113,6 +115,18 @@ class Ruleset(Generic[R, T, S]):
     def shortcuts(self, state: State, character: Character | None) -> Iterable[Shortcut]:
         """Routine actions now, for one of this game's characters or else for the table."""
         return ()
+
+    def tray(self, verb: type[Command], values: Mapping[str, str]) -> Tray | None:
+        """How one of its verbs is entered by keys, if it is. `values` are those chosen so far."""
+        return None
+
+    def preview(self, state: State, command: Command, dry_run: DryRun) -> Preview | None:
+        """A roll's dice and odds. Without it, a tray shows the dice that the command asks for."""
+        return None
+
+    def shown_die(self, name: str, face: int) -> ShownDie | None:
+        """One of this game's own dice, with a face or with 0 for none. None for any other die."""
+        return None
 
     def check_rules(self, rules: R) -> Iterable[str]:
         """What is wrong with edited rule data, beyond its types."""

@@ -48,3 +48,9 @@ class Shortcut(NamedTuple):
     passing: bool = False  # it comes and goes, so it stands after all that stay
     form: str = ""  # where a line is too little: the tag of the command whose form it opens
     step: bool = False  # it moves a number by one, and so is often tapped several times
+    values: tuple[tuple[str, str], ...] = ()  # that its form starts with, by key
+    row: str = ""  # a menu whose buttons have rows is a grid, as of actions and their outcomes
+    main: bool = False  # it is worth a place on an NPC's row, which has room for two
+    rare: bool = False  # it is left off where room is short
+    spends: bool = False  # it uses up a part of the character's latest roll
+    of_turns: bool = False  # a table's button that belongs beside the turn order

@@ -14,13 +14,32 @@ _MOST_IN_A_MENU = 30
 
 
 def buttons(game: FileGame, state: State, who: int | None) -> Iterator[Shortcut]:
+    main = _main_moves(game)
     for name, move in game.moves.items():
         own = ("who" in game.parameters[name]) == (who is not None)
         if own and move.button != "false" and _is_open(Frame(game, state, who), name):
             for each in _for_move(game, name):
                 one_tap = bool(each.line and not each.menu)
                 ready = _is_ready(Frame(game, state, who), name, one_tap=one_tap)
-                yield each._replace(ready=ready, passing=bool(move.when or move.answers))
+                passing, spends = bool(move.when or move.answers), bool(move.answers)
+                yield each._replace(ready=ready, passing=passing, spends=spends, main=name in main)
+
+
+def _main_moves(game: FileGame) -> list[str]:
+    """The likeliest in a fight: the first that rolls, if it can against a target, and the first
+    that takes an amount.
+    """
+    own = {name: words for name, words in game.parameters.items() if "who" in words}
+    own = {name: words for name, words in own.items() if game.moves[name].button != "false"}
+    rolls = sorted(
+        (it for it in own if game.moves[it].roll), key=lambda it: "target" not in own[it]
+    )
+    amounts = [
+        name
+        for name, words in own.items()
+        if any(it.required and it.kind in ("number", "rolled") for it in words.values())
+    ]
+    return rolls[:1] + amounts[:1]
 
 
 def _is_open(frame: Frame, name: str) -> bool:
@@ -48,7 +67,10 @@ def _is_ready(frame: Frame, name: str, *, one_tap: bool) -> bool:
 
 
 def _for_move(game: FileGame, name: str) -> Iterator[Shortcut]:
-    """One tap if the move needs no more words, a menu for one choice, or else its form."""
+    """One tap if the move needs no more words, a menu for one choice, or else its tray.
+
+    A roll always opens its tray, which shows the odds and takes real dice.
+    """
     parameters, label, form = game.parameters[name].values(), label_for(name), f"{game.name}.{name}"
     slots = [
         it for it in parameters if it.required or it.name == "who" or (it.positional and it.choices)
@@ -56,7 +78,8 @@ def _for_move(game: FileGame, name: str) -> Iterator[Shortcut]:
     needed = [it for it in slots if it.name != "who"]
     # An optional word before these would take the place of one.
     placed = [it for it in parameters if it.positional][: sum(it.positional for it in slots)]
-    direct = game.moves[name].button != "form" and all(it in slots for it in placed)
+    move = game.moves[name]
+    direct = not move.roll and move.button != "form" and all(it in slots for it in placed)
 
     def line(choice: str) -> str:
         words = ((it, "{who}" if it.name == "who" else f'"{choice}"') for it in slots)

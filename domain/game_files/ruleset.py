@@ -1,23 +1,24 @@
 """What core asks of a game from a file. What needs formulas is imported only when it is used."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from functools import lru_cache
 
 from ..common import scenes, time, turn_events
 from ..common.items import item_stats
-from ..core.commands import DecisionContext
+from ..core.commands import Command, DecisionContext
 from ..core.errors import LedgerError
 from ..core.events import Event
 from ..core.ruleset import Ruleset
 from ..core.state import State
 from ..core.subjects import Character
+from ..core.trays import DryRun, Preview, Tray
 from ..core.values import Shortcut, Stat, Values
 from . import layout
 from .definition import Moment
 from .events import SheetWritten
 from .file_game import FileGame, NoRules, file_game
-from .move_verbs import move_verb
+from .move_verbs import MoveVerb, move_verb
 from .state import Sheet, Table
 
 _MOMENTS: dict[Moment, type[Event]] = {
@@ -130,6 +131,18 @@ class FileRuleset(Ruleset[NoRules, Table, Sheet]):
         from .buttons import buttons
 
         return buttons(self.game, state, character.id if character else None)
+
+    def tray(self, verb: type[Command], values: Mapping[str, str]) -> Tray | None:
+        from .tray import tray
+
+        return tray(self.game, verb.move) if issubclass(verb, MoveVerb) else None
+
+    def preview(self, state: State, command: Command, dry_run: DryRun) -> Preview | None:
+        from .tray import preview
+
+        return (
+            preview(self.game, state, command.stored()) if isinstance(command, MoveVerb) else None
+        )
 
 
 @lru_cache(maxsize=64)

@@ -61,7 +61,9 @@ class DirectorRuleset(Ruleset[Rules, Table, Sheet]):
             return
         for menu, switch in (("Exert", ""), ("Exert socially", " social")):
             for tier in GAME.rules(state).exertion:
-                yield Shortcut(tier.title(), f'exert {{who}} exertion="{tier}"{switch}', menu)
+                yield Shortcut(
+                    tier.title(), f'exert {{who}} exertion="{tier}"{switch}', menu, main=not switch
+                )
         for amount in (2, 4, 8, 16):
             yield Shortcut(str(amount), f"breather {{who}} {amount}", "Breather")
 

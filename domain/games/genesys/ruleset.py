@@ -1,14 +1,14 @@
 """Genesys as core sees it."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 
 from msgspec.structs import replace
 
 from ...common.items import ItemLost
 from ...common.revelations import CharacterRevealed
 from ...common.scenes import EncounterEnded
-from ...common.turn_order import announce, open_to
-from ...core.commands import DecisionContext
+from ...common.turn_order import announce
+from ...core.commands import Command, DecisionContext
 from ...core.events import Event
 from ...core.game import as_data, from_data
 from ...core.names import counted, listed, slug
@@ -16,15 +16,14 @@ from ...core.records import RuleData
 from ...core.ruleset import Ruleset
 from ...core.state import State
 from ...core.subjects import Character
+from ...core.trays import DryRun, Preview, ShownDie, Tray
 from ...core.values import Shortcut, Stat, Values
-from . import destiny, layout, sheets, turns
-from .attacks import critical_offer
+from . import destiny, layout, sheets, shortcuts, tray, turns
 from .dice import face_legend
 from .gear import GearRated, GearStruck
 from .harm import warn_if_down
 from .healing import may_recover
 from .rules import Rules
-from .sooth import DrawCard
 from .state import GAME, Gear, Sheet, Table, Unspent
 
 # Words that `character add` and `set` read as something other than a skill.
@@ -40,6 +39,7 @@ class GenesysRuleset(Ruleset[Rules, Table, Sheet]):
     newer_fields = sheets.NEWER_FIELDS
     unsaid = ("check", "sooth")
     unsaid_on_sheet = ("unspent",)
+    words = tray.WORDS
     turn_events = turns.TURN_EVENTS
     rule_notes = (
         ("checks.spend-later", "A check's symbols are kept, for spend to use"),
@@ -111,7 +111,7 @@ class GenesysRuleset(Ruleset[Rules, Table, Sheet]):
 
     def reminders(self, state: State) -> Iterator[str]:
         table = GAME.table(state)
-        if waiting := _awaited(state):
+        if waiting := shortcuts.awaited(state):
             seats = ("the GM" if who is None else _seat(state.subjects[who]) for who in waiting)
             yield f"Yet to roll for destiny: {listed(seats)}."
         for character, sheet in GAME.on_stage(state):
@@ -133,50 +133,18 @@ class GenesysRuleset(Ruleset[Rules, Table, Sheet]):
                 )
 
     def shortcuts(self, state: State, character: Character | None) -> Iterator[Shortcut]:
-        table = GAME.table(state)
         if character is None:
-            for side in ("light", "dark"):
-                points = getattr(table, side)
-                yield Shortcut(f"Flip {side}", f"destiny flip {side}", ready=points > 0)
-            if _awaited(state):
-                yield Shortcut("Roll destiny", "destiny roll", passing=True)
-            if state.story.in_encounter and not state.turns.round:
-                yield Shortcut("Roll initiative", "initiative roll", passing=True)
-            return
-        sheet = GAME.sheet(state, character.id)
-        yield Shortcut("Wound", "wound {who} 1")
-        yield Shortcut("Heal", "heal {who} 1")
-        if sheet.has_strain:
-            yield Shortcut("Strain +1", "strain {who} +1", step=True)
-            yield Shortcut("Strain -1", "strain {who} -1", step=True)
-        yield Shortcut("Check…", "", form="genesys.check")
-        for damage in range(3, 16):
-            yield Shortcut(f"{damage} damage", f"hit {{who}} {damage}", "Hit")
-        if sheet.crits_due:
-            yield Shortcut("Roll critical", "crit {who}", passing=True)
-        if words := critical_offer(state, character.id)[1]:
-            yield Shortcut("Critical hit", f"spend {{who}} {words}", passing=True)
-        if sheet.unspent.advantage and sheet.strain:
-            yield Shortcut("1 advantage: strain -1", "spend {who} strain 1", "Spend", passing=True)
-        if sheet.unspent != Unspent():
-            yield Shortcut("Symbols…", "", "Spend", passing=True, form="genesys.spend")
-        if character.id in open_to(state):
-            yield Shortcut("Take the slot", "turn claim {who}", passing=True)
-        if state.turns.round and not sheet.incapacitated:
-            yield Shortcut("Attack…", "", passing=True, form="genesys.attack")
-            if state.turns.slots and character.id not in state.turns.order:
-                yield Shortcut("Roll initiative", "initiative roll {who}", passing=True)
-        if state.turns.up == character.id and table.maneuvers < 2:
-            yield Shortcut("Maneuver", "maneuver {who}", passing=True)
-        if sheet.strain and may_recover(state, sheet):
-            yield Shortcut("Recover", "recover {who}", passing=True)
-        if any(
-            who is not None and state.subjects[who].seat == character.seat
-            for who in _awaited(state)
-        ):
-            yield Shortcut("Roll destiny", "destiny roll {who}", passing=True)
-        if not character.npc and DrawCard.offered(state):
-            yield Shortcut("Draw a card", "sooth draw {who}", "Sooth", passing=True)
+            return shortcuts.for_table(state)
+        return shortcuts.for_character(state, character)
+
+    def tray(self, verb: type[Command], values: Mapping[str, str]) -> Tray | None:
+        return tray.tray(verb, values)
+
+    def preview(self, state: State, command: Command, dry_run: DryRun) -> Preview | None:
+        return tray.preview(state, command, dry_run)
+
+    def shown_die(self, name: str, face: int) -> ShownDie | None:
+        return tray.shown_die(name, face)
 
     def die_legend(self, die: str) -> str:
         return face_legend(die)
@@ -197,12 +165,6 @@ class GenesysRuleset(Ruleset[Rules, Table, Sheet]):
         tiers = rules.criticals
         if not tiers.easy <= tiers.average <= tiers.hard <= tiers.daunting:
             yield "genesys.criticals must rise from easy through average and hard to daunting."
-
-
-def _awaited(state: State) -> list[int | None]:
-    """Whose destiny roll the session waits for. A pool entered by hand stands for them all."""
-    waits = state.story.in_session and not destiny.set_by_hand(state)
-    return destiny.yet_to_roll(state) if waits else []
 
 
 def _seat(character: Character) -> str:

@@ -104,8 +104,8 @@ def check_action(ctx: DecisionContext, who: int) -> bool:
     if ctx.state.turns.up == who and table.acted:
         ctx.refuse(
             "genesys.one-action",
-            f"A turn has one action, and {name} has spent it. Move on with turn next, "
-            "or add as=incidental to a check that costs nothing.",
+            f"A turn has one action, and {name} has spent it. A check that costs nothing counts "
+            "as an incidental (as=incidental). To move on: turn next",
         )
     return ctx.state.turns.up == who
 

@@ -32,10 +32,12 @@ from .sheets import field_names, write_sheet
 from .spelling import warn_of_slip_in_rule
 from .spotlight import SpotlightCleared, SpotlightTaken, holder_name, longest_without
 from .state import GAME, Gear, Sheet, Table
+from .tray import WORDS
 
 
 class ProgenyRuleset(Ruleset[Rules, Table, Sheet]):
     game = GAME
+    words = WORDS
 
     def write_sheet(
         self, ctx: DecisionContext, who: int, fields: dict[str, str]

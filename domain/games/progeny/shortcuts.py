@@ -8,16 +8,20 @@ from ...core.subjects import Character
 from ...core.values import Shortcut
 from .cutscenes import cutscene_title
 from .intermissions import in_intermission
-from .rules import OUTCOMES, title
+from .rules import OUTCOMES, title, titles
 from .state import DM, GAME
 
 
 def for_character(state: State, character: Character) -> Iterator[Shortcut]:
     rules, sheet = GAME.rules(state), GAME.sheet(state, character.id)
-    yield Shortcut("Wound", "wound {who} 1", ready=sheet.wounds < sheet.wounds_max(rules))
+    for key, name in titles(rules.actions).items():
+        for outcome, label in OUTCOMES.items():
+            line, row = f'act {{who}} "{key}" {outcome}', f"{name} {sheet.actions.get(key, 0)}"
+            yield Shortcut(label.capitalize(), line, "Act", row=row, main=True)
+    unhurt = sheet.wounds < sheet.wounds_max(rules)
+    yield Shortcut("Wound", "wound {who} 1", ready=unhurt, main=True)
     yield Shortcut("Heal", "heal {who} 1", ready=sheet.wounds > 0)
     yield Shortcut("Spotlight", "spotlight {who}", ready=_may_take_spotlight(state, character.id))
-    yield Shortcut("Act…", "", form="progeny.act")
     for key, capacity in sheet.capacities.items():
         name = title(rules.capacities, key)
         for step in (-1, 1):
@@ -34,8 +38,8 @@ def for_character(state: State, character: Character) -> Iterator[Shortcut]:
     for key, word in words.items():
         ready = needed.get(key, True) and rules.costs()[key] <= sheet.segments
         for outcome, label in OUTCOMES.items():
-            line, menu = f"cutscene {{who}} {word} {outcome}", cutscene_title(rules, key)
-            yield Shortcut(label.capitalize(), line, menu, ready=ready, passing=True)
+            line, row = f"cutscene {{who}} {word} {outcome}", cutscene_title(rules, key)
+            yield Shortcut(label.capitalize(), line, "Cutscene", ready, passing=True, row=row)
 
 
 def for_table(state: State) -> Iterator[Shortcut]:

@@ -78,7 +78,7 @@ class RestRuleset(Ruleset[Rules, Table, Sheet]):
             return
         for verb in ("wound", "heal"):
             for amount in range(1, 7):
-                yield Shortcut(str(amount), f"{verb} {{who}} {amount}", verb.title())
+                yield Shortcut(str(amount), f"{verb} {{who}} {amount}", verb.title(), main=True)
         yield Shortcut("Rest", "rest {who}", ready=not rest_used_by(state, character))
         for name in GAME.sheet(state, character.id).pending():
             yield Shortcut(name, f'resolve {{who}} "{slug(name)}"', "Resolve", passing=True)

@@ -16,6 +16,8 @@ args.how.choices = ["By force", "By wit"]
 tell = "{who} goes {how}."
 [moves.aid]
 usage = "aid WHO TARGET"
+[moves.leap]
+roll = "d6"
 [moves.cash]
 when = "hold > 0"
 [moves.hidden]
@@ -37,6 +39,7 @@ def test_a_move_is_a_tap_a_menu_or_a_form(game):
         ("Brave", "By wit", 'brave {who} "by-wit"', True),
         ("Brave", "More…", "trial.brave", True),
         ("", "Aid", "trial.aid", True),
+        ("", "Leap", "trial.leap", True),
     ]
     table.play("push mara\nset mara hold=1\nbrave mara")
     assert (buttons(table)[0][3], buttons(table)[-1][1]) == (False, "Cash")

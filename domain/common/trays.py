@@ -1,0 +1,64 @@
+"""Every campaign's verbs that are entered by keys, and ordinary dice as they are drawn."""
+
+from collections.abc import Mapping
+from contextlib import suppress
+
+from msgspec.structs import replace
+
+from ..core.commands import Command
+from ..core.dice_formulas import read_formula
+from ..core.errors import BadInput
+from ..core.events import Event
+from ..core.state import State
+from ..core.trays import Preview, Result, Tray, Verdict, formula_dice, result_of, without_arithmetic
+from .characters import AddCharacter
+from .giving import Give
+from .meters import ChangeMeter
+from .money import Pay
+from .odds import ShowRollOdds
+from .revelations import EntryRevealed
+from .rolls import DiceRolled, RollDice, formula_for
+
+_TRAYS: dict[type[Command], Tray] = {
+    ChangeMeter: Tray(),
+    Give: Tray(),
+    Pay: Tray(("to",)),
+    RollDice: Tray(("dc", "secret"), formulas=("formula",), rolls=True),
+}
+_VERDICTS: dict[str, Verdict] = {"success": "good", "failure": "bad"}
+
+
+def common_tray(verb: type[Command], values: Mapping[str, str]) -> Tray | None:
+    if verb is AddCharacter and values.get("like") and "copies" in values:
+        return Tray(("copies",), amounts=("copies",))
+    return _TRAYS.get(verb)
+
+
+def common_preview(state: State, command: Command) -> Preview | None:
+    if not isinstance(command, RollDice):
+        return None
+    formula = formula_for(state, command.who, command.formula)[0]
+    found = Preview(formula_dice(formula), formula.bonus)
+    with suppress(BadInput):  # too many dice for their odds
+        odds = ShowRollOdds(formula=command.formula, who=command.who, dc=command.dc).read(state)
+        chances = () if odds.success is None else (("success", odds.success),)
+        return found._replace(odds=chances, mean=odds.mean)
+    return found
+
+
+@result_of.register
+def _rolled(event: DiceRolled) -> Result:
+    dice = formula_dice(
+        read_formula(event.formula, lambda name: None if "-" in name else 0), event.faces
+    )
+    return Result(event.outcome, _VERDICTS.get(event.outcome, ""), event.total, dice=dice)
+
+
+@result_of.register
+def _revealed(event: EntryRevealed) -> Result | None:
+    return event.roll and _rolled(event.roll)
+
+
+@without_arithmetic.register
+def _only_the_total(event: DiceRolled) -> Event:
+    return replace(event, faces=())

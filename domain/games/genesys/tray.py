@@ -1,0 +1,169 @@
+"""Genesys in the dice tray: its dice and symbols as they are drawn, a pool's odds, and results."""
+
+from collections.abc import Mapping
+from fractions import Fraction
+from functools import lru_cache
+
+from msgspec.structs import replace
+
+from ...core.commands import Command
+from ...core.state import State
+from ...core.trays import (
+    Colour,
+    DryRun,
+    Preview,
+    Result,
+    ShownDie,
+    Symbol,
+    Tray,
+    result_of,
+    result_through_veil,
+)
+from ...core.verbs import subjects_in, tag_of
+from . import dice
+from .destiny import DestinyRolled
+from .initiative import RollInitiative
+from .odds import odds
+from .pools import CheckRolled, PoolBuilt, Rolling, is_unseen
+from .state import GAME
+
+SYMBOLS = {
+    "success": Symbol("success", "star", "s"),
+    "advantage": Symbol("advantage", "up", "a"),
+    "triumph": Symbol("Triumph", "ringed-star", "tr"),
+    "failure": Symbol("failure", "cross", "f"),
+    "threat": Symbol("threat", "down", "th"),
+    "despair": Symbol("Despair", "ringed-cross", "d"),
+    "light": Symbol("light pip", "ring", "l"),
+    "dark": Symbol("dark pip", "dot", "k"),
+}
+WORDS = {
+    "as": "Counts as",
+    "assist": "Helped by",
+    "crit": "Critical rating",
+    "force": "Force dice",
+    "pay": "Pay with",
+    "pool": "Whole pool",
+    "result": "Symbols on real dice",
+    "roll": "Real d100",
+    "upgrade": "Upgrade",
+    "vs": "Opposed by",
+    "vs-skill": "Their skill",
+    "with": "Using",
+}
+_COLOURS: dict[str, Colour] = {
+    "y": "yellow",
+    "g": "green",
+    "b": "blue",
+    "r": "red",
+    "p": "purple",
+    "k": "black",
+    "w": "white",
+}
+_LETTERS = {die.name: letter for letter, die in dice.DICE.items()}
+_MOST_FOR_ODDS = 20  # a larger pool would keep the table waiting
+_ADDED = ("boost", "setback", "upgrade", "upgrade-difficulty")
+_IN_FRONT = {
+    "genesys.attack": ("range", "cover", "stun"),
+    "genesys.cast": ("difficulty",),
+}
+_OTHER_TRAYS = {
+    "genesys.crit": Tray(("bonus",), rolls=True),
+    "genesys.destiny-roll": Tray(rolls=True),
+    "genesys.hit": Tray(("pierce", "stun")),
+    "genesys.sooth-draw": Tray(rolls=True),
+    "genesys.spend-crit": Tray(("times", "triumph"), {"times": "1"}, rolls=True),
+}
+
+
+def shown_die(name: str, face: int = 0) -> ShownDie | None:
+    if (letter := _LETTERS.get(name)) is None:
+        return None
+    faces = dice.DICE[letter].faces
+    shown = faces[face - 1] if face else dice.Symbols()
+    marks = tuple(it for key, it in SYMBOLS.items() for _ in range(getattr(shown, key)))
+    return ShownDie(name, len(faces), _COLOURS[letter], symbols=marks)
+
+
+def _pool(letters: str) -> tuple[ShownDie, ...]:
+    return tuple(filter(None, (shown_die(dice.DICE[letter].name) for letter in letters)))
+
+
+def tray(verb: type[Command], values: Mapping[str, str]) -> Tray | None:
+    tag, keys = tag_of(verb), tuple(SYMBOLS.values())
+    if verb is RollInitiative:
+        symbols = keys[:3] if values.get("who") else ()
+        return Tray(("who",), rolls=True, symbols=symbols, result="result")
+    if not issubclass(verb, Rolling):
+        return _OTHER_TRAYS.get(tag)
+    force = values.get("force", "") not in ("", "0") or "w" in values.get("pool", "")
+    found = Tray(
+        (*_IN_FRONT.get(tag, ()), *_ADDED),
+        rolls=True,
+        symbols=keys if force else keys[:6],
+        result="result",
+        again=dice.WASH,
+    )
+    if tag != "genesys.check":
+        return found
+    if values.get("vs") or not dice.is_simple(values.get("pool", "")):
+        return found._replace(unused=("difficulty",))
+    return found._replace(ladder="difficulty", usual={"difficulty": "average"})
+
+
+def preview(state: State, command: Command, dry_run: DryRun) -> Preview | None:
+    if not isinstance(command, Rolling):
+        return None
+    # Any result that stands will do, and with one, players may try a roll against a veil.
+    events = dry_run(replace(command, result=("1s",)))
+    if not (pool := next((it.pool for it in events if isinstance(it, PoolBuilt)), "")):
+        return None
+    rules, note = GAME.rules(state).washes, ""
+    if rules.reroll and (washes := command.result.count(dice.WASH)):
+        pool, note = dice.upgraded(pool, washes, washes), "After a wash, roll these dice."
+    if any(is_unseen(state, who) for who in subjects_in(command)):
+        note = "A veiled character may add dice, which these odds leave out."
+    rerolls = rules.reroll and not (rules.exempt_simple and dice.is_simple(pool))
+    return Preview(_pool(pool), odds=_odds(pool, rerolls, rules.triumph_stands), note=note)
+
+
+@lru_cache(maxsize=512)
+def _odds(pool: str, rerolls: bool, triumph_stands: bool) -> tuple[tuple[str, Fraction], ...]:
+    if len(pool) > _MOST_FOR_ODDS:
+        return ()
+    found = odds(pool, triumph_stands=triumph_stands)
+    chances = (found.with_washes if rerolls else found.one_roll)._asdict()
+    likely = {key: it for key, it in chances.items() if key == "success" or it >= Fraction(1, 200)}
+    return tuple((SYMBOLS[key].name, chance) for key, chance in likely.items())
+
+
+def _counted(**counts: int) -> tuple[tuple[Symbol, int], ...]:
+    return tuple((SYMBOLS[key], count) for key, count in counts.items() if count > 0)
+
+
+@result_through_veil.register
+def _outcome(event: CheckRolled) -> Result:
+    it = event.check
+    symbols = _counted(
+        success=it.success,
+        failure=-it.success,
+        advantage=it.advantage,
+        threat=-it.advantage,
+        triumph=it.triumph,
+        despair=it.despair,
+        light=it.light,
+        dark=it.dark,
+    )
+    if it.passed:
+        return Result("success", "good", symbols=symbols)
+    return Result("failure", "bad", symbols=symbols)
+
+
+@result_of.register
+def _check(event: CheckRolled) -> Result:
+    return _outcome(event)._replace(dice=_pool(event.check.pool))
+
+
+@result_of.register
+def _destiny(event: DestinyRolled) -> Result:
+    return Result(symbols=_counted(light=event.light, dark=event.dark))

@@ -1,0 +1,78 @@
+"""An entry's roll as dice and symbols to draw, and its sentence without the arithmetic."""
+
+from itertools import groupby
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from ..domain.common import trays as _common_trays  # noqa: F401  (it registers its events)
+from ..domain.core.dice import Roll
+from ..domain.core.dice_formulas import read_formula
+from ..domain.core.events import Event
+from ..domain.core.ruleset import enabled_rulesets
+from ..domain.core.state import Names, State
+from ..domain.core.trays import (
+    Result,
+    ShownDie,
+    formula_dice,
+    numbered_die,
+    result_of,
+    result_through_veil,
+    without_arithmetic,
+)
+from ..domain.game_files.events import MoveMade
+from .narration import Step
+
+_MOST_THROWS = 3  # more, as for a whole table's initiative, would be a heap that says nothing
+_MOST_DICE = 30
+
+
+class ShownRoll(NamedTuple):
+    throws: tuple[tuple[ShownDie, ...], ...]  # such as an attack's dice, and then its damage
+    results: tuple[Result, ...]
+
+
+def shown_die(state: State, name: str, face: int = 0, sides: int = 0) -> ShownDie:
+    own = (ruleset.shown_die(name, face) for ruleset in enabled_rulesets(state))
+    usual = int(name[1:]) if name[1:].isdecimal() else 6
+    return next(filter(None, own), None) or numbered_die(name, sides or usual, face)
+
+
+def roll_of(step: Step) -> ShownRoll | None:
+    """It holds only what the entry does, so a player's entry gives a player's roll."""
+    results = tuple(filter(None, map(result_of, step.entry.events)))
+
+    def dice(rolls: list[Roll]) -> tuple[ShownDie, ...]:
+        return tuple(shown_die(step.after, it.die, it.face) for it in rolls)
+
+    fell = (it for it in step.entry.dice if it.face)
+    throws = [dice(list(rolls)) for _, rolls in groupby(fell, lambda it: it.purpose)]
+    throws = throws or [it.dice for it in results if it.dice]
+    if len(throws) > _MOST_THROWS or sum(map(len, throws)) > _MOST_DICE:
+        throws = []
+    return ShownRoll(tuple(throws), results) if throws or results else None
+
+
+def brief(step: Step) -> str:
+    """What happened, without the workings."""
+    names, (first, *rest) = Names(step.after, step.before), step.entry.events
+    told = (first, *(event for event in rest if not (event.quiet or event.aside)))
+    return " ".join(without_arithmetic(event).narrate(names) for event in told)
+
+
+@result_of.register
+def _move(event: MoveMade) -> Result | None:
+    if event.total is None and not event.outcome:
+        return None
+    dice = formula_dice(read_formula(event.formula), event.faces) if event.formula else ()
+    return Result(event.outcome.replace("-", " "), total=event.total, dice=dice)
+
+
+@result_through_veil.register
+def _outcome(event: MoveMade) -> Result | None:
+    return Result(event.outcome.replace("-", " ")) if event.outcome else None
+
+
+@without_arithmetic.register
+def _only_the_total(event: MoveMade) -> Event:
+    return replace(event, formula="", faces=())
