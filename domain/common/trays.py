@@ -20,7 +20,7 @@ from .revelations import EntryRevealed
 from .rolls import DiceRolled, RollDice, formula_for
 
 _TRAYS: dict[type[Command], Tray] = {
-    ChangeMeter: Tray(),
+    ChangeMeter: Tray(title="Gain or lose"),
     Give: Tray(),
     Pay: Tray(("to",)),
     RollDice: Tray(("dc", "secret"), formulas=("formula",), rolls=True),
@@ -30,7 +30,7 @@ _VERDICTS: dict[str, Verdict] = {"success": "good", "failure": "bad"}
 
 def common_tray(verb: type[Command], values: Mapping[str, str]) -> Tray | None:
     if verb is AddCharacter and values.get("like") and "copies" in values:
-        return Tray(("copies",), amounts=("copies",))
+        return Tray(("copies",), amounts=("copies",), title=f"More like {values['like']}")
     return _TRAYS.get(verb)
 
 

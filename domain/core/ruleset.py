@@ -116,7 +116,7 @@ class Ruleset(Generic[R, T, S]):
         """Routine actions now, for one of this game's characters or else for the table."""
         return ()
 
-    def tray(self, verb: type[Command], values: Mapping[str, str]) -> Tray | None:
+    def tray(self, state: State, verb: type[Command], values: Mapping[str, str]) -> Tray | None:
         """How one of its verbs is entered by keys, if it is. `values` are those chosen so far."""
         return None
 

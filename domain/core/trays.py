@@ -33,6 +33,7 @@ class ShownDie(NamedTuple):
     colour: Colour = "plain"
     number: str = ""
     symbols: tuple[Symbol, ...] = ()
+    fell: bool = False
 
 
 class Tray(NamedTuple):
@@ -49,6 +50,8 @@ class Tray(NamedTuple):
     amounts: tuple[str, ...] = ()  # more fields for a number pad
     formulas: tuple[str, ...] = ()  # fields that take dice, such as 2d6+1
     kept: tuple[str, ...] = ()  # a character's next use starts from the last one's values
+    notes: Mapping[str, str] = {}  # on choices, such as a rank. Those with one come first
+    title: str = ""
     rolls: bool = False
     symbols: tuple[Symbol, ...] = ()  # real dice are read as these, and not face by face
     result: str = ""  # the field that takes the symbols
@@ -96,8 +99,8 @@ def without_arithmetic(event: Event) -> Event:
 def numbered_die(name: str, sides: int, face: int = 0) -> ShownDie:
     """An ordinary die. Face 0 is one that is still to be rolled."""
     if name == "df":
-        return ShownDie("Fate die", 6, number=("", "\N{MINUS SIGN}", "0", "+")[face])
-    return ShownDie(name, sides, number=str(face or ""))
+        return ShownDie("Fate die", 6, number=("", "\N{MINUS SIGN}", "0", "+")[face], fell=face > 0)
+    return ShownDie(name, sides, number=str(face or ""), fell=face > 0)
 
 
 def formula_dice(formula: DiceFormula, faces: tuple[int, ...] = ()) -> tuple[ShownDie, ...]:

@@ -26,9 +26,7 @@ def buttons(game: FileGame, state: State, who: int | None) -> Iterator[Shortcut]
 
 
 def _main_moves(game: FileGame) -> list[str]:
-    """The likeliest in a fight: the first that rolls, if it can against a target, and the first
-    that takes an amount.
-    """
+    """The likeliest in a fight: a roll, against a target if there is one, and an amount."""
     own = {name: words for name, words in game.parameters.items() if "who" in words}
     own = {name: words for name, words in own.items() if game.moves[name].button != "false"}
     rolls = sorted(

@@ -47,6 +47,7 @@ class FileRuleset(Ruleset[NoRules, Table, Sheet]):
         self.labels = {
             tuple(k.split(".")): v.label for k, v in it.sheet.items() if v.label and "." in k
         }
+        self.words = game.spellings
         self._moments = {moment: kind for moment, kind in _MOMENTS.items() if moment in it.on}
 
     def __eq__(self, other: object) -> bool:
@@ -132,7 +133,7 @@ class FileRuleset(Ruleset[NoRules, Table, Sheet]):
 
         return buttons(self.game, state, character.id if character else None)
 
-    def tray(self, verb: type[Command], values: Mapping[str, str]) -> Tray | None:
+    def tray(self, state: State, verb: type[Command], values: Mapping[str, str]) -> Tray | None:
         from .tray import tray
 
         return tray(self.game, verb.move) if issubclass(verb, MoveVerb) else None

@@ -1,6 +1,7 @@
 """Templates, and the little geometry that they need."""
 
 import math
+from fractions import Fraction
 from pathlib import Path
 from typing import Any
 
@@ -46,6 +47,12 @@ def _shown(value: Plain | None) -> str:
     return shown(", ".join(map(str, value)) if isinstance(value, list) else value)
 
 
+def _chance(chance: Fraction) -> str:
+    """Rounding never makes an outcome look impossible or certain."""
+    text = f"{float(chance):.0%}"
+    return {"0%": "<1%", "100%": ">99%"}.get(text, text) if 0 < chance < 1 else text
+
+
 def _where(story: Story) -> str:
     """Without the scene's title, which the page shows as its heading."""
     return where(replace(story, scene_title=""))
@@ -71,6 +78,7 @@ _TEMPLATES = Environment(
 )
 _TEMPLATES.globals.update(wedges=wedges, once=_once)
 _TEMPLATES.filters |= FILTERS | {"shown": _shown, "counted": counted, "where": _where}
+_TEMPLATES.filters["chance"] = _chance
 _TEMPLATES.filters["word"] = lambda text: quote(text, always=True)
 
 

@@ -1,12 +1,14 @@
 """Asking the rules whether a line would be allowed, on the state that its user can see."""
 
+from collections.abc import Sequence
+
 from ...domain.core.commands import Command
 from ...domain.core.dice import Dice, NeedsDice
 from ...domain.core.errors import BadInput, LedgerError, Refusal
 from ...domain.core.game import Unseen
 from ...domain.core.state import State
 from ...domain.core.verbs import tag_of
-from ...domain.engine import decide
+from ...domain.engine import Decision, decide
 from ...domain.notation.tokens import tokenize
 from ...ledger.permissions import check
 from ...ledger.queries.reader import Reader
@@ -22,21 +24,24 @@ class DryRuns:
         self.games = reader.games
         self.state = reader.state()
 
-    def command(self, line: str) -> Command | None:
-        """The game command that a line is, if the visitor may enter it. Raises if they may not."""
-        verb = ledger_grammar(self.games).parse(tokenize(line), self.reader.scope()).verb
+    def read(self, line: str) -> tuple[Command | None, Sequence[tuple[str, int]]]:
+        """The game command that a line is, and its real dice. Raises if it is not the visitor's."""
+        verb, faces = ledger_grammar(self.games).parse(tokenize(line), self.reader.scope())
         if not isinstance(verb, Command):
-            return None
+            return None, ()
         check(self.access, verb, self.state)
-        return verb
+        return verb, faces
+
+    def command(self, line: str) -> Command | None:
+        return self.read(line)[0]
+
+    def decide(self, command: Command, faces: Sequence[tuple[str, int]] = ()) -> Decision:
+        number, recall = self.reader.last_number + 1, self.reader.recall(self.reader.head)
+        return decide(self.state, command, Dice(typed=faces), number, recall)
 
     def outcome(self, line: str) -> State:
-        command = self.command(line)
-        if command is None:
-            return self.state
-        number = self.reader.last_number + 1
-        recall = self.reader.recall(self.reader.head)
-        return decide(self.state, command, Dice(), number, recall).state
+        command, faces = self.read(line)
+        return self.decide(command, faces).state if command else self.state
 
     def problem(self, line: str) -> LedgerError | None:
         try:

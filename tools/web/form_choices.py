@@ -37,7 +37,7 @@ def form_fields(form: Usage) -> Iterator[tuple[Field, bool]]:
     fields = [(slot.field, not slot.optional) for slot in form.slots if slot.field]
     fields += [(field, field.required) for field in form.options.values()]
     for field, required in fields:
-        of_a_file = field.name in ("file", "encoding", "file_text", "drop")
+        of_a_file = field.name in ("file", "encoding", "file_text", "drop", "format")
         if not (of_a_file or field.key == "waive"):
             # Where one is usual, a form offers a list to choose that one from.
             one = field.type.member if isinstance(field.type, OneOrMore) else field.type

@@ -3,32 +3,59 @@
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
+from ...domain.common.turn_order import able
+from ...domain.common.turns import SetInitiative
 from ...domain.core.ruleset import enabled_rulesets
 from ...domain.core.state import State
-from ...domain.core.subjects import Character
+from ...domain.core.subjects import Character, Subject
 from ...domain.core.values import Shortcut
+from ...domain.core.verbs import tag_of
 from ...domain.notation.tokens import quote
 from .dry_runs import DryRuns
 
-_DICE = ("d20", "2d6", "d4", "d6", "d8", "d10", "d12", "d100")
+_ON_A_ROW = 2
 
 
 class Menu(NamedTuple):
-    name: str  # empty for the buttons that stand alone
+    """A button that opens others, or with no name, one that stands alone."""
+
+    name: str
     buttons: list[Shortcut]
-    passing: bool
 
 
-def _menus(shortcuts: Iterable[Shortcut], dry_runs: DryRuns, who: str = "") -> list[Menu]:
+class Buttons(NamedTuple):
     """Those that stay come first, so that nothing moves them."""
-    menus: dict[tuple[bool, str], list[Shortcut]] = {(False, ""): []}
+
+    staying: list[Menu]
+    passing: list[Menu]
+    spending: list[Shortcut]
+    main: list[Menu]  # for an NPC's row. They are in none of the other lists
+
+
+def _buttons(
+    shortcuts: Iterable[Shortcut], dry_runs: DryRuns, who: str = "", row: bool = False
+) -> Buttons:
+    found, menus = Buttons([], [], [], []), dict[str, Menu]()
     for each in shortcuts:
-        line, key = each.line.replace("{who}", who, 1), (each.passing, each.menu)
+        each = each._replace(line=each.line.replace("{who}", who, 1))
         # A menu's buttons differ only in an amount or an outcome, so the first speaks for them all.
-        if (each.menu and key in menus) or dry_runs.permits(line, each.form):
-            menus.setdefault(key, []).append(each._replace(line=line))
-    found = (Menu(name, buttons, passing) for (passing, name), buttons in menus.items())
-    return sorted(found, key=lambda menu: menu.passing)
+        if each.menu in menus:
+            menus[each.menu].buttons.append(each)
+        elif not dry_runs.permits(each.line, each.form):
+            continue
+        elif each.spends and not each.menu:
+            found.spending.append(each)
+        else:
+            menu = Menu(each.menu, [each])
+            menus |= {each.menu: menu} if each.menu else {}
+            main = row and each.main and len(found.main) < _ON_A_ROW
+            (found.main if main else found.passing if each.passing else found.staying).append(menu)
+    return found
+
+
+def _give(holder: Subject) -> Shortcut:
+    values = (("from", holder.name),)
+    return Shortcut("Give", "", form="core.give", values=values, ready=bool(holder.items))
 
 
 def _own_shortcuts(state: State, character: Character) -> Iterator[Shortcut]:
@@ -38,27 +65,36 @@ def _own_shortcuts(state: State, character: Character) -> Iterator[Shortcut]:
     for meter in character.meters.values():
         for step in (-1, 1):
             line = f"meter change {{who}} {quote(meter.name, always=True)} {step:+}"
-            yield Shortcut(
-                f"{meter.name} {step:+}", line, "Meters" if character.game else "", step=True
-            )
-    for dice in _DICE:
-        yield Shortcut(dice, f"roll {{who}} {dice}", "Roll")
+            menu = "Meters" if character.game else ""
+            yield Shortcut(f"{meter.name} {step:+}", line, menu, step=True)
+    yield Shortcut("Roll", "", form="core.roll", main=True)
+    yield _give(character)
 
 
-def character_menus(dry_runs: DryRuns, character: Character) -> list[Menu]:
+def character_buttons(dry_runs: DryRuns, character: Character) -> Buttons | None:
     if not dry_runs.access.plays(character):
-        return []
+        return None
     who = quote(character.name, always=True)
-    return _menus(_own_shortcuts(dry_runs.state, character), dry_runs, who)
+    return _buttons(_own_shortcuts(dry_runs.state, character), dry_runs, who, character.npc)
 
 
-def table_menus(dry_runs: DryRuns) -> list[Menu]:
-    state = dry_runs.state
-    shortcuts = [
-        each for ruleset in enabled_rulesets(state) for each in ruleset.shortcuts(state, None)
-    ]
-    if state.turns.round:
-        shortcuts.append(Shortcut("Next turn", "turn next", passing=True))
-    if not dry_runs.access.players:
-        shortcuts += [Shortcut(dice, f"roll {dice}", "Roll") for dice in _DICE]
-    return _menus(shortcuts, dry_runs)
+def stash_buttons(dry_runs: DryRuns, stash: Subject) -> list[Shortcut]:
+    if not dry_runs.access.plays(stash):
+        return []
+    funds = any(it.value > (it.min or 0) for it in stash.meters.values())
+    return [Shortcut("Pay", "", form="core.pay", ready=funds), _give(stash)]
+
+
+def table_buttons(dry_runs: DryRuns) -> tuple[Buttons, list[Shortcut]]:
+    """Those of the shared panel, and those of the turn order."""
+    state, gm = dry_runs.state, not dry_runs.access.players
+    shortcuts = [it for each in enabled_rulesets(state) for it in each.shortcuts(state, None)]
+    shortcuts += [Shortcut("Roll", "", form="core.roll")] * gm
+    turns = [it for it in shortcuts if it.of_turns] if gm else []
+    if gm and state.turns.round:
+        turns.append(Shortcut("Next turn", "turn next", ready=bool(able(state, state.turns.order))))
+    elif gm and state.on_stage():
+        own = (it for each in enabled_rulesets(state) for it in each.commands)
+        verb = next((it for it in own if issubclass(it, SetInitiative)), SetInitiative)
+        turns.append(Shortcut("Set the order", "", form=tag_of(verb)))
+    return _buttons((it for it in shortcuts if not it.of_turns), dry_runs), turns

@@ -4,6 +4,7 @@ from contextlib import suppress
 from functools import cache
 
 from msgspec import Struct
+from msgspec.structs import replace
 from starlette.responses import HTMLResponse, JSONResponse, Response
 
 from ...domain.core.errors import BadInput, Refusal
@@ -13,6 +14,7 @@ from ...domain.notation.completion import complete, forms_meant
 from ...domain.notation.grammar import Grammar
 from ...domain.notation.tokens import Phrase, Word, quote, tokenize, untokenize
 from ...domain.registry import Registry
+from ...ledger import Receipt
 from ...ledger.permissions import ENTER, WAIVE
 from ...ledger.queries.reader import Reader
 from ...ledger.writes.corrections import Conflicts, Correction
@@ -20,11 +22,12 @@ from ...ledger.writes.undo import Redo, Undo
 from ...projections.preview_text import preview_sections
 from ..verbs.base import Query, Tool, tool_for
 from ..verbs.catalog import grammar_for
+from .advice import advised
 from .answers import answer
 from .api import RequestId
 from .drawing import draw
 from .dry_runs import DryRuns
-from .forms import FilledForm, line_of
+from .form_lines import FilledForm, line_of
 from .refused_requests import refused_for_good
 from .served_campaign import Visit, stamp_of
 
@@ -56,6 +59,7 @@ class Submission(Struct, frozen=True):
     confirmed: bool = False  # the GM has seen this correction's preview
     after: RequestId | None = None  # the sender's last request, if their page did not yet show it
     stamp: str = ""  # of their page
+    typed: bool = False  # it came from the command bar, so its answer may name a line to type
 
 
 def enter(visit: Visit, sent: Submission) -> str | Response:
@@ -76,12 +80,30 @@ def enter(visit: Visit, sent: Submission) -> str | Response:
                 seen = _seen(visit, reader, sent, verb) or "unknown"
                 with suppress(Conflicts):
                     done = visit.do(line, request_id=sent.request_id, seen=seen, settle=sent.settle)
-                    return draw("receipt.html", receipt=done)
+                    return _receipt(visit, done, sent)
         return _preview(visit, line, sent.settle)  # it may take long, so it holds no lock
     except Refusal as refusal:
-        if not (refusal.waivable and visit.access.may(WAIVE)):
+        if refusal.kind != "refused":
             raise
-        return HTMLResponse(draw("problem.html", error=refusal.as_data(), waivable=True), 409)
+        with visit.ledger.reading() as reader:
+            text, button = (
+                (str(refusal), None) if sent.typed else advised(str(refusal), DryRuns(reader))
+            )
+        error = refusal.as_data() | {"message": text}
+        waivable = refusal.waivable and visit.access.may(WAIVE)
+        return HTMLResponse(
+            draw("problem.html", error=error, waivable=waivable, advice=button), 409
+        )
+
+
+def _receipt(visit: Visit, receipt: Receipt, sent: Submission) -> str:
+    if sent.typed or not receipt.warnings:
+        return draw("receipt.html", receipt=receipt)
+    with visit.ledger.reading() as reader:
+        dry_runs = DryRuns(reader)
+        texts, buttons = zip(*(advised(it, dry_runs) for it in receipt.warnings), strict=True)
+    receipt = replace(receipt, warnings=texts)
+    return draw("receipt.html", receipt=receipt, advice=list(filter(None, buttons)))
 
 
 def _line(sent: Submission, dry_runs: DryRuns) -> str:

@@ -6,13 +6,15 @@ from starlette.responses import Response
 
 from ...domain.core.ruleset import AnyRuleset, games_of
 from ...domain.core.state import State
-from ...ledger.queries.reader import LATEST, Reader
-from ...projections.narration import narrate
+from ...ledger.queries.reader import Reader
 from ...projections.sheets import status
-from . import forms, submit
+from . import board, forms, submit
+from .advice import advised
+from .cast_list import cast_list
+from .command_list import commands
 from .drawing import draw_page
 from .dry_runs import DryRuns
-from .menus import character_menus, table_menus
+from .menus import character_buttons, stash_buttons, table_buttons
 from .served_campaign import Visit
 
 
@@ -33,16 +35,22 @@ def _games(state: State) -> dict[str, tuple[str, bool]]:
 
 def _table(visit: Visit, reader: Reader) -> str:
     state, dry_runs = reader.state(), DryRuns(reader)
-    kept = visit.campaign.kept
-    entries = kept(reader, "entries", lambda: [narrate(it) for it in reader.latest(LATEST)[::-1]])
+    now = visit.campaign.kept(reader, "board", lambda: status(state, reader.title, cards=True))
+    shared, turns = table_buttons(dry_runs)
     return draw_page(
         "table.html",
         visit,
         reader,
-        status=kept(reader, "board", lambda: status(state, reader.title, cards=True)),
-        entries=entries,
-        menus={it.name: character_menus(dry_runs, it) for it in state.on_stage()},
-        table_menus=[] if visit.watching else table_menus(dry_runs),
+        status=now,
+        entries=board.latest(visit.campaign, reader),
+        buttons={it.name: character_buttons(dry_runs, it) for it in state.on_stage()},
+        shared_buttons=shared,
+        turn_buttons=turns,
+        order=board.turn_order(state),
+        round=state.turns.round,
+        standing=board.standing(state),
+        stashes=[(it, stash_buttons(dry_runs, it)) for it in board.stashes(state)],
+        reminders=[advised(text, dry_runs) for text in now.reminders],
         games=_games(state),
         may_undo=visit.ledger.offers_undo(reader),
         may_redo=visit.ledger.offers_redo(reader),
@@ -51,7 +59,8 @@ def _table(visit: Visit, reader: Reader) -> str:
 
 ROUTES: list[tuple[str, Callable[..., str | Response], str]] = [
     ("", table, "GET"),
-    ("commands", forms.commands, "GET"),
+    ("commands", commands, "GET"),
+    ("cast", cast_list, "GET"),
     ("form", forms.form, "POST"),
     ("complete", submit.completions, "POST"),
     ("enter", submit.enter, "POST"),

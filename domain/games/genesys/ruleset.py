@@ -137,8 +137,8 @@ class GenesysRuleset(Ruleset[Rules, Table, Sheet]):
             return shortcuts.for_table(state)
         return shortcuts.for_character(state, character)
 
-    def tray(self, verb: type[Command], values: Mapping[str, str]) -> Tray | None:
-        return tray.tray(verb, values)
+    def tray(self, state: State, verb: type[Command], values: Mapping[str, str]) -> Tray | None:
+        return tray.tray(state, verb, values)
 
     def preview(self, state: State, command: Command, dry_run: DryRun) -> Preview | None:
         return tray.preview(state, command, dry_run)

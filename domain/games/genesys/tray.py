@@ -82,14 +82,14 @@ def shown_die(name: str, face: int = 0) -> ShownDie | None:
     faces = dice.DICE[letter].faces
     shown = faces[face - 1] if face else dice.Symbols()
     marks = tuple(it for key, it in SYMBOLS.items() for _ in range(getattr(shown, key)))
-    return ShownDie(name, len(faces), _COLOURS[letter], symbols=marks)
+    return ShownDie(name, len(faces), _COLOURS[letter], symbols=marks, fell=face > 0)
 
 
 def _pool(letters: str) -> tuple[ShownDie, ...]:
     return tuple(filter(None, (shown_die(dice.DICE[letter].name) for letter in letters)))
 
 
-def tray(verb: type[Command], values: Mapping[str, str]) -> Tray | None:
+def tray(state: State, verb: type[Command], values: Mapping[str, str]) -> Tray | None:
     tag, keys = tag_of(verb), tuple(SYMBOLS.values())
     if verb is RollInitiative:
         symbols = keys[:3] if values.get("who") else ()
@@ -106,6 +106,9 @@ def tray(verb: type[Command], values: Mapping[str, str]) -> Tray | None:
     )
     if tag != "genesys.check":
         return found
+    if (who := state.subjects.named(values.get("who", ""))) and who.game == GAME.name:
+        ranks = {skill: who.sheet.rank(skill) for skill in GAME.rules(state).skills}
+        found = found._replace(notes={skill: str(rank) for skill, rank in ranks.items() if rank})
     if values.get("vs") or not dice.is_simple(values.get("pool", "")):
         return found._replace(unused=("difficulty",))
     return found._replace(ladder="difficulty", usual={"difficulty": "average"})

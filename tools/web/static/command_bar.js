@@ -4,6 +4,7 @@ import { answered, shortened } from "./submit.js";
 import { enter } from "./outbox.js";
 import { request } from "./requests.js";
 import { dialog } from "./responses.js";
+import { showBar } from "./tabs.js";
 
 const [bar, line, hints, list, usage] = ["bar", "line", "hints", "completions", "usage"].map((id) =>
   document.getElementById(id),
@@ -124,6 +125,7 @@ async function submit(waiver) {
 
 if (bar) {
   line.value ||= draft((storage) => storage.getItem(DRAFT)) ?? "";
+  if (line.value) showBar();
   line.addEventListener("input", complete);
   line.addEventListener("keydown", key);
   line.addEventListener("blur", forget);
@@ -136,11 +138,13 @@ if (bar) {
   document.addEventListener("edit", ({ detail }) => {
     if (line.value.trim()) recalled = earlier.push(line.value); // ↑ in an empty bar brings it back
     write(detail);
+    showBar();
     line.focus();
   });
   document.addEventListener("keydown", (event) => {
     if (event.key !== "/" || event.target.closest("input, textarea, select, dialog")) return;
     event.preventDefault();
+    showBar();
     line.focus();
   });
 }

@@ -103,6 +103,9 @@ function draw() {
 new ResizeObserver(() => {
   document.documentElement.style.setProperty("--dock", `${dock.offsetHeight}px`);
 }).observe(dock);
+new ResizeObserver(([{ target }]) => {
+  document.documentElement.style.setProperty("--notices", `${target.offsetHeight}px`);
+}).observe(document.getElementById("notices"));
 outbox.addEventListener("change", draw);
 live.addEventListener("connection", drawWaiting);
 live.addEventListener("refreshed", lightUndo);

@@ -2,7 +2,7 @@
 
 import { Idiomorph } from "./vendor/idiomorph-0.8.0/idiomorph.esm.js";
 
-const VISITORS_OWN = new Set(["open", "aria-busy"]);
+const VISITORS_OWN = new Set(["open", "aria-busy", "style"]);
 
 export function parse(html) {
   return new DOMParser().parseFromString(html, "text/html").body;
@@ -46,6 +46,7 @@ export function morphForm(old, fresh) {
   update(old, fresh, {
     afterNodeMorphed(from, to) {
       if (from.nodeName === "SELECT") from.value = to.value;
+      if (from.type === "radio") from.checked = to.checked;
     },
   });
 }

@@ -9,6 +9,10 @@ const [panes, back, answer, dialogAnswer, messages, notices] = [
   "panes", "back", "answer", "dialog-answer", "messages", "notices",
 ].map((id) => document.getElementById(id));
 let fading;
+let mayDiscard = () => true;
+
+// `ask` is given the panes that would be lost, and says whether they may be.
+export const beforeDiscarding = (ask) => (mayDiscard = ask);
 
 export function note(text, problem = false) {
   const toast = document.createElement("div");
@@ -37,10 +41,11 @@ function showLastPane() {
   back.hidden = panes.children.length < 2;
   dialogAnswer.replaceChildren();
   const pane = panes.lastElementChild;
-  const typing = matchMedia("(pointer: fine)").matches || pane.matches("[data-verb]");
-  const empty = [...pane.querySelectorAll("input, textarea")].filter((it) => !it.value);
+  const typing = matchMedia("(pointer: fine)").matches || pane.matches("[data-verb]:not(.tray)");
+  const empty = [...pane.querySelectorAll("input, textarea")].filter((it) => !it.value && !it.closest("details:not([open])"));
   pane.tabIndex = -1;
-  const first = pane.querySelector(".notation") ?? empty.find((it) => it.required) ?? pane.querySelector("select, input");
+  const any = pane.querySelector(pane.matches(".tray") ? ".choices > fieldset input" : "select, input");
+  const first = pane.querySelector(".notation") ?? empty.find((it) => it.required) ?? any;
   ((typing && first) || pane).focus({ preventScroll: true });
   panes.scrollTop = 0;
 }
@@ -101,10 +106,18 @@ export async function open(path, body, source, replacing) {
 }
 
 back.addEventListener("click", () => {
+  if (!mayDiscard([panes.lastElementChild])) return;
   panes.lastElementChild.remove();
   showLastPane();
 });
-document.getElementById("close").addEventListener("click", () => dialog.close());
+const closeIfAllowed = () => mayDiscard([...panes.children]) && dialog.close();
+document.getElementById("close").addEventListener("click", closeIfAllowed);
+// Not on "cancel", which a browser lets a page refuse only once.
+dialog.addEventListener("keydown", (event) => {
+  if (event.key !== "Escape" || event.target.closest(".menu[open]")) return;
+  event.preventDefault();
+  closeIfAllowed();
+});
 // A stray tap outside must not throw a half-filled form away.
 dialog.addEventListener("mousedown", (event) => {
   const box = dialog.getBoundingClientRect();

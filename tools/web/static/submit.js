@@ -38,14 +38,15 @@ export function waive(form) {
 }
 
 export async function send(order, name) {
-  const element = await enter(order, name, () => !dialog.open);
+  const inDialog = dialog.open;
+  const element = await enter(order, name, () => dialog.open === inDialog);
   answered(element, (waiver) => send({ ...order, ...waiver }, name));
 }
 
 function nameOf(button) {
   const menu = button.closest(".menu")?.firstElementChild.textContent;
   const owner = subjectOf(button)?.name ?? button.closest("[role=group]")?.getAttribute("aria-label");
-  return [owner, menu, button.textContent].filter(Boolean).join(" · ");
+  return [owner, menu, button.getAttribute("aria-label") ?? button.textContent].filter(Boolean).join(" · ");
 }
 
 // Every tap counts, except on Undo and Redo: there a second one would reach another entry.
@@ -72,8 +73,9 @@ export async function sendPane(pane, order, name, again, replacing) {
 export function submit(form, waiver) {
   if (isBusy(form) || !form.reportValidity()) return false;
   const order = { form: filled(form), ...waiver };
-  const words = Object.entries(order.form.values).filter(([, value]) => value.trim());
-  const isChoice = (key) => key === "story" || form.elements[key].required;
+  const control = (key) => form.querySelector(`[name="${CSS.escape(key)}"]`);
+  const words = Object.entries(order.form.values).filter(([key, value]) => value.trim() && control(key).type !== "hidden");
+  const isChoice = (key) => key === "story" || control(key).required;
   const values = words.map(([key, value]) => (isChoice(key) ? value : `${key.replace("field:", "")} ${value}`));
   const name = [form.querySelector("h2").textContent, ...values].join(" · ");
   sendPane(form, order, name, (reason) => submit(form, reason));
