@@ -6,6 +6,7 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from ..domain.common import trays as _common_trays  # noqa: F401  (it registers its events)
+from ..domain.common.turn_events import TurnTaken
 from ..domain.core.dice import Roll
 from ..domain.core.dice_formulas import read_formula
 from ..domain.core.events import Event
@@ -56,7 +57,9 @@ def roll_of(step: Step) -> ShownRoll | None:
 def brief(step: Step) -> str:
     """What happened, without the workings."""
     names, (first, *rest) = Names(step.after, step.before), step.entry.events
-    told = (first, *(event for event in rest if not (event.quiet or event.aside)))
+    told = [first, *(event for event in rest if not (event.quiet or event.aside))]
+    if any(map(result_of, told)):  # a roll takes its turn in passing
+        told = [event for event in told if not isinstance(event, TurnTaken)]
     return " ".join(without_arithmetic(event).narrate(names) for event in told)
 
 

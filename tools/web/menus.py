@@ -89,7 +89,7 @@ def table_buttons(dry_runs: DryRuns) -> tuple[Buttons, list[Shortcut]]:
     """Those of the shared panel, and those of the turn order."""
     state, gm = dry_runs.state, not dry_runs.access.players
     shortcuts = [it for each in enabled_rulesets(state) for it in each.shortcuts(state, None)]
-    shortcuts += [Shortcut("Roll", "", form="core.roll")] * gm
+    shortcuts += [Shortcut("Roll dice", "", form="core.roll")] * gm
     turns = [it for it in shortcuts if it.of_turns] if gm else []
     if gm and state.turns.round:
         turns.append(Shortcut("Next turn", "turn next", ready=bool(able(state, state.turns.order))))

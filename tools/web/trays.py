@@ -176,7 +176,9 @@ def _with_real_dice(line: str, missing: Sequence[Die], dry_runs: DryRuns) -> Pre
     if faces or not found:
         dice = [shown_die(state, name, face) for name, face in faces]
         dice += [shown_die(state, die.name, sides=die.sides) for die in missing]
-        found = (found or Preview(()))._replace(dice=tuple(dice)) if dice else None
+        # What is added belongs to the first roll, and not to the dice that follow from it.
+        first = found if found and len(found.dice) == len(dice) else Preview(())
+        found = first._replace(dice=tuple(dice)) if dice else None
     return found and found._replace(dice=found.dice[:_MOST_DRAWN])
 
 

@@ -92,7 +92,7 @@ def _spends(state: State, character: Character) -> Iterator[Shortcut]:
         yield Shortcut("Advantage", "spend {who} 1a", ready=left.advantage > 0)
         if sheet.has_strain:
             ready = bool(left.advantage and sheet.strain)
-            yield Shortcut("Recover 1 strain", "spend {who} strain 1", ready=ready)
+            yield Shortcut("Ease strain", "spend {who} strain 1", ready=ready)
     if left.triumph or rolled.triumph:
         yield Shortcut("Triumph", "spend {who} 1tr", ready=left.triumph > 0)
     if left.threat or rolled.advantage < 0:

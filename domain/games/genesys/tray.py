@@ -97,8 +97,11 @@ def tray(state: State, verb: type[Command], values: Mapping[str, str]) -> Tray |
     if not issubclass(verb, Rolling):
         return _OTHER_TRAYS.get(tag)
     force = values.get("force", "") not in ("", "0") or "w" in values.get("pool", "")
+    who = state.subjects.named(values.get("who", ""))
+    # Once the turn's action is spent, a check must count as something else.
+    spent = bool(who and state.turns.up == who.id and GAME.table(state).acted)
     found = Tray(
-        (*_IN_FRONT.get(tag, ()), *_ADDED),
+        (*_IN_FRONT.get(tag, ()), *["as"] * spent, *_ADDED),
         rolls=True,
         symbols=keys if force else keys[:6],
         result="result",
@@ -106,7 +109,7 @@ def tray(state: State, verb: type[Command], values: Mapping[str, str]) -> Tray |
     )
     if tag != "genesys.check":
         return found
-    if (who := state.subjects.named(values.get("who", ""))) and who.game == GAME.name:
+    if who and who.game == GAME.name:
         ranks = {skill: who.sheet.rank(skill) for skill in GAME.rules(state).skills}
         found = found._replace(notes={skill: str(rank) for skill, rank in ranks.items() if rank})
     if values.get("vs") or not dice.is_simple(values.get("pool", "")):

@@ -6,6 +6,7 @@ import "./menus.js";
 import "./previews.js";
 import "./subject_links.js";
 import "./tap_guard.js";
+import "./television.js";
 import "./tray.js";
 import { settleHeld } from "./dock.js";
 import { append, keep, openForm } from "./forms.js";
