@@ -27,6 +27,7 @@ from .sheet_fields import FIELD, as_stored
 
 _READ_FILES = (LoadRules, LoadCalendar, Merge)
 _PART_OF_ENTRY: dict[type[Verb], str] = {AmendWith: "amend with", AmendStory: "amend story"}
+FACES = "tray:faces"  # read off real dice. No field's key has a colon
 DIE = "die:"  # sets apart the box for one real die that has too many faces for keys
 
 
@@ -62,7 +63,7 @@ def veiled_by_default(form: Usage, values: Values) -> bool:
 def real_faces(values: Values) -> str:
     """The faces that a tray has read off real dice, as `dice=` takes them."""
     boxes = (f"{k.removeprefix(DIE)}:{v}" for k, v in values.items() if k.startswith(DIE) and v)
-    return ",".join(filter(None, (values.get("dice"), *boxes)))
+    return ",".join(filter(None, (values.get(FACES), *boxes)))
 
 
 def compose(form: Usage, values: Values, games: Registry) -> str:

@@ -22,9 +22,9 @@ from .board import is_down
 from .dry_runs import DryRuns
 from .form_choices import Values, actor_of
 from .form_inputs import Input
-from .form_lines import DIE, compose
+from .form_lines import DIE, FACES, compose
 
-ASKS_WHO = "asks-who"  # it was opened for nobody, so the choice of who stays in front
+ASKS_WHO = "tray:who"  # it was opened for nobody, so the choice of who stays in front
 _MOST_NAMES = 24  # as keys; the rest are in a drop-down
 _MOST_FACES = 20  # likewise; a larger die has a box
 _MOST_DRAWN = 30
@@ -102,7 +102,7 @@ def tray_view(
         wanted,
         _faces(wanted, dry_runs) if wanted else [],
         bool(_missing(line({}), dry_runs))
-        or (tray.rolls and not (values.get(tray.result) or values.get("dice") or missing)),
+        or (tray.rolls and not (values.get(tray.result) or values.get(FACES) or missing)),
     )
 
 

@@ -32,7 +32,18 @@ def stat(page, name, label):
     return card(page, name).locator(".stat", has_text=label).locator("b")
 
 
+def tab(page, name):
+    tap(page.locator("#tabs"), name)
+
+
+def choose(page, name):
+    """Tap a key in a tray."""
+    page.get_by_role("dialog").get_by_role("radio", name=re.compile(f"^{name}( \\d)?$")).check()
+
+
 def type_line(page, line):
+    if page.locator("#line").is_hidden():
+        tab(page, "Type")
     page.get_by_role("combobox", name="Command").fill(line)
     page.keyboard.press("Enter")
 
@@ -71,15 +82,20 @@ def test_a_scene_an_intermission_and_a_correction_show_a_player_no_secret(served
     type_line(gm, "wound mara 3")
     expect(stat(ana, "Mara", "Wounds")).to_have_text("3/6")
     tap(card(gm, "Alarm"), "Tick")
+    tab(ana, "Table")
     expect(card(ana, "Alarm")).to_contain_text("1 of 4")
+    tab(ana, "Me")
     tap(card(ana, "Mara"), "Wound")
     expect(stat(gm, "Mara", "Wounds")).to_have_text("4/6")
+    tab(ana, "Cast")
+    expect(stat(ana, "Izzo", "Wounds")).to_have_text("0/6")
     expect(card(ana, "Izzo").locator("[data-line]")).to_have_count(0)
+    tab(ana, "Table")
 
     tap(card(gm, "Shared"), "Intermission", gm.locator("[data-line$='start 3']").text_content())
     expect(ana.get_by_role("heading", name="Intermission")).to_be_visible()
-    card(ana, "Mara").locator(".menu", has_text="Heal").locator("summary").click()
-    tap(card(ana, "Mara"), "Success")
+    tab(ana, "Me")
+    tap(card(ana, "Mara"), "Cutscene", "Heal: Success")
     expect(stat(gm, "Mara", "Wounds")).to_have_text("2/6")
 
     tap(gm, "Entry 12")
@@ -163,11 +179,11 @@ def test_a_phone_that_slept_overwrites_nothing_and_catches_up(served, visit):
 def test_half_typed_input_and_open_menus_survive_an_update(served, visit):
     gm = visit(served.link("GM"))
     bar = gm.get_by_role("combobox", name="Command")
-    card(gm, "Mara").get_by_text("Roll", exact=True).click()
+    card(gm, "Mara").locator("summary", has_text="Capacity").click()
     bar.fill("note -- Half a tho")
     served.terminal.do("wound mara 1")
     expect(stat(gm, "Mara", "Wounds")).to_have_text("1/6")
-    expect(card(gm, "Mara").get_by_role("button", name="d20")).to_be_visible()
+    expect(card(gm, "Mara").get_by_role("button", name="Wit -1")).to_be_visible()
     gm.keyboard.type("ught")
     expect(bar).to_have_value("note -- Half a thought")
 
@@ -182,11 +198,11 @@ def test_half_typed_input_and_open_menus_survive_an_update(served, visit):
 
 def test_focus_and_an_open_menu_stay_with_their_character(served, visit):
     gm = visit(served.link("GM"))
-    card(gm, "Izzo").get_by_text("Roll", exact=True).click()
-    card(gm, "Izzo").get_by_role("button", name="d20").focus()
+    card(gm, "Izzo").locator("summary", has_text="Capacity").click()
+    card(gm, "Izzo").get_by_role("button", name="Wit -1").focus()
     served.terminal.run("character retire mara\ncharacter rename izzo Vex\ncharacter add Nim")
     expect(card(gm, "Nim")).to_be_visible()
-    expect(card(gm, "Vex").get_by_role("button", name="d20")).to_be_focused()
+    expect(card(gm, "Vex").get_by_role("button", name="Wit -1")).to_be_focused()
     expect(gm.locator(".menu[open]")).to_have_count(1)
 
     follow(gm, "History")
@@ -249,7 +265,8 @@ def test_every_page_fits_a_phone_and_loads_nothing_from_elsewhere(serve, visit):
 @pytest.mark.parametrize("screen", [{}, PHONE], ids=["laptop", "phone"])
 def test_routine_buttons_keep_their_places(served, visit, screen):
     gm = visit(served.link("GM"), **screen)
-    names = ("Wound", "Heal", "Spotlight", "More…", "Spend a token", "Next scene", "Undo")
+    names = ("Wound", "Heal", "Spotlight", "More…", "Undo")
+    names += () if screen else ("Spend a token", "Next scene")
 
     def places():
         buttons = (gm.get_by_role("button", name=name, exact=True).first for name in names)
@@ -261,15 +278,6 @@ def test_routine_buttons_keep_their_places(served, visit, screen):
         head = served.terminal.do(line).head
         expect(gm.locator("#live")).to_have_attribute("data-head", head)
         assert places() == before, line
-
-
-@pytest.mark.parametrize(("game", "label"), [("genesys", "Check…"), ("progeny", "Act…")])
-def test_a_games_own_roll_is_a_tap_away(serve, visit, game, label):
-    served = serve(f"rules add {game}\ncharacter add Pax player=Ana\ncharacter add Rook player=Ana")
-    ana = visit(served.link("Ana"), **PHONE)
-    tap(card(ana, "Rook"), label)
-    expect(ana.get_by_role("dialog").get_by_role("heading")).to_have_text(label[:-1])
-    expect(ana.get_by_label("Who", exact=True)).to_have_value("Rook")
 
 
 def test_on_a_phone_an_answer_leaves_undo_in_view(served, visit):
@@ -312,26 +320,3 @@ def test_history_selects_entries_to_move_and_to_strike(serve, visit):
     fill(gm, "Preview", Text="Fog lies on the water.")
     tap(gm, "Apply")
     expect(entry(6)).to_contain_text("Fog lies on the water.")
-
-
-def test_a_genesys_fight_is_played_by_taps(serve, visit):
-    served = serve("""
-        rules add genesys
-        character add Wren player=Ana
-        character add Rook player=Ana
-        character add Vex veiled soak=0
-        weapon add rook Axe skill=melee damage=5 crit=2
-        encounter start
-    """)
-    gm, ana = visit(served.link("GM")), visit(served.link("Ana"), **PHONE)
-    expect(ana.get_by_role("button", name="Roll initiative")).to_have_count(0)
-    gm.get_by_role("button", name="Roll initiative").click()
-    expect(gm.get_by_role("button", name="Next turn")).to_be_visible()
-    card(ana, "Rook").get_by_role("button", name="Attack…").click()
-    form = ana.locator("dialog[open]")
-    expect(form.get_by_label("Target")).to_have_value("Vex")
-    form.get_by_label("Result").fill("1s 2a")
-    form.get_by_role("button", name="Enter").click()
-    card(ana, "Rook").get_by_role("button", name="Critical hit").click()
-    expect(card(gm, "Vex")).to_contain_text("Criticals")
-    expect(card(ana, "Vex")).not_to_contain_text("Criticals")

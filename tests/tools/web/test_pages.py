@@ -11,7 +11,7 @@ from campaign_ledger.domain.notation.usages import usage_of
 from campaign_ledger.domain.registry import SHIPPED_GAMES
 from campaign_ledger.ledger.writes.dispatch import ledger_grammar
 from campaign_ledger.tools.verbs.base import Query
-from campaign_ledger.tools.web.forms import compose
+from campaign_ledger.tools.web.form_lines import compose
 from campaign_ledger.tools.web.sheet_fields import FIELD
 from tests.catalog import TOOLS
 from tests.tools.web.conftest import MARKER, STAGE

@@ -46,7 +46,7 @@ export function morphForm(old, fresh) {
   update(old, fresh, {
     afterNodeMorphed(from, to) {
       if (from.nodeName === "SELECT") from.value = to.value;
-      if (from.type === "radio") from.checked = to.checked;
+      if (from.type === "radio" || from.type === "checkbox") from.checked = to.checked;
     },
   });
 }
