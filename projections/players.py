@@ -11,6 +11,7 @@ from ..domain.core.field_types import AnySubject
 from ..domain.core.names import sentence
 from ..domain.core.records import Record
 from ..domain.core.state import Names
+from ..domain.core.trays import Result, result_of
 from ..domain.core.verbs import subject_fields
 from ..domain.entries import Entry
 
@@ -41,6 +42,7 @@ class Deed(Event, frozen=True):
     recap_wording: Wording
     deed_worth: Worth
     move: MoveTold | None
+    result: Result | None  # of its roll, as far as the sentence tells it
 
     def narrate(self, names: Names) -> str:
         return self.wording.filled(names)
@@ -57,6 +59,11 @@ class Deed(Event, frozen=True):
 
 class NotableDeed(Deed, frozen=True):
     highlight = True
+
+
+@result_of.register
+def _result(deed: Deed) -> Result | None:
+    return deed.result
 
 
 def public(entry: Entry, seat: str | None = None) -> Entry | None:

@@ -3,25 +3,18 @@
 from itertools import groupby
 from typing import NamedTuple
 
-from msgspec.structs import replace
-
-from ..domain.common import trays as _common_trays  # noqa: F401  (it registers its events)
+from ..domain.common import trays  # noqa: F401  (registers the results of ordinary dice)
 from ..domain.common.turn_events import TurnTaken
 from ..domain.core.dice import Roll
-from ..domain.core.dice_formulas import read_formula
-from ..domain.core.events import Event
 from ..domain.core.ruleset import enabled_rulesets
 from ..domain.core.state import Names, State
 from ..domain.core.trays import (
     Result,
     ShownDie,
-    formula_dice,
     numbered_die,
     result_of,
-    result_through_veil,
     without_arithmetic,
 )
-from ..domain.game_files.events import MoveMade
 from .narration import Step
 
 _MOST_THROWS = 3  # more, as for a whole table's initiative, would be a heap that says nothing
@@ -57,25 +50,7 @@ def roll_of(step: Step) -> ShownRoll | None:
 def brief(step: Step) -> str:
     """What happened, without the workings."""
     names, (first, *rest) = Names(step.after, step.before), step.entry.events
-    told = [first, *(event for event in rest if not (event.quiet or event.aside))]
+    told = [first, *(event for event in rest if not (event.quiet or event.worth() == "aside"))]
     if any(map(result_of, told)):  # a roll takes its turn in passing
         told = [event for event in told if not isinstance(event, TurnTaken)]
     return " ".join(without_arithmetic(event).narrate(names) for event in told)
-
-
-@result_of.register
-def _move(event: MoveMade) -> Result | None:
-    if event.total is None and not event.outcome:
-        return None
-    dice = formula_dice(read_formula(event.formula), event.faces) if event.formula else ()
-    return Result(event.outcome.replace("-", " "), total=event.total, dice=dice)
-
-
-@result_through_veil.register
-def _outcome(event: MoveMade) -> Result | None:
-    return Result(event.outcome.replace("-", " ")) if event.outcome else None
-
-
-@without_arithmetic.register
-def _only_the_total(event: MoveMade) -> Event:
-    return replace(event, formula="", faces=())

@@ -14,7 +14,7 @@ from ..core.state import State
 from ..core.subjects import Character
 from ..core.trays import DryRun, Preview, Tray
 from ..core.values import Shortcut, Stat, Values
-from . import layout
+from . import layout, results  # noqa: F401  (`results` registers how a roll is drawn)
 from .definition import Moment
 from .events import SheetWritten
 from .file_game import FileGame, NoRules, file_game

@@ -1,10 +1,9 @@
 """The table itself, and the routes that enter something from it."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 
 from starlette.responses import Response
 
-from ...domain.core.ruleset import AnyRuleset, games_of
 from ...domain.core.state import State
 from ...ledger.queries.reader import Reader
 from ...projections.sheets import status
@@ -16,6 +15,8 @@ from .drawing import draw_page
 from .dry_runs import DryRuns
 from .menus import character_buttons, stash_buttons, table_buttons
 from .served_campaign import Visit
+from .setup_page import game_titles
+from .undo_offers import undo_offers
 
 
 def table(visit: Visit) -> str:
@@ -26,11 +27,8 @@ def table(visit: Visit) -> str:
 
 def _games(state: State) -> dict[str, tuple[str, bool]]:
     """Each game's title, and whether it is enabled. Only a first evening's page offers them."""
-    games: Mapping[str, AnyRuleset] = state.games
-    if not state.story.scene:
-        shipped = {name: path.read_text("utf-8") for name, path in games_of(state).files.items()}
-        games = games_of(state).with_files(shipped | state.game_files)
-    return {name: (it.game.title, name in state.rules) for name, it in games.items()}
+    titles = {} if state.story.scene else game_titles(state)
+    return {name: (title, name in state.rules) for name, title in titles.items()}
 
 
 def _table(visit: Visit, reader: Reader) -> str:
@@ -52,8 +50,7 @@ def _table(visit: Visit, reader: Reader) -> str:
         stashes=[(it, stash_buttons(dry_runs, it)) for it in board.stashes(state)],
         reminders=[advised(text, dry_runs) for text in now.reminders],
         games=_games(state),
-        may_undo=visit.ledger.offers_undo(reader),
-        may_redo=visit.ledger.offers_redo(reader),
+        offers=undo_offers(visit.ledger, reader),
     )
 
 

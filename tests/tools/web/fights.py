@@ -72,3 +72,6 @@ damage rook 9
 """
 
 FIGHTS = {"genesys": GENESYS, "progeny": PROGENY, "fifth": FIFTH}
+LAPTOP = {"viewport": {"width": 1280, "height": 720}}
+PHONE = {"viewport": {"width": 390, "height": 720}, "has_touch": True, "is_mobile": True}
+TELEVISION = {"viewport": {"width": 1920, "height": 1080}}

@@ -3,14 +3,15 @@
 from pathlib import Path
 
 import pytest
+from playwright.sync_api import expect
 
 from tests.conftest import missing
 from tests.tools.web.conftest import MARKER
+from tests.tools.web.fights import FIGHTS
 from tests.tools.web.full_world import GM_PAGES, SHARED_PAGES, WORLD
-from tests.tools.web.test_browser import PHONE
+from tests.tools.web.test_browser import PHONE, card, choose, tap
 
 AXE = Path(__file__).with_name("axe") / "node_modules" / "axe-core" / "axe.min.js"
-STAGES = Path(__file__).parents[2] / "stages"
 CHECK = """async (options) => {
     await Promise.all(document.getAnimations().map((it) => it.finish()));
     const { violations } = await axe.run({ resultTypes: ["violations"], ...options });
@@ -97,12 +98,31 @@ def test_every_dialog_is_accessible(serve, visit, check):
     assert check.found == {}
 
 
-@pytest.mark.parametrize("game", ["genesys", "fifth"])
-def test_a_table_in_play_is_accessible_on_every_screen(serve, visit, check, game):
-    served = serve((STAGES / f"{game}.play").read_text(encoding="utf-8"))
-    gm, watch, player, *_ = (name for name, _ in served.campaign.invite())
-    for name, screen in ((gm, {}), (watch, {}), (player, PHONE)):
-        check(visit(served.link(name), **screen), name)
+@pytest.mark.parametrize(
+    ("game", "taps"),
+    [("genesys", ("Check", "Stealth")), ("fifth", ("Attack", "Guard")), ("progeny", ())],
+)
+def test_a_table_in_play_is_accessible_on_every_screen(serve, visit, check, game, taps):
+    served = serve(FIGHTS[game])
+    gm, ana = visit(served.link("GM")), visit(served.link("Ana"), **PHONE)
+    if taps:
+        tap(card(ana, "Wren"), taps[0])
+        choose(ana, taps[1])
+        expect(ana.locator(".odds li").first).to_be_visible()
+        check(ana, "tray")
+        tap(ana.get_by_role("dialog"), "Roll")
+        expect(gm.locator("#roll .die").first).to_be_visible()
+    else:
+        card(gm, "Wren").locator("summary", has_text="Act").click()
+    check(gm, "GM")
+    check(ana, "Ana")
+    check(visit(served.link("Watch")), "Watch")
+    gm.keyboard.press("Escape")
+    gm.get_by_label("Open Shade").click()
+    check(gm, "an NPC")
+    gm.locator("[data-open=cast]").click()
+    gm.get_by_label("Find a name").wait_for()
+    check(gm, "cast")
     assert check.found == {}
 
 

@@ -95,7 +95,7 @@ def test_a_scene_an_intermission_and_a_correction_show_a_player_no_secret(served
     tap(card(gm, "Shared"), "Intermission", gm.locator("[data-line$='start 3']").text_content())
     expect(ana.get_by_role("heading", name="Intermission")).to_be_visible()
     tab(ana, "Me")
-    tap(card(ana, "Mara"), "Cutscene", "Heal: Success")
+    tap(card(ana, "Mara"), "Cutscene", "Heal Wounds: Success")
     expect(stat(gm, "Mara", "Wounds")).to_have_text("2/6")
 
     tap(gm, "Entry 12")

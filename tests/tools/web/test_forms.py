@@ -212,3 +212,19 @@ def test_a_number_that_the_rules_would_turn_into_another_is_refused(served):
         cycle = SHIPPED_GAMES["progeny"].game.rules(reader.state()).cycle
     full = {"field:cycle.talents": str(cycle.talents), "field:cycle.capacity": str(cycle.capacity)}
     assert "The rules would turn it into 0." in form.enter(**full).text
+
+
+def test_a_form_asks_before_it_throws_away_what_was_typed(served, visit):
+    gm, answers = visit(served.link("GM")), [False, False, True]
+    gm.on("dialog", lambda question: question.accept() if answers.pop(0) else question.dismiss())
+    text = gm.get_by_role("dialog").get_by_role("textbox")
+    tap(gm, "Add", "Note")
+    tap(gm, "Close")
+    tap(gm, "Add", "Note")
+    text.press_sequentially("Fog")
+    tap(gm, "Close")
+    text.press("Escape")
+    expect(text).to_have_value("Fog")
+    tap(gm, "Close")
+    expect(text).to_be_hidden()
+    assert answers == []

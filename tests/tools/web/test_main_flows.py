@@ -7,6 +7,7 @@ import pytest
 
 from tests.tools.web.conftest import MARKER, STAGE
 from tests.tools.web.engines import ChromiumScreen, until, virtual_display, webkit
+from tests.tools.web.fights import FIGHTS
 from tests.tools.web.full_world import WORLD
 
 FILES = Path(__file__).parents[1] / "imports" / "files"
@@ -75,6 +76,22 @@ def test_taps_reach_the_other_screen_and_are_undone(served, screen):
     becomes(served, "mara.wounds", 0)
     gm.fill("Command", "wound mara 3\n")
     ana.sees("Mara takes 3 wounds.")
+    assert ana.width() == 0
+
+
+def test_a_roll_goes_through_the_tray_and_is_drawn_on_the_other_screen(serve, screen):
+    served = serve(FIGHTS["genesys"])
+    gm, ana = screen(served, "GM"), screen(served, "Ana")
+    ana.tap("Bow", within="Wren")
+    ana.tap("Thugs", within="Target")
+    ana.sees("% success")
+    ana.tap("Success", "Advantage", "Record")
+    ana.dialog_closes()
+    gm.sees("Wren hits Thugs with Bow.")
+    ana.tap("Advantage", within="Spend")
+    becomes(served, "wren.unspent.advantage", 0)
+    ana.tap("Log")
+    ana.sees("Latest")
     assert ana.width() == 0
 
 

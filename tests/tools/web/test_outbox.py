@@ -15,7 +15,7 @@ from campaign_ledger.ledger import Ledger
 from campaign_ledger.tools.web import change_feed
 from tests.tools.web.conftest import STAGE, serving
 from tests.tools.web.network import Network
-from tests.tools.web.test_browser import PHONE, card, fill, stat, tap, type_line
+from tests.tools.web.test_browser import PHONE, card, fill, stat, tab, tap, type_line
 
 METERS = STAGE + 'character add Nim player=Ana rules=none\nmeter add nim "Hit points" 20\n'
 ENTER = b"/enter HTTP"
@@ -112,7 +112,7 @@ def test_six_quick_taps_count_six(served, network, join, who, hangs):
     served.terminal.do('meter add mara "Hit points" 20')
     ana = join("Ana")
     if who == "Mara":  # with a game's sheet, the button is in a menu
-        card(ana, who).get_by_text("Meters").click()
+        card(ana, who).locator("summary", has_text="Meters").click()
     point = close_to_the_dock(ana, card(ana, who).get_by_role("button", name="Hit points -1"))
     network.hanging = hangs
     for _ in range(6):
@@ -155,6 +155,7 @@ def test_taps_keep_their_order_through_a_hang_and_a_closed_tab(served, network, 
     gm = join("GM")
     network.hanging = True
     tap(card(gm, "Mara"), "Wound")
+    tab(gm, "Table")
     tap(card(gm, "Alarm"), "Tick")
     type_line(gm, "heal mara 1")
     expect(waiting(gm)).to_have_text("Waiting: Mara · Wound, Alarm · Tick, heal mara 1")
@@ -182,7 +183,7 @@ def test_an_answer_lost_after_the_commit_counts_once(served, network, join, relo
         ana.reload()
     settle(ana)
     expect(ana.locator("#answer")).to_contain_text("Mara takes 1 wound")
-    expect(ana.get_by_role("combobox", name="Command")).to_have_value("")
+    expect(ana.locator("#line")).to_have_value("")
     assert served.terminal.get("mara.wounds") == 1
     type_line(ana, "wound mara 1")
     expect(stat(ana, "Mara", "Wounds")).to_have_text("2/6")
@@ -217,7 +218,7 @@ def test_two_tabs_of_one_link_double_and_drop_nothing(served, network, join):
     network.hanging = True
     for page in (first, second, first, second):
         tap(card(page, "Nim"), "Hit points -1")
-    tap(card(first, "Mara"), "Act…")  # it cannot open, and takes no place in the queue
+    tap(card(first, "Mara"), "Roll")  # it cannot open, and takes no place in the queue
     until(first, lambda: "×4" in first.locator("#pending").text_content())
     until(second, lambda: "×4" in second.locator("#pending").text_content())
     network.hanging = False
@@ -285,6 +286,7 @@ def test_the_gm_can_waive_or_edit_what_was_refused_late(served, network, join):
 
 def test_a_waiting_form_is_sent_once_and_its_text_outlives_a_refusal(served, network, join):
     gm = join("GM")
+    tab(gm, "Table")
     tap(gm, "Add", "Clock")
     expect(gm.get_by_label("Size")).to_be_visible()
     network.hanging = True
@@ -433,6 +435,7 @@ def test_a_waiting_tap_stays_with_its_character_and_its_clock(served, network, j
     gm = join("GM")
     network.hanging = True
     tap(card(gm, "Mara"), "Wound")
+    tab(gm, "Table")
     tap(card(gm, "Alarm"), "Tick")
     served.terminal.run("character rename mara Vex\ncharacter rename izzo Mara")
     served.terminal.run("clock remove alarm\nclock add Alarm 4")
@@ -521,6 +524,8 @@ def test_a_redo_that_waited_brings_back_nothing_else(served, network, join):
 @pytest.mark.parametrize("screen", [{}, PHONE], ids=["laptop", "phone"])
 def test_every_button_can_be_reached_past_the_notices(served, network, join, screen):
     gm = join("GM", screen)
+    if screen:
+        tab(gm, "Type")
     undo = centre(gm.get_by_role("button", name="Undo"))
     network.hanging = True
     type_line(gm, "wond mara 1")

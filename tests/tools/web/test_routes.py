@@ -18,7 +18,7 @@ from tests.tools.web.full_world import GM_PAGES, MARKUP, PARTS, SHARED_PAGES, SU
 from tests.tools.web.test_pages import attributes
 
 OPEN_TO_ALL = {"/api/openapi.json", "/static"}
-GM_ONLY = {"audit", "backup", "branches", "links", "setup", "upload"}
+GM_ONLY = {"audit", "backup", "branches", "cast", "links", "setup", "upload"}
 # By the name of a field. A new route's required field must have values here.
 VALUES = {
     "at": ["", "20", "26", "zanzi@", "zanzi"],
@@ -32,7 +32,7 @@ VALUES = {
     "path": ["quill.fact.job", "quill.meter.coin", "zanzi.name"],
     "line": ["about quill", "plans", "sheet zanzi", "reveal "],
     "item": ["key"],
-    "verb": ["core.note", "core.describe", "core.thread-add", "core.pay"],
+    "verb": ["core.note", "core.describe", "core.thread-add", "core.pay", "core.roll"],
     "request_id": ["unknown"],
     "seen": [""],
     "link": ["none"],

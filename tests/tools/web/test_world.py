@@ -2,10 +2,8 @@
 
 import msgspec
 import pytest
-from playwright.sync_api import expect
 
 from tests.tools.web.conftest import MARKER, STAGE
-from tests.tools.web.test_browser import tap
 from tests.tools.web.test_forms import Form
 from tests.tools.web.test_pages import attributes, offered
 
@@ -144,10 +142,3 @@ def test_a_player_is_offered_only_the_game_of_their_characters(served):
         [it for it in offered(served.page(name)) if it.endswith(".wound")] for name in ("Ana", "Cy")
     ]
     assert wounds == [["progeny.wound"], ["genesys.wound"]]
-
-
-def test_the_questions_are_on_a_phones_first_screen(world, visit):
-    ana = visit(world.link("Ana"), viewport={"width": 390, "height": 700})
-    expect(ana.get_by_role("button", name="Threads")).to_be_in_viewport()
-    tap(ana, "Threads")
-    expect(ana.get_by_role("dialog")).to_contain_text("Due 11 March 1924, in 10 days.")

@@ -42,10 +42,11 @@ function showLastPane() {
   dialogAnswer.replaceChildren();
   const pane = panes.lastElementChild;
   const typing = matchMedia("(pointer: fine)").matches || pane.matches("[data-verb]:not(.tray)");
-  const empty = [...pane.querySelectorAll("input, textarea")].filter((it) => !it.value && !it.closest("details:not([open])"));
+  const inView = (selector) => [...pane.querySelectorAll(selector)].filter((it) => !it.closest("details:not([open])"));
+  const needed = inView("input, textarea").find((it) => it.required && !it.value);
+  const [any] = pane.matches(".about") ? [] : inView(pane.matches(".tray") ? ".choices > fieldset input" : "select, input");
+  const first = pane.querySelector(".notation") ?? needed ?? any;
   pane.tabIndex = -1;
-  const any = pane.querySelector(pane.matches(".tray") ? ".choices > fieldset input" : "select, input");
-  const first = pane.querySelector(".notation") ?? empty.find((it) => it.required) ?? any;
   ((typing && first) || pane).focus({ preventScroll: true });
   panes.scrollTop = 0;
 }

@@ -1,0 +1,130 @@
+"""What a tray shows before a roll, what is drawn after it, and what neither may tell."""
+
+import re
+from pathlib import Path
+
+import pytest
+
+from campaign_ledger.domain.games.genesys.odds import odds
+from tests.tools.web.fights import FIGHTS
+from tests.tools.web.test_pages import attributes
+
+STATIC = Path(__file__).parents[3] / "tools" / "web" / "static"
+FORGED = "rules add forged\ncharacter add Wren player=Ana prowl=2"
+
+
+def part(text, start, end):
+    return text.partition(start)[2].partition(end)[0]
+
+
+def tray(page, verb, **values):
+    """Its dice, its odds, and all of it."""
+    text = page.post("form", verb=verb, values={"who": "Wren"} | values).text
+    preview = part(text, 'class="preview"', "</div>")
+    chances = {label: chance for chance, label in re.findall("<b>(.*?)</b> (.*?)</li>", preview)}
+    return attributes("aria-label", preview), chances, text
+
+
+def drawn(page):
+    panel = part(page.get().text, 'id="roll"', "</section>")
+    return attributes("aria-label", panel)[1:], panel
+
+
+@pytest.mark.parametrize(
+    ("stage", "verb", "values", "dice", "chances"),
+    [
+        (FIGHTS["fifth"], "fifth.attack", {"target": "Guard", "ability": "dex"}, ["d20"], {"critical": "5%", "hit": "50%", "miss": "45%"}),
+        (FIGHTS["fifth"], "fifth.save", {"ability": "dex", "dc": "17", "advantage": "yes"}, ["d20"] * 2, {"success": "75%", "failure": "25%"}),
+        (FIGHTS["fifth"], "fifth.check", {"skill": "str"}, ["d20"], {"on average": "10.5"}),
+        (FIGHTS["fifth"], "fifth.damage", {"amount": "2d6"}, ["d6"] * 2, {}),
+        (FORGED, "forged.action", {"action": "prowl"}, ["d6"] * 2, {"critical": "3%", "full": "28%", "partial": "44%", "bad": "25%"}),
+        (FORGED, "forged.fortune", {"dice": "1"}, ["d6"], {"full": "17%", "partial": "33%", "bad": "50%"}),
+        (FORGED, "core.roll", {"formula": "2d6+prowl", "dc": "9"}, ["d6"] * 2, {"success": "58%", "on average": "9.0"}),
+        (FIGHTS["genesys"], "genesys.crit", {}, ["d100"], {}),
+    ],
+    ids=lambda it: it if isinstance(it, str) and len(it) < 20 else "",
+)  # fmt: skip
+def test_a_tray_shows_the_dice_and_their_odds(serve, stage, verb, values, dice, chances):
+    assert tray(serve(stage).page("Ana"), verb, **values)[:2] == (dice, chances)
+
+
+def test_a_genesys_pool_follows_its_steppers_its_opponent_and_a_wash(serve):
+    gm = serve(FIGHTS["genesys"]).page("GM")
+    own = ["proficiency", "ability", "ability"]
+    dice, chances, _ = tray(gm, "genesys.check", skill="stealth", boost="1", difficulty="easy")
+    assert dice == [*own, "boost", "difficulty"]
+    assert chances["success"] == f"{float(odds('yggbp').with_washes.success):.0%}"
+    opposed = {"vs": "Vex", "vs-skill": "melee", "difficulty": "average"}
+    dice, _, text = tray(gm, "genesys.check", skill="stealth", **opposed)
+    assert dice == [*own, "challenge", "challenge", "difficulty"] and "ladder" not in text
+    dice, _, text = tray(gm, "genesys.check", skill="stealth", result="wash,")
+    assert dice == ["proficiency", *own[:2], "challenge", "difficulty"] and "result=" not in text
+
+
+def test_real_faces_ask_for_the_dice_that_follow(serve):
+    served = serve(FIGHTS["fifth"])
+    gm, values = served.page("GM"), {"target": "Guard", "damage": "d8"}
+    assert tray(gm, "fifth.attack", **values, **{"tray:faces": "d20:20"})[0] == [
+        "d20: 20",
+        "d8",
+        "d8",
+    ]
+    dice, _, text = tray(gm, "fifth.attack", **values, **{"tray:faces": "d20:2"})
+    assert dice == ["d20: 2"] and ">Record<" in text
+
+
+@pytest.mark.parametrize(
+    ("game", "verb", "values", "change"),
+    [
+        ("genesys", "genesys.attack", {"weapon": "Bow"}, "set vex adversary=3 defence=2"),
+        ("fifth", "fifth.attack", {"tray:faces": "d20:12", "damage": "d8"}, "set vex ac=25"),
+    ],
+)
+def test_a_players_tray_is_the_same_whatever_lies_behind_a_veil(serve, game, verb, values, change):
+    served = serve(FIGHTS[game])
+    pages = served.page("Ana"), served.page("GM")
+    before = [tray(page, verb, target="Vex", **values) for page in pages]
+    served.terminal.do(change)
+    after = [tray(page, verb, target="Vex", **values) for page in pages]
+    assert before[0] == after[0] and before[0][0] and "Shade" not in before[0][2]
+    assert before[1] != after[1]
+
+
+def test_a_roll_is_drawn_for_each_as_far_as_they_may_see(serve):
+    served = serve(FIGHTS["genesys"])
+    gm, wall = served.page("GM"), served.page("Watch")
+    served.terminal.do("check rook melee pool=yp dice=proficiency:12,difficulty:4")
+    whole = ["proficiency: Triumph", "difficulty: threat", "1 success", "1 threat", "1 Triumph"]
+    assert drawn(gm)[0][:5] == drawn(wall)[0] == whole
+    served.terminal.do("check vex melee pool=yp dice=proficiency:4,difficulty:1")
+    assert drawn(gm)[0][0] == "proficiency: success, success"
+    assert drawn(wall)[0] == ["2 success"]
+    seen = wall.get().text
+    served.terminal.run("roll d100 secret\ncheck shade cool difficulty=1")
+    assert wall.get().text == seen
+
+
+def test_a_veiled_move_shows_players_its_outcome_and_no_number(serve):
+    served = serve(FIGHTS["fifth"] + "attack vex rook bonus=7 faces=16")
+    assert "23" in drawn(served.page("GM"))[1]
+    dice, panel = drawn(served.page("Ana"))
+    assert dice == [] and ">Hit<" in panel and "total" not in panel
+
+
+def test_the_feed_keeps_the_arithmetic_behind_a_tap(serve):
+    page = serve(FIGHTS["genesys"] + "attack wren bow guard result=1s").page("Ana").get().text
+    sentence, _, how = part(page, 'class="entries"', "</li>").partition("<details")
+    assert "hits" in sentence and "Pool" not in sentence
+    assert "ygg for Agility 3 and Ranged 1" in how
+
+
+def test_scripts_and_styles_keep_to_what_the_oldest_browsers_have():
+    newer = (
+        r"color-mix\(|@container|@starting-style|light-dark\(|^\s*&|popover|requestSubmit|\(\?<[=!]"
+    )
+    newer += (
+        r"|\.to(Sorted|Reversed)\(|\.groupBy\(|withResolvers|AbortSignal\.|checkVisibility|subgrid"
+    )
+    files = [*STATIC.glob("*.js"), *STATIC.glob("*.css")]
+    assert [it.name for it in files if re.search(newer, it.read_text("utf-8"), re.M)] == []
+    assert len(files) > 20
