@@ -11,7 +11,7 @@ from ..domain.core.field_types import AnySubject
 from ..domain.core.names import sentence
 from ..domain.core.records import Record
 from ..domain.core.state import Names
-from ..domain.core.trays import Result, result_of
+from ..domain.core.trays import Result, result_of, result_through_veil
 from ..domain.core.verbs import subject_fields
 from ..domain.entries import Entry
 
@@ -92,7 +92,7 @@ def _deed(event: Event) -> Deed:
     kind = NotableDeed if event.highlight else Deed
     if move := event.move_told():  # with only those whom the deed names
         move = move._replace(roles={k: who for k, who in move.roles.items() if who in told.who})
-    return kind(told.who, told, brief, event.worth(), move)
+    return kind(told.who, told, brief, event.worth(), move, result_through_veil(event))
 
 
 def _wording(event: Event, template: str) -> Wording:

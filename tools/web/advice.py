@@ -6,7 +6,8 @@ from ...domain.core.commands import Command
 from ...domain.core.dice import NeedsDice
 from ...domain.core.errors import BadInput, LedgerError, Refusal
 from ...domain.core.values import Shortcut
-from ...domain.notation.tokens import Phrase, tokenize
+from ...domain.core.verbs import game_of
+from ...domain.notation.tokens import tokenize
 from ...domain.notation.usages import Usage
 from ...ledger.writes.dispatch import ledger_grammar
 from .dry_runs import DryRuns
@@ -28,10 +29,13 @@ def advised(message: str, dry_runs: DryRuns) -> tuple[str, Shortcut | None]:
     facts, aim, line, setting = found.groups("")
     try:
         phrase = tokenize(line)
-        form = ledger_grammar(dry_runs.games).forms(phrase, dry_runs.state)[0]
+        forms = ledger_grammar(dry_runs.games).forms(phrase, dry_runs.state)
     except LedgerError:
         return message, None
-    if not (aim or _names_a_subject(phrase, dry_runs) or any(map(_BLANK.fullmatch, line.split()))):
+    named = dry_runs.state.subjects.named(phrase.words[1].text) if phrase.words[1:] else None
+    games = (named.game,) if named and named.game else dry_runs.state.rules
+    form = min(forms, key=lambda it: game_of(it.verb) not in games)
+    if not (aim or named or any(map(_BLANK.fullmatch, line.split()))):
         return message, None  # it only begins with a verb's word
     label = aim[:1].upper() + aim[1:] or title_of(form)
     return facts + ("" if aim else ".") + setting, _button(label, line, form, dry_runs)
@@ -39,10 +43,6 @@ def advised(message: str, dry_runs: DryRuns) -> tuple[str, Shortcut | None]:
 
 def without_advice(message: str, dry_runs: DryRuns) -> str:
     return advised(message, dry_runs)[0]
-
-
-def _names_a_subject(phrase: Phrase, dry_runs: DryRuns) -> bool:
-    return any(dry_runs.state.subjects.named(word.text) for word in phrase.words[1:2])
 
 
 def _button(label: str, line: str, form: Usage, dry_runs: DryRuns) -> Shortcut | None:

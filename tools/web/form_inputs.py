@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from ...domain.common.characters import AddCharacter
 from ...domain.core.errors import BadInput, LedgerError, Refusal
-from ...domain.core.field_types import EVERYONE, ListOf, Named, Number, SubjectField, Switch
+from ...domain.core.field_types import EVERYONE, ListOf, Named, Number, OneOf, SubjectField, Switch
 from ...domain.core.state import State
 from ...domain.core.verbs import Field, Verb
 from ...domain.notation.tokens import tokenize
@@ -132,6 +132,9 @@ def refusal_of(
             if not (isinstance(problem, Refusal) or (problem and first and numbers)):
                 return None
             first = first or problem
+        for way in _ways_round(inputs, picks):
+            if not _problem(form, inputs, picks | way, dry_runs):
+                return None
     return first if isinstance(first, Refusal) else None
 
 
@@ -158,3 +161,10 @@ def _problem(
             tried = chosen | {option.key: option.stand_in}
             problem = dry_runs.problem(_sampled(form, inputs, tried, dry_runs.games))
     return problem
+
+
+def _ways_round(inputs: list[Input], chosen: Values) -> Iterator[Values]:
+    """Each switch and each fixed word among the options, since one may be what the rules ask."""
+    for it in inputs:
+        if not it.required and it.key not in chosen and isinstance(it.field.type, Switch | OneOf):
+            yield from ({it.key: choice} for choice in it.choices if choice != "no")

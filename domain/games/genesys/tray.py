@@ -98,8 +98,9 @@ def tray(state: State, verb: type[Command], values: Mapping[str, str]) -> Tray |
         return _OTHER_TRAYS.get(tag)
     force = values.get("force", "") not in ("", "0") or "w" in values.get("pool", "")
     who = state.subjects.named(values.get("who", ""))
-    # Once the turn's action is spent, a check must count as something else.
-    spent = bool(who and state.turns.up == who.id and GAME.table(state).acted)
+    # Once their action is spent, a check must count as something else.
+    turns, acted = state.turns, GAME.table(state).acted
+    spent = bool(who and (acted if turns.up == who.id else who.id in turns.gone))
     found = Tray(
         (*_IN_FRONT.get(tag, ()), *["as"] * spent, *_ADDED),
         rolls=True,
@@ -120,8 +121,8 @@ def tray(state: State, verb: type[Command], values: Mapping[str, str]) -> Tray |
 def preview(state: State, command: Command, dry_run: DryRun) -> Preview | None:
     if not isinstance(command, Rolling):
         return None
-    # Any result that stands will do, and with one, players may try a roll against a veil.
-    events = dry_run(replace(command, result=("1s",)))
+    # A typed miss needs no sheet but the roller's, so players may try it against a veil.
+    events = dry_run(replace(command, result=("1f",)))
     if not (pool := next((it.pool for it in events if isinstance(it, PoolBuilt)), "")):
         return None
     rules, note = GAME.rules(state).washes, ""

@@ -26,6 +26,7 @@ def moments(table, game):
         for step in list(reader.steps()):
             earlier = reader.on(reader.branch)
             earlier.head = reader.shortened(reader.head, step.length - 1)
+            earlier.branches = {reader.branch: earlier.head}
             yield step.entry.command.typed(step.before), DryRuns(earlier)
 
 
@@ -34,7 +35,8 @@ def test_a_command_that_was_played_was_listed_as_legal(table, game):
     wrong = {}
     for command, dry_runs in moments(table, game):
         name = form_id(type(command))
-        if name in verbs_with_forms(dry_runs.games) and not command.waive:
+        useful = command.offered(dry_runs.state) and not command.waive
+        if useful and name in verbs_with_forms(dry_runs.games):
             offer = offer_of(name, "", dry_runs)
             wrong |= {name: offer and offer.refusal} if not offer or offer.refusal else {}
     assert wrong == {}
@@ -72,7 +74,8 @@ def test_a_game_that_nobody_plays_offers_no_forms_for_characters(served):
     forms = attributes("data-form", served.page("GM").get("commands").text)
     assert "genesys.destiny-set-pool" in forms
     assert not {"genesys.check", "genesys.wound", "genesys.hit"} & set(forms)
-    assert not any(it.startswith("genesys") for it in offered(served.page("GM"), who="Mara"))
+    own = offered(served.page("GM"), who="Mara")
+    assert [it for it in own if it.startswith("genesys")] == ["genesys.initiative"]  # for any cast
 
 
 def test_a_secret_npc_can_be_revealed_from_the_table(serve):

@@ -64,9 +64,8 @@ def test_a_genesys_pool_follows_its_steppers_its_opponent_and_a_wash(serve):
 def test_real_faces_ask_for_the_dice_that_follow(serve):
     served = serve(FIGHTS["fifth"])
     gm, values = served.page("GM"), {"target": "Guard", "damage": "d8"}
-    assert tray(gm, "fifth.attack", **values, **{"tray:faces": "d20:20"})[0] == [
-        "d20: 20",
-        "d8",
+    assert tray(gm, "fifth.attack", **values, **{"tray:faces": "d20:18"})[0] == [
+        "d20: 18",
         "d8",
     ]
     dice, _, text = tray(gm, "fifth.attack", **values, **{"tray:faces": "d20:2"})

@@ -30,7 +30,7 @@ export function keep(form) {
 export function openForm(verb, button) {
   const [given, subject, drawn] = [JSON.parse(button.dataset.values), subjectOf(button), {}];
   for (const [key, value] of Object.entries(given)) {
-    if (value === subject?.name) drawn[key] = { value, ids: { [value]: `${subject.id}` } };
+    if (value === subject?.name && key !== "name") drawn[key] = { value, ids: { [value]: `${subject.id}` } };
   }
   open("form", { verb, values: { ...kept(verb, subject?.id), ...given }, drawn }, button);
 }
