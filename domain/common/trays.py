@@ -56,7 +56,7 @@ def _rolled(event: DiceRolled) -> Result:
 
 @result_of.register
 def _revealed(event: EntryRevealed) -> Result | None:
-    return event.roll and _rolled(event.roll)
+    return _rolled(event.roll) if event.roll else None
 
 
 @without_arithmetic.register

@@ -125,7 +125,7 @@ def refusal_of(
     form: Usage, inputs: list[Input], chosen: Values, dry_runs: DryRuns
 ) -> Refusal | None:
     """Why the rules refuse these choices, however the rest of the form is filled."""
-    first = None
+    first: LedgerError | None = None
     for picks in islice(_picks(form, inputs, chosen, dry_runs), MOST_TRIED):
         for numbers in _stand_ins(inputs):
             problem = _problem(form, inputs, picks | numbers, dry_runs)

@@ -83,7 +83,7 @@ def test_a_roll_goes_through_the_tray_and_is_drawn_on_the_other_screen(serve, sc
     served = serve(FIGHTS["genesys"])
     gm, ana = screen(served, "GM"), screen(served, "Ana")
     ana.tap("Bow", within="Wren")
-    ana.tap("Thugs", within="Target")
+    ana.tap("Thugs")
     ana.sees("% success")
     ana.tap("Success", "Advantage", "Record")
     ana.dialog_closes()

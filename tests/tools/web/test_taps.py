@@ -58,7 +58,7 @@ def test_a_genesys_check_at_any_difficulty(seat):
     tap(card(page, "Wren"), "Check")
     choose(page, "Vigilance")
     expect(page.locator(".preview .die")).to_have_count(4)
-    keys(page, "Roll: Hard")
+    page.get_by_role("button", name="Roll at Hard").click()
     assert taps_until(served, page, "ppp for difficulty 3") <= 3
     expect(page.locator("#roll").get_by_role("img", name="difficulty: ").first).to_be_visible()
 

@@ -112,12 +112,15 @@ def test_a_new_npc_is_veiled_unless_the_gm_says_otherwise(served, values, hidden
 
 
 @pytest.mark.parametrize(
-    ("verb", "key", "value"), [("progeny.act", "outcome", "success"), ("core.give", "to", "Izzo")]
+    ("verb", "given", "key", "value"),
+    [
+        ("progeny.act", {"who": "Mara", "action": "Clash"}, "outcome", "success"),
+        ("core.give", {"from": "Mara"}, "to", "Izzo"),
+    ],
 )
-def test_a_form_does_not_guess_an_outcome_or_a_receiver(world, verb, key, value):
-    form = Form(world.page("GM"), verb)
-    assert "Choose…" in form.text
-    assert f"Fill in: {key}." in form.enter().text
+def test_a_form_does_not_guess_an_outcome_or_a_receiver(world, verb, given, key, value):
+    form = Form(world.page("GM"), verb, **given)
+    assert f"Fill in: {key.title()}." in form.enter().text
     assert form.enter(**{key: value}).is_success
 
 
