@@ -3,9 +3,9 @@
 from collections import Counter
 from collections.abc import Iterator
 from fractions import Fraction
-from itertools import chain, combinations_with_replacement, product
+from hashlib import sha256
+from itertools import chain, combinations_with_replacement, count, product
 from math import comb, factorial, prod
-from random import Random
 
 from ..core.commands import DecisionContext
 from ..core.dice import Dice
@@ -40,19 +40,19 @@ def tray(game: FileGame, name: str) -> Tray:
 
 
 def preview(game: FileGame, state: State, made: MakeMove) -> Preview | None:
-    move, chance = game.moves[made.move], Random(0)
+    move, throws = game.moves[made.move], count()
     if not move.roll or len(made.who) > 1:
         return None
 
-    def prepared() -> Frame:
-        dice = Dice(lambda sides: chance.randint(1, sides))
-        ctx = DecisionContext(state, 0, dice, lambda _: None, waiving=True, recorded=(), story="")
-        frame = Frame(game, ctx, next(iter(made.who), None), made.target)
-        take_arguments(frame, made.move, Call(made.target, made.arguments), {})
-        list(refusals(frame, made.move, move))  # which works out the move's `let` names
-        return frame
+    def fixed_face(sides: int) -> int:
+        """Where there are too many rolls to count, the same sample is tried each time."""
+        return int.from_bytes(sha256(b"%d" % next(throws)).digest()) % sides + 1
 
-    frame = prepared()
+    dice = Dice(fixed_face)
+    ctx = DecisionContext(state, 0, dice, lambda _: None, waiving=True, recorded=(), story="")
+    frame = Frame(game, ctx, next(iter(made.who), None), made.target)
+    take_arguments(frame, made.move, Call(made.target, made.arguments), {})
+    list(refusals(frame, made.move, move))  # which works out the move's `let` names
     parts = [frame.dice_formula(text) for text in move.roll.values()]
     formula = DiceFormula(tuple(chain(*(it.groups for it in parts))), sum(it.bonus for it in parts))
     exact = _can_be_counted(formula.groups)
