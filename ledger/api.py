@@ -4,7 +4,7 @@ import os
 import random
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import contextmanager
 from pathlib import Path
 from types import TracebackType
 from typing import TYPE_CHECKING, Self, TypeVar
@@ -18,6 +18,7 @@ from ..domain.registry import SHIPPED_GAMES, Registry
 from ..projections.values import Plain, all_values, value_at
 from .history.heads import MAIN
 from .history.history import History
+from .history.locks import SharedLock
 from .journal.rows import Position
 from .permissions import ANY_PLAYER, SEE_SECRETS, Access, check, player_access
 from .queries.reader import Reader, reader_for
@@ -119,6 +120,7 @@ class Ledger(Questions):
             history.catch_up()
             if not history.heads.rows:
                 raise StorageError(f"{store.name} is damaged: its journal is empty.")
+            history.save_checkpoints()  # after an upgrade, or each look would replay
             return cls(history, access, branch)
         except BaseException:
             store.close()
@@ -136,7 +138,7 @@ class Ledger(Questions):
         return self.history.store.name
 
     @property
-    def lock(self) -> AbstractContextManager[object]:
+    def lock(self) -> SharedLock:
         """Keeps other threads out, as `reading` does, but does not ask the store what is new."""
         return self.history.lock
 
@@ -205,7 +207,7 @@ class Ledger(Questions):
 
     def seal_at(self, row: int) -> str:
         """The hash of a row; empty if there is no such row."""
-        return next((each.hash for each in self.history.journal.rows(row - 1, row)), "")
+        return self.history.journal.seal_at(row)
 
     def holds_only(self, request_id: str) -> bool:
         """Whether this one request wrote every row after the first."""
@@ -296,6 +298,7 @@ class Ledger(Questions):
         def work(writer: Writer) -> ScriptResult:
             # A script's later lines need dice to go on with; a dry run then shows none of them.
             writer.roller, writer.dry_run = self.roller, False
+            writer.unfinished = None  # a script that loses starts again from its first line
             behind = writer.stale
             ran = scripts.run(writer, script, name, look)
             writer.stale = behind and dry_run
@@ -379,14 +382,17 @@ class Ledger(Questions):
         """Do `work` in a transaction or, if its request is already in a row, answer `again`."""
         history = self.history
         request = _new_request() if request_id is None else self._own(request_id)
+        unfinished: list[object] = []
 
         def attempt() -> tuple[T, Writer]:
             writer = self._writer(request, dry_run)
-            writer.stale = not writer.reader().is_at(seen or self._seen)
+            writer.unfinished = unfinished
+            writer.stale = not writer.reader().is_at(last_seen)
             row = history.journal.first_row_of(request, history.heads.rows) if request_id else 0
             return (again(writer, row) if row else work(writer)), writer
 
         with history.lock:
+            last_seen = seen or self._seen
             result, writer = history.transact(attempt, keep=not dry_run)
             if not dry_run:
                 self._branch = writer.branch
@@ -395,7 +401,8 @@ class Ledger(Questions):
         if writer.ended_session and self.backups and not dry_run:
             from .maintenance.backup import back_up
 
-            return replace(result, warnings=result.warnings + back_up(history.store))
+            with history.lock.released():
+                return replace(result, warnings=result.warnings + back_up(history.store))
         return result
 
     def _own(self, request_id: str) -> str:

@@ -10,7 +10,7 @@ from ..domain.core.names import listed, slug
 from ..domain.core.state import State
 from ..domain.core.subjects import Subject
 from ..domain.core.verbs import Field, Verb, fields_of, verb_name
-from .history.states import Audience
+from .history.views import Audience
 
 Role = Literal["gm", "player", "watcher"]
 

@@ -5,17 +5,13 @@ from collections.abc import Iterable
 
 from msgspec import Struct
 
-from ..domain.common.lore import Described
-from ..domain.common.notes import NoteWritten
-from ..domain.common.revelations import EntryRevealed
-from ..domain.common.scenes import SceneStarted
 from ..domain.core.names import fold, slug
 from ..domain.core.state import Names, State
 from ..domain.core.subjects import Subject
 from .agenda import Dated, dated, soonest_first
-from .narration import Step, cast
 from .search import Hit, hit, whole_word
 from .sheets import Sheet, sheet
+from .summaries import Summary
 
 _SHORTEST_NICKNAME = 4  # letters, so that "The" and "Old" name nobody
 
@@ -35,26 +31,26 @@ class About(Struct, frozen=True):
     last_seen: Hit | None
 
 
-def about(steps: Iterable[Step], state: State, who: int) -> About:
-    """`state` is the one after the last step."""
+def about(summaries: Iterable[Summary], state: State, who: int) -> About:
+    """`state` is the one after the last of the entries."""
     it, names = state.subjects[who], Names(state)
-    called = {it.name: None}
+    called, location = {it.name: None}, slug(it.name) if it.kind == "place" else None
     mention = _mention(state, it, called)
-    scenes, notes, stories, seen = list[Hit](), list[Hit](), list[Hit](), list[Step]()
-    for step in steps:
-        then, entry = step.after.subjects.get(who), step.entry
-        if then and then.name not in called:
-            called[then.name] = None
+    scenes, notes, stories, seen = list[Hit](), list[Hit](), list[Hit](), list[Summary]()
+    for entry in summaries:
+        if (name := entry.named.get(who)) and name not in called:
+            called[name] = None
             mention = _mention(state, it, called)
-        named, here = who in cast(entry), it.kind == "place" and _set_in(step, it)
+        # A scene's location names the place by its name then, or by its name now.
+        named, here = who in entry.cast, entry.place == who or entry.location == location
         if named or here:
-            seen[1:] = [step]
+            seen[1:] = [entry]
         if here:
-            scenes.append(hit(step))
-        elif named and isinstance(entry.events[0], NoteWritten | EntryRevealed):
-            notes.append(hit(step))
-        elif (story := entry.command.story) and not _describes(step, who):
-            stories += [hit(step)] if named or mention.search(fold(story)) else []
+            scenes.append(hit(entry))
+        elif named and entry.note:
+            notes.append(hit(entry))
+        elif (story := entry.told.story) and who not in entry.described:  # the sheet has that
+            stories += [hit(entry)] if named or mention.search(fold(story)) else []
     linked = [each for each in state.subjects.values() if who in each.links]
     return About(
         sheet(state, who),
@@ -72,8 +68,8 @@ def about(steps: Iterable[Step], state: State, who: int) -> About:
     )
 
 
-def _mention(state: State, subject: Subject, called: Iterable[str]) -> re.Pattern[str]:
-    """Matches a whole name or, of a character, a word of it that no other subject has."""
+def mentions(state: State, subject: Subject, called: Iterable[str]) -> set[str]:
+    """Each whole name and, of a character, each word of one that no other character has."""
     words = {fold(name) for name in called}
     if subject.is_character:
         others = (
@@ -82,21 +78,11 @@ def _mention(state: State, subject: Subject, called: Iterable[str]) -> re.Patter
         taken = {word for each in others for word in fold(each.name).split()}
         own = {word for name in words for word in name.split()}
         words |= {word for word in own - taken if len(word) >= _SHORTEST_NICKNAME}
-    return re.compile("|".join(map(whole_word, sorted(words))))
+    return words
 
 
-def _set_in(step: Step, place: Subject) -> bool:
-    """Whether an entry starts a scene whose location names this place, by then or by now."""
-    for event in step.entry.events:
-        if isinstance(event, SceneStarted) and event.location:
-            meant = step.after.subjects.matching(event.location, ["place"])
-            return slug(event.location) == slug(place.name) or [it.id for it in meant] == [place.id]
-    return False
-
-
-def _describes(step: Step, who: int) -> bool:
-    """Whether an entry's story is this subject's description, which the sheet has."""
-    return any(isinstance(it, Described) and it.who == who for it in step.entry.events)
+def _mention(state: State, subject: Subject, called: Iterable[str]) -> re.Pattern[str]:
+    return re.compile("|".join(map(whole_word, sorted(mentions(state, subject, called)))))
 
 
 def _surroundings(state: State, place: Subject) -> Iterable[int]:

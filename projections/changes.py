@@ -75,8 +75,6 @@ def differences(before: State, after: State, only: str | int | None = None) -> I
         yield from _compare(TABLE, story_values(before), story_values(after))
     if before.turns is not after.turns:
         yield from _compare(TABLE, turn_values(before), turn_values(after))
-    if only == TABLE and before.roll is not after.roll:  # `why` asks; a list of changes needs none
-        yield from _compare(TABLE, roll_values(before), roll_values(after))
     if before.clocks is not after.clocks:
         for clock in before.clocks | after.clocks:
             if before.clocks.get(clock) is not after.clocks.get(clock):
@@ -84,6 +82,12 @@ def differences(before: State, after: State, only: str | int | None = None) -> I
     for game in before.rules | after.rules:
         if new_rules or before.tables.get(game) is not after.tables.get(game):
             yield from _compare(TABLE, game_values(before, game), game_values(after, game))
+
+
+def roll_differences(before: State, after: State) -> Iterator[Difference]:
+    """`why` tells these too. A list of changes does not: the entry's sentences have them."""
+    if before.roll is not after.roll:
+        yield from _compare(TABLE, roll_values(before), roll_values(after))
 
 
 def _compare(owner: str | int, old: Values, new: Values) -> Iterator[Difference]:

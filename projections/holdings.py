@@ -1,17 +1,15 @@
 """Who has what: an item's holders and its trail, and the balance of a meter."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 
 from msgspec import Struct
 
-from ..domain.common.giving import ItemGiven
-from ..domain.common.items import ItemGained, ItemLost, ItemReceived, ItemUsed, StackChanged
 from ..domain.core.ids import age
 from ..domain.core.names import match, slug
-from ..domain.core.state import Names, State
+from ..domain.core.state import State
 from ..domain.core.subjects import Subject
-from .narration import Step
 from .search import Hit, hit
+from .summaries import Summary
 
 
 class Holding(Struct, frozen=True):
@@ -48,26 +46,20 @@ def _holders(state: State) -> list[Subject]:
     return sorted(state.subjects.values(), key=lambda each: (not _in_party(each), age(each.id)))
 
 
-def _items_moved(step: Step) -> Iterator[str]:
-    for event in step.entry.events:
-        if isinstance(event, ItemGained | ItemGiven | ItemUsed):
-            yield event.name
-        elif isinstance(event, ItemReceived):
-            yield event.whole.name
-        elif isinstance(event, StackChanged | ItemLost):
-            yield Names(step.after, step.before)(event.item)
-
-
-def where(steps: Iterable[Step], state: State, word: str) -> Whereabouts:
-    """`state` is the one after the last step. An item that is gone still has its trail."""
+def where(
+    summaries: Iterable[Summary], state: State, word: str, earlier: Iterable[str] = ()
+) -> Whereabouts:
+    """An item that is gone still has its trail. `earlier` names those in summaries left out."""
     holders = _holders(state)
     names = {slug(item.name): item.name for each in holders for item in each.items.values()}
+    for name in earlier:
+        names.setdefault(slug(name), name)
     trails: dict[str, list[Hit]] = {}
-    for step in steps:
-        for key, name in {slug(name): name for name in _items_moved(step)}.items():
+    for it in summaries:
+        for key, name in {slug(name): name for name in it.items}.items():
             names.setdefault(key, name)
             if slug(word) in key:
-                trails.setdefault(key, []).append(hit(step))
+                trails.setdefault(key, []).append(hit(it))
     wanted = match(word, names, "item", any_word=True)
     held = tuple(
         _holding(each, item.count)

@@ -107,7 +107,8 @@ def _wording(event: Event, template: str) -> Wording:
     return Wording(tuple(parts), tuple(who))
 
 
-def _listener(entry: Entry) -> str:
+def listener(entry: Entry) -> str:
+    """The seat that an entry is whispered to, if any."""
     first = entry.events[0]
     return first.to if isinstance(first, Whisper) else ""
 
@@ -119,7 +120,7 @@ def exposes(old: Entry | None, new: Entry) -> bool:
         return True
     if old is None:
         return False
-    if old.secret and _listener(new) not in ("", _listener(old)):
+    if old.secret and listener(new) not in ("", listener(old)):
         return True
     if old.secret and not new.secret:
         return True

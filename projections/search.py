@@ -7,8 +7,7 @@ from msgspec import Struct
 
 from ..domain.core.errors import BadInput
 from ..domain.core.names import fold
-from .narration import Step, sentences
-from .players import public
+from .summaries import Summary
 
 _MOST_WORDS = 50
 
@@ -35,20 +34,10 @@ class Hit(Struct, frozen=True):
         return ", ".join(filter(None, (session, scene if self.scene else "", self.date)))
 
 
-def hit(step: Step, text: str = "") -> Hit:
-    entry, story = step.entry, step.after.story
-    secret = entry.secret or any(event.secret for event in entry.events)
-    return Hit(
-        entry.number,
-        story.session,
-        story.scene,
-        story.scene_title,
-        story.date,
-        text or sentences(step),
-        entry.command.story,
-        secret,
-        secret and public(entry) is not None,
-    )
+def hit(it: Summary) -> Hit:
+    told = it.told
+    place = told.session, told.scene, it.scene_title, it.date
+    return Hit(told.number, *place, told.text, told.story, told.secret, told.partly)
 
 
 def whole_word(word: str) -> str:
@@ -57,28 +46,35 @@ def whole_word(word: str) -> str:
     return rf"(?<!\w){re.escape(word)}(?!\w)" if spaced else re.escape(word)
 
 
-def find(steps: Iterable[Step], words: str) -> list[Hit]:
-    """The entries that have the most of these words, whole or as the start of a word.
+class Query:
+    """Words to find, each whole or as the start of a word."""
 
-    Best first: whole words, then the words in the order given, then stories, then the latest.
-    """
-    wanted = list(dict.fromkeys(re.findall(r"[^\s,.;:!?\"“”()]+", fold(words))))
-    if not wanted or len(wanted) > _MOST_WORDS:
-        raise BadInput(f"Give from 1 to {_MOST_WORDS} words to find, as in: find brass key")
-    wholes = [re.compile(whole_word(word)) for word in wanted]
-    starts = [re.compile(each.pattern.removesuffix(r"(?!\w)")) for each in wholes]
-    most, found = 1, list[tuple[tuple[int, ...], Hit]]()
-    for step in steps:
-        told, story = sentences(step), fold(step.entry.command.story)
-        text = f"{fold(told)}\n{story}"
-        count = sum(
-            word in text and bool(it.search(text)) for word, it in zip(wanted, starts, strict=True)
-        )
-        if count > most:
-            most, found = count, []
-        if count == most:
-            whole = sum(bool(each.search(text)) for each in wholes)
-            in_story = sum(bool(each.search(story)) for each in starts)
-            rank = whole, " ".join(wanted) in text, in_story, step.length
-            found.append((rank, hit(step, told)))
-    return [each for _, each in sorted(found, key=lambda pair: pair[0], reverse=True)]
+    def __init__(self, text: str) -> None:
+        self.words = list(dict.fromkeys(re.findall(r"[^\s,.;:!?\"“”()]+", fold(text))))
+        if not self.words or len(self.words) > _MOST_WORDS:
+            raise BadInput(f"Give from 1 to {_MOST_WORDS} words to find, as in: find brass key")
+        self._wholes = [re.compile(whole_word(word)) for word in self.words]
+        self._starts = [re.compile(it.pattern.removesuffix(r"(?!\w)")) for it in self._wholes]
+        self.most = 1  # of the words that any one entry has had so far
+        self._found: list[tuple[tuple[int, ...], Hit]] = []
+
+    def judge(self, summaries: Iterable[Summary]) -> None:
+        words, starts, phrase = self.words, self._starts, " ".join(self.words)
+        for it in summaries:
+            story = fold(it.told.story)
+            text = f"{fold(it.told.text)}\n{story}"
+            pairs = zip(words, starts, strict=True)
+            count = sum(word in text and bool(start.search(text)) for word, start in pairs)
+            if count > self.most:
+                self.most, self._found = count, []
+            if count == self.most:
+                whole = sum(bool(each.search(text)) for each in self._wholes)
+                in_story = sum(bool(each.search(story)) for each in starts)
+                self._found.append(((whole, phrase in text, in_story, it.length), hit(it)))
+
+    def hits(self) -> list[Hit]:
+        """The entries that have the most of the words.
+
+        Best first: whole words, then the words in the order given, then stories, then the latest.
+        """
+        return [each for _, each in sorted(self._found, key=lambda pair: pair[0], reverse=True)]

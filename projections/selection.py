@@ -10,6 +10,7 @@ from ..domain.core.names import fold, unknown
 from ..domain.core.verbs import tag_of, verb_name
 from ..domain.registry import Registry
 from .narration import Step, cast, sentences
+from .summaries import Summary
 
 
 def number_range(text: str) -> range:
@@ -63,3 +64,21 @@ class Selection(NamedTuple):
                 and (not text or text in fold(f"{sentences(step)}\n{entry.command.story}"))
             ):
                 yield step
+
+    def labels(self) -> list[str]:
+        """`types`, as a summary names them."""
+        return [f"kind:{it}" if isinstance(it, str) else f"tag:{tag_of(it)}" for it in self.types]
+
+    def among(self, summaries: Iterable[Summary]) -> Iterator[Summary]:
+        """The same tests, for entries that an index has summed up."""
+        labels, text = set(self.labels()), fold(self.text)
+        for it in summaries:
+            told = it.told
+            if (
+                (self.scenes is None or told.scene in self.scenes)
+                and (self.sessions is None or told.session in self.sessions)
+                and (self.who is None or self.who in it.cast)
+                and (not labels or labels & {f"kind:{told.kind}", *(f"tag:{t}" for t in it.tags)})
+                and (not text or text in fold(f"{told.text}\n{told.story}"))
+            ):
+                yield it

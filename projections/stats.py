@@ -5,8 +5,8 @@ from collections.abc import Iterable
 
 from msgspec import Struct
 
+from ..domain.core.events import Tally
 from ..domain.core.state import Names, State
-from ..domain.entries import Entry
 
 
 class Count(Struct, frozen=True):
@@ -16,14 +16,12 @@ class Count(Struct, frozen=True):
     percent: int  # of the heading's total
 
 
-def stats(entries: Iterable[Entry], state: State) -> dict[str, list[Count]]:
+def stats(found: Iterable[Tally], state: State) -> dict[str, list[Count]]:
     tallies: dict[str, dict[int | str | None, Counter[str]]] = defaultdict(
         lambda: defaultdict(Counter)
     )
-    for entry in entries:
-        for event in entry.events:
-            for heading, who, label, amount in event.tally():
-                tallies[heading][who][label] += amount
+    for heading, who, label, amount in found:
+        tallies[heading][who][label] += amount
     names, result = Names(state), {}
     for heading, rows in sorted(tallies.items()):
         whole = sum(counts.total() for counts in rows.values()) or 1

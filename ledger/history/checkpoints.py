@@ -7,7 +7,7 @@ rows is passed over, and the journal gives the same answer without it.
 import os
 import zlib
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from functools import cache
 from hashlib import sha256
 from pathlib import Path
@@ -21,13 +21,14 @@ from ... import domain, projections
 from ...domain.core.errors import StorageError
 from ...domain.core.state import State
 from ...domain.core.subjects import Character
-from ...domain.registry import Registry
+from ...domain.registry import Registry, registry_of
 from .. import journal
 from ..journal.journal import Journal
 from ..journal.rows import Position
 from .heads import Heads
 
 EVERY = 500  # rows or entries, or one for each character where the state is as large as that
+_AT_ONCE = 20  # in one write, which other writers wait for
 
 
 class Checkpoint(msgspec.Struct, frozen=True):
@@ -37,6 +38,10 @@ class Checkpoint(msgspec.Struct, frozen=True):
     position: Position
     state: State
     public: State
+
+
+class _HeadsAlone(msgspec.Struct):
+    heads: Heads
 
 
 @cache
@@ -84,8 +89,14 @@ class Checkpoints:
             found = replace(found, state=state, public=public)
         except (zlib.error, msgspec.DecodeError, KeyError, TypeError, UnicodeDecodeError):
             return None
-        seals = [each.hash for each in self._journal.rows(row - 1, row)]
-        return found if found.heads.rows == row and seals == [found.heads.seal] else None
+        made_from = found.heads.rows, found.heads.seal
+        return found if made_from == (row, self._journal.seal_at(row)) else None
+
+    def heads_of(self, stored: StoredEvent) -> Heads | None:
+        """The heads alone, which is quicker, if it is whole."""
+        with suppress(zlib.error, msgspec.DecodeError, TypeError, UnicodeDecodeError):
+            return msgspec.json.decode(zlib.decompress(stored.state), type=_HeadsAlone).heads
+        return None
 
     def latest(self, upto: int | None = None) -> Checkpoint | None:
         return next(filter(None, map(self.load, self.stored(upto))), None)
@@ -98,18 +109,40 @@ class Checkpoints:
         ]
         with suppress(StorageError), self._store.guarded():
             self._store.drop_checkpoints(keep=self.stream)  # those of other code
-            try:
-                self._store.checkpoints.insert_events(stored)
-            except IntegrityError:  # another process saved some of them
-                for one in stored:
-                    with suppress(IntegrityError):
-                        self._store.checkpoints.insert_events([one])
+            for start in range(0, len(stored), _AT_ONCE):
+                self._insert(stored[start : start + _AT_ONCE])
+
+    @contextmanager
+    def saved_ahead(self, checkpoint: Checkpoint) -> Iterator[None]:
+        """Save one for a row that the block commits."""
+        self.save([checkpoint])
+        try:
+            yield
+        except BaseException:
+            with suppress(StorageError):
+                self._store.drop_notes(self.stream, checkpoint.heads.rows)
+            raise
+
+    def _insert(self, stored: list[StoredEvent]) -> None:
+        try:
+            self._store.checkpoints.insert_events(stored)
+        except IntegrityError:  # another process saved some of them
+            for one in stored if stored[1:] else ():
+                self._insert([one])
 
 
 def packed(checkpoint: Checkpoint) -> bytes:
     states = (replace(each, games={}) for each in (checkpoint.state, checkpoint.public))
     stored = Checkpoint(checkpoint.heads, checkpoint.position, *states)
     return zlib.compress(msgspec.json.encode(stored), zlib.Z_BEST_SPEED)
+
+
+def packed_state(state: State) -> bytes:
+    return zlib.compress(msgspec.json.encode(replace(state, games={})), zlib.Z_BEST_SPEED)
+
+
+def unpacked_state(data: bytes, empty: State) -> State:
+    return _typed(msgspec.json.decode(zlib.decompress(data), type=State), registry_of(empty))
 
 
 def _below(stored: StoredEvent, upto: int | None) -> bool:

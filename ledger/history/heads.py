@@ -18,6 +18,11 @@ class Fork(Struct, frozen=True):
     at: Position
 
 
+# A row that made a line, with the rows straight after it that each added one entry to it: the
+# first row, the row and the length of its base, and the length of the line that it made.
+Run = tuple[int, int, int, int]
+
+
 class Heads(Struct):
     rows: int = 0
     seal: str = ""
@@ -29,6 +34,7 @@ class Heads(Struct):
     forks: dict[str, Fork] = {}
     redo: dict[str, tuple[Position, ...]] = {}  # the last is redone first
     marks: dict[str, int] = {}
+    runs: list[Run] = []  # enough to follow any line without reading its rows
 
     def copy(self) -> "Heads":
         return Heads(*(copy.copy(getattr(self, name)) for name in self.__struct_fields__))
@@ -55,7 +61,12 @@ class Heads(Struct):
                     if piece.number > self.last_number:
                         self.last_number = piece.number
             self.branches[branch] = Position(self.rows, length)
-            self.redo.pop(branch, None)
+            first, _, _, start = self.runs[-1] if self.runs else (0, 0, 0, 0)
+            follows = base.row == self.rows - 1 and base.length == length - 1
+            if not (kind == "entry" and follows and length - start == self.rows - first):
+                self.runs.append((self.rows, base.row, base.length, length))
+            if self.redo:
+                self.redo.pop(branch, None)
             if kind != "entry":
                 self._note(operation, base)
 

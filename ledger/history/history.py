@@ -4,24 +4,29 @@ import random
 import time
 from collections.abc import Callable
 from contextlib import suppress
-from threading import RLock
+from functools import partial
 from typing import Any, TypeVar
 
 from ...domain.core.errors import StorageError
 from ...domain.core.names import listed
-from ...domain.entries import Entry
+from ...domain.core.state import State
 from ...domain.registry import Registry
 from ..journal.journal import Conflict, Journal
 from ..journal.rows import Operation, OperationKind, Position, Row
 from ..storage import Store
 from ..storage.row_format import UPGRADE, TooNew
-from .checkpoints import EVERY, Checkpoint, Checkpoints
+from .checkpoints import EVERY, Checkpoint, Checkpoints, code_version
 from .fast_forwards import FastForwards
 from .heads import Heads
+from .index.pages import Source
 from .lines import Lines
-from .states import Audience, States, View
+from .locks import SharedLock
+from .states import Folded, States
+from .turn import Turn
+from .views import Audience, View, Views
 
 T = TypeVar("T")
+LONG = 200  # entries: whoever has decided as many takes a turn to commit them
 _PATIENCE = 60  # seconds of losing to other writers
 
 
@@ -32,18 +37,24 @@ class History:
         self.store = store
         self.games = games
         self._upto = upto
-        self.lock = RLock()  # for whoever shares this between threads
+        self.lock = SharedLock()  # for whoever shares this between threads
         self.journal = Journal(store, games)
-        self.lines = Lines(self.journal)
-        self.checkpoints = Checkpoints(self.journal, games) if checkpoints else None
-        self.states = States(games.empty_state(), self.lines, self.checkpoints, players=False)
-        self.public = States(games.empty_state(), self.lines, self.checkpoints, players=True)
         self.heads = Heads()
+        self.lines = Lines(self.journal, lambda: self.heads.runs)
+        self.checkpoints = Checkpoints(self.journal, games) if checkpoints else None
+        empty, code = games.empty_state(), partial(code_version, games)
+        self.states = States(empty, self.lines, self.checkpoints, players=False)
+        self.public = States(empty, self.lines, self.checkpoints, players=True)
+        source = partial(Source, self.journal, self.lines, code, lambda: self.heads.rows)
+        self._gm_views = Views(source(players=False), self.states, empty)
+        self._players_views = Views(source(players=True), self.public, empty)
         self.fast_forwards = FastForwards(self.journal)
         self.on_commit: Callable[[range], None] = lambda rows: None  # hears of our own rows
         self._checked_rules: object = None
         self._missing_games: set[str] = set()
         self._due: list[tuple[Heads, Position]] = []
+        self._unfolded: Position | None = None  # the latest head, while its state is put off
+        self._decided = 0  # entries, in the rows that are staged
         if self.checkpoints and (latest := self.checkpoints.latest(upto)):
             self.heads = latest.heads
             self.states.take(latest)
@@ -53,8 +64,8 @@ class History:
     def view(self, audience: Audience) -> View:
         """What an audience may read of this history."""
         if audience == "gm":
-            return self.states.view()
-        return self.public.view(None if audience == "players" else audience)
+            return self._gm_views.of()
+        return self._players_views.of(None if audience == "players" else audience)
 
     def as_of(self, row: int) -> "History":
         """The history as it was when `row` was its last. It can stage rows, but commit none."""
@@ -66,6 +77,7 @@ class History:
         """Fold the rows that have been appended since the last look."""
         for row, seal in self.journal.chained(self.heads.rows, self.heads.seal, self._upto):
             self.fold(row, seal)
+        self.settle()
         self.check_games()
 
     def check_games(self) -> None:
@@ -75,40 +87,77 @@ class History:
             raise TooNew(f"{self.store.name} {UPGRADE}, or open it with its game: {names}.")
 
     def fold(self, row: Row, seal: str) -> None:
-        operation = row.operation
+        """Fold a row's heads, and its state too if that is cheap. `settle` does the rest.
+
+        A correction's state is a replay of all that follows it, and the next correction would
+        throw that away. So each costs only its own row.
+        """
+        operation, heads = row.operation, self.heads
         self.journal.remember(row)
-        self.heads.fold(operation, seal)
-        if not operation.entries or operation.base is None:
+        heads.fold(operation, seal)
+        if not operation.entries or (base := operation.base) is None:
             return
-        head, first = self.heads.branches[operation.branch], operation.entries[0]
-        if operation.kind == "entry" and isinstance(first, Entry):
-            state, distance = self.states.folded(operation.base)
-            for event in first.events:
-                state = event.evolve(state)
-            distance += 1
-        else:
-            state, distance = self.states.folded(head)
+        head, known = heads.branches[operation.branch], None
+        if operation.kind == "entry" and (self._unfolded is None or self._is_near(base)):
+            known = self.states.near(base)
+        if known is None:
+            self._unfolded = head
+            return
+        state, distance = known
+        for event in operation.entries[0].events:  # type: ignore[union-attr]
+            state = event.evolve(state)
+        self._folded(head, state, distance + 1)
+
+    def _is_near(self, base: Position) -> bool:
+        """False for one more entry on a line whose state was just found to lie far back."""
+        return base != self._unfolded or self.journal.operation(base.row).kind != "entry"
+
+    def settle(self) -> None:
+        """Fold the state that was put off, if any."""
+        if (head := self._unfolded) is None:
+            return
+        if head.row == self.heads.rows:
+            self._folded(head, *self.states.folded(head))
+        else:  # no checkpoint can stand for it, so the index does
+            self._unfolded = None
+            self._check_rules(self._gm_views.state(self.heads.branches[self.heads.working]))
+
+    def _folded(self, head: Position, state: State, distance: int) -> None:
+        self._unfolded = None
         if state.rules is not self._checked_rules:
-            self._checked_rules = state.rules
-            self._missing_games.update(game for game in state.rules if game not in state.games)
-        behind = max(distance, head.row - self._checkpointed)
-        if behind >= EVERY and behind >= len(state.subjects):
-            self._due.append((self.heads.copy(), head))
+            self._check_rules(state)
+        behind = head.row - self._checkpointed
+        if (behind >= EVERY or distance >= EVERY) and max(behind, distance) >= len(state.subjects):
+            if self.checkpoints:
+                self._due.append((self.heads.copy(), head))
             self.states.anchors[head] = state
             self._checkpointed, distance = head.row, 0
         self.states.remember(head, (state, distance))
 
+    def _check_rules(self, state: State) -> None:
+        self._checked_rules = state.rules
+        self._missing_games.update(game for game in state.rules if game not in state.games)
+
     def append(self, kind: OperationKind, request: str, by: str, when: int, **fields: Any) -> int:
         """Stage an operation inside a transaction, and give its row."""
         operation = Operation(kind, self.heads.seal, request, by, when, **fields)
-        row = self.journal.stage(self.heads.rows + 1, operation)
-        self.fold(row, row.hash)
-        return row.originator_version
+        return self._staged(self.journal.stage(self.heads.rows + 1, operation))
+
+    def expect(self, length: int, state: Folded, public: Folded) -> None:
+        """Give the states at a length of the line that the next row will make."""
+        position = Position(self.heads.rows + 1, length)
+        self.states.remember(position, state)
+        self.public.remember(position, public)
 
     def append_copy(self, data: bytes) -> None:
         """Stage the next row of a copy that is ahead of this one."""
-        row = self.journal.stage_copy(self.heads.rows + 1, data)
+        self._staged(self.journal.stage_copy(self.heads.rows + 1, data))
+
+    def _staged(self, row: Row) -> int:
         self.fold(row, row.hash)
+        self.settle()
+        self._decided += row.operation.added
+        return row.originator_version
 
     def seal_at(self, row: int) -> str:
         """The hash of a row, committed or staged."""
@@ -117,44 +166,79 @@ class History:
         )
 
     def transact(self, work: Callable[[], T], *, keep: bool = True) -> T:
-        """Commit all that `work` appends, or none. If another writer gets in first, start over."""
-        deadline = time.monotonic() + _PATIENCE
-        pause = 0.002
-        while True:
-            self.catch_up()
-            heads, checkpointed = self.heads.copy(), self._checkpointed
-            try:
-                result = work()
-                if keep and self.journal.commit():
-                    self.on_commit(range(heads.rows + 1, self.heads.rows + 1))
-                    self.fast_forwards.save()
-                    self.save_checkpoints()
-                return result
-            except Conflict:
-                if time.monotonic() > deadline:
+        """Commit all that `work` appends, or none. If another writer gets in first, start over.
+
+        Nobody waits for the first attempt. If that was long and it loses, others wait for the next.
+        """
+        deadline, pause, turn = time.monotonic() + _PATIENCE, 0.002, Turn(self.store)
+        try:
+            while True:
+                with suppress(Conflict):
+                    return self._attempt(work, keep, turn)
+                if self._decided > 1:
+                    turn.take()
+                if turn.is_taken():
+                    waiting = time.monotonic()
+                    with self.lock.released():
+                        turn.wait()
+                    deadline += time.monotonic() - waiting
+                    continue
+                if time.monotonic() > deadline and not turn.ours:
                     raise StorageError(
                         f"{self.store.name} is too busy: others kept writing first. "
                         "Nothing was recorded; try again."
-                    ) from None
-            finally:
-                if self.journal.discard():
-                    self._go_back(heads, checkpointed)
-            time.sleep(random.SystemRandom().uniform(0, pause))
-            pause = min(pause * 2, 0.05)
+                    )
+                time.sleep(random.SystemRandom().uniform(0, pause))
+                pause = min(pause * 2, 0.05)
+        finally:
+            turn.give_up()
+
+    def _attempt(self, work: Callable[[], T], keep: bool, turn: Turn) -> T:
+        self.catch_up()
+        heads, checkpointed, self._decided = self.heads.copy(), self._checkpointed, 0
+        try:
+            result = work()
+            if keep and self.journal.staged:
+                self._commit(turn)
+                self.on_commit(range(heads.rows + 1, self.heads.rows + 1))
+                self.fast_forwards.save()
+                turn.give_up()
+                self.save_checkpoints()
+            return result
+        finally:
+            if self.journal.discard():
+                self._go_back(heads, checkpointed)
+
+    def _commit(self, turn: Turn) -> None:
+        if self._decided < LONG:
+            if turn.is_taken():
+                raise Conflict
+            self.journal.commit()
+            return
+        # A correction's checkpoint goes in first, or each open table would replay it for itself.
+        early = self._checkpoints_of(self._due[-1:]) if self.journal.staged == 1 else []
+        if not turn.take() or self.journal.is_behind():
+            raise Conflict
+        if self.checkpoints and early:
+            with self.checkpoints.saved_ahead(early[0]):
+                self.journal.commit()
+            self._due.pop()
+        else:
+            self.journal.commit()
 
     def _go_back(self, heads: Heads, checkpointed: int) -> None:
-        self.heads, self._checkpointed = heads, checkpointed
+        self.heads, self._checkpointed, self._unfolded = heads, checkpointed, None
         self._due = [due for due in self._due if due[0].rows <= heads.rows]
         self.fast_forwards.staged.clear()
         for cache in (self.lines, self.states, self.public):
             cache.forget(heads.rows)
 
+    def _checkpoints_of(self, due: list[tuple[Heads, Position]]) -> list[Checkpoint]:
+        return [Checkpoint(heads, at, self.states.at(at), self.public.at(at)) for heads, at in due]
+
     def save_checkpoints(self) -> None:
-        """Only writers do this, so that looking at a campaign never changes its file."""
         due, self._due = self._due, []
-        if due and self.checkpoints:
+        if due and self.checkpoints and self.store.writable:
             with suppress(StorageError):  # the commit stands, whatever happens to its cache
-                self.checkpoints.save(
-                    [Checkpoint(h, at, self.states.at(at), self.public.at(at)) for h, at in due]
-                )
-            self.states.anchors.clear()
+                self.checkpoints.save(self._checkpoints_of(due))
+                self.states.anchors.clear()

@@ -9,8 +9,8 @@ A row adds to an earlier line, and a correction keeps slices of one by reference
 So a line is found by walking back along the bases, and read by going forward again.
 """
 
-from bisect import bisect_right
-from collections.abc import Iterator
+from bisect import bisect_left, bisect_right
+from collections.abc import Callable, Iterator
 from itertools import accumulate
 
 from ...domain.entries import Entry
@@ -18,41 +18,51 @@ from ..journal.journal import Journal
 from ..journal.rows import CORRECTIONS, Kept, Position
 from ..progress import tracked
 from ..storage.row_format import Damaged
+from .heads import Run
 
 Span = tuple[int, int, int]  # a row, and the part `start:stop` of its line that it added itself
 Placed = tuple[Position, Entry]  # an entry, and the position just after it
 
 
 class Lines:
-    def __init__(self, journal: Journal) -> None:
+    def __init__(self, journal: Journal, runs: Callable[[], list[Run]]) -> None:
         self._journal = journal
-        self._bases: dict[int, Position] = {}
+        self._runs = runs
         self._offsets: dict[int, list[int]] = {}
+        self._ends: dict[Kept, list[tuple[int, int]]] = {}
 
     def forget(self, after: int) -> None:
         """Drop what is known of rows that were staged and not committed."""
-        self._bases = {row: base for row, base in self._bases.items() if row <= after}
         self._offsets = {row: found for row, found in self._offsets.items() if row <= after}
+        self._ends = {kept: found for kept, found in self._ends.items() if kept.row <= after}
 
     def spans(self, end: Position, start: int = 0) -> Iterator[Span]:
         """What each row added to `line[start:]`, latest first."""
-        return tracked(self._spans(end, start), "Looking back", lambda: end.length - start)
+        for (row, _, base, length), stop in self._runs_of(end, start):
+            for each in range(stop, max(start, length), -1):
+                yield row + each - length, each - 1, each
+            if min(stop, length) > max(start, base):
+                yield row, max(start, base), min(stop, length)
 
-    def _spans(self, end: Position, start: int) -> Iterator[Span]:
-        row, stop = end.row, end.length
+    def _runs_of(self, end: Position, start: int) -> Iterator[tuple[Run, int]]:
+        """The runs that added to `line[start:]`, latest first, and how far each took it."""
+        runs, row, stop = self._runs(), end.row, end.length
         while stop > start:
-            base = self._bases.get(row) or self._base(row)
-            if base.length < stop:
-                yield row, max(start, base.length), stop
-                stop = base.length
-            row = base.row
+            run = first, row, base, _ = runs[bisect_left(runs, (row + 1,)) - 1]
+            if not 0 <= row < first:
+                raise self._no_line(first)
+            if base < stop:
+                yield run, stop
+                stop = base
 
     def _base(self, row: int) -> Position:
         base = self._journal.operation(row).base
         if base is None or base.row >= row:
-            raise Damaged(self._journal.store.name, row, "is not part of a line")
-        self._bases[row] = base
+            raise self._no_line(row)
         return base
+
+    def _no_line(self, row: int) -> Damaged:
+        return Damaged(self._journal.store.name, row, "is not part of a line")
 
     def shortened(self, end: Position, length: int) -> Position:
         """The line's first `length` entries, named by the row that added the last of them."""
@@ -62,23 +72,23 @@ class Lines:
 
     def shared(self, first: Position, second: Position) -> int:
         """How many entries two lines have in common, from the start up to where they part."""
-        ones, others = self._spans(first, 0), self._spans(second, 0)
+        ones, others = self._runs_of(first, 0), self._runs_of(second, 0)
         one, other = next(ones, None), next(others, None)
         while one and other:
             if one[0] == other[0]:
-                return min(one[2], other[2])
+                return min(one[1], other[1])
             if one[0] > other[0]:
                 one = next(ones, None)
             else:
                 other = next(others, None)
         return 0
 
-    def read(self, end: Position, start: int = 0) -> Iterator[Placed]:
+    def read(self, end: Position, start: int = 0, doing: str = "Replaying") -> Iterator[Placed]:
         """The entries of `line[start:]`, in order."""
-        return self.read_spans(list(self.spans(end, start)))
+        return self.read_spans(list(self.spans(end, start)), doing)
 
-    def read_spans(self, spans: list[Span]) -> Iterator[Placed]:
-        return tracked(self._placed(spans), "Replaying", lambda: spans[0][2] - spans[-1][1])
+    def read_spans(self, spans: list[Span], doing: str = "Replaying") -> Iterator[Placed]:
+        return tracked(self._placed(spans), doing, lambda: spans[0][2] - spans[-1][1])
 
     def _placed(self, spans: list[Span]) -> Iterator[Placed]:
         for row, start, stop in reversed(spans):
@@ -91,23 +101,35 @@ class Lines:
 
     def _expand(self, span: Span) -> Iterator[Entry]:
         # A stack, not recursion: each correction of the same entries nests one level deeper.
-        waiting = [span]
+        waiting, corrections = [span], dict[int, tuple[Entry | Kept, ...]]()
         while waiting:
             row, start, stop = waiting.pop()
-            pieces = self._journal.operation(row).entries
+            pieces = corrections.get(row) or self._journal.operation(row).entries
             if len(pieces) == 1 and isinstance(pieces[0], Entry):
                 yield pieces[0]
                 continue
-            offsets = self.offsets(row)
+            corrections[row], offsets = pieces, self.offsets(row)
+            if not offsets[0] <= start < offsets[-1]:
+                raise self._no_line(row)
             index = bisect_right(offsets, start) - 1
             piece, first, last = pieces[index], offsets[index], offsets[index + 1]
             if last < stop:
                 waiting.append((row, last, stop))
             if isinstance(piece, Kept):
-                end = Position(piece.row, piece.start + min(last, stop) - first)
-                waiting += self._spans(end, piece.start + start - first)
+                end = self._inside(piece, piece.start + min(last, stop) - first)
+                waiting += self.spans(end, piece.start + start - first)
             else:
                 yield piece
+
+    def _inside(self, kept: Kept, length: int) -> Position:
+        """A position in a kept slice, found without walking back from its end each time."""
+        if length == kept.stop:
+            return Position(kept.row, length)
+        if kept not in self._ends:
+            runs = self._runs_of(Position(kept.row, kept.stop), kept.start)
+            self._ends[kept] = [(base, row) for (row, _, base, _), _ in runs][::-1]
+        ends = self._ends[kept]
+        return Position(ends[bisect_left(ends, (length,)) - 1][1], length)
 
     def offsets(self, row: int) -> list[int]:
         """Where each of a row's pieces starts on its line, and then where the last ends."""
@@ -122,9 +144,12 @@ class Lines:
         return tracked(self._backwards(end), "Looking back", lambda: end.length)
 
     def _backwards(self, end: Position) -> Iterator[Placed]:
-        for row, start, stop in self._spans(end, 0):
-            for upto in range(stop, start, -500):
-                yield from reversed(list(self.read_spans([(row, max(start, upto - 500), upto)])))
+        for row, start, stop in self.spans(end, 0):
+            size = 32  # most callers want only the last few
+            while stop > start:
+                part = row, max(start, stop - size), stop
+                yield from reversed(list(self._placed([part])))
+                stop, size = part[1], min(size * 4, 2048)
 
     def struck(self, head: Position) -> dict[int, int]:
         """The entries that the corrections behind a head took out, each with the one before it."""

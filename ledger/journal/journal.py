@@ -1,11 +1,10 @@
 """The rows of one campaign: read in pages, and appended a batch at a time."""
 
-from collections import OrderedDict
 from collections.abc import Iterator, Sequence
-from typing import cast
+from hashlib import sha256
 
 import msgspec
-from eventsourcing.persistence import EventStore, IntegrityError, StoredEvent
+from eventsourcing.persistence import IntegrityError, StoredEvent
 
 from ...domain.registry import Registry
 from ..progress import tracked
@@ -14,8 +13,8 @@ from ..storage.row_format import TOPIC, Damaged
 from .rows import Operation, Row, RowMapper
 
 PAGE = 1000
-_NEAR = 250  # rows fetched around one that is asked for
-_REMEMBERED = 1200  # enough for the rows between checkpoints; more slows a long replay
+_NEAR = 250  # rows fetched around one that is asked for, and decoded if they are asked for too
+_REMEMBERED = 600  # and up to twice that: enough for the rows between checkpoints
 
 
 class Conflict(Exception):
@@ -33,25 +32,25 @@ class Journal:
         """Without `games`, only each row's envelope is decoded."""
         self.store = store
         self._mapper = RowMapper(store.name, games)
-        self._events = EventStore(self._mapper, store.journal)
         self._staged: list[StoredEvent] = []
-        self._recent = OrderedDict[int, Operation]()
+        self._recent: dict[int, Operation] = {}
+        self._older: dict[int, Operation] = {}
+        self._near: dict[int, StoredEvent] = {}
         self._requests: dict[str, int] = {}
         self._requests_read = 0
 
     def rows(self, after: int = 0, upto: int | None = None) -> Iterator[Row]:
         """The committed rows in order, each checked for damage."""
+        read = self._mapper.to_domain_event
         while True:
-            with self.store.guarded():
-                page = self._events.get(self.store.stream, gt=after, lte=upto, limit=PAGE)
-            start = after
-            for row in cast("Iterator[Row]", page):
-                after += 1
-                if row.originator_version != after:
-                    raise Damaged(self.store.name, after, "is missing")
-                yield row
-            if after - start < PAGE:
+            page = self._select(after, upto)
+            for number, stored in enumerate(page, after + 1):
+                if stored.originator_version != number:
+                    raise Damaged(self.store.name, number, "is missing")
+                yield read(stored)
+            if len(page) < PAGE:
                 return
+            after += PAGE
 
     def chained(self, after: int, seal: str, upto: int | None = None) -> Iterator[tuple[Row, str]]:
         """The rows after the one whose hash is `seal`, with their hashes, checking each link."""
@@ -66,6 +65,11 @@ class Journal:
         """The committed rows as they lie, neither decoded nor checked."""
         found = self._stored(after, upto)
         return tracked(found, "Reading", lambda: (upto or self._last()) - after)
+
+    def seal_at(self, number: int) -> str:
+        """The hash of a committed row; empty if there is no such row."""
+        found = [it.state for it in self._select(number - 1, number)]
+        return sha256(found[0]).hexdigest() if found and type(found[0]) is bytes else ""
 
     def _last(self) -> int:
         with self.store.guarded():
@@ -83,28 +87,36 @@ class Journal:
                 self.store.stream, gt=after, lte=upto, limit=PAGE
             )
 
+    @property
+    def staged(self) -> int:
+        """How many rows wait for `commit`."""
+        return len(self._staged)
+
+    def is_behind(self) -> bool:
+        """Whether someone has appended since the first row was staged."""
+        return self._last() >= self._staged[0].originator_version
+
     def operation(self, number: int) -> Operation:
-        if (known := self._recent.get(number)) is not None:
+        if (known := self._recent.get(number) or self._older.get(number)) is not None:
             return known
-        first = self._staged[0].originator_version if self._staged else number + 1
-        if number >= first:
-            row = cast("Row", self._events.mapper.to_domain_event(self._staged[number - first]))
-            self.remember(row)
-            return row.operation
-        start = (number - 1) // _NEAR * _NEAR
-        page = list(self.rows(start, start + _NEAR))
-        if self._staged:  # another writer's rows must not pass for ours
-            del page[first - 1 - start :]
-        if number - start > len(page):
-            raise Damaged(self.store.name, number, "is missing")
-        for row in page:
-            self.remember(row)
-        return page[number - start - 1].operation
+        row = self._mapper.to_domain_event(self._stored_row(number))
+        self.remember(row)
+        return row.operation
+
+    def _stored_row(self, number: int) -> StoredEvent:
+        if self._staged and number >= (first := self._staged[0].originator_version):
+            return self._staged[number - first]
+        if number not in self._near:
+            start = (number - 1) // _NEAR * _NEAR
+            self._near = {it.originator_version: it for it in self._select(start, start + _NEAR)}
+            if number not in self._near:
+                raise Damaged(self.store.name, number, "is missing")
+        return self._near[number]
 
     def remember(self, row: Row) -> None:
+        if len(self._recent) >= _REMEMBERED:
+            self._older, self._recent = self._recent, {}
         self._recent[row.originator_version] = row.operation
-        if len(self._recent) > _REMEMBERED:
-            self._recent.popitem(last=False)
 
     def first_row_of(self, request: str, upto: int) -> int:
         """Where a request was recorded, or 0. The first call reads the whole journal."""
@@ -119,14 +131,14 @@ class Journal:
         return self._requests.get(request, 0)
 
     def stage(self, number: int, operation: Operation) -> Row:
-        row = self._mapper.new_row(self.store.stream, number, operation)
-        self._staged.append(self._events.mapper.to_stored_event(row))
+        row = self._mapper.new_row(number, operation)
+        self._staged.append(StoredEvent(self.store.stream, number, TOPIC, row.data))
         return row
 
     def stage_copy(self, number: int, data: bytes) -> Row:
         """Stage another journal's row, byte for byte."""
         self._staged.append(StoredEvent(self.store.stream, number, TOPIC, data))
-        return cast("Row", self._mapper.to_domain_event(self._staged[-1]))
+        return self._mapper.to_domain_event(self._staged[-1])
 
     def commit(self) -> bool:
         """Append the staged rows, all or none. Says whether there were any."""
@@ -144,5 +156,6 @@ class Journal:
         """Forget the staged rows. Says whether there were any."""
         staged, self._staged = self._staged, []
         for stored in staged:
-            self._recent.pop(stored.originator_version, None)
+            for cache in (self._recent, self._older):
+                cache.pop(stored.originator_version, None)
         return bool(staged)

@@ -6,13 +6,13 @@ from hashlib import sha256
 from typing import Any, Generic, Literal, Union
 
 import msgspec
-from eventsourcing.persistence import Mapper, StoredEvent
+from eventsourcing.persistence import StoredEvent
 
 from ...domain.core.errors import BadInput
 from ...domain.core.records import Record
 from ...domain.entries import C, E, Entry
 from ...domain.registry import Registry
-from ..storage.row_format import TOPIC, decode_row, with_checksum
+from ..storage.row_format import decode_row, with_checksum
 
 OperationKind = Literal[
     "init", "entry", "import", "undo", "redo", "rewind", "branch",
@@ -102,7 +102,6 @@ class Operation(Record, Generic[C, E], frozen=True):
 
 
 class Row(msgspec.Struct, gc=False):
-    originator_id: str
     originator_version: int
     data: bytes
     operation: Operation
@@ -124,8 +123,8 @@ def _decoder(games: Registry | None) -> Callable[[bytes], Operation]:
     return msgspec.json.Decoder(Operation[parts]).decode
 
 
-class RowMapper(Mapper[str]):
-    """Maps rows by msgspec. Unlike the default mapper, it imports nothing that a topic names.
+class RowMapper:
+    """Maps rows by msgspec. Unlike the library's mapper, it imports nothing that a topic names.
 
     Without `games` it reads only a row's envelope, and leaves commands and events as raw JSON.
     That is enough for the chain, the heads and a copy.
@@ -135,19 +134,14 @@ class RowMapper(Mapper[str]):
         self.campaign = campaign
         self._decode = _decoder(games)
 
-    def new_row(self, stream: str, number: int, operation: Operation) -> Row:
+    def new_row(self, number: int, operation: Operation) -> Row:
         """The row for an operation. It is decoded again, since msgspec validates only then."""
         try:
             data = with_checksum(_encode(operation))
-            return Row(stream, number, data, self._decode(data))
+            return Row(number, data, self._decode(data))
         except (UnicodeEncodeError, msgspec.ValidationError) as error:
             raise BadInput(f"That cannot be stored: {error}.") from None
 
-    def to_stored_event(self, domain_event: Any) -> StoredEvent:
-        row: Row = domain_event
-        return StoredEvent(row.originator_id, row.originator_version, TOPIC, row.data)
-
-    def to_domain_event(self, stored_event: StoredEvent) -> Any:
+    def to_domain_event(self, stored_event: StoredEvent) -> Row:
         operation = decode_row(self.campaign, stored_event, self._decode)
-        stream, number = str(stored_event.originator_id), stored_event.originator_version
-        return Row(stream, number, stored_event.state, operation)
+        return Row(stored_event.originator_version, stored_event.state, operation)

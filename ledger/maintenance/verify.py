@@ -2,6 +2,7 @@
 
 import re
 
+from eventsourcing.persistence import StoredEvent
 from msgspec import Struct
 from msgspec.structs import replace
 
@@ -52,6 +53,9 @@ class _Envelopes:
     def fold(self, row: Row, seal: str) -> None:
         self.heads.fold(row.operation, seal)
 
+    def finish(self) -> None:
+        pass
+
 
 class _Replay(_Envelopes):
     """Folds the states too, and compares each checkpoint with them."""
@@ -62,26 +66,59 @@ class _Replay(_Envelopes):
         self.journal, self.heads = self._history.journal, self._history.heads
         self._checkpoints = Checkpoints(self.journal, games)
         self._stored_at = {each.originator_version for each in self._checkpoints.stored()}
+        self._put_off: list[tuple[Heads, Position]] = []
         self.ignored = len(self._stored_at)
 
     def fold(self, row: Row, seal: str) -> None:
-        history, number = self._history, row.originator_version
+        history = self._history
         history.fold(row, seal)
         history.check_games()
-        if number not in self._stored_at:
-            return
-        stored = next(self._checkpoints.stored(number), None)
-        head = self.heads.branches.get(row.operation.branch)
+        if row.originator_version in self._stored_at:
+            head = self.heads.branches.get(row.operation.branch, Position(1, 0))
+            if history.states.near(head) and history.public.near(head):
+                self._compare(self.heads, head)
+            else:
+                self._put_off.append((self.heads.copy(), head))
+
+    def finish(self) -> None:
+        """A checkpoint that follows a long correction takes a replay of its own.
+
+        So it gets one only if a branch still goes through it. No other gives a state.
+        """
+        lines, ends = self._history.lines, self.heads.branches.values()
+        for heads, at in self._put_off:
+            if any(end.row >= at.row and lines.shared(at, end) == at.length for end in ends):
+                self._compare(heads, at)
+                continue
+            found = (stored := self._stored(heads)) and self._checkpoints.heads_of(stored)
+            if found and found.seal == heads.seal:
+                self._count(heads, agrees=found == heads)
+        self._history.settle()
+        self._history.check_games()
+
+    def _stored(self, heads: Heads) -> StoredEvent | None:
+        return next(self._checkpoints.stored(heads.rows), None)
+
+    def _compare(self, heads: Heads, head: Position) -> None:
         # The same bytes settle it, and are quicker to make than a checkpoint is to read.
-        if stored and head and stored.state == packed(_replayed(history, head)):
-            self.agreed += 1
-        elif not (checkpoint := stored and self._checkpoints.load(stored)):
+        if not (stored := self._stored(heads)):
             return
-        elif _agrees(history, checkpoint):
+        if stored.state == packed(self._replayed(heads, head)):
+            self._count(heads, agrees=True)
+        elif found := self._checkpoints.load(stored):
+            at = found.position
+            agrees = at in heads.branches.values() and found == self._replayed(heads, at)
+            self._count(heads, agrees=agrees)
+
+    def _replayed(self, heads: Heads, at: Position) -> Checkpoint:
+        return Checkpoint(heads, at, self._history.states.at(at), self._history.public.at(at))
+
+    def _count(self, heads: Heads, *, agrees: bool) -> None:
+        self.ignored -= 1
+        if agrees:
             self.agreed += 1
         else:
-            self.problems.append(f"The checkpoint at row {number} disagrees with the journal.")
-        self.ignored -= 1
+            self.problems.append(f"The checkpoint at row {heads.rows} disagrees with the journal.")
 
 
 def _verify(store: Store, seal: str | None, reading: _Envelopes) -> VerifyResult:
@@ -94,6 +131,7 @@ def _verify(store: Store, seal: str | None, reading: _Envelopes) -> VerifyResult
                 sealed_row = row.originator_version
         if not heads.rows:
             raise Damaged(store.name, 1, "is missing")
+        reading.finish()
         store.check_whole()
     except Damaged as damage:
         bad_row = damage.row
@@ -112,12 +150,3 @@ def _verify(store: Store, seal: str | None, reading: _Envelopes) -> VerifyResult
     return VerifyResult(
         not problems, heads.rows, heads.seal, bad_row, sealed_row, agreed, ignored, tuple(problems)
     )
-
-
-def _agrees(history: History, checkpoint: Checkpoint) -> bool:
-    at = checkpoint.position
-    return at in history.heads.branches.values() and checkpoint == _replayed(history, at)
-
-
-def _replayed(history: History, at: Position) -> Checkpoint:
-    return Checkpoint(history.heads, at, history.states.at(at), history.public.at(at))

@@ -5,14 +5,14 @@ from collections.abc import Callable, Iterator
 from copy import copy
 from hashlib import sha256
 from itertools import islice
-from typing import Self
+from typing import TYPE_CHECKING, Self, TypeVar, cast
 
 import msgspec
 from msgspec.structs import replace
 
-from ...domain.common.scenes import SceneStarted, SessionStarted
 from ...domain.core.commands import Command, EarlierEntry, EntryLookup
 from ...domain.core.errors import BadInput
+from ...domain.core.events import Tally
 from ...domain.core.field_types import LAST, Scope
 from ...domain.core.names import counted, fold, match, matches, suggestion
 from ...domain.core.state import State
@@ -25,8 +25,12 @@ from ..history.lines import Placed
 from ..journal.rows import Operation, Position
 from ..permissions import ANY_PLAYER, Access
 
+if TYPE_CHECKING:
+    from ..history.index.search import Lookup
+
 __all__ = ["LATEST", "MAIN", "GmReader", "Placed", "Position", "Reader", "reader_for"]
 
+T = TypeVar("T")
 LATEST = 30  # entries that a table shows
 _NUMBER = re.compile(r"#?([0-9]{1,12})")
 _STARTS = re.compile(r"(scene|session):([0-9]{1,12})")
@@ -164,13 +168,22 @@ class Reader:
 
     def recall(self, end: Position) -> EntryLookup:
         def earlier(number: int) -> EarlierEntry | None:
-            found = self._find(end, lambda entry: entry.number == number)
+            found = self._view.find(end, number)
             return found and EarlierEntry(found[1].command.story, found[1].events)
 
         return earlier
 
-    def _find(self, end: Position, wanted: Callable[[Entry], bool]) -> Placed | None:
-        return next((placed for placed in self.backwards(end) if wanted(placed[1])), None)
+    def ask(self, end: Position, question: Callable[["Lookup"], T]) -> T:
+        """Put a question to the index. What follows `Lookup.length` it must replay itself."""
+        return cast("T", self._view.ask(end, question))
+
+    def tallies(self, end: Position, sessions: range | None = None) -> Iterator[Tally]:
+        """What the entries add to `stats`, some of it summed already."""
+        length, sums = self._view.tallies(end, sessions)
+        yield from sums
+        for step in self.steps(end, length):
+            if sessions is None or step.after.story.session in sessions:
+                yield from (tally for event in step.entry.events for tally in event.tally())
 
     def number(self, point: str) -> int:
         """The number of the entry at a point."""
@@ -213,7 +226,7 @@ class Reader:
     def _position(self, number: int) -> Position | None:
         if number == 0:
             return Position(1, 0)
-        found = self._find(self.head, lambda entry: entry.number == number)
+        found = self._view.find(self.head, number)
         return found[0] if found else None
 
     def _numbered(self, number: int) -> Position:
@@ -228,13 +241,8 @@ class Reader:
         return self._numbered(self.marks[name])
 
     def _start(self, what: str, number: int) -> Position:
-        started = SceneStarted if what == "scene" else SessionStarted
         count = getattr(self.state().story, what)
-
-        def starts(entry: Entry) -> bool:
-            return any(isinstance(each, started) and each.number == number for each in entry.events)
-
-        if 1 <= number <= count and (found := self._find(self.head, starts)):
+        if 1 <= number <= count and (found := self._view.find(self.head, f"{what}:{number}")):
             return found[0]
         raise BadInput(f"There is no {what} {number}: {self.branch} has {counted(count, what)}.")
 

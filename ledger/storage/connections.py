@@ -58,9 +58,29 @@ class FileDatastore(SQLiteDatastore):
         self._wal = False  # whether that found the file in WAL mode
         self._found: object = None  # and the file's fingerprint when it began
 
-    def run(self, work: Callable[[], T], *, write: bool = False) -> T:
-        """Do `work` in a transaction. It starts again if the file changes under it."""
-        deadline = time.monotonic() + self._lock_seconds
+    @property
+    def writable(self) -> bool:
+        allowed = os.access(self._path, os.W_OK) and os.access(self._path.parent, os.W_OK)
+        return allowed and not self._read_only
+
+    def run_sql(
+        self, work: Callable[[sqlite3.Connection], T], *, write: bool = False, patient: bool = True
+    ) -> T:
+        """As `run`, for work that needs no recorder."""
+        return self.run(lambda: work(self.database), write=write, patient=patient)
+
+    @property
+    def database(self) -> sqlite3.Connection:
+        """Inside `run`."""
+        assert self._database
+        return self._database
+
+    def run(self, work: Callable[[], T], *, write: bool = False, patient: bool = True) -> T:
+        """Do `work` in a transaction. It starts again if the file changes under it.
+
+        A write to a cache is not `patient`: it is not worth a long wait for another's lock.
+        """
+        deadline = time.monotonic() + self._lock_seconds / (1 if patient else 10)
         with self._locked():
             while True:
                 with suppress(Changed), _unless_busy():
@@ -70,8 +90,7 @@ class FileDatastore(SQLiteDatastore):
     @contextmanager
     def transaction(self, *, commit: bool) -> Iterator[SQLiteCursor]:
         """For the recorders, inside `run`."""
-        assert self._database
-        with closing(self._database.cursor()) as cursor:
+        with closing(self.database.cursor()) as cursor:
             cursor.row_factory = sqlite3.Row
             try:
                 yield cast("SQLiteCursor", cursor)
@@ -142,8 +161,7 @@ class FileDatastore(SQLiteDatastore):
         return database
 
     def _connect(self, write: bool) -> sqlite3.Connection:
-        writable = os.access(self._path, os.W_OK) and os.access(self._path.parent, os.W_OK)
-        if writable and not self._read_only:
+        if self.writable:
             return self._recovery.connect_writable()
         if write and self._path.is_file():
             raise StorageError(f"{self._name} {READ_ONLY}.")

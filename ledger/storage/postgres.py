@@ -26,6 +26,7 @@ from psycopg.types.composite import CompositeInfo, register_composite
 from ...domain.core.errors import BadInput, StorageError
 from ...domain.core.names import listed
 from .addresses import Address, malformed
+from .postgres_index import PostgresIndex
 from .store import LastSeen, NoCampaign, Replaced, Store
 
 JOURNAL, CHECKPOINTS = "campaign_journal", "campaign_checkpoints"
@@ -237,12 +238,15 @@ class PostgresStore(Store):
             self.datastore.use_schema(place["schema"] or "public")
             self.journal = journal = _Journal(self.datastore, self.name)
             self.checkpoints = cache = _Recorder(self.datastore, events_table_name=CHECKPOINTS)
+            schema = self.datastore.schema_name
+            self.index = index = PostgresIndex(self.datastore, schema, self.stream, self.guarded)
             if not found:
                 for statement in journal.sql_create_statements + cache.sql_create_statements:
                     # Each recorder makes the same type.
                     with suppress(DuplicateObject), cursor.connection.transaction():
                         cursor.execute(statement)
                 self.datastore.register_type_adapters()
+                index.make_tables()
 
     @classmethod
     def open(cls, address: Address) -> "PostgresStore":
@@ -289,6 +293,14 @@ class PostgresStore(Store):
         with self.guarded(), self.datastore.cursor() as cursor:
             table = Identifier(self.datastore.schema, CHECKPOINTS)
             cursor.execute(query.format(table), [f"{self.stream}:", keep])
+
+    def drop_notes(self, stream: str, row: int | None = None) -> None:
+        query = SQL(
+            "DELETE FROM {} WHERE originator_id = %s AND coalesce(originator_version = %s, TRUE)"
+        )
+        with self.guarded(), self.datastore.cursor() as cursor:
+            table = Identifier(self.datastore.schema, CHECKPOINTS)
+            cursor.execute(query.format(table), [stream, row])
 
     @contextmanager
     def guarded(self) -> Iterator[None]:

@@ -6,11 +6,13 @@ import stat
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
 from functools import partial
+from itertools import starmap
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 from eventsourcing.persistence import StoredEvent
 from eventsourcing.sqlite import SQLiteAggregateRecorder
+from msgspec import Struct
 
 from ...domain.core.errors import BadInput, StorageError
 from .connections import READ_ONLY, FileDatastore, is_damage
@@ -28,6 +30,7 @@ from .files import (
 )
 from .pages import rows_in, with_log
 from .recovery import Changed, Recovery
+from .sqlite_index import SqliteIndex
 from .store import NoCampaign, Store
 
 __all__ = ["MAGIC", "SIDE_FILES", "Corrupt", "SqliteStore", "rows_left"]
@@ -36,6 +39,11 @@ APPLICATION_ID = int.from_bytes(b"CLgr")
 LOCK_SECONDS = 10
 
 _LAST_KEY = "SELECT originator_id, originator_version FROM journal ORDER BY 2 DESC LIMIT 1"
+_SELECT = """
+    SELECT originator_id, originator_version, topic, state FROM {} WHERE originator_id = ?
+    AND originator_version > ? AND originator_version <= ? ORDER BY originator_version {} LIMIT ?
+"""
+_ANY_ROW = 2**63 - 1
 _QUICK_CHECK = "PRAGMA quick_check(journal)"
 _UNLOCKED_CHECKS = 3
 
@@ -67,23 +75,42 @@ def _guarded(name: str) -> Iterator[None]:
         raise StorageError(f"{name} is being changed by another program. Try again.") from None
 
 
+class _Selected(Struct, gc=False):
+    """Stands in for `StoredEvent`, which takes longer to make than a row does to decode."""
+
+    originator_id: str
+    originator_version: int
+    topic: str
+    state: bytes
+
+
 class _Recorder(SQLiteAggregateRecorder):
     datastore: FileDatastore
+    patient = False
 
     def create_table(self) -> None:
         self.datastore.run(super().create_table, write=True)
 
     def insert_events(self, stored_events: Sequence[StoredEvent], **kwargs: Any) -> None:
-        self.datastore.run(partial(super().insert_events, stored_events, **kwargs), write=True)
+        insert = partial(super().insert_events, stored_events, **kwargs)
+        self.datastore.run(insert, write=True, patient=self.patient)
 
     def select_events(self, originator_id: Any, **bounds: Any) -> Sequence[StoredEvent]:
         return self.datastore.run(lambda: self._select(originator_id, **bounds))
 
     def _select(self, originator_id: Any, **bounds: Any) -> Sequence[StoredEvent]:
-        return super().select_events(originator_id, **bounds)
+        order = "DESC" if bounds.get("desc") else "ASC"
+        after, upto, limit = (bounds.get(name) for name in ("gt", "lte", "limit"))
+        values = originator_id, after or 0, _ANY_ROW if upto is None else upto, limit or -1
+        rows = self.datastore.database.execute(
+            _SELECT.format(self.events_table_name, order), values
+        )
+        return cast("list[StoredEvent]", list(starmap(_Selected, rows.fetchall())))
 
 
 class _Journal(_Recorder):
+    patient = True
+
     def construct_create_table_statements(self) -> list[str]:
         # The library's own table keeps early rows in late pages too, so that a file that was cut
         # short would lose its first sessions. Keyed by the row's number, it loses only its end.
@@ -129,6 +156,11 @@ class SqliteStore(Store):
         self.datastore = FileDatastore(path, name, LOCK_SECONDS, read_only=read_only)
         self.journal: _Recorder = _Journal(self.datastore, "journal")
         self.checkpoints: _Recorder = _Recorder(self.datastore, "checkpoints")
+        self.index = SqliteIndex(self.datastore, self.guarded)
+
+    @property
+    def writable(self) -> bool:
+        return self.datastore.writable
 
     @classmethod
     def open(cls, path: Path, *, read_only: bool = False) -> "SqliteStore":
@@ -184,11 +216,16 @@ class SqliteStore(Store):
 
     def drop_checkpoints(self, keep: str = "") -> None:
         with self.guarded():
-            statement = "DELETE FROM checkpoints WHERE originator_id NOT IN (?, ?)"
-            self._write(statement, keep, self.merges_stream)
+            statement = "DELETE FROM checkpoints WHERE originator_id NOT IN (?, ?, ?)"
+            self._write(statement, keep, self.merges_stream, self.turn_stream)
+
+    def drop_notes(self, stream: str, row: int | None = None) -> None:
+        with self.guarded():
+            statement = "DELETE FROM checkpoints WHERE originator_id = ?"
+            self._write(f"{statement} AND coalesce(originator_version = ?, TRUE)", stream, row)
 
     def _write(self, statement: str, *values: object) -> None:
-        self.datastore.run(partial(self._execute, statement, *values), write=True)
+        self.datastore.run(partial(self._execute, statement, *values), write=True, patient=False)
 
     def _execute(self, statement: str, *values: object) -> list[Any]:
         with self.datastore.transaction(commit=False) as cursor:

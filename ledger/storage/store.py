@@ -11,6 +11,7 @@ from eventsourcing.persistence import AggregateRecorder, StoredEvent
 from eventsourcing.popo import POPOAggregateRecorder
 
 from ...domain.core.errors import StorageError
+from .index import IndexStore
 from .row_format import TOPIC
 
 _REPLACED = (
@@ -66,6 +67,17 @@ class Store:
     checkpoints: AggregateRecorder
     path: Path | None = None  # if it is a file
     closed = False
+    index = IndexStore()
+
+    @property
+    def writable(self) -> bool:
+        """False where it is known that a write would fail."""
+        return True
+
+    @property
+    def turn_stream(self) -> str:
+        """Where the note of whose turn it is to write lies among the checkpoints."""
+        return f"{self.stream}/turn"
 
     @property
     def merges_stream(self) -> str:
@@ -94,6 +106,10 @@ class Store:
         Memory has none to drop: they do not outlive the code that made them.
         """
 
+    def drop_notes(self, stream: str, row: int | None = None) -> None:
+        """Delete a stream among the checkpoints, or one row of it."""
+        raise NotImplementedError
+
     def fill(self, rows: Iterable[bytes]) -> None:
         """Put rows into a store that has none."""
         numbered = (StoredEvent(self.stream, n, TOPIC, data) for n, data in enumerate(rows, 1))
@@ -110,9 +126,18 @@ class _Recorder(POPOAggregateRecorder):
             return []
         return super().select_events(originator_id, **bounds)
 
+    def drop(self, stream: str, row: int | None) -> None:
+        with self._database_lock:
+            rows = self._stored_events_index[stream]
+            for number in [it for it in rows if row in (None, it)]:
+                del rows[number]
+
 
 class MemoryStore(Store):
     def __init__(self) -> None:
         self.name = "The campaign in memory"
         self.journal = _Recorder()
-        self.checkpoints = _Recorder()
+        self.checkpoints: _Recorder = _Recorder()
+
+    def drop_notes(self, stream: str, row: int | None = None) -> None:
+        self.checkpoints.drop(stream, row)

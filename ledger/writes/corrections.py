@@ -14,10 +14,11 @@ from ...domain.notation.usages import Inner, Replacement
 from ...projections.changes import changes
 from ...projections.narration import Narration, narrate
 from ...projections.previews import Preview
+from ..history.states import Folded
 from ..journal.rows import OperationKind, Position
 from ..queries.reader import Reader
 from .rebuild import Edit, LineBuilder
-from .writer import HistoryVerb, Writer, WriteResult
+from .writer import HistoryVerb, Stale, Writer, WriteResult
 
 _MOST_NAMED = 10
 
@@ -74,6 +75,31 @@ class Plan(NamedTuple):
     builder: Callable[..., LineBuilder] = LineBuilder
 
 
+class Draft(NamedTuple):
+    """A plan that has been carried out, and is not yet committed."""
+
+    plan: Plan
+    builder: LineBuilder
+    picked: tuple[Narration, ...]
+    folded: tuple[int, Folded, Folded] | None = None  # a length of its line, and the states there
+
+    def preview(self) -> Preview:
+        plan, builder = self.plan, self.builder
+        return Preview(
+            plan.kind,
+            plan.headline,
+            plan.old,
+            builder.new,
+            tuple(builder.effects),
+            builder.same,
+            self.picked,
+            changes(builder.reader.state(), builder.state),
+            tuple(builder.exposed),
+            plan.struck,
+            plan.moved,
+        )
+
+
 class Correction(HistoryVerb, frozen=True, kw_only=True):
     conflicts: Literal["drop", "waive", "roll"] | None = None
     reason: str = ""
@@ -90,51 +116,70 @@ class Correction(HistoryVerb, frozen=True, kw_only=True):
         return self.reason or getattr(self, "story", "")
 
     def perform(self, writer: Writer) -> WriteResult:
+        if writer.unfinished:
+            return self._go_on(writer, writer.unfinished.pop())
         if not writer.dry_run:
             writer.check_fresh()
         reader = writer.reader()
         plan = self.plan(writer, reader)
         if isinstance(plan, WriteResult):
             return plan
-        replay, preview = self._replay(writer, reader, plan, rolls=False)
         if writer.dry_run:
-            return WriteResult(None, tuple(replay.warnings), preview)
-        if preview.conflicts:
-            raise Conflicts(preview)
-        if any(effect.settled == "roll" and not effect.after for effect in preview.effects):
-            replay, preview = self._replay(writer, reader, plan, rolls=True)
-            if preview.conflicts:
+            draft = self._draft(writer, reader, plan, rolls=False)
+            return WriteResult(None, tuple(draft.builder.warnings), draft.preview())
+        draft = self._settled(writer, reader, plan)
+        if plan.kind == "pick" and not draft.builder.pieces:
+            return WriteResult(preview=draft.preview(), summary="Nothing was picked.")
+        return self._stage(writer, draft)
+
+    def _draft(self, writer: Writer, reader: Reader, plan: Plan, *, rolls: bool) -> Draft:
+        builder = plan.builder(writer, reader, plan.base, self.policy(), writer.settle, rolls=rolls)
+        picked = plan.build(builder) or ()
+        builder.warnings += plan.warnings
+        return Draft(plan, builder, picked)
+
+    def _settled(self, writer: Writer, reader: Reader, plan: Plan) -> Draft:
+        """The new line, if every entry on it stands. Dice are rolled only once that is known."""
+        draft = self._draft(writer, reader, plan, rolls=False)
+        if draft.builder.conflicts:
+            raise Conflicts(draft.preview())
+        if any(effect.settled == "roll" and not effect.after for effect in draft.builder.effects):
+            draft = self._draft(writer, reader, plan, rolls=True)
+            if draft.builder.conflicts:
                 # No preview: it would show faces that were never committed.
-                numbers = numbers_of(each.number for each in preview.conflicts)
+                numbers = numbers_of(each.number for each in draft.builder.conflicts)
                 raise Refusal(
                     "history.conflicts",
                     f"Nothing was changed: with new dice, {numbers} may not stand. "
                     "Type the faces, or use conflicts=waive or conflicts=drop.",
                 )
-        if plan.kind == "pick" and not replay.pieces:
-            return WriteResult(preview=preview, summary="Nothing was picked.")
-        row = replay.append(plan.kind, reason=self.why(), **plan.stored)
-        return WriteResult(row, tuple(replay.warnings), preview)
+        return draft
 
-    def _replay(
-        self, writer: Writer, reader: Reader, plan: Plan, *, rolls: bool
-    ) -> tuple[LineBuilder, Preview]:
-        replay = plan.builder(writer, reader, plan.base, self.policy(), writer.settle, rolls=rolls)
-        picked = plan.build(replay) or ()
-        replay.warnings += plan.warnings
-        return replay, Preview(
-            plan.kind,
-            plan.headline,
-            plan.old,
-            replay.new,
-            tuple(replay.effects),
-            replay.same,
-            picked,
-            changes(reader.state(), replay.state),
-            tuple(replay.exposed),
-            plan.struck,
-            plan.moved,
-        )
+    def _stage(self, writer: Writer, draft: Draft) -> WriteResult:
+        plan, history = draft.plan, writer.history
+        if draft.folded:
+            history.expect(*draft.folded)
+        row = draft.builder.append(plan.kind, reason=self.why(), **plan.stored)
+        if writer.unfinished is not None and plan.kind not in ("pick", "merge"):
+            head = writer.reader().head
+            folded = head.length, history.states.folded(head), history.public.folded(head)
+            writer.unfinished.append(draft._replace(folded=folded))
+        return WriteResult(row, tuple(draft.builder.warnings), draft.preview())
+
+    def _go_on(self, writer: Writer, draft: Draft) -> WriteResult:
+        """Others recorded something while this was being decided. Decide only that as well."""
+        then, now = draft.builder.reader, writer.reader()
+        if now.branch != then.branch or now.shared(then.head, now.head) < then.head.length:
+            raise Stale
+        number = writer.history.heads.last_number + 1
+        if draft.plan.kind == "insert" and draft.plan.stored["number"] != number:
+            if draft.builder.renumber_first(number):
+                draft = draft._replace(plan=draft.plan._replace(stored={"number": number}))
+            elif isinstance(plan := self.plan(writer, then), Plan):
+                draft = self._settled(writer, then, plan)
+        if not draft.builder.catch_up(now):
+            raise Stale
+        return self._stage(writer, draft)
 
 
 def numbers_of(numbers: Iterable[int]) -> str:

@@ -10,6 +10,7 @@ from ...domain.core.commands import Command, EarlierEntry, EntryLookup
 from ...domain.core.dice import Dice, NeedsDice, NoSuchFace, Roll
 from ...domain.core.errors import BadInput, Refusal
 from ...domain.core.events import Event
+from ...domain.core.ids import renumbered
 from ...domain.engine import Decision, decide, decide_again
 from ...domain.entries import Entry
 from ...domain.notation.grammar import Faces, read_faces
@@ -94,6 +95,34 @@ class LineBuilder:
             removed=() if kind == "pick" else tuple(self.removed),
             **fields,
         )
+
+    @property
+    def conflicts(self) -> list[Effect]:
+        return [effect for effect in self.effects if effect.unsettled]
+
+    def catch_up(self, reader: Reader) -> bool:
+        """Add the entries that the branch has gained. False if one needs the GM's word.
+
+        The GM has not seen them, so none is dropped or waived, and none may give a secret away.
+        """
+        start, exposed = self.reader.head.length, len(self.exposed)
+        self.reader, self._policy, self._settle = reader, "", {}
+        self.replay_all(self._writer.history.states.steps(reader.head, start))
+        return not self.conflicts and len(self.exposed) == exposed
+
+    def renumber_first(self, number: int) -> bool:
+        """Give the inserted entry another number. False if it made a thing, whose id that is."""
+        old = self.pieces[0]
+        assert isinstance(old, Entry) and self.new
+        new = replace(old, number=number)
+        if new != renumbered(old, lambda it: number if it == old.number else it):
+            return False
+        self.pieces[0], self.new = new, replace(self.new, number=number)
+        self.removed = [(it, number if was == old.number else was) for it, was in self.removed]
+        self.exposed = [self.new if it.number == old.number else it for it in self.exposed]
+        self.last_number = number if self.last_number == old.number else self.last_number
+        self._since_base[number] = self._since_base.pop(old.number)
+        return True
 
     def leave_out(self, entry: Entry) -> None:
         self.removed.append((entry.number, self.last_number))

@@ -68,6 +68,7 @@ class Writer:
     ended_session: bool = False
     file_notes: list[str] = field(default_factory=list)  # on the files that this line has read
     previewed: dict[str, str] = field(default_factory=dict)  # other copies' seals, as last shown
+    unfinished: list[Any] | None = None  # a correction, kept for this request's next attempt
     now: int = field(default_factory=lambda: int(time.time()))
 
     def reader(self) -> Reader:

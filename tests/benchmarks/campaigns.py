@@ -6,7 +6,7 @@ from pathlib import Path
 
 from campaign_ledger.domain.notation.tokens import tokenize
 from campaign_ledger.domain.registry import SHIPPED_GAMES
-from campaign_ledger.ledger import Ledger, Refusal
+from campaign_ledger.ledger import BadInput, Ledger, Refusal
 from campaign_ledger.ledger.history.checkpoints import code_version
 from campaign_ledger.ledger.writes.dispatch import perform
 from campaign_ledger.ledger.writes.writer import Writer
@@ -27,10 +27,11 @@ def play(ledger, entries, seed=0):
         writer = Writer(history, ledger.access, "", lambda sides: table.number(1, sides))
         stop = min(entries, history.heads.last_number + 2000)
         while history.heads.last_number < stop:
+            table.last_number = history.heads.last_number
             line, writer.request = next(lines), f"{table.random.getrandbits(64):016x}"
             try:
                 row = perform(writer, tokenize(line)).row
-            except Refusal:
+            except (Refusal, BadInput):
                 continue
             script.append(_with_dice(line, history.journal.operation(row)))
 
@@ -40,7 +41,8 @@ def play(ledger, entries, seed=0):
 
 
 def _with_dice(line, operation):
-    faces = [f"{roll.die}:{roll.face}" for entry in operation.entries for roll in entry.dice]
+    entries = operation.entries if operation.kind == "entry" else ()
+    faces = [f"{roll.die}:{roll.face}" for entry in entries for roll in entry.dice]
     command, dashes, story = line.partition(" -- ")
     return f"{command} dice={','.join(faces)}{dashes}{story}" if faces else line
 

@@ -1,14 +1,14 @@
 """`log`: the entries, with filters."""
 
-from collections import deque
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from typing import Annotated
 
 from ...domain.core.blocks import Block, paragraph
 from ...domain.notation.deferred_fields import Deferred, Point, Someone
 from ...domain.registry import registry_of
+from ...ledger.queries.log import log
 from ...ledger.queries.reader import Reader
-from ...projections.narration import Narration, Step, narrate
+from ...projections.narration import Narration
 from ...projections.prose import entry_lines
 from ...projections.selection import Selection, kinds, number_range, types_of_kind
 from .base import Listing, find_character
@@ -36,11 +36,7 @@ class Log(Listing, frozen=True):
             number_range(self.session) if self.session else None,
             self.text,
         )
-        steps: Iterable[Step] = selection.of(reader.steps(end))
-        if self.last:
-            unfiltered = selection == Selection()
-            steps = reader.latest(self.last, end) if unfiltered else deque(steps, self.last)
-        return [narrate(step) for step in steps]
+        return log(reader, selection, end, self.last)
 
     def blocks(self, answer: list[Narration]) -> Iterator[Block]:
         for entry in answer:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from ...domain.core.blocks import BLANK, Block, Table, heading, paragraph
 from ...domain.notation.deferred_fields import Point
 from ...ledger.queries.reader import Reader
-from ...projections.selection import Selection, number_range
+from ...projections.selection import number_range
 from ...projections.stats import Count, stats
 from .base import Review
 
@@ -21,11 +21,8 @@ class Stats(Review, frozen=True):
 
     def read(self, reader: Reader) -> dict[str, list[Count]]:
         end = reader.resolve(self.at)
-        entries = reader.entries(end)
-        if self.session:
-            chosen = Selection(sessions=number_range(self.session)).of(reader.steps(end))
-            entries = (step.entry for step in chosen)
-        return stats(entries, reader.state(end))
+        sessions = number_range(self.session) if self.session else None
+        return stats(reader.tallies(end, sessions), reader.state(end))
 
     def blocks(self, answer: dict[str, list[Count]]) -> Iterator[Block]:
         if not answer:

@@ -206,6 +206,7 @@ def _read(history: History, shared_rows: int) -> tuple[Heads, list[Position]]:
             shared = heads.copy()
     if not heads.rows:
         raise Damaged(history.store.name, 1, "is missing")
+    history.settle()
     history.check_games()
     return shared, published
 

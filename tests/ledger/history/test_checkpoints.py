@@ -84,7 +84,7 @@ def test_opening_decodes_only_the_rows_since_the_last_checkpoint(path, monkeypat
 
     monkeypatch.setattr(RowMapper, "to_domain_event", spy)
     assert coins(path) == 35
-    assert decoded == set(range(30, 39))
+    assert decoded == set(range(31, 39))
 
 
 def test_verify_counts_the_checkpoints_that_agree(path):
@@ -211,8 +211,12 @@ def test_a_campaign_needs_no_checkpoints(path, loss):
         "strike 5 --dry-run",
     ],
 )
-def test_looking_never_writes(path, campaign, line):
-    sql(path, "DELETE FROM checkpoints")
+def test_only_the_first_look_after_an_upgrade_writes(path, campaign, line):
+    journal, saved = sql(path, "SELECT * FROM journal"), kept(path)
+    sql(path, "UPDATE checkpoints SET originator_id = 'campaign:older'")
+    assert campaign(line).status == 0
+    assert (sql(path, "SELECT * FROM journal"), kept(path)) == (journal, saved)
+    assert sql(path, "SELECT * FROM checkpoints WHERE originator_id = 'campaign:older'") == []
     before = path.read_bytes()
     assert campaign(line).status == 0
     assert path.read_bytes() == before

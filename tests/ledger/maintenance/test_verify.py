@@ -79,7 +79,7 @@ def test_only_a_seal_catches_a_rebuilt_chain(campaign, seal):
     rows, previous = [], ""
     for number, operation in enumerate(operations, 1):
         row = RowMapper("it", SHIPPED_GAMES).new_row(
-            "", number, replace(operation, by="Forger", previous=previous, check="")
+            number, replace(operation, by="Forger", previous=previous, check="")
         )
         rows.append(row.data)
         previous = row.hash

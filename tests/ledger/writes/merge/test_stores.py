@@ -40,7 +40,7 @@ def rewritten(laptop, target, number):
         if row.originator_version == number:
             entries = tuple(replace(entry, by="Eve") for entry in operation.entries)
             operation = replace(operation, entries=entries, name="Forged")
-        rows.append(mapper.new_row("campaign", row.originator_version, operation))
+        rows.append(mapper.new_row(row.originator_version, operation))
         previous = rows[-1].hash
     create_store(target, (row.data for row in rows))
     return target
