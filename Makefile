@@ -33,9 +33,11 @@ faults: install
 bench: install
 	@$(BIN)/python -m tests.benchmarks $(if $(SIZES),--sizes $(SIZES)) $(ONLY)
 
-# Mermaid and TimelineJS, which the tests then read our exports with. It needs npm.
+# Mermaid and TimelineJS, which the tests read our exports with, and axe-core, which checks the pages.
+# It needs npm.
 parsers:
 	cd tests/tools/exports/parsers && npm install --no-package-lock --ignore-scripts --no-audit --no-fund
+	cd tests/tools/web/axe && npm install --no-package-lock --ignore-scripts --no-audit --no-fund
 
 # The links give mypy the package name that the four top-level folders install under.
 lint: install

@@ -1,8 +1,8 @@
-"""Progress reports from long loops, to a watcher in the same thread such as a progress bar."""
+"""Progress reports from long loops, to a watcher in the same context such as a progress bar."""
 
-import threading
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
+from contextvars import ContextVar
 from itertools import islice
 from typing import Protocol, TypeVar
 
@@ -18,27 +18,23 @@ class Watcher(Protocol):
         """A loop is over, though another may follow at once."""
 
 
-class _Thread(threading.local):
-    watcher: Watcher | None = None
-
-
-_thread = _Thread()
+_watcher = ContextVar[Watcher | None]("watcher", default=None)
 
 
 @contextmanager
 def watched(watcher: Watcher | None) -> Iterator[None]:
-    outer, _thread.watcher = _thread.watcher, watcher
+    token = _watcher.set(watcher)
     try:
         yield
     finally:
-        _thread.watcher = outer
+        _watcher.reset(token)
 
 
 def tracked(
     items: Iterable[T], doing: str, total: Callable[[], int], *, after: int = _QUICK
 ) -> Iterator[T]:
     """The same items. `total` is asked only if there are more than `after`, and may be rough."""
-    watcher = _thread.watcher
+    watcher = _watcher.get()
     return _reported(iter(items), doing, total, after, watcher) if watcher else iter(items)
 
 

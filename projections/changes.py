@@ -117,7 +117,7 @@ def change(difference: Difference, before: State, after: State) -> Change:
         label or " ".join(words),
         None if old is None else plain(old, Names(before, after)),
         None if new is None else plain(new, names),
-        _minor(difference, before, after),
+        is_minor(difference, before, after),
         _gist(key, before, after, names) if old is None or new is None else "",
     )
 
@@ -140,7 +140,7 @@ def _gist(key: Key, before: State, after: State, names: Names) -> str:
     return ""
 
 
-def _minor(difference: Difference, before: State, after: State) -> bool:
+def is_minor(difference: Difference, before: State, after: State) -> bool:
     (owner, first, *rest), old, new = difference
     appears = old is None or new is None
     if isinstance(owner, int):

@@ -22,7 +22,7 @@ from .index.pages import Source
 from .lines import Lines
 from .locks import SharedLock
 from .states import Folded, States
-from .turn import Turn
+from .turn import Turn, too_busy
 from .views import Audience, View, Views
 
 T = TypeVar("T")
@@ -178,16 +178,10 @@ class History:
                 if self._decided > 1:
                     turn.take()
                 if turn.is_taken():
-                    waiting = time.monotonic()
                     with self.lock.released():
-                        turn.wait()
-                    deadline += time.monotonic() - waiting
-                    continue
-                if time.monotonic() > deadline and not turn.ours:
-                    raise StorageError(
-                        f"{self.store.name} is too busy: others kept writing first. "
-                        "Nothing was recorded; try again."
-                    )
+                        deadline += turn.wait()
+                elif time.monotonic() > deadline and not turn.ours:
+                    raise too_busy(self.store)
                 time.sleep(random.SystemRandom().uniform(0, pause))
                 pause = min(pause * 2, 0.05)
         finally:

@@ -11,6 +11,13 @@ class SharedLock:
     def __init__(self) -> None:
         self._lock, self._depth = RLock(), 0
 
+    @property
+    def busy(self) -> bool:
+        """Whether another thread holds it just now."""
+        if free := self._lock.acquire(blocking=False):
+            self._lock.release()
+        return not free
+
     def __enter__(self) -> None:
         self._lock.acquire()
         self._depth += 1

@@ -17,7 +17,14 @@ from ..storage import Store
 
 BEAT = 0.5  # seconds between signs of life
 SILENCE = 3.0  # after which the holder is taken to have been killed
+_LONGEST = 300  # that anyone waits, even for a holder who is alive
 _POLL = 0.01
+
+
+def too_busy(store: Store) -> StorageError:
+    return StorageError(
+        f"{store.name} is too busy: others kept writing first. Nothing was recorded; try again."
+    )
 
 
 class Turn:
@@ -43,16 +50,20 @@ class Turn:
         """By someone else."""
         return not self.ours and self._latest() not in (None, self._dead)
 
-    def wait(self) -> None:
-        """Until nobody else has the turn. Computers' clocks differ, so none is compared."""
-        seen, since = None, 0.0
+    def wait(self) -> float:
+        """Until nobody else has the turn, and say for how many seconds."""
+        seen, start = None, time.monotonic()
+        since = start  # by our own clock, since another computer's may differ
         while (latest := self._latest()) not in (None, self._dead):
+            if (now := time.monotonic()) - start > _LONGEST:
+                raise too_busy(self._store)
             if latest != seen:
-                seen, since = latest, time.monotonic()
-            elif time.monotonic() - since > SILENCE:
+                seen, since = latest, now
+            elif now - since > SILENCE:
                 self._dead = latest
                 self._drop()
             time.sleep(_POLL)
+        return time.monotonic() - start
 
     def take(self) -> bool:
         """False if someone else has it. Where no note can be stored, writers simply race."""

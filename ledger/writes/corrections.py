@@ -14,6 +14,7 @@ from ...domain.notation.usages import Inner, Replacement
 from ...projections.changes import changes
 from ...projections.narration import Narration, narrate
 from ...projections.previews import Preview
+from ..history.history import LONG
 from ..history.states import Folded
 from ..journal.rows import OperationKind, Position
 from ..queries.reader import Reader
@@ -160,14 +161,15 @@ class Correction(HistoryVerb, frozen=True, kw_only=True):
         if draft.folded:
             history.expect(*draft.folded)
         row = draft.builder.append(plan.kind, reason=self.why(), **plan.stored)
-        if writer.unfinished is not None and plan.kind not in ("pick", "merge"):
+        long = history.journal.operation(row).added >= LONG
+        if long and writer.unfinished is not None and plan.kind not in ("pick", "merge"):
             head = writer.reader().head
             folded = head.length, history.states.folded(head), history.public.folded(head)
             writer.unfinished.append(draft._replace(folded=folded))
         return WriteResult(row, tuple(draft.builder.warnings), draft.preview())
 
     def _go_on(self, writer: Writer, draft: Draft) -> WriteResult:
-        """Others recorded something while this was being decided. Decide only that as well."""
+        """Others recorded something during this long correction. Decide only that as well."""
         then, now = draft.builder.reader, writer.reader()
         if now.branch != then.branch or now.shared(then.head, now.head) < then.head.length:
             raise Stale

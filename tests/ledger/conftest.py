@@ -44,6 +44,18 @@ def counted(path):
         return count(ledger)
 
 
+def interrupt(ledger, other, script):
+    """Have `other` enter some lines after `ledger` has decided, and just before it commits."""
+    history = ledger.history
+
+    def commit(turn):
+        del history._commit
+        other.run(script)
+        history._commit(turn)
+
+    history._commit = commit
+
+
 def contents(folder):
     return {path.name: path.read_bytes() for path in folder.iterdir() if path.is_file()}
 

@@ -39,6 +39,7 @@ from .drawing import draw, draw_page
 from .joining import COOKIE, join, link_of
 from .middleware import Compression, RequestGuard
 from .openapi import document
+from .priority import Priority
 from .served_campaign import ServedCampaign, Visit
 
 _STATUS = {"no-token": 401, "forbidden": 403, "refused": 409, "storage": 503}
@@ -169,7 +170,11 @@ def application(campaign: ServedCampaign, report: Callable[[str], None]) -> Star
             *(_page(*route) for route in PAGES),
             Mount("/static", StaticFiles(directory=Path(__file__).with_name("static"))),
         ],
-        middleware=[Middleware(RequestGuard, campaign.address), Middleware(Compression)],
+        middleware=[
+            Middleware(Priority),
+            Middleware(RequestGuard, campaign.address),
+            Middleware(Compression),
+        ],
         exception_handlers=dict.fromkeys((LedgerError, HTTPException, ClientDisconnect), _failed),
         lifespan=_beating,
     )

@@ -1,13 +1,17 @@
 """One served campaign, and what the holder of a link may see and do in it."""
 
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
-from ...domain.core.errors import LedgerError
+from ...domain.core.errors import BadInput, LedgerError
+from ...domain.notation.tokens import tokenize
 from ...ledger import Ledger, Receipt
 from ...ledger.permissions import ANY_PLAYER, ENTER, WATCHER, Access, Request, check
 from ...ledger.queries.reader import LATEST, Reader
+from ...ledger.writes.corrections import Correction
+from ...ledger.writes.dispatch import ledger_grammar
 from .addresses import Address
 from .links import GM, WATCH, Link, Links
 
@@ -97,7 +101,11 @@ class Visit:
 
     @property
     def archive(self) -> Ledger:
-        return self.campaign.archive.acting(self.access)
+        """The campaign for work that may be long. It waits neither for the table nor for others."""
+        shared = self.campaign.archive
+        ledger = (shared.with_own_lock() if shared.lock.busy else shared).acting(self.access)
+        ledger.folder = None
+        return ledger
 
     def check(self, request: Request) -> None:
         check(self.access, request)
@@ -114,6 +122,20 @@ class Visit:
         """`Ledger.do`. Without `seen`, an undo or a correction applies to whatever is latest."""
         self.check(ENTER)
         request = self.link.request(request_id) if request_id else None
-        ledger = self.archive if dry_run else self.ledger  # a preview may replay years
-        with ledger.reading():
-            return ledger.do(line, request_id=request, seen=seen, dry_run=dry_run, settle=settle)
+
+        def do(ledger: Ledger) -> Receipt:
+            with ledger.reading():
+                return ledger.do(
+                    line, request_id=request, seen=seen, dry_run=dry_run, settle=settle
+                )
+
+        if not (dry_run or self._corrects(line)):
+            return do(self.ledger)
+        with self.ledger.lock.released():  # it may replay years
+            return do(self.archive)
+
+    def _corrects(self, line: str) -> bool:
+        with suppress(BadInput):
+            forms = ledger_grammar(self.ledger.games).forms(tokenize(line))
+            return self.gm and issubclass(forms[0].verb, Correction)
+        return False

@@ -3,6 +3,7 @@
 import gc
 import signal
 import socket
+import sys
 import time
 from collections.abc import Callable
 from pathlib import Path
@@ -65,6 +66,7 @@ def serve(context: Context, host: str, port: int, url: str) -> int:
                 context.out.json({"player": name, "token": link.token})
         else:
             _announce(context.out, ledger.last_seen().title, address, links)
+        sys.setswitchinterval(0.0005)  # until a tap is in, and long work gives way to it
         gc.freeze()  # or each full collection would pause the table to walk all that is loaded
         server.run([listener])
     return 0

@@ -87,7 +87,7 @@ def upload(visit: Visit, sent: Upload, files: list[UploadFile]) -> str | Respons
     if not files or (files[1:] and sent.kind != "import"):
         raise BadInput("Choose one file, or several to import.")
     # A ledger of its own, since no other request may be given a folder to read.
-    ledger = visit.ledger.acting(visit.access) if sent.apply else visit.archive
+    ledger = visit.archive
     with ledger.reading() as reader:
         state = reader.state()
     with TemporaryDirectory() as outer:

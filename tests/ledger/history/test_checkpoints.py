@@ -292,7 +292,8 @@ def test_every_answer_is_that_of_a_plain_fold_whatever_the_history(table, seed):
         assert quick.heads == slow.heads
         for access in (Access(), ANY_PLAYER):
             reader, plain = reader_for(quick, access), reader_for(slow, access)
-            ends = [*reader.branches.values(), chance.choice(list(plain.backwards()))[0]]
+            earlier = [position for position, _ in plain.backwards()] or [plain.head]
+            ends = [*reader.branches.values(), chance.choice(earlier)]
             for end in ends:
                 events = (event for entry in plain.entries(end) for event in entry.events)
                 assert reader.state(end) == evolve(SHIPPED_GAMES.empty_state(), events)

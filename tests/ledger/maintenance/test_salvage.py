@@ -143,9 +143,8 @@ def test_new_checkpoints_drive_out_those_of_other_code(location, monkeypatch):
         )
         with started(location, EVERY + 20) as ledger:
             older = ledger.history.checkpoints.stream
+            assert kept(ledger, older)
     with started(f"{location}-next", EVERY + 20) as neighbour, Ledger.open(location) as ledger:
-        assert kept(ledger, older)
-        ledger.do(STEP)
         assert not kept(ledger, older)
         assert sound(ledger).checkpoints >= 1
         assert sound(neighbour).checkpoints >= 1

@@ -12,19 +12,7 @@ from campaign_ledger.ledger.history.checkpoints import EVERY
 from campaign_ledger.ledger.maintenance.copy import copy
 from campaign_ledger.ledger.storage import open_store
 from campaign_ledger.ledger.storage.row_format import TOPIC
-from tests.ledger.conftest import STEP, count, sound, stories
-
-
-def interrupt(ledger, other, line):
-    """Have `other` enter a line after `ledger` has decided, and just before it commits."""
-    journal = ledger.history.journal
-
-    def commit():
-        del journal.commit
-        other.do(line)
-        return journal.commit()
-
-    journal.commit = commit
+from tests.ledger.conftest import STEP, count, interrupt, sound, stories
 
 
 def add_row(ledger, topic, data, gap=0):
