@@ -383,6 +383,7 @@ class Ledger(Questions):
         history = self.history
         request = _new_request() if request_id is None else self._own(request_id)
         unfinished: list[object] = []
+        last_seen: Reader | str
 
         def attempt() -> tuple[T, Writer]:
             writer = self._writer(request, dry_run)

@@ -17,6 +17,7 @@ from campaign_ledger.ledger.permissions import ANY_PLAYER, Access
 from campaign_ledger.ledger.queries.reader import reader_for
 from tests.benchmarks.campaigns import play
 from tests.conftest import seeded_roller
+from tests.ledger.history.histories import some_history
 
 STAGES = sorted((Path(__file__).parents[2] / "stages").glob("*.play"))
 
@@ -249,28 +250,6 @@ def test_every_games_state_comes_back_from_a_checkpoint(table, stage, monkeypatc
     found = verify(table.ledger.history.store)
     assert (found.problems, found.ignored_checkpoints) == ((), 0)
     assert found.checkpoints > 5
-
-
-def some_history(chance, reader, turn):
-    point = chance.choice([entry.number for entry in reader.entries()][15:] or [15])
-    branch = chance.choice(list(reader.branches))
-    return chance.choice(
-        [
-            "meter change mara coin +1\nroll 1d6\nnote secret -- A door.\n" * 4,
-            f"clock add Secret{turn} 6 secret\nclock tick secret{turn}\nnote -- Rain.",
-            f"undo {chance.randint(1, 25)}",
-            f"undo {chance.randint(3, 25)}\nredo 2",
-            f"rewind {point}\nundo",
-            f"branch b{turn}x at={point}",
-            f"switch {branch}",
-            f"publish {branch}",
-            f"mark m{turn}x",
-            f"strike {point} conflicts=drop",
-            f"amend {point} conflicts=drop to note secret -- It never happened.",
-            f"insert {point} conflicts=drop then meter change mara coin +2",
-            f"pick {branch} conflicts=drop",
-        ]
-    )
 
 
 @pytest.mark.parametrize("seed", range(4))
