@@ -1,8 +1,11 @@
 """Subjects: the characters, places, factions, stashes, threads and occasions of a campaign."""
 
-from collections.abc import Collection, Iterator
-from itertools import chain
+from collections.abc import Collection, Iterator, Mapping
+from itertools import chain, compress
+from operator import attrgetter, is_not
 from typing import Any, Literal, get_args
+
+from msgspec.structs import replace
 
 from .errors import Refusal
 from .ids import ItemId, age
@@ -16,6 +19,7 @@ Until = Literal["encounter", "scene", "session"]
 OPEN = "open"  # a thread's first status
 
 _BUCKETS = 61
+_listed_by = attrgetter("name", "retired", "conditions", "due", "status")
 
 
 class Meter(Record, frozen=True):
@@ -165,8 +169,12 @@ class Subjects(Record, frozen=True):
     def including(self, subject: Subject) -> "Subjects":
         """With a new subject, or with this one as it now is."""
         who, key = subject.id, subject.id % _BUCKETS
-        bucket = self.buckets.get(key, {})
-        old, ids, active, others = bucket.get(who), self.ids, self.active, self.others
+        buckets = self.buckets.copy()
+        buckets[key] = bucket = buckets[key].copy() if key in buckets else {}
+        old, bucket[who] = bucket.get(who), subject
+        if old is not None and _listed_by(old) == _listed_by(subject):  # as with nearly every event
+            return replace(self, buckets=buckets)
+        ids, active, others = self.ids, self.active, self.others
         if old is None or old.name != subject.name:
             ids = ids.copy()
             if old:
@@ -180,17 +188,21 @@ class Subjects(Record, frozen=True):
             with_conditions = _listing(with_conditions, who, bool(subject.conditions))
         if bool(old and old.awaited) != subject.awaited:
             with_dates = _listing(with_dates, who, subject.awaited)
-        buckets = {**self.buckets, key: {**bucket, who: subject}}
         return Subjects(buckets, ids, active, others, with_conditions, with_dates)
 
     def unshared(self, other: "Subjects") -> list[int]:
         """Those that are not the very same object in both, and so may differ. Oldest first."""
-        found = []
-        for key in self.buckets.keys() | other.buckets.keys():
-            ours, theirs = self.buckets.get(key, {}), other.buckets.get(key, {})
-            if ours is not theirs:
-                found += [who for who in ours | theirs if ours.get(who) is not theirs.get(who)]
+        ours, theirs, found = self.buckets, other.buckets, []
+        for key in _unshared(ours, theirs):
+            found += _unshared(ours.get(key, {}), theirs.get(key, {}))
         return sorted(found, key=age)
+
+
+def _unshared(one: Mapping[int, object], other: Mapping[int, object]) -> list[int]:
+    """One is nearly always a copy of the other, and then they can be compared side by side."""
+    if (keys := list(one)) == list(other):
+        return list(compress(keys, map(is_not, one.values(), other.values())))
+    return [key for key in {*one, *other} if one.get(key) is not other.get(key)]
 
 
 def _listing(ids: tuple[int, ...], who: int, wanted: bool) -> tuple[int, ...]:

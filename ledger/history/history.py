@@ -50,7 +50,6 @@ class History:
         self._players_views = Views(source(players=True), self.public, empty)
         self.fast_forwards = FastForwards(self.journal)
         self.on_commit: Callable[[range], None] = lambda rows: None  # hears of our own rows
-        self._checked_rules: object = None
         self._missing_games: set[str] = set()
         self._due: list[tuple[Heads, Position]] = []
         self._unfolded: Position | None = None  # the latest head, while its state is put off
@@ -59,7 +58,7 @@ class History:
             self.heads = latest.heads
             self.states.take(latest)
             self.public.take(latest)
-        self._checkpointed = self.heads.rows
+        self._checkpointed = self._tried = self.heads.rows
 
     def view(self, audience: Audience) -> View:
         """What an audience may read of this history."""
@@ -87,55 +86,41 @@ class History:
             raise TooNew(f"{self.store.name} {UPGRADE}, or open it with its game: {names}.")
 
     def fold(self, row: Row, seal: str) -> None:
-        """Fold a row's heads, and its state too if that is cheap. `settle` does the rest.
+        """Fold a row into the heads. Its state is put off until a checkpoint is due, or `settle`.
 
-        A correction's state is a replay of all that follows it, and the next correction would
-        throw that away. So each costs only its own row.
+        So what is soon undone or corrected is never applied, and a correction of an early entry
+        costs no replay that the next one would throw away.
         """
         operation, heads = row.operation, self.heads
         self.journal.remember(row)
         heads.fold(operation, seal)
-        if not operation.entries or (base := operation.base) is None:
-            return
-        head, known = heads.branches[operation.branch], None
-        if operation.kind == "entry" and (self._unfolded is None or self._is_near(base)):
-            known = self.states.near(base)
-        if known is None:
-            self._unfolded = head
-            return
-        state, distance = known
-        for event in operation.entries[0].events:  # type: ignore[union-attr]
-            state = event.evolve(state)
-        self._folded(head, state, distance + 1)
-
-    def _is_near(self, base: Position) -> bool:
-        """False for one more entry on a line whose state was just found to lie far back."""
-        return base != self._unfolded or self.journal.operation(base.row).kind != "entry"
+        if operation.entries and operation.base is not None:
+            self._unfolded = head = heads.branches[operation.branch]
+            if heads.rows - self._tried >= EVERY:
+                self._tried = heads.rows
+                if known := self.states.near(head):
+                    self._folded(head, *known)
 
     def settle(self) -> None:
         """Fold the state that was put off, if any."""
         if (head := self._unfolded) is None:
             return
-        if head.row == self.heads.rows:
+        self._unfolded = None
+        if head.row == self.heads.rows:  # a checkpoint can stand only for the last row
             self._folded(head, *self.states.folded(head))
-        else:  # no checkpoint can stand for it, so the index does
-            self._unfolded = None
-            self._check_rules(self._gm_views.state(self.heads.branches[self.heads.working]))
+        for branch in {self.heads.working, self.heads.published}:
+            self._check_rules(self._gm_views.state(self.heads.branches[branch]))
 
     def _folded(self, head: Position, state: State, distance: int) -> None:
-        self._unfolded = None
-        if state.rules is not self._checked_rules:
-            self._check_rules(state)
-        behind = head.row - self._checkpointed
-        if (behind >= EVERY or distance >= EVERY) and max(behind, distance) >= len(state.subjects):
+        self._check_rules(state)
+        behind = max(distance, head.row - self._checkpointed)
+        if behind >= EVERY and behind >= len(state.subjects):
             if self.checkpoints:
                 self._due.append((self.heads.copy(), head))
-            self.states.anchors[head] = state
-            self._checkpointed, distance = head.row, 0
-        self.states.remember(head, (state, distance))
+            self.states.anchor(head, state)
+            self._checkpointed = self._tried = head.row
 
     def _check_rules(self, state: State) -> None:
-        self._checked_rules = state.rules
         self._missing_games.update(game for game in state.rules if game not in state.games)
 
     def append(self, kind: OperationKind, request: str, by: str, when: int, **fields: Any) -> int:
@@ -155,7 +140,9 @@ class History:
 
     def _staged(self, row: Row) -> int:
         self.fold(row, row.hash)
-        self.settle()
+        if head := self._unfolded:
+            self._unfolded = None
+            self._folded(head, *self.states.folded(head))
         self._decided += row.operation.added
         return row.originator_version
 
@@ -221,7 +208,8 @@ class History:
             self.journal.commit()
 
     def _go_back(self, heads: Heads, checkpointed: int) -> None:
-        self.heads, self._checkpointed, self._unfolded = heads, checkpointed, None
+        self.heads, self._unfolded = heads, None
+        self._checkpointed = self._tried = checkpointed
         self._due = [due for due in self._due if due[0].rows <= heads.rows]
         self.fast_forwards.staged.clear()
         for cache in (self.lines, self.states, self.public):

@@ -13,7 +13,7 @@ from .checkpoints import Checkpoint, Checkpoints
 from .lines import Lines, Placed, Span
 
 FAR = 2000  # entries: more than lie between two checkpoints, except after a correction
-_REMEMBERED = 150  # and up to twice that
+_REMEMBERED = 300
 _TRAIL = 40  # states kept on the way to one that was asked for: an undo wants them next
 
 Folded = tuple[State, int]  # and how many entries it lies from a checkpoint
@@ -31,7 +31,7 @@ class States:
         self._checkpoints = checkpoints
         self._players = players
         self._recent: dict[Position, Folded] = {}
-        self._older: dict[Position, Folded] = {}
+        self._known: dict[int, dict[int, Folded]] = {}  # with the anchors, by row and length
         self.anchors: dict[Position, State] = {}  # for checkpoints not yet stored
 
     def at(self, end: Position, nearest: Nearest | None = None) -> State:
@@ -55,51 +55,40 @@ class States:
         if not (found := self._since_known(end, FAR if most is None else most)):
             return None
         spans, (state, distance) = found
+        players, trail = self._players, end.length - _TRAIL
         for position, entry in self._lines.read_spans(spans):
-            if seen := public(entry) if self._players else entry:
-                state = evolve(state, seen.events)
+            if (seen := public(entry) if players else entry) is not None:
+                for event in seen.events:
+                    state = event.evolve(state)
             distance += 1
-            if end.length - position.length < _TRAIL:
+            if position.length > trail:
                 self.remember(position, (state, distance))
         self.remember(end, (state, distance))
         return state, distance
 
-    def _known(self, position: Position) -> Folded | None:
-        if known := self._recent.get(position) or self._older.get(position):
-            return known
-        return (self.anchors[position], 0) if position in self.anchors else None
-
     def _since_known(self, end: Position, most: int) -> tuple[list[Span], Folded] | None:
         """Walk back to a state that is known, and give the spans that follow it."""
         spans: list[Span] = []
-        checkpoints = self._checkpoints
+        checkpoints, least = self._checkpoints, end.length - most
         nearest: StoredEvent | None = None
         for span in self._lines.spans(end):
             row, start, stop = span
-            position = Position(row, stop)
-            if known := self._known(position):
-                return spans, known
-            if checkpoints and (nearest is None or row < nearest.originator_version):
-                nearest = next(checkpoints.stored(row), None)
-                checkpoints = checkpoints if nearest else None
-            if checkpoints and nearest and nearest.originator_version == row:
-                found = checkpoints.load(nearest)
-                if found and found.position == position:
-                    return spans, self.take(found)
-            if stop - start > 1 and (inside := self._last_inside(span)):
-                start, known = inside.length, self._known(inside)
-            if end.length - start > most:
+            known = self._known.get(row)
+            length = max((it for it in known if start < it <= stop), default=0) if known else 0
+            if length < stop and checkpoints:
+                if nearest is None or row < nearest.originator_version:
+                    nearest = next(checkpoints.stored(row), None)
+                    checkpoints = checkpoints if nearest else None
+                if checkpoints and nearest and nearest.originator_version == row:
+                    found = checkpoints.load(nearest)
+                    if found and found.position == Position(row, stop):
+                        return spans, self.take(found)
+            if max(start, length) < least:
                 return None
-            spans.append((row, start, stop))
-            if known:
-                return spans, known
+            if known and length:
+                return [*spans, (row, length, stop)] if length < stop else spans, known[length]
+            spans.append(span)
         return spans, (self._empty, 0)
-
-    def _last_inside(self, span: Span) -> Position | None:
-        row, start, stop = span
-        known = (at for cache in (self._recent, self._older) for at in cache if at.row == row)
-        inside = [at.length for at in known if start < at.length < stop]
-        return Position(row, max(inside)) if inside else None
 
     def take(self, checkpoint: Checkpoint) -> Folded:
         folded = checkpoint.public if self._players else checkpoint.state, 0
@@ -108,14 +97,24 @@ class States:
 
     def remember(self, position: Position, folded: Folded) -> None:
         if len(self._recent) >= _REMEMBERED:
-            self._older, self._recent = self._recent, {}
+            self._keep(list(self._recent.items())[_REMEMBERED // 2 :])
         self._recent[position] = folded
+        self._known.setdefault(position.row, {})[position.length] = folded
+
+    def anchor(self, position: Position, state: State) -> None:
+        """Remember the state of a checkpoint for as long as that is not stored."""
+        self.anchors[position] = state
+        self.remember(position, (state, 0))
+
+    def _keep(self, recent: list[tuple[Position, Folded]]) -> None:
+        self._recent, self._known = dict(recent), {}
+        for at, folded in (*((at, (it, 0)) for at, it in self.anchors.items()), *recent):
+            self._known.setdefault(at.row, {})[at.length] = folded
 
     def forget(self, after: int) -> None:
         """Drop the states of rows that were staged and not committed."""
-        self._recent = {at: known for at, known in self._recent.items() if at.row <= after}
-        self._older = {at: known for at, known in self._older.items() if at.row <= after}
         self.anchors = {at: state for at, state in self.anchors.items() if at.row <= after}
+        self._keep([it for it in self._recent.items() if it[0].row <= after])
 
     def steps(
         self,

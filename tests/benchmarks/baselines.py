@@ -2,23 +2,36 @@
 
 import sqlite3
 from contextlib import closing
+from hashlib import sha256
 from itertools import islice
 from uuid import UUID
+from zlib import crc32
 
 import msgspec
 from eventsourcing.application import Application
 from eventsourcing.domain import Aggregate, event
 from eventsourcing.persistence import StoredEvent
 
-from campaign_ledger.ledger.journal.rows import Operation
+from campaign_ledger.domain.registry import SHIPPED_GAMES
+from campaign_ledger.ledger.journal.rows import RowMapper
 
 
-def bare_rows(path):
-    """Select our rows and decode them into our types: no checks, no history and no state."""
-    decode = msgspec.json.Decoder(Operation).decode
+def plain_loop(path):
+    """The least that a checked replay can cost: select, check, decode, hash and evolve each row.
+
+    It applies every new entry as it comes, so it knows no undo, branch or correction.
+    """
+    decode = RowMapper("", SHIPPED_GAMES)._decode
+    state, seal = SHIPPED_GAMES.empty_state(), ""
     with closing(sqlite3.connect(path)) as database:
         for (data,) in database.execute("SELECT state FROM journal ORDER BY originator_version"):
-            decode(data)
+            operation = decode(data)
+            assert int(operation.check, 16) == crc32(data[:-20]) and operation.previous == seal
+            seal = sha256(data).hexdigest()
+            if operation.kind == "entry":
+                for each in operation.entries[0].events:
+                    state = each.evolve(state)
+    return state
 
 
 class Campaign(Aggregate):
@@ -33,7 +46,7 @@ class Campaign(Aggregate):
 
     @event("Recorded")
     def record(self, fields):
-        self.values.setdefault(fields.get("who"), {}).update(fields)
+        self.values.setdefault(str(fields.get("who")), {}).update(fields)
 
 
 def application(path):

@@ -32,7 +32,7 @@ def test_the_aggregate_is_given_every_event(table, tmp_path):
     campaign = baselines.load_aggregate(tmp_path / "aggregate.db")
     assert campaign.version == 1 + sum(len(entry.events) for entry in entries)
     mara = table.state.active()[0]
-    assert campaign.values[mara.id]["wounds"] == table.get("mara.wounds")
+    assert campaign.values[str(mara.id)]["wounds"] == table.get("mara.wounds")
 
 
 def test_a_miss_is_marked():

@@ -157,7 +157,9 @@ def corrected(tmp_path, monkeypatch):
     return tmp_path / "road.campaign"
 
 
-def test_verify_and_backup_replay_a_line_once_however_often_it_was_corrected(corrected, monkeypatch):
+def test_verify_and_backup_replay_a_line_once_however_often_it_was_corrected(
+    corrected, monkeypatch
+):
     folds = counting(monkeypatch, MeterChanged, "evolve")
     with Ledger.open(corrected) as ledger:
         found = sound(ledger)

@@ -58,7 +58,7 @@ def test_no_tool_reaches_round_the_reader():
         for node in ast.walk(ast.parse(path.read_bytes()))
         if isinstance(node, ast.Attribute)
         and node.attr in ("history", "_view")
-        and ast.unparse(node) != "pages.history"  # the web page of that name
+        and ast.unparse(node) != "history_page.history"  # the web page of that name
     ]
     templates = [path for path in TOOLS.rglob("*.html") if ".history" in path.read_text("utf-8")]
     assert (found, templates) == ([], [])

@@ -37,6 +37,8 @@ def test_only_starting_a_campaign_makes_tables(postgres, campaign):
         list(pool.map(lambda _: Ledger.create(postgres.url(database)).close(), range(6)))
     assert postgres.sql(TABLES, database=database) == [
         ("campaign_checkpoints",),
+        ("campaign_index_pages",),
+        ("campaign_index_tokens",),
         ("campaign_journal",),
     ]
 
