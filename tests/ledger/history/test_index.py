@@ -23,6 +23,7 @@ from tests.conftest import seeded_roller
 from tests.ledger.conftest import sql
 from tests.ledger.history.histories import some_history
 
+GM = Access()
 ADA, BO = (Access(name, "player", f"player:{name.lower()}") for name in ("Ada", "Bo"))
 ODDITIES = """
 note mara to=Ada -- Only Ada hears the nightjar.
@@ -102,7 +103,7 @@ def replayed(ledger):
     return Ledger(History(store, SHIPPED_GAMES, checkpoints=False), Access())
 
 
-def assert_as_replayed(ledger, lines=QUESTIONS, users=(Access(), ADA)):
+def assert_as_replayed(ledger, lines=QUESTIONS, users=(GM, ADA)):
     oracle = replayed(ledger)
     for access in users:
         for line in lines:
@@ -140,7 +141,7 @@ def summarized(monkeypatch):
 
 def test_every_question_is_answered_as_by_a_replay(location, summarized):
     with played(location) as ledger:
-        assert_as_replayed(ledger, users=(Access(), ANY_PLAYER, ADA, BO))
+        assert_as_replayed(ledger, users=(GM, ANY_PLAYER, ADA, BO))
         assert answer(ledger.acting(ADA), "find nightjar") != []
         assert answer(ledger.acting(BO), "find nightjar") == []
     assert 250 < len(summarized) < 2 * 170  # each entry once for the GM, and once for all players
@@ -220,12 +221,12 @@ DAMAGE = {
 def test_a_damaged_index_is_rebuilt(path, damage, summarized):
     lines = ["log --text e", "find rain quay", "stats", "status --at scene:2"]
     with Ledger.open(path) as ledger:
-        assert_as_replayed(ledger, lines, [Access()])
+        assert_as_replayed(ledger, lines, [GM])
     damage(path) if callable(damage) else sql(path, damage)
     for rebuilt in (True, False):
         summarized.clear()
         with Ledger.open(path) as ledger:
-            assert_as_replayed(ledger, lines, [Access()])
+            assert_as_replayed(ledger, lines, [GM])
         assert bool(summarized) == rebuilt
 
 
@@ -249,7 +250,7 @@ def test_an_index_of_other_code_or_other_rows_is_not_believed(path, tmp_path, su
             database.execute(f"DELETE FROM main.{table}")
             database.execute(f"INSERT INTO main.{table} SELECT * FROM other.{table}")
     with Ledger.open(path) as ledger:
-        assert_as_replayed(ledger, QUESTIONS[:3], [Access()])
+        assert_as_replayed(ledger, QUESTIONS[:3], [GM])
     summarized.clear()
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(history, "code_version", lambda games: "upgraded")
@@ -276,7 +277,7 @@ def test_a_locked_file_answers_and_keeps_its_index(path, monkeypatch, summarized
         ledger.find("rain")
         ledger.run("note -- More rain.\n" * 8)
         other.execute("BEGIN IMMEDIATE")
-        assert_as_replayed(ledger, ["find rain"], [Access()])
+        assert_as_replayed(ledger, ["find rain"], [GM])
         other.rollback()
         summarized.clear()
         ledger.find("rain")
