@@ -15,6 +15,7 @@ from ...ledger.queries.runs import part_started
 from ...ledger.queries.show import show
 from ...ledger.queries.why import explain
 from ...ledger.writes.corrections import Amend
+from ...projections.rolls import brief, roll_of
 from ..verbs.audit import Audit
 from ..verbs.catalog import grammar_for
 from .drawing import draw, draw_page
@@ -88,9 +89,11 @@ def entry(visit: Visit, query: DetailQuery) -> str:
         number = shown.entry.number
         if shown.standing:
             branch, end = reader.locate(query.at)
-            part = part_started(reader.step(end).entry)
+            step = reader.step(end)
+            part, rolled, sentence = part_started(step.entry), roll_of(step), brief(step)
         else:
-            branch, part = branches_holding(reader, [number]).get(number, ""), None
+            branch = branches_holding(reader, [number]).get(number, "")
+            part, rolled, sentence = None, None, shown.entry.text
         corrects = shown.standing and branch == reader.branch and visit.access.may(Amend)
         actions = allowed(DryRuns(reader), _telling(reader, number)) if corrects else []
         return draw(
@@ -100,6 +103,8 @@ def entry(visit: Visit, query: DetailQuery) -> str:
             branch=branch,
             prefix=prefix_of(branch, reader) if branch else "",
             part=part,
+            rolled=rolled,
+            sentence=sentence,
             corrects=corrects,
             actions=actions,
             live=not is_long(reader),

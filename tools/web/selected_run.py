@@ -14,6 +14,7 @@ class SelectedRun(NamedTuple):
     query: dict[str, object]  # what keeps it selected on the next page
     follows: int  # the entry before it; 0 if there is none
     part: Part | None  # if it is a whole session or scene
+    part_number: int
 
 
 def selected(reader: Reader, first: int, last: int, whole: bool) -> SelectedRun | None:
@@ -28,11 +29,13 @@ def selected(reader: Reader, first: int, last: int, whole: bool) -> SelectedRun 
     numbers = [step.entry.number for step in run]
     extent = " whole" if whole else f" through={numbers[-1]}" if numbers[1:] else ""
     before = reader.last(reader.shortened(reader.head, run[0].length - 1))
+    part = part_started(run[0].entry) if whole else None
     return SelectedRun(
         frozenset(numbers),
         run_name(numbers),
         f"{numbers[0]}{extent}",
         {"first": first, "last": last, "whole": int(whole)},
         before[1].number if before else 0,
-        part_started(run[0].entry) if whole else None,
+        part,
+        getattr(run[0].after.story, part) if part else 0,
     )

@@ -162,7 +162,7 @@ def webkit(display, width, height):
     options = webdriver.WebKitGTKOptions()
     options.binary_location = str(next(Path("/usr/lib").glob("*/webkit2gtk-*/MiniBrowser"), ""))
     options.add_argument("--automation")
-    options.add_argument(f"--geometry={width}x{height}")
     service = webdriver.WebKitGTKService(shutil.which("WebKitWebDriver"), env=environment)
     with webdriver.WebKitGTK(options=options, service=service) as driver:
+        driver.set_window_size(width, height)  # its toolbar keeps it at least 447 wide
         yield WebKitScreen(driver)

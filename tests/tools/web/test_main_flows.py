@@ -90,6 +90,8 @@ def test_a_roll_goes_through_the_tray_and_is_drawn_on_the_other_screen(serve, sc
     gm.sees("Wren hits Thugs with Bow.")
     ana.tap("Advantage", within="Spend")
     becomes(served, "wren.unspent.advantage", 0)
+    ana.tap("Log")  # only a phone has this tab
+    ana.sees("Latest")
     assert ana.width() == 0
 
 
