@@ -1,5 +1,6 @@
 """An entry as sentences in the game's words, with the values that it changed."""
 
+from collections.abc import Iterable
 from datetime import UTC, datetime
 from typing import NamedTuple
 
@@ -9,7 +10,7 @@ from ..domain.core.events import Whisper
 from ..domain.core.state import Names, State
 from ..domain.core.verbs import subjects_in
 from ..domain.entries import Entry
-from .changes import Change, by_owner, changes
+from .changes import Change, Difference, by_owner, change, changes, is_minor
 from .players import public
 
 
@@ -95,3 +96,10 @@ def narrate(step: Step, found: tuple[Change, ...] | None = None) -> Narration:
         tuple(each.name for each in named if not each.is_character),
         isinstance(first := entry.events[0], Whisper) and bool(first.to),
     )
+
+
+def narrate_briefly(step: Step, found: Iterable[Difference]) -> Narration:
+    """With only those of the entry's differences that `numbers` shows, which is much quicker."""
+    _, before, after, _ = step
+    major = (it for it in found if not is_minor(it, before, after))
+    return narrate(step, tuple(change(it, before, after) for it in major))

@@ -20,6 +20,7 @@ from hypothesis.stateful import (
 )
 from msgspec.structs import replace
 
+from campaign_ledger.domain.common.pins import ChooseForRecap
 from campaign_ledger.domain.common.reveals import Reveal
 from campaign_ledger.domain.core.commands import EarlierEntry
 from campaign_ledger.domain.core.dice import Dice, NeedsDice
@@ -72,21 +73,21 @@ def state_of(line):
     return line[-1].state if line else SHIPPED_GAMES.empty_state()
 
 
-def extended(line, number, command, recorded=(), roller=None):
+def extended(line, number, command, recorded=(), roller=None, events=()):
     def recall(wanted):
         found = [each for each in line if each.number == wanted]
         return EarlierEntry(found[0].command.story, found[0].events) if found else None
 
-    made = decide(state_of(line), command, Dice(roller, recorded), number, recall)
+    made = decide(state_of(line), command, Dice(roller, recorded), number, recall, events)
     again = Dice(recorded=made.dice)
-    decide(state_of(line), command, again, number, recall)
+    decide(state_of(line), command, again, number, recall, events)
     return [*line, Played(number, command, made.dice, tuple(again.reused), made.events, made.state)]
 
 
 def with_those_that_stand(line, later):
     for each in later:
         try:
-            line = extended(line, each.number, each.command, each.dice)
+            line = extended(line, each.number, each.command, each.dice, events=each.events)
         except (Refusal, BadInput):
             played.add("conflict")
     return line
@@ -94,6 +95,8 @@ def with_those_that_stand(line, later):
 
 def parsed(text, line):
     def point(word):
+        if word == "last" and line:
+            return line[-1].number
         if word.isdigit() and any(each.number == int(word) for each in line):
             return int(word)
         raise BadInput(word)
@@ -276,6 +279,8 @@ class Campaign(RuleBasedStateMachine):
             command = each.command
             if isinstance(command, Reveal) and command.what[0] == "entry":
                 command = replace(command, what=("entry", numbers[command.what[1]]))
+            if isinstance(command, ChooseForRecap):  # it changes no value
+                continue
             faces = tuple((roll.die, roll.face) for roll in each.given)
             text = command_grammar(before.games).format(command, Scope(before), faces)
             numbers[each.number], before = fresh.do(text).entry.number, each.state

@@ -3,7 +3,8 @@
 from collections.abc import Iterable, Iterator
 
 from ...ledger.queries.reader import Reader
-from ...projections.narration import Step, narrate
+from ...projections.changes import differences
+from ...projections.narration import Step, narrate_briefly
 from ...projections.timeline import Scene, Timeline
 from .emphasis import in_markdown
 from .markdown_text import escaped, quoted
@@ -13,7 +14,7 @@ from .text import arrows
 
 def item(step: Step) -> str:
     """An entry as an item of a list."""
-    narration = narrate(step)
+    narration = narrate_briefly(step, differences(step.before, step.after))
     story = narration.story and quoted(narration.story, "  ", markdown=in_markdown(step.entry))
     number, secret = f"**#{narration.number}**", " **(secret)**" if narration.secret else ""
     if narration.only_story():

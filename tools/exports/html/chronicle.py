@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 
 from ....domain.core.names import counted
-from ....projections.changes import Difference, change, differences
-from ....projections.narration import Step, narrate
+from ....projections.changes import Difference, differences
+from ....projections.narration import Step, narrate_briefly
 from ....projections.timeline import Scene, Session, Timeline
 from ..emphasis import in_markdown
 from ..text import arrows
@@ -15,7 +15,7 @@ _ALL_OPEN = 400  # with more entries than this, only the last session starts ope
 
 
 def _entry(step: Step, found: list[Difference]) -> str:
-    narration = narrate(step, tuple(change(it, step.before, step.after) for it in found))
+    narration = narrate_briefly(step, found)
     flags = {"highlight": narration.highlight, "secret": narration.secret}
     marks = " ".join(name for name, on in flags.items() if on)
     story = (emphasized if in_markdown(step.entry) else text)(narration.story)

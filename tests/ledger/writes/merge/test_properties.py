@@ -86,7 +86,7 @@ def test_play_on_separate_characters_merges_to_playing_both_in_turn(laptops, gam
     numbers = {}
     for step in steps:  # as a person would type them in, by their names
         verb, _, rest = (line := command_line(step, dice=True)).partition(" ")
-        if verb == "reveal" and (point := rest.split()[0]).isdigit():
+        if verb in ("reveal", "pin", "omit") and (point := rest.split()[0]).isdigit():
             line = line.replace(point, str(numbers.get(int(point), point)), 1)
         numbers[step.entry.number] = in_turn.do(line).entry.number
     apart = [*ida.entries(), *joe.entries()[shared:]]
