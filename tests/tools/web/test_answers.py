@@ -31,9 +31,9 @@ def test_a_long_answer_keeps_its_end():
 def test_a_card_draws_notes_headings_and_steps(served):
     served.terminal.do("capacity mara vigor -4")
     page = served.page("GM").get().text
-    assert "Vigor <em>at minimum</em>" in page and "<b>0/4</b>" in page
+    assert "<b>0/4</b> <em>at minimum</em>" in page
     assert "Cycle <b>1</b>" in page
-    assert "data-step >Vigor +1<" in page
+    assert "data-step>Vigor +1<" in page
 
 
 def test_brackets_in_a_name_are_no_note(served):

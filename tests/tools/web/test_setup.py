@@ -62,7 +62,9 @@ def test_house_rules_are_loaded_and_no_later_line_can_read_a_file(upload):
     upload.served.terminal.do("rules add progeny")
     file = STAGES / "house-rules.toml"
     assert upload(file, kind="house-rules", apply="1").is_success
-    assert "cannot be read from here" in upload.served.do("GM", f'rules load "{file}"').text
+    for dry_run in (False, True):
+        answer = upload.served.do("GM", f'rules load "{file}"', dry_run=dry_run)
+        assert "cannot be read from here" in answer.text
 
 
 def test_the_choices_of_a_preview_count(upload):
