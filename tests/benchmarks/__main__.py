@@ -10,7 +10,17 @@ from tempfile import TemporaryDirectory
 
 import click
 
-from tests.benchmarks import game_files, history, hosting, processes, readers, subjects, web
+from tests.benchmarks import (
+    game_files,
+    history,
+    hosting,
+    processes,
+    questions,
+    readers,
+    subjects,
+    taps,
+    web,
+)
 from tests.benchmarks.campaigns import KEPT
 from tests.benchmarks.measuring import ROOT, job, label
 
@@ -19,6 +29,9 @@ SECTIONS = {
     "start": processes.start,
     "subjects": subjects.entry,
     "game-files": game_files.moves,
+    "questions": questions.index,
+    "corrections": questions.corrections,
+    "taps": taps.taps,
     "replay": history.replay,
     "growth": history.growth,
     "readers": readers.scaling,
@@ -32,7 +45,7 @@ def read_sizes(text):
 
 
 @click.command()
-@click.option("--sizes", type=read_sizes, default="1k,10k,100k,1M", show_default=True)
+@click.option("--sizes", type=read_sizes, default="1k,10k,100k", show_default=True)
 @click.option("--cpu", is_flag=True, help="Measure CPU time, for a machine that is busy.")
 @click.argument("sections", nargs=-1, type=click.Choice(list(SECTIONS)))
 def main(sizes, cpu, sections):

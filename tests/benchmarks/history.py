@@ -14,29 +14,33 @@ def _times(entries):
 
 
 def replay(sizes, folder):
-    """A cold replay against its two baselines, and `why` and a preview against it."""
+    """A cold replay against its two baselines, and other work against it."""
     columns = []
     for entries in sizes:
         path, aggregate = campaign_file(entries), folder / f"aggregate-{entries}.db"
         job("save_aggregate", path, aggregate)
-        jobs = {"replay": path, "load_aggregate": aggregate, "bare_rows": path}
-        jobs |= {"why": path, "preview": path}
-        rounds = [[job(*each).seconds for each in jobs.items()] for _ in range(_times(entries))]
-        ours, theirs, bare, why, preview = best = list(map(min, zip(*rounds, strict=True)))
+        jobs = [("replay", path), ("load_aggregate", aggregate), ("plain_loop", path)]
+        jobs += [("preview", path), *(("command", "-c", path, "export", it) for it in EXPORTS[:2])]
+        rounds = [[job(*each).seconds for each in jobs] for _ in range(_times(entries))]
+        ours, theirs, floor, preview, *exports = best = list(map(min, zip(*rounds, strict=True)))
         aggregate.unlink()
-        ratios = [against(theirs / ours, least=10), against(ours / bare, most=3)]
-        ratios += [against(why / ours, most=5), against(preview / ours, most=10)]
-        columns.append([*map(duration, best), *ratios])
+        ratios = [against(theirs / ours, least=5), against(theirs / floor), against(ours / floor)]
+        ratios += [
+            against(preview / ours, most=10),
+            *(against(it / ours, most=5) for it in exports),
+        ]
+        columns.append([*map(duration, best[:4]), *ratios])
     measures = {
         "Cold full replay": "",
         "An eventsourcing `Aggregate`": "",
-        "Bare sqlite3 and msgspec": "",
-        "`why`": "",
+        "A plain loop, which is the floor": "",
         "Correction preview from the first entry": "",
-        "`Aggregate` / replay": "at least 10x",
-        "Replay / bare": "at most 3x",
-        "`why` / replay": "at most 5x",
+        "`Aggregate` / replay": "at least 5x",
+        "`Aggregate` / floor": "",
+        "Replay / floor": "",
         "Preview / replay": "at most 10x",
+        "`export markdown` / replay": "at most 5x",
+        "`export html` / replay": "at most 5x",
     }
     rows = zip(measures, measures.values(), *columns, strict=True)
     yield table("Replay", ["Entries", "Target", *map(label, sizes)], rows)

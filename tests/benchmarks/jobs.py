@@ -5,20 +5,18 @@ The time leaves out the imports; the memory includes them.
 
 import json
 import os
-import re
 import sys
-from contextlib import closing, redirect_stdout, suppress
+from contextlib import closing, redirect_stdout
 from pathlib import Path
 
 from campaign_ledger.domain.registry import SHIPPED_GAMES
 from campaign_ledger.ledger import Ledger
 from campaign_ledger.ledger.history.history import History
-from campaign_ledger.ledger.queries.why import explain
 from campaign_ledger.ledger.storage import open_store
 from campaign_ledger.tools.cli import program
 from tests.benchmarks import baselines
 from tests.benchmarks.campaigns import campaign_file
-from tests.benchmarks.measuring import timed
+from tests.benchmarks.measuring import peak_megabytes, timed
 
 
 def play(entries):
@@ -31,11 +29,6 @@ def replay(path):
         history = History(store, SHIPPED_GAMES, checkpoints=False)
         history.catch_up()
         return history.states.at(history.heads.branches[history.heads.working])
-
-
-def why(path):
-    with Ledger.open(path) as ledger, ledger.reading() as reader:
-        assert explain(reader, "mara.wounds").causes
 
 
 def preview(path):
@@ -54,15 +47,13 @@ def save_aggregate(path, target):
         baselines.save_aggregate(reader.entries(), target)
 
 
-def peak_megabytes():
-    with suppress(OSError):  # on Linux, getrusage would count the parent's memory too
-        return int(re.search(r"VmHWM:\s*(\d+)", Path("/proc/self/status").read_text())[1]) / 1024
-    import resource
+def _questions():
+    from tests.benchmarks import questions  # its imports would count in every job's memory
 
-    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 2**20
+    return questions
 
 
 if __name__ == "__main__":
     name, *arguments = sys.argv[1:]
-    work = globals().get(name) or getattr(baselines, name)
+    work = (vars(baselines) | globals()).get(name) or getattr(_questions(), name)
     print(json.dumps([timed(work, *arguments), peak_megabytes()]))

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import subprocess
 import sys
 import time
@@ -10,6 +11,13 @@ from typing import NamedTuple
 
 ROOT = Path(__file__).parents[2]
 CAMPAIGN = str(Path(sys.executable).with_name("campaign"))
+_COMMAND = """
+import sys
+from campaign_ledger.tools.cli import program
+status = program.run(sys.argv[1:])
+sys.stderr.write(open("/proc/self/status").read())
+sys.exit(status)
+"""
 
 
 def now():
@@ -44,6 +52,23 @@ def job(name, *arguments):
     return Cost(*json.loads(process(*command)))
 
 
+def whole(*words):
+    """The `campaign` command from start to exit. With none of the benchmarks' own imports."""
+    start = now()
+    command = sys.executable, "-c", _COMMAND, *map(str, words)
+    status = subprocess.run(command, check=True, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE)
+    return Cost(now() - start, _peak(status.stderr.decode()))
+
+
+def peak_megabytes(pid="self"):
+    """By /proc, since getrusage would count the parent's memory too."""
+    return _peak(Path(f"/proc/{pid}/status").read_text())
+
+
+def _peak(status):
+    return int(re.search(r"VmHWM:\s*(\d+)", status)[1]) / 1024
+
+
 def label(entries):
     for unit, size in (("M", 10**6), ("k", 10**3)):
         if entries % size == 0:
@@ -64,3 +89,19 @@ def table(title, headers, rows):
     """A Markdown table under its heading."""
     lines = [headers, ["---"] * len(headers), *rows]
     return "\n".join([f"### {title}", "", *(f"| {' | '.join(line)} |" for line in lines), ""])
+
+
+def growth_table(title, ratio, sizes, rows):
+    """`rows` gives each measure's cost and ratio by size. Growth is from 10k to 100k entries."""
+    headers, lines = [ratio, *map(label, sizes)], []
+    for name, found in rows.items():
+        costs = {entries: cost for entries, (cost, _) in found.items()}
+        cells = [
+            ", ".join(filter(None, (duration(it.seconds), times))) for it, times in found.values()
+        ]
+        if 10_000 in costs and 100_000 in costs:
+            cells.append(against(costs[100_000].seconds / costs[10_000].seconds, most=11))
+        peak = max(it.megabytes for it in costs.values())
+        lines.append([name, *cells, against(peak, most=300, form="{:.0f} MB")])
+    headers += ["Growth (at most 11x)"] * ({10_000, 100_000} <= set(sizes))
+    return table(title, [*headers, "Peak (under 300 MB)"], lines)

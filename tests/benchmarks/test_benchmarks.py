@@ -12,8 +12,12 @@ from tests.benchmarks.measuring import against
 def test_the_generated_campaign_has_all_that_a_real_one_has(table):
     script = play(table.ledger, 1000)
     operations = [row.operation for row in table.ledger.history.journal.rows()]
-    entries = [entry for operation in operations for entry in operation.entries]
+    entries = [it.entries[0] for it in operations if it.kind in ("entry", "insert")]
     assert len(entries) == 1000
+    assert sum(it.kind in ("amend", "insert") for it in operations) >= table.state.story.session - 1
+    assert {it.kind for it in table.state.subjects.values()} >= {"place", "stash", "thread"}
+    assert table.get("purse.meter.coin") != 500 and table.get("table.date") != "1 March 1924"
+    assert sum(entry.command.verb_name() == "damage" for entry in entries) > 5  # a game file's
     assert {each.kind for each in operations} >= {"undo", "redo", "mark", "branch", "switch"}
     games = Counter(game_of(type(entry.command)) for entry in entries)
     assert min(games[game] for game in ("core", "progeny", "genesys", "rest", "director")) > 20
@@ -33,6 +37,12 @@ def test_the_aggregate_is_given_every_event(table, tmp_path):
     assert campaign.version == 1 + sum(len(entry.events) for entry in entries)
     mara = table.state.active()[0]
     assert campaign.values[str(mara.id)]["wounds"] == table.get("mara.wounds")
+
+
+def test_the_floor_applies_every_new_entry(tmp_path):
+    with Ledger.create(tmp_path / "it.campaign") as ledger:
+        ledger.run("character add Mara\nearn mara Coin 5\nearn mara Coin 2")
+        assert baselines.plain_loop(tmp_path / "it.campaign") == ledger.last_seen().state()
 
 
 def test_a_miss_is_marked():

@@ -98,7 +98,7 @@ async def _measure(servers):
     return [waits for _, _, waits in tables]
 
 
-def _links(running, path):
+def links(running, path):
     first = json.loads(running.stdout.readline())
     with Ledger.open(path, players=True) as ledger, ledger.reading() as reader:
         players = [json.loads(running.stdout.readline())["token"] for _ in reader.state().seats()]
@@ -113,7 +113,7 @@ def screens(sizes, folder):
         process(folder, "-c", empty, *arguments) as first,
         process(folder, "-c", large, *arguments) as second,
     ):
-        waits = asyncio.run(_measure([_links(first, empty), _links(second, large)]))
+        waits = asyncio.run(_measure([links(first, empty), links(second, large)]))
     small, big = (quantiles(each, n=20)[-1] for each in waits)
     slow = against(big * 1000, most=200, form="{:.0f} ms")
     rows = [
