@@ -6,6 +6,7 @@ from string import Formatter
 from msgspec.structs import replace
 
 from ..domain.core.commands import Command
+from ..domain.core.dice import Roll
 from ..domain.core.events import Event, MoveTold, Whisper, Worth
 from ..domain.core.field_types import AnySubject
 from ..domain.core.names import sentence
@@ -78,7 +79,15 @@ def public(entry: Entry, seat: str | None = None) -> Entry | None:
     if not events:
         return None
     command = Withheld(story=entry.command.story if headline and not entry.secret else "")
-    return replace(entry, command=command, events=events, dice=(), secret=False)
+    return replace(entry, command=command, events=events, dice=_open_dice(entry), secret=False)
+
+
+def _open_dice(entry: Entry) -> tuple[Roll, ...]:
+    """The dice of a roll made in the open, such as an attack on someone who is veiled."""
+    rolls = [(it.secret, found.purpose) for it in entry.events if (found := result_of(it))]
+    if len(rolls) != 1 or rolls[0][0]:  # the dice of two rolls could not be told apart
+        return ()
+    return tuple(it for it in entry.dice if it.face and it.purpose.split(" ")[0] == rolls[0][1])
 
 
 def _seen(event: Event, *, leads: bool) -> Event | None:

@@ -37,13 +37,19 @@ def common_tray(verb: type[Command], values: Mapping[str, str]) -> Tray | None:
 def common_preview(state: State, command: Command) -> Preview | None:
     if not isinstance(command, RollDice):
         return None
-    formula = formula_for(state, command.who, command.formula)[0]
+    return formula_preview(state, command.who, command.formula, command.dc)
+
+
+def formula_preview(
+    state: State, who: int | None, text: str, dc: int | None = None
+) -> Preview | None:
+    formula = formula_for(state, who, text, needs_dice=False)[0]
     found = Preview(formula_dice(formula), formula.bonus)
-    with suppress(BadInput):  # too many dice for their odds
-        odds = ShowRollOdds(formula=command.formula, who=command.who, dc=command.dc).read(state)
+    with suppress(BadInput):  # no dice, or too many for their odds
+        odds = ShowRollOdds(formula=text, who=who, dc=dc).read(state)
         chances = () if odds.success is None else (("success", odds.success),)
         return found._replace(odds=chances, mean=odds.mean)
-    return found
+    return found if formula.groups else None
 
 
 @result_of.register

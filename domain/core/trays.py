@@ -76,6 +76,7 @@ class Result(NamedTuple):
     total: int | None = None
     symbols: tuple[tuple[Symbol, int], ...] = ()  # those that are left, each with its count
     dice: tuple[ShownDie, ...] = ()  # as far as the event knows them
+    purpose: str = ""  # the first word of its dice's purposes, if whoever sees it may see them
 
 
 @singledispatch

@@ -7,13 +7,14 @@ from hashlib import sha256
 from itertools import chain, combinations_with_replacement, count, product
 from math import comb, factorial, prod
 
+from ..common.trays import formula_preview
 from ..core.commands import DecisionContext
 from ..core.dice import Dice
 from ..core.dice_formulas import DiceFormula, Group
 from ..core.game import Unseen
 from ..core.state import State
 from ..core.trays import Preview, Tray, formula_dice
-from .file_game import FileGame
+from .file_game import FileGame, label_for
 from .frame import Frame
 from .make_move import MakeMove
 from .move_rolls import Typed, choose_outcome, roll_move
@@ -35,14 +36,20 @@ def tray(game: FileGame, name: str) -> Tray:
         amounts=tuple(it.name for it in words if it.kind == "rolled"),
         formulas=formulas,
         kept=tuple(kept),
+        title=label_for(name),
         rolls=rolls,
     )
 
 
 def preview(game: FileGame, state: State, made: MakeMove) -> Preview | None:
     move, throws = game.moves[made.move], count()
-    if not move.roll or len(made.who) > 1:
+    if len(made.who) > 1:
         return None
+    if not move.roll:
+        words = game.parameters[made.move].values()
+        amounts = [made.arguments.get(it.name) for it in words if it.kind == "rolled"]
+        typed = "+".join(str(it) for it in amounts if it)
+        return formula_preview(state, next(iter(made.who), None), typed) if typed else None
 
     def fixed_face(sides: int) -> int:
         """Where there are too many rolls to count, the same sample is tried each time."""

@@ -16,13 +16,19 @@ from .form_lines import form_id, title_of, verbs_with_forms
 # "The turn is over. To move on: turn next", or "Rook is due a critical injury: crit rook".
 _ADVICE = re.compile(r"(.*?)(?:(?:^|(?<=\.) )To ([^:.]+))?: ([a-z][^:]*?)\.?( The setting is \S+)?")
 _OPTION = re.compile(r" \([a-z-]+=[a-z]+\)")  # how to type what the sentence has just named
+_NOTATION = re.compile(r" ([a-z-]+=|--)")  # a sentence with this is only for those who type
 _LONGEST = 1000
 _BLANK = re.compile(r"[-+]?[A-Z][A-Z,.]*")  # a word that stands for what is still to be chosen
 
 
 def advised(message: str, dry_runs: DryRuns) -> tuple[str, Shortcut | None]:
     """The message without its line, and a button for that if the visitor may use one."""
-    message = _OPTION.sub("", message)
+    text, button = _split(_OPTION.sub("", message), dry_runs)
+    first, *rest = re.split(r"(?<=[.?]) ", text)
+    return " ".join([first, *(it for it in rest if not _NOTATION.search(it))]), button
+
+
+def _split(message: str, dry_runs: DryRuns) -> tuple[str, Shortcut | None]:
     found = _ADVICE.fullmatch(message) if len(message) < _LONGEST else None
     if not found:
         return message, None

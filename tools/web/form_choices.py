@@ -5,6 +5,7 @@ A form goes out with the id behind each name that it offers, and comes back with
 
 from collections.abc import Iterator
 from contextlib import suppress
+from functools import lru_cache
 from typing import NamedTuple
 
 from msgspec import Struct
@@ -14,8 +15,7 @@ from ...domain.core.errors import LedgerError
 from ...domain.core.field_text import split
 from ...domain.core.field_types import ListOf, Named, OneOrMore, Scope, SubjectField
 from ...domain.core.names import matches, slug
-from ...domain.core.subjects import Character
-from ...domain.core.verbs import Field, game_of
+from ...domain.core.verbs import Field, Verb, game_of
 from ...domain.notation.usages import Usage, usage_of
 from ...domain.registry import Registry
 from .dry_runs import DryRuns
@@ -54,13 +54,14 @@ def actor_of(form: Usage) -> Field | None:
     return next(filter(_is_who, fields), None)
 
 
-def _fits(form: Usage, character: Character, games: Registry) -> bool:
-    """Whether the form is the one that its words mean for this character."""
-    game = game_of(form.verb)
+@lru_cache(maxsize=1024)
+def _fits(verb: type[Verb], sheet: str, games: Registry) -> bool:
+    """Whether the verb is the one that its words mean for a character with that game's sheet."""
+    form, game = usage_of(verb), game_of(verb)
     if issubclass(form.verb, SetInitiative):  # an order holds characters of every game
         return True
-    own = (usage_of(verb).name for verb in games.commands if game_of(verb) == character.game)
-    return game == character.game or (game == "core" and form.name not in own)
+    own = (usage_of(it).name for it in games.commands if game_of(it) == sheet)
+    return game == sheet or (game == "core" and form.name not in own)
 
 
 def choices_of(form: Usage, field: Field, scope: Scope, dry_runs: DryRuns) -> list[str]:
@@ -73,7 +74,7 @@ def choices_of(form: Usage, field: Field, scope: Scope, dry_runs: DryRuns) -> li
         if (subject := state.subjects.named(name)) is None:  # it stands for the GM
             return not access.players
         may = getattr(form.verb, "about_anyone", False) or access.plays(subject)
-        return may and _fits(form, subject, dry_runs.games)
+        return may and _fits(form.verb, subject.game, dry_runs.games)
 
     return list(filter(allowed, choices))
 

@@ -23,7 +23,8 @@ from .form_choices import (
 from .form_lines import compose, veiled_by_default
 from .form_words import choice_label, label_of
 
-MOST_TRIED = 40
+MOST_TRIED = 40  # choices of one list
+_TRIED_FOR_EACH = 8  # ways to fill the later lists, for each of those
 _FEW_OPTIONS = 10  # beyond that, those that the example does not use are folded away
 
 
@@ -126,7 +127,7 @@ def refusal_of(
 ) -> Refusal | None:
     """Why the rules refuse these choices, however the rest of the form is filled."""
     first: LedgerError | None = None
-    for picks in islice(_picks(form, inputs, chosen, dry_runs), MOST_TRIED):
+    for picks in _picks(form, inputs, chosen, dry_runs):
         for numbers in _stand_ins(inputs):
             problem = _problem(form, inputs, picks | numbers, dry_runs)
             if not (isinstance(problem, Refusal) or (problem and first and numbers)):
@@ -139,16 +140,29 @@ def refusal_of(
 
 
 def _picks(form: Usage, inputs: list[Input], chosen: Values, dry_runs: DryRuns) -> Iterator[Values]:
-    """Each way to choose from the lists that are needed."""
-    free = (it for it in inputs if it.type == "select" and it.required and it.key not in chosen)
-    if (first := next(free, None)) is None:
-        yield chosen
-        return
-    more = any(free)
-    for choice in first.choices:
-        picked = chosen | {first.key: choice}
-        later = inputs_of(form, picked, dry_runs) if more else []
-        yield from _picks(form, later, picked, dry_runs)
+    """Ways to choose from the lists that are needed, with some for each choice of the first."""
+    fields = [it.field for it in inputs if it.type == "select" and it.required]
+    scope, cast = dry_runs.reader.scope(), dry_runs.state.subjects
+
+    def offstage(name: str) -> bool:
+        return bool((subject := cast.named(name)) and subject.offstage)
+
+    def from_(place: int, picked: Values) -> Iterator[Values]:
+        if place == len(fields):
+            yield picked
+            return
+        field = fields[place]
+        choices = (
+            [chosen[field.key]] if field.key in chosen else choices_of(form, field, scope, dry_runs)
+        )
+        if len(choices) > MOST_TRIED and isinstance(field.type, SubjectField):
+            choices = sorted(choices, key=offstage)
+        later = MOST_TRIED if len(choices) == 1 else _TRIED_FOR_EACH
+        for choice in choices[:MOST_TRIED]:
+            choose(field, choice, scope)
+            yield from islice(from_(place + 1, picked | {field.key: choice}), later)
+
+    return from_(0, chosen)
 
 
 def _problem(

@@ -38,4 +38,5 @@ def choice_label(choice: str, field: Field, verb: type[Verb], games: Registry) -
     """A name stays as its owner wrote it."""
     if isinstance(getattr(field.type, "member", field.type), SubjectField) or not choice.islower():
         return choice
-    return _words(verb, games).get(choice) or _spelled(choice)
+    word = _words(verb, games).get(choice, choice)
+    return _spelled(word) if word.islower() else word

@@ -22,6 +22,7 @@ from ...ledger.writes.undo import Redo, Undo
 from ...projections.preview_text import preview_sections
 from ..verbs.base import Query, Tool, tool_for
 from ..verbs.catalog import grammar_for
+from . import board
 from .advice import advised
 from .answers import answer
 from .api import RequestId
@@ -80,7 +81,8 @@ def enter(visit: Visit, sent: Submission) -> str | Response:
                 seen = _seen(visit, reader, sent, verb) or "unknown"
                 with suppress(Conflicts):
                     done = visit.do(line, request_id=sent.request_id, seen=seen, settle=sent.settle)
-                    return _receipt(visit, done, sent)
+                    with visit.ledger.reading() as after:
+                        return _receipt(visit, after, done, sent)
         return _preview(visit, line, sent.settle)  # it may take long, so it holds no lock
     except Refusal as refusal:
         if refusal.kind != "refused":
@@ -96,14 +98,17 @@ def enter(visit: Visit, sent: Submission) -> str | Response:
         )
 
 
-def _receipt(visit: Visit, receipt: Receipt, sent: Submission) -> str:
-    if sent.typed or not receipt.warnings:
+def _receipt(visit: Visit, reader: Reader, receipt: Receipt, sent: Submission) -> str:
+    """For a tap, it leaves out the workings, and has buttons in place of lines to type."""
+    if sent.typed:
         return draw("receipt.html", receipt=receipt)
-    with visit.ledger.reading() as reader:
-        dry_runs = DryRuns(reader)
-        texts, buttons = zip(*(advised(it, dry_runs) for it in receipt.warnings), strict=True)
-    receipt = replace(receipt, warnings=texts)
-    return draw("receipt.html", receipt=receipt, advice=list(filter(None, buttons)))
+    if receipt.entry:
+        for told in board.latest(visit.campaign, reader)[:1]:
+            if told.entry.number == receipt.entry.number:
+                receipt = replace(receipt, entry=replace(receipt.entry, text=told.brief))
+    notes = [advised(it, DryRuns(reader)) for it in receipt.warnings]
+    receipt = replace(receipt, warnings=tuple(text for text, _ in notes))
+    return draw("receipt.html", receipt=receipt, advice=[it for _, it in notes if it])
 
 
 def _line(sent: Submission, dry_runs: DryRuns) -> str:

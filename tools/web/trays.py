@@ -49,7 +49,7 @@ class TrayView(NamedTuple):
     ladder: dict[str, Fraction]  # the first of the odds, for each choice
     counts: dict[Symbol, int]  # of real dice so far
     wanted: Die | None  # the next real die
-    faces: list[ShownDie]  # of that die, if they are few enough for keys
+    faces: dict[ShownDie, int]  # the different ones of that die, if they are few enough for keys
     rolls: bool  # entering it has the ledger roll
 
 
@@ -100,7 +100,7 @@ def tray_view(
         },
         {symbol: counts[symbol.typed] for symbol in tray.symbols},
         wanted,
-        _faces(wanted, dry_runs) if wanted else [],
+        _faces(wanted, dry_runs) if wanted else {},
         bool(_missing(line({}), dry_runs))
         or (tray.rolls and not (values.get(tray.result) or values.get(FACES) or missing)),
     )
@@ -182,6 +182,6 @@ def _with_real_dice(line: str, missing: Sequence[Die], dry_runs: DryRuns) -> Pre
     return found and found._replace(dice=found.dice[:_MOST_DRAWN])
 
 
-def _faces(die: Die, dry_runs: DryRuns) -> list[ShownDie]:
+def _faces(die: Die, dry_runs: DryRuns) -> dict[ShownDie, int]:
     faces = range(1, die.sides + 1) if die.sides <= _MOST_FACES else ()
-    return [shown_die(dry_runs.state, die.name, face, die.sides) for face in faces]
+    return {shown_die(dry_runs.state, die.name, face, die.sides): face for face in faces}

@@ -11,6 +11,7 @@ from .attacks import critical_offer
 from .healing import may_recover
 from .sooth import DrawCard
 from .state import GAME, Check, Sheet, Treatment, Unspent, in_use
+from .unspent import less
 
 _MOST_WEAPONS = 3  # the rest are keys in the tray of any of these
 
@@ -88,6 +89,9 @@ def _spends(state: State, character: Character) -> Iterator[Shortcut]:
     """A button stays, greyed, once its symbols are gone, so that the next one does not move."""
     sheet, table, rules = character.sheet, GAME.table(state), GAME.rules(state)
     left, rolled = sheet.unspent, table.check or Check("")
+    net = rolled.advantage
+    if less(left, Unspent(max(0, net), rolled.triumph, max(0, -net), rolled.despair)) != Unspent():
+        rolled = Check("")  # the table's latest check is somebody else's
     if left.advantage or rolled.advantage > 0:
         yield Shortcut("Advantage", "spend {who} 1a", ready=left.advantage > 0)
         if sheet.has_strain:

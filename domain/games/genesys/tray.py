@@ -1,5 +1,6 @@
 """Genesys in the dice tray: its dice and symbols as they are drawn, a pool's odds, and results."""
 
+from collections import Counter
 from collections.abc import Mapping
 from fractions import Fraction
 from functools import lru_cache
@@ -16,15 +17,18 @@ from ...core.trays import (
     ShownDie,
     Symbol,
     Tray,
+    numbered_die,
     result_of,
     result_through_veil,
 )
 from ...core.verbs import subjects_in, tag_of
 from . import dice
-from .destiny import DestinyRolled
+from .criticals import CriticalSuffered, SufferCritical
+from .destiny import DestinyRolled, RollDestiny
 from .initiative import RollInitiative
 from .odds import odds
 from .pools import CheckRolled, PoolBuilt, Rolling, is_unseen
+from .spending import SpendOnCritical
 from .state import GAME
 
 SYMBOLS = {
@@ -68,7 +72,7 @@ _IN_FRONT = {
     "genesys.cast": ("difficulty",),
 }
 _OTHER_TRAYS = {
-    "genesys.crit": Tray(("bonus",), rolls=True),
+    "genesys.crit": Tray(("bonus",), title="Critical injury", rolls=True),
     "genesys.destiny-roll": Tray(rolls=True),
     "genesys.hit": Tray(("pierce", "stun")),
     "genesys.sooth-draw": Tray(rolls=True),
@@ -119,19 +123,34 @@ def tray(state: State, verb: type[Command], values: Mapping[str, str]) -> Tray |
 
 
 def preview(state: State, command: Command, dry_run: DryRun) -> Preview | None:
+    if isinstance(command, SufferCritical | SpendOnCritical):
+        return _severities(command, dry_run)
+    if isinstance(command, RollDestiny) and len(command.who) == 1:
+        faces = dice.DICE["w"].faces
+        light = Fraction(sum(it.light > 0 for it in faces), len(faces))
+        return Preview(_pool("w"), odds=(("light", light), ("dark", 1 - light)))
     if not isinstance(command, Rolling):
         return None
     # A typed miss needs no sheet but the roller's, so players may try it against a veil.
     events = dry_run(replace(command, result=("1f",)))
     if not (pool := next((it.pool for it in events if isinstance(it, PoolBuilt)), "")):
         return None
-    rules, note = GAME.rules(state).washes, ""
+    rules, notes = GAME.rules(state).washes, []
     if rules.reroll and (washes := command.result.count(dice.WASH)):
-        pool, note = dice.upgraded(pool, washes, washes), "After a wash, roll these dice."
+        pool = dice.upgraded(pool, washes, washes)
+        notes.append("That was a wash: roll these dice.")
     if any(is_unseen(state, who) for who in subjects_in(command)):
-        note = "A veiled character may add dice, which these odds leave out."
+        notes.append("A veiled character may add more dice.")
     rerolls = rules.reroll and not (rules.exempt_simple and dice.is_simple(pool))
-    return Preview(_pool(pool), odds=_odds(pool, rerolls, rules.triumph_stands), note=note)
+    chances = _odds(pool, rerolls, rules.triumph_stands)
+    return Preview(_pool(pool), odds=chances, note=" ".join(notes))
+
+
+def _severities(command: SufferCritical | SpendOnCritical, dry_run: DryRun) -> Preview | None:
+    events = (it for face in range(1, 101) for it in dry_run(replace(command, roll=face)))
+    found = Counter(it.severity.title() for it in events if isinstance(it, CriticalSuffered))
+    chances = tuple((severity, Fraction(count, 100)) for severity, count in found.items())
+    return Preview((numbered_die("d100", 100),), odds=chances) if found else None
 
 
 @lru_cache(maxsize=512)
@@ -168,7 +187,7 @@ def _outcome(event: CheckRolled) -> Result:
 
 @result_of.register
 def _check(event: CheckRolled) -> Result:
-    return _outcome(event)._replace(dice=_pool(event.check.pool))
+    return _outcome(event)._replace(dice=_pool(event.check.pool), purpose="check")
 
 
 @result_of.register

@@ -1,6 +1,6 @@
 """What Progeny answers when core asks."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 
 from msgspec.structs import replace
 
@@ -11,7 +11,7 @@ from ...common.revelations import CharacterRevealed
 from ...common.scenes import SceneEnded
 from ...common.stage import StageChanged
 from ...common.subjects import SubjectRetired, SubjectReturned
-from ...core.commands import DecisionContext
+from ...core.commands import Command, DecisionContext
 from ...core.events import Event
 from ...core.game import as_data, from_data
 from ...core.names import counted, listed, slug
@@ -19,7 +19,9 @@ from ...core.records import RuleData
 from ...core.ruleset import Ruleset
 from ...core.state import State
 from ...core.subjects import Character
+from ...core.trays import Tray
 from ...core.values import Ref, Shortcut, Stat, Values
+from ...core.verbs import tag_of
 from . import layout, shortcuts
 from .breakthroughs import may_break_through
 from .gear import GearDiscarded
@@ -126,6 +128,9 @@ class ProgenyRuleset(Ruleset[Rules, Table, Sheet]):
             yield f"Segments unspent: {left}."
             if all(sheet.segments in (None, GAME.table(state).clock) for _, sheet in sheets):
                 yield "Swap gear and play cutscenes as far as the story puts them within reach."
+
+    def tray(self, state: State, verb: type[Command], values: Mapping[str, str]) -> Tray | None:
+        return Tray() if tag_of(verb) == "progeny.capacity" else None
 
     def shortcuts(self, state: State, character: Character | None) -> Iterable[Shortcut]:
         if character is None:

@@ -36,11 +36,11 @@ def drawn(page):
         (FIGHTS["fifth"], "fifth.attack", {"target": "Guard", "ability": "dex"}, ["d20"], {"critical": "5%", "hit": "50%", "miss": "45%"}),
         (FIGHTS["fifth"], "fifth.save", {"ability": "dex", "dc": "17", "advantage": "yes"}, ["d20"] * 2, {"success": "75%", "failure": "25%"}),
         (FIGHTS["fifth"], "fifth.check", {"skill": "str"}, ["d20"], {"on average": "10.5"}),
-        (FIGHTS["fifth"], "fifth.damage", {"amount": "2d6"}, ["d6"] * 2, {}),
+        (FIGHTS["fifth"], "fifth.damage", {"amount": "2d6"}, ["d6"] * 2, {"on average": "7.0"}),
         (FORGED, "forged.action", {"action": "prowl"}, ["d6"] * 2, {"critical": "3%", "full": "28%", "partial": "44%", "bad": "25%"}),
         (FORGED, "forged.fortune", {"dice": "1"}, ["d6"], {"full": "17%", "partial": "33%", "bad": "50%"}),
         (FORGED, "core.roll", {"formula": "2d6+prowl", "dc": "9"}, ["d6"] * 2, {"success": "58%", "on average": "9.0"}),
-        (FIGHTS["genesys"], "genesys.crit", {}, ["d100"], {}),
+        (FIGHTS["genesys"], "genesys.crit", {}, ["d100"], {"Easy": "40%", "Average": "50%", "Hard": "10%"}),
     ],
     ids=lambda it: it if isinstance(it, str) and len(it) < 20 else "",
 )  # fmt: skip
@@ -98,6 +98,8 @@ def test_a_roll_is_drawn_for_each_as_far_as_they_may_see(serve):
     served.terminal.do("check vex melee pool=yp dice=proficiency:4,difficulty:1")
     assert drawn(gm)[0][0] == "proficiency: success, success"
     assert drawn(wall)[0] == ["2 success"]
+    served.terminal.do("attack wren bow vex dice=proficiency:12,ability:1,ability:1,challenge:1")
+    assert drawn(wall)[0][:2] == ["proficiency: Triumph", "ability: blank"]
     seen = wall.get().text
     served.terminal.run("roll d100 secret\ncheck shade cool difficulty=1")
     assert wall.get().text == seen
