@@ -17,7 +17,7 @@ demo: install
 	$(BIN)/campaign -c demo.campaign export html -o demo.html
 
 test: install
-	$(BIN)/pytest
+	$(BIN)/pytest --numprocesses=auto --dist=worksteal
 
 docs: install
 	$(BIN)/python -m tests.reference

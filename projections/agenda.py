@@ -7,7 +7,7 @@ from msgspec import Struct
 from ..domain.common.time import days_left, next_date, today
 from ..domain.core.dates import written
 from ..domain.core.ids import age
-from ..domain.core.names import counted, listed, sentence
+from ..domain.core.names import listed, sentence
 from ..domain.core.state import Names, State
 from ..domain.core.subjects import OPEN, Subject
 
@@ -44,7 +44,7 @@ class Dated(Struct, frozen=True):
             return ""
         if self.days_left >= 0:
             return {0: "today", 1: "tomorrow"}.get(self.days_left, f"in {self.days_left:,} days")
-        days = counted(-self.days_left, "day")
+        days = "1 day" if self.days_left == -1 else f"{-self.days_left:,} days"
         return f"{days} late" if self.kind == "thread" else f"{days} ago"
 
 

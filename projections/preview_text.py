@@ -150,7 +150,10 @@ def _present(preview: Preview, applied: bool) -> _List:
         same = f"{without} present values {'are' if applied else 'would be'} the same."
         return _List(None, [[heading(same)]])
     title = heading(f"{without} present {'now differs' if applied else 'would differ'}:")
-    return _List(title, [[line] for line in number_lines(preview.present, 2)])
+    found = preview.present
+    if any(it.path == "table.date" for it in found):  # every count of days then differs too
+        found = tuple(it for it in found if not (it.minor and it.path.endswith(".days-left")))
+    return _List(title, [[line] for line in number_lines(found, 2)])
 
 
 def preview_sections(

@@ -33,6 +33,7 @@ def test_a_pages_scripts_run_in_one_new_campaign(page, campaign):
 def test_a_pages_terminal_sessions_print_what_they_show(page, campaign):
     """A command with no output under it must succeed. `...` stands for any text."""
     for block in blocks(page, "console"):
+        Path("demo.campaign").unlink(missing_ok=True)  # a demo lasts for its own block
         for line, shown in re.findall(r"^\$ campaign (.*)\n((?:(?!\$ ).*\n)*)", block, re.M):
             answer = campaign(line)
             if not shown.strip():

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 
-from ...domain.core.blocks import BLANK, Line, Verbatim, heading
+from ...domain.core.blocks import BLANK, Block, Line, Verbatim, heading, notice
 from ...domain.core.errors import BadInput, StorageError
 from ...domain.core.names import counted, match, slug
 from ...domain.games import demo
@@ -28,7 +28,7 @@ REQUEST = "campaign-demo"  # the request id of every row that a demo's script ma
 
 
 class Demo(Tool, frozen=True):
-    """Write an example to demo.campaign and show it: three sessions, or an evening of a game."""
+    """Write an example to demo.campaign and show it: four sessions, or an evening of a game."""
 
     usage = "demo [GAME]"
     example = "demo genesys"
@@ -46,10 +46,11 @@ class Demo(Tool, frozen=True):
         with Ledger.open(path, games=games) as ledger, ledger.reading() as reader:
             table = status(reader.state(), reader.title)
             first = table.characters[0]
+            shown = ShowSheet("").blocks(first) if game else _tour(ledger, reader, command)
             blocks = [
                 *Status().blocks(table),
                 BLANK,
-                *ShowSheet("").blocks(first),
+                *shown,
                 BLANK,
                 *_timeline(reader),
                 BLANK,
@@ -105,6 +106,19 @@ def _untouched(path: Path, games: Registry) -> bool:
     with suppress(StorageError), Ledger.open(path, games=games) as ledger:
         return ledger.holds_only(REQUEST)
     return False
+
+
+def _tour(ledger: Ledger, reader: Reader, command: str) -> Iterator[Block]:
+    """A correction's preview, and the last recap. Neither changes the campaign."""
+    from ..exports import FORMATS, Filters
+
+    yield from (heading(demo.MISTAKE), notice(f"$ {command} {demo.CORRECTION} --dry-run"))
+    yield from ledger.do(demo.CORRECTION, dry_run=True).lines()
+    session = str(reader.state().story.session - 1)
+    yield from (BLANK, heading("The last session's recap, ready to post"))
+    yield notice(f"$ {command} export recap --session {session} --as players")
+    recap = b"".join(FORMATS["recap"].render(reader.players_view(), Filters(session))).decode()
+    yield from (Line("text", text, 2) for text in recap.splitlines())
 
 
 def _timeline(reader: Reader) -> Iterator[Line]:

@@ -36,8 +36,6 @@ def test_the_demo(table):
 ## Campaign · Session 2: Gannet Head
 *Played on 2026-03-14. In the story: 5 Thaw 412.*
 
-2 days pass. It is 5 Thaw 412.
-
 ### The keeper's stair
 *Place: Gannet Head. Goal: Reach the lamp.*
 
@@ -51,7 +49,7 @@ def test_the_demo(table):
 - The Lampwright is revealed. *She has been polishing the lens the whole time.*
 - Mara excels at Cultivate. *Mara asks who stopped paying her.*
 - Izzo has a breakthrough and learns Sunfire. *There is no oil, so he asks for something better.*
-- “Light the lamp” is done.
+- “Light the lamp” is kept.
 - Mara gains Brass key. *The Lampwright says that it opens the customs house.*
 
 ### Intermission
@@ -65,7 +63,7 @@ def test_the_demo(table):
 - **Met:** The Lampwright
 - **Gained:** Brass key (Mara); Prism knife (Izzo)
 - **Grew:** Tull (5 life lines); Izzo (Sunfire, Split Light)
-- **Threads closed:** Light the lamp (done)
+- **Threads closed:** Light the lamp (kept)
 
 ### Where we left off
 

@@ -123,7 +123,7 @@ def test_a_day_of_another_calendar_stands_at_the_same_share_of_its_year(table):
     table.play((TESTS.parent / "domain/games/demo.play").read_text("utf-8"))
     found = starts(table.players)
     assert found[0] == ("The Great Flood", 371, 8, 11)  # day 220 of 360
-    assert found[-1] == ("Scene 4: The customs house", 412, 1, 9)
+    assert found[-1] == ("Scene 5: The sea wall", 412, 1, 9)
 
 
 def test_mermaid_names_its_periods_by_the_storys_dates(voyage):

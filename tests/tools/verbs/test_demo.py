@@ -16,7 +16,17 @@ def test_a_demo_runs_twice_and_its_suggestions_work(campaign, game):
     for line in suggestions:
         if line != "serve":
             assert campaign(line).status == 0, line
-    assert [path.name for path in Path().iterdir()] == ["demo.campaign"]
+    assert {path.name for path in Path().iterdir()} - {"demo.html"} == {"demo.campaign"}
+
+
+def test_the_demo_shows_a_correction_then_a_recap_then_the_timeline(campaign):
+    out = " ".join(campaign("demo").out.split())
+    shown = ["Kept, 1 day late: Light the lamp", "cannot pay 30", "Where we left off", "Timeline"]
+    places = [out.index(text) for text in shown]
+    assert places == sorted(places)
+    assert "days left" not in out  # the change of date says that already
+    assert "Wrecker" not in out[places[1] : places[3]]  # the recap is the players'
+    assert campaign("get purse.meter.coin").out.strip() == "4"
 
 
 @pytest.mark.parametrize("touch", ["demo", "init demo", None])
