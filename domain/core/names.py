@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache
 from typing import TypeVar
 
@@ -56,9 +56,7 @@ def match(word: str, names: Mapping[T, str], noun: str, *, any_word: bool = Fals
 
 
 def ambiguous(word: str, names: list[str]) -> BadInput:
-    if (more := len(names) - _MOST_LISTED) > 0:
-        names = [*names[:_MOST_LISTED], counted(more, "other")]
-    return BadInput(f'"{word}" could be {listed(names, "or")}.')
+    return BadInput(f'"{word}" could be {listed(abridged(names, _MOST_LISTED), "or")}.')
 
 
 def suggestion(word: str, known: Iterable[str]) -> str:
@@ -92,6 +90,17 @@ def listed(words: Iterable[str], joiner: str = "and") -> str:
     """`a, b and c`."""
     *rest, last = list(words) or [""]
     return f"{', '.join(rest)} {joiner} {last}" if rest else last
+
+
+def abridged(names: Sequence[str], most: int, noun: str = "other") -> list[str]:
+    """The first so many, and then a count of the rest: `a`, `b`, `3 others`."""
+    more = len(names) - most
+    return [*names[:most], counted(more, noun)] if more > 0 else list(names)
+
+
+def without_number(name: str) -> str:
+    """The name that copies share: `Goblin` for `Goblin 2`."""
+    return re.sub(r" [0-9]+$", "", name)
 
 
 def a_or_an(noun: str) -> str:

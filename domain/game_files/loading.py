@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from ..core.commands import DecisionContext
 from ..core.errors import BadInput, Refusal
 from ..core.events import Event
-from ..core.names import counted, listed
+from ..core.names import abridged, listed
 from ..core.records import RuleData, RuleValue
 from ..core.ruleset import enabled_rulesets, games_of
 from ..core.verbs import game_of
@@ -59,8 +59,7 @@ def load_game(ctx: DecisionContext, text: str, *, drop: bool) -> Iterator[Event]
 
 
 def _some(things: list[str]) -> str:
-    more = len(things) - _MOST_LISTED
-    return listed([*things[:_MOST_LISTED], counted(more, "other")] if more > 0 else things)
+    return listed(abridged(things, _MOST_LISTED))
 
 
 def _carried_over(

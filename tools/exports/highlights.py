@@ -6,7 +6,9 @@ from typing import NamedTuple
 from ...domain.core.verbs import subjects_in
 from ...projections.narration import Step
 from ...projections.players import public
-from .recap.beats import clauses, joined, spread
+from .recap.beats import clauses
+from .recap.sentences import joined
+from .sampling import spread
 from .text import clipped
 
 _LONGEST = 280

@@ -5,11 +5,11 @@ from collections.abc import Sequence
 from ....domain.core.names import counted, sentence
 from ....domain.core.state import State
 from ....projections.narration import cast
-from .beats import spread
+from ..sampling import spread
+from .beat_text import inline, merged
+from .cast_list import cast_list
 from .chat_text import marked, plain
-from .played import Played, toll_text, total, untold
-from .totals import cast_list
-from .wording import inline, merged
+from .played import Played, harm_text, total_harm, untold_harm
 
 _MOST_STORIES = 5
 _MOST_FALLS = 8
@@ -21,7 +21,8 @@ def _opening(played: Sequence[Played], state: State) -> str:
     others = [it for it in map(state.subject, dict.fromkeys(named)) if it.npc]
     rounds = max(it.step.after.turns.round for it in played)
     facts = f" with {cast_list(others)}" if others else ""
-    facts += f"{',' * bool(others)} over {counted(rounds, 'round')}" if rounds > 1 else ""
+    if rounds > 1:
+        facts += f"{',' if others else ''} over {counted(rounds, 'round')}"
     title, secret = state.story.encounter_title, any(it.secret for it in others)
     if not facts:
         return f"**{plain(sentence(title or 'A fight'))}**"
@@ -34,14 +35,14 @@ def _turning_points(played: Sequence[Played]) -> set[int]:
     last one that felled someone."""
     chosen = spread([it.beat for it in played if it.beat.story], _MOST_STORIES)
     blows = [it for it in reversed(played) if it.is_blow and not it.beat.story]
-    hardest = max(blows, key=lambda it: (it.beat.notable, it.toll.size), default=None)
+    hardest = max(blows, key=lambda it: (it.beat.notable, it.harm.size), default=None)
     last = next((it for it in blows if it.beat.notable), None)
     chosen += [it.beat for it in (hardest, last) if it]
     return {it.number for it in chosen} | {it.beat.number for it in played if it.beat.pinned}
 
 
 def fight(played: Sequence[Played]) -> str:
-    state, toll, whole = played[-1].step.after, total(played), _turning_points(played)
+    state, harm, whole = played[-1].step.after, total_harm(played), _turning_points(played)
     # Of the other entries, only what came of them is told: who fell, or was badly hurt.
     falls = spread([it.beat for it in played if it.beat.notable], _MOST_FALLS + len(whole))
     brief = {it.number for it in falls} - whole
@@ -54,7 +55,7 @@ def fight(played: Sequence[Played]) -> str:
     ]
     parts = list(map(inline, merged(beats, lambda *_: True)))
     fallen = {it.who for beat in beats for it in beat.clauses if it.notable}
-    hurt = [it for it in map(state.subject, toll.amounts) if not (it.npc and it.name in fallen)]
-    if hurt and untold(played, whole).amounts:
-        parts.append(toll_text("In all", toll, hurt))
+    hurt = [it for it in map(state.subject, harm.amounts) if not (it.npc and it.name in fallen)]
+    if hurt and untold_harm(played, whole).amounts:
+        parts.append(harm_text("In all", harm, hurt))
     return " ".join([_opening(played, state), *filter(None, parts)])

@@ -10,7 +10,7 @@ from ....projections.agenda import NEAR, Dated, agenda, threads
 from ....projections.values import game_values, shown, values_of
 from ....projections.values import plain as plain_value
 from .chat_text import marked, plain
-from .subjects import recap_rules
+from .steps import recap_rules
 
 _MOST_THREADS = 8
 

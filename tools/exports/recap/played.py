@@ -8,17 +8,18 @@ from ....domain.common.time import DateSet
 from ....domain.core.names import sentence
 from ....domain.core.subjects import Subject
 from ....projections.narration import Step, cast
-from .beats import Beat, joined
+from .beats import Beat
+from .cast_list import cast_list
 from .chat_text import marked, plain
-from .subjects import leading
-from .tolls import Toll
-from .totals import cast_list
+from .harm import HarmTaken
+from .sentences import joined
+from .steps import main_event
 
 
 class Played(NamedTuple):
     step: Step
     beat: Beat
-    toll: Toll
+    harm: HarmTaken
 
     @property
     def encounter(self) -> int:
@@ -31,11 +32,11 @@ class Played(NamedTuple):
     def is_blow(self) -> bool:
         """Behind a veil, all that shows of one may be that it names a second character."""
         felled = self.beat.notable and len(cast(self.step.entry)) > 1
-        return felled or bool(self.beat.clauses and self.toll.amounts)
+        return felled or bool(self.beat.clauses and self.harm.amounts)
 
     @property
     def moves_the_date(self) -> bool:
-        return isinstance(leading(self.step), DateSet)
+        return isinstance(main_event(self.step), DateSet)
 
     @property
     def sets_the_scene(self) -> bool:
@@ -44,23 +45,23 @@ class Played(NamedTuple):
         return opens or phase not in ("between", self.step.before.story.phase)
 
 
-def total(played: Iterable[Played]) -> Toll:
-    toll = Toll()
+def total_harm(played: Iterable[Played]) -> HarmTaken:
+    harm = HarmTaken()
     for it in played:
-        toll.add(it.toll)
-    return toll
+        harm.add(it.harm)
+    return harm
 
 
-def toll_text(opening: str, toll: Toll, subjects: Sequence[Subject]) -> str:
+def harm_text(opening: str, harm: HarmTaken, subjects: Sequence[Subject]) -> str:
     """The party's harm in numbers. Of others it is enough that they were hurt."""
-    party = joined(toll.clause(it) for it in subjects if not it.npc)
+    party = joined(harm.clause(it) for it in subjects if not it.npc)
     others = cast_list(it for it in subjects if it.npc)
     parts = party and f"{opening}, {party}", others and sentence(f"Also hurt: {others}")
     return marked(plain(" ".join(parts)), secret=any(it.secret for it in subjects))
 
 
-def untold(played: Iterable[Played], told: set[int]) -> Toll:
+def untold_harm(played: Iterable[Played], told: set[int]) -> HarmTaken:
     """The harm that the entries' own sentences do not give."""
-    return total(
-        it for it in played if it.beat.number not in told or leading(it.step).worth() != "hurts"
+    return total_harm(
+        it for it in played if it.beat.number not in told or main_event(it.step).worth() != "hurts"
     )

@@ -7,12 +7,13 @@ from itertools import groupby
 from ....domain.core.names import counted, sentence
 from ....projections.narration import Step
 from ....projections.timeline import Scene
-from .beats import Beat, beat_of, spread
+from ..sampling import spread
+from .beat_text import inline, merged, paragraphs
+from .beats import Beat, beat_of
 from .chat_text import plain
 from .fights import fight
-from .played import Played, toll_text, untold
-from .tolls import Toll
-from .wording import inline, merged, paragraphs
+from .harm import HarmTaken
+from .played import Played, harm_text, untold_harm
 
 # In one session, outside its fights. Pinned entries come on top of these.
 _MOST_NOTABLE = 20
@@ -21,12 +22,12 @@ _MOST_IN_A_LINE = 2
 
 
 @dataclass
-class ToldScene:
+class PlayedScene:
     scene: Scene
     played: list[Played] = field(default_factory=list)
 
     def add(self, step: Step, *, pinned: bool) -> None:
-        self.played.append(Played(step, beat_of(step, pinned=pinned), Toll.of(step)))
+        self.played.append(Played(step, beat_of(step, pinned=pinned), HarmTaken.of(step)))
 
 
 def _is_prose(it: Played) -> bool:
@@ -59,13 +60,14 @@ def _heading(scene: Scene) -> str:
     name = scene.title or (f"Scene {scene.number}" if scene.kind == "scene" else scene.kind.title())
     facts = [("Place", scene.location if scene.location != name else ""), ("Goal", scene.goal)]
     setting = " ".join(sentence(f"{label}: {text}") for label, text in facts if text)
-    heading = f"### {plain(name)}{' (continued)' * scene.continued}"
+    heading = f"### {plain(name)}{' (continued)' if scene.continued else ''}"
     return f"{heading}\n*{plain(setting)}*" if setting else heading
 
 
 def _scene_blocks(played: list[Played], told: set[int], fights: set[int]) -> Iterator[str]:
-    # The days that pass before the next scene come after this one's toll.
-    end = len(played) - (played[-1].moves_the_date and played[-1].beat.number in told)
+    # The days that pass before the next scene come after this one's harm.
+    ends_with_days = played[-1].moves_the_date and played[-1].beat.number in told
+    end = len(played) - 1 if ends_with_days else len(played)
     for encounter, run in groupby(played[:end], lambda it: it.encounter):
         own = list(run)
         if encounter in fights:
@@ -74,16 +76,16 @@ def _scene_blocks(played: list[Played], told: set[int], fights: set[int]) -> Ite
             title = own[0].step.after.story.encounter_title if encounter else ""
             yield f"**{plain(sentence(title))}**\n{blocks[0]}" if title else blocks[0]
             yield from blocks[1:]
-    toll = untold((it for it in played if it.encounter not in fights), told)
-    if party := [it for it in map(played[-1].step.after.subject, toll.amounts) if not it.npc]:
-        yield toll_text("Along the way", toll, party)
+    harm = untold_harm((it for it in played if it.encounter not in fights), told)
+    if party := [it for it in map(played[-1].step.after.subject, harm.amounts) if not it.npc]:
+        yield harm_text("Along the way", harm, party)
     yield from _account(played[end:])
 
 
-def scene_blocks(scenes: Sequence[ToldScene]) -> Iterator[str]:
+def scene_blocks(scenes: Sequence[PlayedScene]) -> Iterator[str]:
     """One session's scenes. One in which nothing is told is named only if it has a title."""
     played = [each for it in scenes for each in it.played]
-    fights = {it.encounter for it in played if it.encounter and (it.is_blow or it.toll.amounts)}
+    fights = {it.encounter for it in played if it.encounter and (it.is_blow or it.harm.amounts)}
     calm = [it for it in played if it.encounter not in fights]
     notable = [it.beat for it in calm if it.beat.notable]
     stories = [it.beat for it in calm if it.beat.story and not it.beat.notable]

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 
 from ....domain.common.characters import CharacterAdded, SheetEdited
 from ....domain.common.giving import ItemGiven
@@ -12,41 +12,22 @@ from ....domain.common.meters import MeterChanged, MeterSet
 from ....domain.common.money import Paid
 from ....domain.common.notes import NoteWritten
 from ....domain.common.subjects import SubjectAdded
-from ....domain.core.names import counted, listed
+from ....domain.core.names import listed
 from ....domain.core.state import Names, State
 from ....domain.core.subjects import OPEN, Subject
 from ....domain.core.verbs import subjects_in
 from ....projections.narration import Step
 from ....projections.values import values_of
 from ..text import clipped
+from .cast_list import copies_grouped, first_few
 from .chat_text import marked, plain
-from .subjects import changed, recap_rules
+from .steps import changed_subjects, recap_rules
 
-_MOST_NAMED = 8
 _LONGEST_DESCRIPTION = 140
-_COPY = re.compile(r" [0-9]+$")
 _WRITTEN_ABOUT = (NoteWritten, Described, SheetEdited, SubjectAdded)
 _MAKES_A_CHARACTER = (CharacterAdded, ItemGained, MeterSet, SheetEdited, Described)
 
 Thing = tuple[str, bool]  # its name, and whether it is an item rather than a meter
-
-
-def _groups(subjects: Iterable[Subject]) -> Iterator[tuple[str, Subject]]:
-    """Each one's name, but one name for copies, with their count."""
-    found: dict[str, list[Subject]] = {}
-    for it in subjects:
-        found.setdefault(_COPY.sub("", it.name), []).append(it)
-    for name, (first, *rest) in found.items():
-        yield stack_text(name, len(rest) + 1) if rest else first.name, first
-
-
-def _some(names: Sequence[str]) -> list[str]:
-    more = len(names) - _MOST_NAMED
-    return [*names[:_MOST_NAMED], counted(more, "other")] if more > 1 else list(names)
-
-
-def cast_list(subjects: Iterable[Subject]) -> str:
-    return listed(_some([name for name, _ in _groups(subjects)]))
 
 
 def _of_party(subject: Subject) -> bool:
@@ -95,7 +76,7 @@ class Totals:
         if isinstance(first, CharacterAdded | Described) and step.entry.command.story:
             self._described.add(first.who)
         self._add_events(step)
-        for old, new in changed(step):
+        for old, new in changed_subjects(step):
             if new.kind == "thread" and old.status != new.status:
                 self._threads[new.id] = None
             if _of_party(new) and new.id not in self._in_the_making and self._who in (None, new.id):
@@ -166,12 +147,12 @@ class Totals:
     def _people(self, end: State) -> list[str]:
         """Whoever is new to the stage comes with a description."""
         found = []
-        for name, it in _groups(map(end.subject, self._met)):
+        for name, it in copies_grouped(map(end.subject, self._met)):
             was = self._start.subjects.get(it.id)
             new = it.id not in self._described and (not was or was.offstage or was.secret)
             about = clipped(it.lore.description, _LONGEST_DESCRIPTION).removesuffix(".")
             found.append(_named(it, f"{name} ({about})" if new and about else name))
-        return _some(found)
+        return first_few(found)
 
     def _by_owner(self, end: State, label: str) -> Iterator[str]:
         texts = {who: _amounts(it) for who, it in self._things[label].items()}
@@ -196,5 +177,5 @@ def _owned(end: State, texts: dict[int, str], wording: str) -> Iterator[str]:
         owners.setdefault(text, []).append(end.subject(who))
     for text, alike in owners.items():
         names = listed(it.name for it in alike)
-        said = wording.format(text=text, names=names, each=" each" * (len(alike) > 1))
+        said = wording.format(text=text, names=names, each=" each" if len(alike) > 1 else "")
         yield marked(plain(said), secret=any(it.secret for it in alike))

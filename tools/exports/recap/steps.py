@@ -14,13 +14,13 @@ def recap_rules(state: State, subject: Subject) -> RecapRules:
     return state.games[subject.game].game.recap if subject.game else RecapRules()
 
 
-def leading(step: Step) -> Event:
+def main_event(step: Step) -> Event:
     """The event that an entry is about. An action may first have to take its turn."""
     events = step.entry.events
     return next((it for it in events if not isinstance(it, TurnTaken)), events[0])
 
 
-def changed(step: Step) -> Iterator[tuple[Subject, Subject]]:
+def changed_subjects(step: Step) -> Iterator[tuple[Subject, Subject]]:
     """The subjects that an entry changed, as they were and as they are."""
     for who in step.after.subjects.unshared(step.before.subjects):
         old, new = step.before.subjects.get(who), step.after.subjects.get(who)

@@ -8,8 +8,8 @@ from ....domain.core.subjects import Subject
 from ....domain.core.verbs import subjects_in
 from ....projections.narration import Step
 from ....projections.values import values_of
-from .beats import Clause, in_a_row
-from .subjects import changed, recap_rules
+from .sentences import Clause, in_a_row
+from .steps import changed_subjects, recap_rules
 
 
 def _harm(step: Step, old: Subject, new: Subject) -> Iterator[tuple[Harm, int]]:
@@ -26,25 +26,25 @@ def _harm(step: Step, old: Subject, new: Subject) -> Iterator[tuple[Harm, int]]:
             yield Harm(("meter", key), meter.name, verb=verb, falls=amount < 0), abs(amount)
 
 
-class Toll:
+class HarmTaken:
     """Of one entry, or of several."""
 
     def __init__(self) -> None:
         self.amounts: dict[int, Counter[Harm]] = {}  # empty for one behind a veil
 
     @classmethod
-    def of(cls, step: Step) -> "Toll":
-        toll = cls()
-        for old, new in changed(step):
+    def of(cls, step: Step) -> "HarmTaken":
+        taken = cls()
+        for old, new in changed_subjects(step):
             if found := {harm: amount for harm, amount in _harm(step, old, new) if amount > 0}:
-                toll.amounts[new.id] = Counter(found)
+                taken.amounts[new.id] = Counter(found)
         for event in step.entry.events:
             for who in subjects_in(event)[:1] if event.worth() == "hurts" else ():
                 if step.after.subjects[who].veiled:
-                    toll.amounts.setdefault(who, Counter())
-        return toll
+                    taken.amounts.setdefault(who, Counter())
+        return taken
 
-    def add(self, other: "Toll") -> None:
+    def add(self, other: "HarmTaken") -> None:
         for who, amounts in other.amounts.items():
             self.amounts.setdefault(who, Counter()).update(amounts)
 
