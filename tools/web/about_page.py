@@ -11,11 +11,19 @@ from ...domain.core.state import State
 from ...domain.core.subjects import Subject
 from ...ledger.queries import world
 from ...ledger.queries.reader import Position, Reader
-from . import subject_actions as actions
 from .drawing import draw, draw_page
 from .dry_runs import DryRuns
 from .paging import PageNumber, page_of
+from .points import prefix_of
 from .served_campaign import Visit
+from .subject_actions import (
+    Action,
+    allowed,
+    gm_actions,
+    text_actions,
+    thread_actions,
+    trade_actions,
+)
 from .subject_links import names_in
 from .undo_offers import undo_offers
 from .world_page import PART_OF
@@ -32,7 +40,7 @@ class AboutQuery(Struct, frozen=True):
     fragment: bool = False
 
 
-def _meant(line: Reader, end: Position, state: State, query: AboutQuery) -> Subject:
+def _subject_meant(line: Reader, end: Position, state: State, query: AboutQuery) -> Subject:
     """A link may be older than a renaming, and its name may be another's by now."""
     with suppress(BadInput):
         then = query.entry and line.state(line.resolve(query.entry)).subjects.named(query.subject)
@@ -51,7 +59,7 @@ def about(visit: Visit, query: AboutQuery) -> str:
     with archive.reading() as reader:
         branch, end = reader.locate(query.at)
         state = reader.state(end)
-        subject = _meant(reader.on(branch), end, state, query)
+        subject = _subject_meant(reader.on(branch), end, state, query)
         found = world.about(reader, subject.name, query.at)
         now = (branch, end) == (reader.branch, reader.head)
         lists = {
@@ -66,7 +74,7 @@ def about(visit: Visit, query: AboutQuery) -> str:
             "it": found,
             "id": subject.id,
             "at": "" if now else query.at,
-            "prefix": "" if branch == reader.branch else f"{branch}@",
+            "prefix": prefix_of(branch, reader),
             "whole": whole,
             "lists": {
                 name: page_of(rows, query.page) if whole else page_of(rows, 1, _AT_FIRST)
@@ -82,15 +90,15 @@ def about(visit: Visit, query: AboutQuery) -> str:
         return draw_page("about.html", visit, reader, part=part, offers=offers, **context)
 
 
-def _actions(dry_runs: DryRuns, subject: Subject) -> dict[str, list[actions.Action]]:
+def _actions(dry_runs: DryRuns, subject: Subject) -> dict[str, list[Action]]:
     every = (
-        *actions.writing(subject),
-        *actions.trading(dry_runs, subject),
-        *actions.directing(subject),
+        *text_actions(subject),
+        *trade_actions(dry_runs, subject),
+        *gm_actions(subject),
     )
-    offered = actions.allowed(dry_runs, every)
+    offered = allowed(dry_runs, every)
     return {
-        "closing": actions.allowed(dry_runs, actions.closing(subject)),
+        "closing": allowed(dry_runs, thread_actions(subject)),
         "usual": [it for it in offered if not it.rare],
         "rare": [it for it in offered if it.rare],
     }

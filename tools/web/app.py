@@ -1,13 +1,11 @@
-"""The routes, and errors as answers."""
+"""The routes."""
 
 import asyncio
 import mimetypes
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager
 from pathlib import Path
-from typing import Any
 
-import msgspec
 from starlette.applications import Starlette
 from starlette.concurrency import run_in_threadpool
 from starlette.datastructures import UploadFile
@@ -21,13 +19,14 @@ from starlette.staticfiles import StaticFiles
 from ...domain.core import limits
 from ...domain.core.errors import BadInput, LedgerError
 from ...ledger.permissions import IMPORT
-from ...ledger.storage import Replaced
 from . import (
     about_page,
     answers,
     api,
+    audit_page,
+    branches_page,
+    detail_panes,
     history_page,
-    pages,
     setup_page,
     share,
     table_page,
@@ -35,14 +34,13 @@ from . import (
     world_page,
 )
 from .change_feed import ChangeFeed
-from .drawing import draw, draw_page
-from .joining import COOKIE, join, link_of
+from .drawing import draw_page
+from .errors import error_response
+from .join import COOKIE, join, link_of
 from .middleware import Compression, RequestGuard
 from .openapi import document
 from .priority import Priority
 from .served_campaign import ServedCampaign, Visit
-
-_STATUS = {"no-token": 401, "forbidden": 403, "refused": 409, "storage": 503}
 
 # Each is under a link's own path: its name, its function and its method.
 PAGES: list[tuple[str, Callable[..., str | Response], str]] = [
@@ -50,10 +48,10 @@ PAGES: list[tuple[str, Callable[..., str | Response], str]] = [
     ("world", world_page.world, "GET"),
     ("about", about_page.about, "GET"),
     ("history", history_page.history, "GET"),
-    ("branches", pages.branches, "GET"),
-    ("audit", pages.audit, "GET"),
-    ("entry", pages.entry, "GET"),
-    ("why", pages.why, "GET"),
+    ("branches", branches_page.branches, "GET"),
+    ("audit", audit_page.audit, "GET"),
+    ("entry", detail_panes.entry, "GET"),
+    ("why", detail_panes.why, "GET"),
     ("ask", answers.ask, "GET"),
     ("share", share.share, "GET"),
     ("export", share.export, "GET"),
@@ -124,31 +122,8 @@ async def _events(request: Request) -> Response:
     return stream
 
 
-def _failed(request: Request, error: Exception) -> Response:
-    headers: dict[str, str] = {}
-    data: dict[str, Any]
-    if isinstance(error, LedgerError):
-        status, data = _STATUS.get(error.kind, 422), error.as_data()
-    elif isinstance(error, HTTPException):
-        status, data = error.status_code, {"kind": "bad-input", "message": error.detail}
-        headers |= error.headers or {}
-    else:
-        return Response(status_code=400)  # nobody is left to read it
-    if status == 401:
-        headers["WWW-Authenticate"] = "Bearer"
-    if status == 503:  # its own words name files, so they go to the GM's terminal
-        request.app.state.report(str(error))
-        data["message"] = "The campaign could not be read or written. The GM's terminal says why."
-        if isinstance(error, Replaced):
-            data["message"] = f"For the GM: the campaign {error.problem}"
-    if request.url.path.startswith("/api/"):
-        return Response(msgspec.json.encode({"error": data}), status, headers, "application/json")
-    template = "problem.html" if "x-fragment" in request.headers else "error_page.html"
-    return HTMLResponse(draw(template, error=data, status=status), status, headers)
-
-
 @asynccontextmanager
-async def _beating(app: Starlette) -> AsyncIterator[None]:
+async def _polling(app: Starlette) -> AsyncIterator[None]:
     polling = asyncio.create_task(app.state.change_feed.run())
     yield
     app.state.change_feed.close()
@@ -175,12 +150,12 @@ def application(campaign: ServedCampaign, report: Callable[[str], None]) -> Star
             Middleware(RequestGuard, campaign.address),
             Middleware(Compression),
         ],
-        exception_handlers=dict.fromkeys((LedgerError, HTTPException, ClientDisconnect), _failed),
-        lifespan=_beating,
+        exception_handlers=dict.fromkeys(
+            (LedgerError, HTTPException, ClientDisconnect), error_response
+        ),
+        lifespan=_polling,
     )
-    app.state.campaign, app.state.change_feed, app.state.report = (
-        campaign,
-        ChangeFeed(campaign, report),
-        report,
-    )
+    app.state.campaign = campaign
+    app.state.change_feed = ChangeFeed(campaign, report)
+    app.state.report = report
     return app

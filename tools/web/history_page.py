@@ -12,9 +12,9 @@ from ...ledger.queries.runs import part_started
 from ...ledger.writes.runs import Move
 from ...projections.narration import narrate
 from ...projections.sheets import status
+from .contents import contents
 from .drawing import draw_page
 from .found_words import FoundWords
-from .outline import outline
 from .paging import ROWS, PageNumber, page_of
 from .points import elsewhere, is_long, marks_of, prefix_of
 from .selected_run import selected
@@ -71,7 +71,7 @@ def history(visit: Visit, query: HistoryQuery) -> str:
             selects=selects,
             selection=selected(reader, query.first, query.last, query.whole) if selects else None,
             offers=undo_offers(archive, reader),
-            still=view == "sessions" and is_long(line),
+            live=view != "sessions" or not is_long(line),
             **shown,
         )
 
@@ -112,4 +112,4 @@ def _found(line: Reader, query: HistoryQuery) -> dict[str, object]:
 
 
 def _sessions(reader: Reader, line: Reader, query: HistoryQuery) -> dict[str, object]:
-    return {"headings": page_of(outline(line), query.page, 2 * ROWS), "marks": marks_of(reader)}
+    return {"headings": page_of(contents(line), query.page, 2 * ROWS), "marks": marks_of(reader)}

@@ -8,6 +8,7 @@ from msgspec import Meta
 T = TypeVar("T")
 PageNumber = Annotated[int, Meta(ge=1, le=1_000_000)]
 ROWS = 50
+LONGEST_LIST = 200  # rows of a list that has no pages
 
 
 class Page(NamedTuple, Generic[T]):

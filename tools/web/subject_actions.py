@@ -32,7 +32,7 @@ def _member(subject: Subject) -> str:
     return subject.name.replace(",", "")
 
 
-def writing(subject: Subject) -> Iterator[Action]:
+def text_actions(subject: Subject) -> Iterator[Action]:
     if subject.retired:  # no form lists them
         return
     yield Action("Add a note", form="core.note", values={"who": subject.name})
@@ -42,7 +42,7 @@ def writing(subject: Subject) -> Iterator[Action]:
         yield Action("Add a thread", form="core.thread-add", values={"about": _member(subject)})
 
 
-def closing(thread: Subject) -> Iterator[Action]:
+def thread_actions(thread: Subject) -> Iterator[Action]:
     name = quote(thread.name, always=True)
     if thread.status == OPEN:
         yield from (Action(it.title(), f"thread close {name} {it}") for it in _ENDINGS)
@@ -50,7 +50,7 @@ def closing(thread: Subject) -> Iterator[Action]:
         yield Action("Reopen", f"thread reopen {name}")
 
 
-def trading(dry_runs: DryRuns, holder: Subject) -> Iterator[Action]:
+def trade_actions(dry_runs: DryRuns, holder: Subject) -> Iterator[Action]:
     name = holder.name
     if holder.retired or holder.kind in ("thread", "occasion") or not dry_runs.access.plays(holder):
         return
@@ -65,8 +65,7 @@ def trading(dry_runs: DryRuns, holder: Subject) -> Iterator[Action]:
         yield Action("Add an item", form="core.item-add", values={"who": name}, rare=rare)
 
 
-def directing(subject: Subject) -> Iterator[Action]:
-    """The GM's part."""
+def gm_actions(subject: Subject) -> Iterator[Action]:
     name, word = subject.name, quote(subject.name, always=True)
     reveal = f"reveal {quote(f'character:{name}', always=True)}"
     if subject.secret and subject.npc:

@@ -14,12 +14,12 @@ from ...domain.core.state import State
 from ...domain.core.subjects import OPEN, Subject, SubjectKind
 from ...projections.agenda import PreparedScene, dated, plans
 from ...projections.holdings import balances
-from . import subject_actions
 from .drawing import draw_page
 from .dry_runs import DryRuns
 from .month_grid import month_grid
 from .paging import PageNumber, page_of
 from .served_campaign import Visit
+from .subject_actions import Action, allowed, trade_actions
 from .subject_links import names_in
 from .undo_offers import undo_offers
 
@@ -42,12 +42,12 @@ class WorldQuery(Struct, frozen=True):
     day: Annotated[int, Meta(ge=-(10**12), le=10**12)] | None = None  # one of the month to show
 
 
-def _has(words: list[str], *texts: str) -> bool:
+def _has_words(words: list[str], *texts: str) -> bool:
     text = fold("\n".join(texts)) if words else ""
     return all(word in text for word in words)
 
 
-def _written(it: Subject) -> list[str]:
+def _searched_texts(it: Subject) -> list[str]:
     lore = (text for each in (it.lore, it.secret_lore) for text in each.facts.values())
     items = (item.name for item in it.items.values())
     return [it.name, it.player, it.lore.description, it.secret_lore.description, *lore, *items]
@@ -61,7 +61,7 @@ def _is_over(state: State, it: Subject) -> bool:
 def _subjects(state: State, words: list[str]) -> dict[Part, list[Subject]]:
     found: dict[Part, list[Subject]] = {part: [] for part in PART_OF.values()}
     for it in state.subjects.values():
-        if not words or _has(words, *_written(it)):
+        if not words or _has_words(words, *_searched_texts(it)):
             found[PART_OF[it.kind]].append(it)
     found["calendar"] += [it for it in found["threads"] if it.awaited]
     return found
@@ -95,7 +95,9 @@ def world(visit: Visit, query: WorldQuery) -> str:
             if part in ("", name)
         }
         if visit.gm:
-            scenes = [it for it in plans(state) if _has(words, it.name, it.goal, it.prep, *it.cast)]
+            scenes = [
+                it for it in plans(state) if _has_words(words, it.name, it.goal, it.prep, *it.cast)
+            ]
             rows["plans"], totals["plans"] = scenes, len(scenes)
         pages = {
             name: page_of(listed, query.page) if part else page_of(listed, 1, _AT_A_GLANCE)
@@ -104,8 +106,8 @@ def world(visit: Visit, query: WorldQuery) -> str:
         }
         date = today(state)
 
-        def trades(holder: Subject) -> list[subject_actions.Action]:
-            return subject_actions.allowed(dry_runs, subject_actions.trading(dry_runs, holder))
+        def trades(holder: Subject) -> list[Action]:
+            return allowed(dry_runs, trade_actions(dry_runs, holder))
 
         return draw_page(
             "world.html",

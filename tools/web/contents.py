@@ -18,7 +18,7 @@ class Heading(NamedTuple):
     whole: bool  # `whole` on that entry means this part, and not a session that starts with it
 
 
-def outline(line: Reader) -> list[Heading]:
+def contents(line: Reader) -> list[Heading]:
     """The latest session first, and each followed by its scenes in order."""
     found, scenes = list[Heading](), list[Heading]()
     for position, entry in line.backwards():
