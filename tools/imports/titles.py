@@ -39,6 +39,11 @@ _FOR_THE_GM |= {"draft", "drafts", "ideas", "plots", "todo", "unplayed"}
 _FILLER = {"note", "notes", "only", "session", "sessions", "for", "the", "my", "and", "s", "eyes"}
 _FILLER |= {"clues", "info", "stuff", "guide", "screen", "campaign", "game", "plot", "week"}
 _FILLER |= {"time", "section", "corner", "z"}
+_PHRASES = re.compile(  # as `words` spells them
+    "behind the (?:[gd]m (?:s )?)?(?:screen|scenes)|things to (?:prep|prepare)|to do(?: list)?|"
+    "not for (?:the )?players|(?:players )?(?:do not|don t) (?:read|share)|"
+    "(?:(?:what|things) )?(?:the )?(?:players|party|pcs) (?:do(?:es)? not|do(?:es)?n t) know(?: yet)?"
+)
 
 
 class Label(NamedTuple):
@@ -102,6 +107,6 @@ def hiding(title: str) -> bool:
         every = words(_LABEL.sub("", part))
         said = set(every) - _FILLER
         is_story = every[:1] == ["the"] and not said & {"gm", "dm"}  # as in `The secret`
-        if said and said <= _FOR_THE_GM and not is_story:
+        if (said and said <= _FOR_THE_GM and not is_story) or _PHRASES.fullmatch(" ".join(every)):
             return True
     return False

@@ -30,6 +30,14 @@ HIDING = {
     "section with a tag": "## The cellar #secret\n\nTraitor.\n\n## On",
     "paragraph": "**DM note:** he smiles.\nTraitor.",
     "line with a tag": "- Traitor. #gm-only\n- Open.",
+    "callout with a title for the gm": "> [!note]- GM only\n> Traitor.",
+    "fence with a title for the gm": "```ad-note\ntitle: DM notes\nTraitor.\n```",
+    "bold line": "**GM notes**\n\nA.\n\n**Vex**\n\nTraitor.\n\n### On",
+    "bold line with a colon": "**Secrets:**\n\n- Traitor.\n\n## On",
+    "section behind the screen": "## Behind the GM's screen\n\nTraitor.\n\n## On",
+    "section of the unknown": "## What the players don’t know\n\nTraitor.\n\n## On",
+    "aside in brackets": "They pay him. (GM note: Traitor.)",
+    "inline field": "They pay him. [secret:: Traitor]",
     "query": '```dataview\nLIST FROM "Traitor"\n```',
     "chat spoiler": "He is the ||Traitor||.",
     "folded block": "<details><summary>Twist</summary>\n\nTraitor.\n\n</details>",
@@ -136,3 +144,13 @@ def test_a_journal_that_grows_after_a_list_adds_only_its_growth(folder):
 def test_a_link_shows_its_words_and_not_where_it_leads(folder):
     folder.take("a.md", "[[Traitor|He]] greets [her](People/Traitor.md) at [[Dock#Traitor]].")
     assert folder.stories() == ["He greets her at Dock."]
+
+
+def test_a_bold_line_for_a_session_ends_the_secret_under_a_bold_line(folder):
+    folder.take("a.md", "**Session 1**\n\nA.\n\n**Prep**\n\nTraitor.\n\n**Session 2**\n\nB.")
+    assert folder.stories(players=True) == ["A.", "B."]
+
+
+def test_a_callout_or_a_bold_line_that_only_tells_of_a_secret_is_open(folder):
+    folder.take("a.md", "> [!note] The secret door\n> A.\n\n**Secrets of the deep**\n\nB.")
+    assert told(folder, players=True) == told(folder, players=False)

@@ -10,6 +10,7 @@ from markdown_it.token import Token
 
 from ....domain.core import limits
 from ....domain.core.nesting import too_deep
+from ..titles import hiding
 
 MECHANICS = ("iron-vault-mechanics", "mechanics")
 
@@ -22,6 +23,11 @@ _SECRET_LEAD = re.compile(  # as in `**GM note:** he lies`
     r"(?i)[*_(\[ ]{0,9}(?:(?:[gd]m(?:'s)?[ -](?:notes?|only|secret)|secrets?|spoilers?)[*_]{0,3}:"
     r"|[gd]m[ -]only\b)"
 )
+_SECRET_ASIDE = re.compile(  # as in `(GM note: it is forged)`, or Dataview's `[secret:: forged]`
+    r"(?i)[(\[][*_]{0,3}(?:[gd]m(?:'s)?[ -](?:notes?|only|secret)|secret|spoiler)[*_]{0,3}:"
+    r"|(?<![^\s(\[])(?:[gd]m[_-]notes?|secrets?|spoilers?)::"
+)
+_ADMONITION_TITLE = re.compile(r"\s*+title:(.*)")
 _CHAT_SPOILER = re.compile(
     r"(?<![^\s(*_])\|\|[^|]++\|\|(?![^\s.,;:!?)*_])"
 )  # as Discord writes one
@@ -96,9 +102,16 @@ def _hides_itself(line: str, *, in_table: bool) -> bool:
     return bool(
         _LINK_COMMENT.match(line)
         or SECRET_TAG.search(line)
+        or _SECRET_ASIDE.search(line)
         or (_CHAT_SPOILER.search(line) and not in_table)
         or (len(line) < 300 and _NAVIGATION.match(line))
     )
+
+
+def _is_secret_callout(line: str) -> bool:
+    """By its type, or by its title, as in `[!note] GM only`."""
+    marker = _MARKER.match(line)
+    return bool(_SECRET_CALLOUT.match(line) or (marker and hiding(line[marker.end() :])))
 
 
 class _Page:
@@ -159,7 +172,7 @@ class _Page:
         lines, in_table = [], bool(re.search(r"-:? ?\| ?:?-", token.content))
         for number, typed in enumerate(token.content.split("\n"), numbers.start):
             text = typed.strip()
-            if _SECRET_CALLOUT.match(text):
+            if _is_secret_callout(text):
                 self._hide(number, self.quotes[-1].stop if self.quotes else numbers.stop)
             elif _SECRET_LEAD.match(text) and not self.heading:
                 self._hide(number, numbers.stop)
@@ -195,8 +208,10 @@ class _Page:
             and language not in MECHANICS
             and not language.startswith("ad-")  # the Admonition plugin's callouts
         )
+        title = language.startswith("ad-") and _ADMONITION_TITLE.match(text)
         secret = (
             numbers.start in self.secret
+            or (title and hiding(title[1]))
             or re.search(_SECRET_WORD, language)
             or _QUERY.match(language)
             or (not is_code and _ANY_SECRET.search(text))
