@@ -247,3 +247,16 @@ def test_next_weeks_section_is_secret_until_it_is_played(folder):
 )
 def test_a_title_that_tells_a_story_hides_nothing(title):
     assert not titles.hiding(title)
+
+
+def test_the_report_says_wherever_the_ledger_counts_otherwise_than_the_notes(folder):
+    notes = "".join(f"## Session {number}\nDay {number}.\n" for number in (12, 13, 15))
+    assert [it.split(",")[0] for _, it in folder.remarks("a.md", notes) if "counts" in it] == [
+        "Your session 12 is session 1 here",
+        "Your session 15 is session 3 here",
+    ]
+
+
+def test_a_date_below_a_files_title_is_read_and_one_still_to_come_is_reported(folder):
+    remarks = folder.remarks("a.md", "# The tower\nDate: 14 March 2099\n\nThey will climb.")
+    assert "Its date, 2099-03-14, is still to come" in remarks[0][1]

@@ -1,6 +1,7 @@
 """The Markdown files of one import, sorted into sessions, prep and pages, and entered."""
 
 from collections.abc import Sequence
+from datetime import date
 from functools import partial
 from itertools import takewhile
 from pathlib import Path
@@ -89,7 +90,7 @@ class Notebook:
 class _Entering:
     def __init__(self, context: ImportContext, cast: Cast, vault: Vault) -> None:
         self.context, self.cast, self.vault = context, cast, vault
-        self.told_of_numbers = False
+        self.ahead = 0.0  # by how much the notes' last number was above the ledger's
         self.hidden: dict[str, list[str]] = {}  # the files that were kept secret, by the reason
 
     def log(self, log: _Log, way: Way) -> None:
@@ -122,17 +123,24 @@ class _Entering:
         context, file = self.context, str(part.journal.path)
         if again and not new.beats:  # from now on the file is known by its sessions
             context.note_source(source_name(part.journal, way), new.digests)
-        journal, number = part.journal, context.batch.state.story.session + 1
         if new.beats and not (way or new.known):
-            if len(part.days) > 1 and not journal.date:
-                either = f"Its date could be {listed(part.days, 'or')}, so it has none."
-                context.remark(file, part.start, f"{either} Write dates as {part.days[0]}.")
-            expected = 0 if journal.is_prelude and number == 1 else number
-            if part.number not in (None, expected) and not self.told_of_numbers:
-                self.told_of_numbers = True
-                counts = f"The ledger counts sessions as they come, so this one is number {number}."
-                context.remark(file, part.start, f"{counts} Its title is kept.")
-        self._enter(journal, new, way)
+            for message in (_doubt_of_date(part), self._doubt_of_number(part)):
+                if message:
+                    context.remark(file, part.start, message)
+        self._enter(part.journal, new, way)
+
+    def _doubt_of_number(self, part: Session) -> str:
+        """Said wherever the two counts move apart, so a missing or doubled session shows too."""
+        number = self.context.batch.state.story.session + 1
+        if part.number is None or (part.journal.is_prelude and number == 1):
+            return ""
+        ahead, self.ahead = self.ahead, part.number - number
+        if self.ahead in (0, ahead):
+            return ""
+        return (
+            f"Your session {part.number:g} is session {number} here, because the ledger counts "
+            f"from 1, without gaps or repeats. Commands such as export recap use {number}."
+        )
 
     def _enter(self, journal: Journal, new: Growth, way: Way) -> None:
         begun = partial(self.cast.introduce, [] if way else new.beats)
@@ -156,6 +164,18 @@ class _Entering:
             context.remark(file, journal.unclosed, hidden)
         for number, heading in journal.covered:
             context.remark(file, number, f'The text under "{heading}" is secret.')
+
+
+def _doubt_of_date(part: Session) -> str:
+    if part.journal.date > date.today().isoformat():
+        return (
+            f"Its date, {part.journal.date}, is still to come, but players will see it. "
+            "If it is prep: undo, then give it the property draft: true"
+        )
+    if len(part.days) > 1 and not part.journal.date:
+        either = f"Its date could be {listed(part.days, 'or')}, so it has none."
+        return f"{either} Write dates as {part.days[0]}."
+    return ""
 
 
 def _with_prelude(played: list[_Log]) -> list[_Log]:

@@ -128,8 +128,9 @@ def _whole(page: Page, headings: list[_Title]) -> Session:
     if top and top.label and top.level < _TEXT and number in (None, top.label.number):
         journal, number = journal._replace(title=top.text, title_line=top.line), top.label.number
     written = values(page.properties, "sessiondate", "dateplayed", "played", "date")
-    texts = [*written, stem, *([top.text] if top else [])]
-    days = [journal.date] if journal.date else next(filter(None, map(titles.days, texts)), [])
+    days = [journal.date] if journal.date else _first_days([*written, stem])
+    if top and not days:
+        days = _days(top, [beat for beat in journal.beats if beat.line >= top.line])
     return _dated(Session(journal, number, days))
 
 
@@ -150,7 +151,10 @@ def _days(title: _Title, beats: list[Beat]) -> list[str]:
     """The date in a heading, or on a line of its own right below."""
     below = (bare(beat.said[:_LONGEST_LINE]) for beat in beats[1:2] if not beat.secret)
     dates = (re.sub("(?i)^(date|played)( on)?:? *", "", text) for text in below)
-    texts = [title.text, *filter(titles.is_date, dates)]
+    return _first_days([title.text, *filter(titles.is_date, dates)])
+
+
+def _first_days(texts: list[str]) -> list[str]:
     return next(filter(None, map(titles.days, texts)), [])
 
 
