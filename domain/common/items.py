@@ -1,6 +1,8 @@
 """What subjects hold. A game keeps an item's numbers on its own sheet, under the same id."""
 
 from collections.abc import Iterator
+from itertools import compress
+from operator import attrgetter
 
 from msgspec.structs import replace
 
@@ -120,7 +122,9 @@ class ItemEquipped(Event, frozen=True, tag="core.item-equipped"):
 
 
 def item_named(subject: Subject, name: str) -> int | None:
-    return next((n for n, item in subject.items.items() if slug(item.name) == slug(name)), None)
+    # Each row of a loot sheet asks this of all that is held, so no Python code runs for an item.
+    slugs = map(slug, map(attrgetter("name"), subject.items.values()))
+    return next(compress(subject.items, map(slug(name).__eq__, slugs)), None)
 
 
 def gain_item(ctx: DecisionContext, who: int, name: str, count: int = 1) -> ItemGained:
@@ -132,22 +136,28 @@ def gain_item(ctx: DecisionContext, who: int, name: str, count: int = 1) -> Item
             f"{subject.name} already has {subject.items[held].name}. Give the new one another "
             "name or, for more of the same, use item add with count=1.",
         )
+    return _new_item(ctx, subject, name, count)
+
+
+def _new_item(ctx: DecisionContext, subject: Subject, name: str, count: int) -> ItemGained:
     # An entry that was recorded without its story stays so.
     recorded = (each for each in ctx.recorded if isinstance(each, ItemGained))
     story = ctx.story if all(each.story or each.secret_story for each in recorded) else ""
     if subject.secret or subject.veiled:
-        return ItemGained(who, ctx.number, name, count, secret_story=story)
-    return ItemGained(who, ctx.number, name, count, story)
+        return ItemGained(subject.id, ctx.number, name, count, secret_story=story)
+    return ItemGained(subject.id, ctx.number, name, count, story)
 
 
 def add_to_stack(ctx: DecisionContext, who: int, name: str, count: int | None) -> Iterator[Event]:
     """A new item or, with `count`, more of one that is already held."""
     subject = ctx.state.subject(who)
     at_least(1, 1 if count is None else count, "The count")
-    if count and (held := item_named(subject, name)) is not None:
-        yield StackChanged(who, held, count, subject.items[held].count + count)
+    if count is None:
+        yield gain_item(ctx, who, name)
+    elif (held := item_named(subject, name)) is None:
+        yield _new_item(ctx, subject, name, count)
     else:
-        yield gain_item(ctx, who, name, count or 1)
+        yield StackChanged(who, held, count, subject.items[held].count + count)
 
 
 def set_count(ctx: DecisionContext, who: int, item: int, count: int) -> Iterator[Event]:
