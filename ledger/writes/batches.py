@@ -1,5 +1,6 @@
 """Many entries in one operation, as an import makes them."""
 
+from ...domain.common.scenes import SessionStarted
 from ...domain.core.commands import Command
 from ...domain.core.dice import Dice
 from ...domain.core.field_types import Scope
@@ -10,6 +11,10 @@ from ...domain.notation.grammar import command_grammar
 from ...domain.notation.tokens import tokenize
 from ..permissions import IMPORT, check
 from .writer import Writer, WriteResult
+
+
+def _starts_session(entry: Entry) -> bool:
+    return any(isinstance(event, SessionStarted) for event in entry.events)
 
 
 class Batch:
@@ -37,6 +42,19 @@ class Batch:
         self.entries.append(writer.new_entry(decision, number, command))
         self.state = decision.state
         return decision
+
+    def session_is_imported(self) -> bool:
+        """Whether the open session, and all that is in it, came from imports."""
+        if not self.state.story.in_session:
+            return False
+        if any(map(_starts_session, self.entries)):
+            return True
+        for position, entry in self._reader.backwards():
+            if self._reader.operation(position.row).kind != "import":
+                break
+            if _starts_session(entry):
+                return True
+        return False
 
     def finish(self, source: str) -> WriteResult:
         if not self.entries:

@@ -8,6 +8,7 @@ from ...domain.common.clocks import ClockAdded
 from ...domain.common.house_rules import RulesAdded
 from ...domain.common.items import ItemGained, StackChanged
 from ...domain.common.lore import Described
+from ...domain.common.money import Earned
 from ...domain.common.notes import NoteWritten
 from ...domain.common.rolls import DiceRolled
 from ...domain.common.scenes import SceneStarted, SessionStarted
@@ -27,6 +28,7 @@ _NOUNS: dict[type[Event], str] = {
     Described: "description",
     ItemGained: "item",
     StackChanged: "item",
+    Earned: "payment",
     CalendarSet: "calendar",
 }
 _MOST_NAMED = 8

@@ -1,6 +1,6 @@
 """An import from end to end: into a campaign that exists, or into a new one."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Container, Sequence
 from functools import partial
 from pathlib import Path
 from typing import NamedTuple, TypeVar
@@ -24,7 +24,7 @@ from .context import FileResult, ImportContext, ImportOptions, Remark, line
 from .files import File, Format, NotRead
 from .iron_vault import journals
 from .notes import Notebook
-from .titles import hiding
+from .titles import hiding, names_foes
 
 T = TypeVar("T")
 
@@ -102,11 +102,19 @@ def _notes_last(files: Sequence[File]) -> list[File]:
     return sorted(files, key=lambda file: file.format == "iron-vault")
 
 
-def _choices_for(file: File, choices: ImportOptions) -> ImportOptions:
+def _choices_for(file: File, choices: ImportOptions, hidden: Container[Path]) -> ImportOptions:
     """What lies in a vault's folder for prep is secret, whatever its format."""
-    if any(map(hiding, file.folders[1:])):
+    if file.path in hidden or any(map(hiding, file.folders[1:])):
         return choices._replace(secret=True, veiled=False)
     return choices
+
+
+def _gms_own(file: File, found: sheets.Sheets) -> str:
+    """Why a sheet that was found in a vault is not the party's, if it is not."""
+    if found.party:
+        folder = next(filter(names_foes, file.folders[1:]), "")
+        return folder and f'it is in the folder "{folder}"'
+    return "it names no holders" if all(it.unclaimed for it in found.loot) else ""
 
 
 def read(files: Sequence[File], choices: ImportOptions, games: Registry) -> ParsedFiles:
@@ -128,7 +136,10 @@ def read(files: Sequence[File], choices: ImportOptions, games: Registry) -> Pars
     bestiaries = Bestiaries(each("adversaries", read_bestiary), choices.encoding)
     is_party = len(files) == 1 and bool(choices.rules or choices.only)
     tables = each("party", partial(sheets.read, games=games, is_party=is_party))
+    in_vault = (it for it in files if diaries and not it.named and it.path in tables)
+    hidden = {it.path: why for it in in_vault if (why := _gms_own(it, tables[it.path]))}
     parties = {path: it.party for path, it in tables.items() if it.party}
+    parties |= {path: parties[path].of_npcs() for path in hidden if path in parties}
     calendar_files = each("calendar", read_calendar)
     notebook = Notebook([(file, diaries[file.path]) for file in files if file.path in diaries])
     names = {it.name: it.name for found in bestiaries.files.values() for it in found.adversaries}
@@ -142,7 +153,7 @@ def read(files: Sequence[File], choices: ImportOptions, games: Registry) -> Pars
         context.remarks += passed
         unapplied = Unapplied()
         for file in _notes_last(files) if notebook.subjects else files:
-            context.choices, path = _choices_for(file, choices), file.path
+            context.choices, path = _choices_for(file, choices, hidden), file.path
             if path == next(iter(diaries), None):
                 context.choices = choices
                 notebook.enter(context)
@@ -156,9 +167,12 @@ def read(files: Sequence[File], choices: ImportOptions, games: Registry) -> Pars
                 party.enter(context, parties[path]._replace(rows=rows))
         bestiaries.report(context, unapplied)
         for file in () if choices.only else files:  # loot comes last, when its holders are here
-            context.choices = _choices_for(file, choices)
+            context.choices = _choices_for(file, choices, hidden)
             for hoard in tables[file.path].loot if file.path in tables else ():
                 loot.enter(context, hoard)
+        for taken in context.taken:
+            if taken.entries and (why := hidden.get(Path(taken.file))):
+                context.remark(taken.file, 0, f"It is secret, because {why}.")
 
     shown = [file.path.name for file in files]
     if len(shown) > 3:

@@ -39,10 +39,11 @@ _FOR_THE_GM |= {"draft", "drafts", "ideas", "plots", "todo", "unplayed"}
 _FILLER = {"note", "notes", "only", "session", "sessions", "for", "the", "my", "and", "s", "eyes"}
 _FILLER |= {"clues", "info", "stuff", "guide", "screen", "campaign", "game", "plot", "week"}
 _FILLER |= {"time", "section", "corner", "z"}
+_FOES = re.compile("(?:npc|villain|monster|foe|encounter)s?|(?:enem|adversar|bestiar)(?:y|ies)")
 _PHRASES = re.compile(  # as `words` spells them
     "behind the (?:[gd]m (?:s )?)?(?:screen|scenes)|things to (?:prep|prepare)|to do(?: list)?|"
     "not for (?:the )?players|(?:players )?(?:do not|don t) (?:read|share)|"
-    "(?:(?:what|things) )?(?:the )?(?:players|party|pcs) (?:do(?:es)? not|do(?:es)?n t) know(?: yet)?"
+    "(?:(?:what|things) )?(?:the )?(?:players|party|pcs) do(?:es)?(?: not|n t) know(?: yet)?"
 )
 
 
@@ -110,3 +111,8 @@ def hiding(title: str) -> bool:
         if (said and said <= _FOR_THE_GM and not is_story) or _PHRASES.fullmatch(" ".join(every)):
             return True
     return False
+
+
+def names_foes(title: str) -> bool:
+    """`NPCs` or `03 Monsters`, but not `Characters`, who may be the party."""
+    return bool(_FOES.fullmatch("".join(words(title))))

@@ -124,3 +124,66 @@ def test_rules_mean_a_party_only_for_a_sheet_that_comes_alone(folder):
     folder.take("a.csv party.csv --rules genesys", "Name,Owner\nSpear,Rook")
     folder.take("b.csv --rules none", "Name,Owner\nIvo,Sam")
     assert (held(folder), folder.values()["ivo.name"]) == ({"rook.gear.spear": 1}, "Ivo")
+
+
+def test_coins_are_money_under_the_name_that_their_holder_has_for_it(folder):
+    folder.take("p.csv", "Name,Gold\nAda,35")
+    rows = 'gp,250,Ada\n120 sp,,\nCoins,"1,200 cp",\nGold ring,2,Ada\nSilver,3 bars,Ada'
+    remarks = folder.remarks("a.csv", f"Item,Qty,Owner\n{rows}")
+    assert (2, "Ada had 35 gold already, and now has 285.") in remarks
+    assert {path: it for path, it in folder.values(players=True).items() if ".meter." in path} == {
+        "ada.meter.gold": 285,
+        "party-stash.meter.sp": 120,
+        "party-stash.meter.cp": 1200,
+    }
+    assert held(folder) == {"ada.gear.gold-ring": 2, "ada.gear.silver": 1}
+    assert folder.take("a.csv")["entries"] == 0
+
+
+def test_secret_coins_wait_in_the_secret_stash(folder):
+    report = folder.take("a.csv --secret", "Item,Qty,Owner\nGold,900,Ada")
+    assert report["players"] == "Players will see none of it."
+    assert folder.values()["secret-stash.meter.gold"] == 900
+
+
+def test_a_count_in_an_items_name_is_its_quantity(folder):
+    folder.take("a.csv", "Item,Owner\nPotion x3,Ada\n2x Torch,Ada\nOil (x4),Ada\n10 x 10 rug,Ada")
+    counts = {"potion": 3, "torch": 2, "oil": 4, "10-x-10-rug": 1}
+    assert held(folder) == {f"ada.gear.{name}": count for name, count in counts.items()}
+
+
+def test_a_remark_in_the_holders_cell_makes_no_character(folder):
+    folder.take("a.csv", "Item,Owner\nWand,Ada (attuned)\nCloak,Sold to Quill\nOar,Lost Hope")
+    assert held(folder) == {"ada.gear.wand": 1, "lost-hope.gear.oar": 1}
+    assert folder.stories() == ["Wand\nHeld by: Ada (attuned)"]
+
+
+@pytest.mark.parametrize(
+    ("lines", "is_told"),
+    [
+        (["import a.md", "import party.csv", "import a.csv"], False),
+        (["import a.md a.csv"], False),
+        (["import a.md", "note -- They play on.", "import a.csv"], True),
+        (["import a.md", "session start", "import a.csv"], True),
+    ],
+)
+def test_loot_is_in_the_recap_of_a_session_in_play_but_not_of_an_old_one(folder, lines, is_told):
+    folder.write("a.md", "They climb.")
+    folder.write("a.csv", CLEAN)
+    assert [folder.run(line).status for line in lines] == [0] * len(lines)
+    assert ("Rope" in folder.run("export recap --as players").out) == is_told
+
+
+def test_a_vaults_sheets_of_foes_and_of_treasure_that_nobody_holds_are_secret(folder):
+    folder.write("v/Session 1.md", "They climb.")
+    folder.write("v/Monsters/bosses.csv", "Name,HP\nLich,135")
+    folder.write("v/Characters/party.csv", "Name,HP\nAda,9")
+    folder.write("v/hoard.csv", "Item,Qty\nCrown,1")
+    report = folder.take("v")
+    assert report["players"] == "Players will see 1 session, 1 note and Ada."
+    assert [it["message"] for it in report["remarks"]] == [
+        'It is secret, because it is in the folder "Monsters".',
+        "It is secret, because it names no holders.",
+    ]
+    assert "character add Lich npc secret" in folder.run("export play").out
+    assert folder.take("v")["entries"] == 0

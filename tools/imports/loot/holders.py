@@ -21,6 +21,7 @@ _CONTAINER = re.compile(
     r"kitty|locker|mule|pool|purse|sack|safe|ship|stash|storage|treasury|vault|wagon)\b"
 )
 _SEVERAL = re.compile(r"[,;&/+]| and ")
+_ASIDE = re.compile(r"(?<=\S) ?\([^()]*\)$")  # as in `Rook (attuned)`
 
 
 class Holders:
@@ -37,14 +38,16 @@ class Holders:
 
     def of(self, row: Row) -> int:
         subjects = self.context.batch.state.subjects
-        if letters(row.holder) and (exact := subjects.named(row.holder)):
-            return exact.id
-        if letters(row.holder) in _EVERYONE:
+        called = _ASIDE.sub("", row.holder)
+        for each in filter(letters, (row.holder, called)):
+            if exact := subjects.named(each):
+                return exact.id
+        if letters(called) in _EVERYONE:
             return self._stash(SHARED, secret=False)
-        found = sorted(self.by_word.get(slug(row.holder), ()))
+        found = sorted(self.by_word.get(slug(called), ()))
         if len(found) > 1:
-            raise ambiguous(row.holder, [subjects[who].name for who in found])
-        return found[0] if found else self._add(row)
+            raise ambiguous(called, [subjects[who].name for who in found])
+        return found[0] if found else self._add(row._replace(holder=called))
 
     def hidden(self) -> int:
         """An item is as open as its holder, so a secret one needs a stash that is secret."""

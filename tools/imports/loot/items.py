@@ -6,15 +6,19 @@ from collections.abc import Iterable
 from msgspec.structs import replace
 
 from ....domain.common.items import AddItem
+from ....domain.common.money import Earn
+from ....domain.common.scenes import EndSession
 from ....domain.core import limits
 from ....domain.core.commands import Command
 from ....domain.core.errors import BadInput, Refusal
 from ....domain.core.field_types import Scope
-from ....domain.core.names import counted, slug
+from ....domain.core.names import counted, listed, slug
 from ....domain.core.ruleset import games_of
+from ....domain.core.subjects import Subject
 from ....domain.notation.grammar import command_grammar
 from ....domain.notation.tokens import quote, tokenize
 from ..context import ImportContext, Remark, digest, letters, line, refusal, story
+from .coins import meter_for
 from .holders import Holders
 from .rows import Loot, Row
 
@@ -23,13 +27,14 @@ def enter(context: ImportContext, loot: Loot) -> None:
     file, errors = str(loot.path), list(loot.errors)
     rows, digests = _new_rows(context, loot)
     if rows:
+        _end_imported_session(context, file)
         context.remarks += loot.remarks
         context.note_source(loot.path.name, digests)
-    holders, taken = Holders(context, file), 0
+    holders, taken = Holders(context, file), Counter[str]()
     for row in rows:
         try:
             _add(context, holders, row)
-            taken += 1
+            taken["sum" if row.is_money else "item"] += 1
         except (BadInput, Refusal) as error:
             errors.append(Remark(file, row.line, f"{line(row.name, 40)}: {error}"))
     if errors and not loot.optional:
@@ -38,7 +43,17 @@ def enter(context: ImportContext, loot: Loot) -> None:
         context.remark(file, each.line, f"Passed over. {each.message}")
     if any(row.hidden for row in rows):
         context.remark(file, 0, "The columns that import does not know are kept in secret notes.")
-    context.finish(file, "loot", counted(taken, "item"))
+    money = taken["sum"] and counted(taken["sum"], "sum of money", "sums of money")
+    items = counted(taken["item"], "item")
+    context.finish(file, "loot", listed([items, money]) if money else items)
+
+
+def _end_imported_session(context: ImportContext, file: str) -> None:
+    """Otherwise its recap would say that all the party owns was gained that evening."""
+    if context.batch.session_is_imported() and not context.choices.secret:
+        number = context.batch.state.story.session
+        context.batch.enter(EndSession())
+        context.remark(file, 0, f"Session {number} is ended first, to keep this out of its recap.")
 
 
 def _numbered(keys: Iterable[str]) -> list[str]:
@@ -78,7 +93,8 @@ def _new_rows(context: ImportContext, loot: Loot) -> tuple[list[Row], list[str]]
             changed[key] = row
     for row in reversed(changed.values()):
         left = "was imported before, with another quantity or holder, and is left as it is."
-        context.remark(file, row.line, f"{row.name} {left} To change it: give, use or item add")
+        verbs = "earn or pay" if row.is_money else "give, use or item add"
+        context.remark(file, row.line, f"{row.name} {left} To change it: {verbs}")
     if same and new:
         context.remark(file, 0, f"Left out, as imported before: {counted(same, 'row')}.")
     if same and context.choices.secret:
@@ -95,11 +111,24 @@ def _add(context: ImportContext, holders: Holders, row: Row) -> None:
     told = story(row.story)
     if len(told) > limits.STORY:
         raise BadInput(f"Its text is too long: {limits.STORY:,} characters at most.")
-    command = _item_add(context, who) if holder.game else AddItem(who, "")
-    context.batch.enter(replace(command, name=row.name, count=row.amount, story=told))
-    hidden = [f"Held by: {row.holder}"] if secret and row.holder else []
+    if row.is_money:
+        _earn(context, holders.file, holder, row)
+    else:
+        command = _item_add(context, who) if holder.game else AddItem(who, "")
+        context.batch.enter(replace(command, name=row.name, count=row.amount, story=told))
+    has_aside = row.holder.endswith(")") and letters(row.holder) != letters(holder.name)
+    hidden = [f"Held by: {row.holder}"] if (secret and row.holder) or has_aside else []
     if kept := "\n".join([*hidden, row.hidden]).strip():
         context.note(f"{row.name}\n{kept}", who, secret=True)
+
+
+def _earn(context: ImportContext, file: str, holder: Subject, row: Row) -> None:
+    meter = meter_for(holder, row.name)
+    context.batch.enter(Earn((holder.id,), meter, row.amount, story=story(row.story)))
+    if (had := holder.meters.get(slug(meter))) and had.value:  # a party sheet may list it too
+        now = context.batch.state.subjects[holder.id].meters[slug(meter)].value
+        added = f"{holder.name} had {had.value:,} {meter} already, and now has {now:,}."
+        context.remark(file, row.line, added)
 
 
 def _item_add(context: ImportContext, who: int) -> Command:

@@ -11,6 +11,7 @@ from ....domain.core.names import fold
 from ..context import Remark, letters, line, name
 from ..party.columns import own_column, plain_number, ticked
 from ..spreadsheets import BLANK, Dated, Grid, Uncalculated, check_width
+from .coins import currency
 
 # Headings, by their letters. Within each, the surer come first.
 _SURE_ITEM = ("item", "itemname", "nameofitem", "loot", "treasure", "magicitem")
@@ -25,7 +26,12 @@ _STORE = ("storedin", "keptin", "container", "stash")
 _WORTH = ("value", "price", "cost", "worth", "rarity")
 _OPEN = (*_WORTH, "note", "description", "weight", "damage", "type", "category", "session", "date")
 _LOOT_TITLE = re.compile(r"(?<![a-z])(loot|inventory|treasure|items)(?![a-z])")
-_GONE = ("sold", "used", "lost", "spent", "gone", "destroyed", "consumed")
+_GONE = re.compile(  # as in `Sold to Quill`, but not the ship `Lost Hope`
+    r"\W*(?:sold|used|lost|spent|gone|destroyed|consumed)(?:\W*$| *[(:-]| (?:to|in|at|on|for|up)\b)"
+)
+_NUMBER = "([0-9]{1,3}(?:,[0-9]{3})+|[0-9]{1,9})"
+_TIMES = re.compile(rf"{_NUMBER} ?[x×] (\D.*)|(.*\D) \(?[x×] ?{_NUMBER}\)?")
+_SUM = re.compile(rf"{_NUMBER} ?(\D+)")
 _HEADER_WITHIN = 50  # rows that are not blank
 
 
@@ -53,6 +59,7 @@ class Row(NamedTuple):
     hidden: str  # the columns that nothing says players may read
     secret: bool
     measure: str  # in place of a count
+    is_money: bool
 
 
 class Loot(NamedTuple):
@@ -61,6 +68,7 @@ class Loot(NamedTuple):
     remarks: list[Remark]
     errors: list[Remark]
     optional: bool  # it came with a party sheet, which a slip in it must not stop
+    unclaimed: bool  # it names no holders
 
 
 def header_of(
@@ -113,7 +121,8 @@ def _header(
 
 
 def read(path: Path, grid: Grid, header: Header, *, optional: bool) -> Loot:
-    loot, file = Loot(path, [], [], [], optional), str(path)
+    unclaimed = header.holder is None and header.store is None
+    loot, file = Loot(path, [], [], [], optional, unclaimed), str(path)
     (_, headings), *body = grid.rows[header.row :]
     for number, cells in body:
         if cells == headings:
@@ -146,7 +155,8 @@ def _row(number: int, header: Header, headings: list[str], cells: list[str]) -> 
         return None
     if "\n" in title and re.search("[,;\t|]", title):
         raise BadInput("A name runs over several lines. Is a quote left open?")
-    if letters(holder) in _GONE or (count := _count(amount)) == 0:
+    title, amount = _with_count_apart(line(title), amount)
+    if _GONE.match(fold(holder)) or (count := _count(amount)) == 0:
         return None
     secret, story, hidden = False, list[str](), list[str]()
     if count is None:
@@ -162,9 +172,21 @@ def _row(number: int, header: Header, headings: list[str], cells: list[str]) -> 
             (story if _key(heading) in _OPEN else hidden).append(f"{heading}: {cell}")
     who, stored = line(holder or store), not holder
     told, kept = "\n".join(story), "\n".join(hidden)
-    return Row(
-        number, name(title), count or 1, who, stored, told, kept, secret, "" if count else amount
-    )
+    measure, is_money = "" if count else amount, bool(count and amount and currency(title))
+    return Row(number, name(title), count or 1, who, stored, told, kept, secret, measure, is_money)
+
+
+def _with_count_apart(title: str, amount: str) -> tuple[str, str]:
+    """People also write `Torch x3`, `120 sp`, or `Coins` with a quantity of `120 sp`."""
+    if currency(title) and (found := _SUM.fullmatch(amount)) and currency(found[2]):
+        return found[2], found[1]
+    if amount:
+        return title, amount
+    if (found := _SUM.fullmatch(title)) and currency(found[2]):
+        return found[2], found[1]
+    if found := _TIMES.fullmatch(title):
+        return found[2] or found[3], found[1] or found[4]
+    return title, amount
 
 
 def _others(headings: list[str], cells: dict[int, str]) -> Iterator[tuple[str, str]]:

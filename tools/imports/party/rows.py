@@ -38,6 +38,10 @@ class Sheet(NamedTuple):
     rows: list[Row]
     remarks: list[Remark]
 
+    def of_npcs(self) -> "Sheet":
+        """With every row an NPC, unless it says otherwise."""
+        return self._replace(rows=[it._replace(own={"npc": "yes"} | it.own) for it in self.rows])
+
 
 def read(path: Path, grid: Grid, start: int, fields: dict[str, str]) -> Sheet:
     """The characters under the headings at row `start`. `fields` are those of every game."""
