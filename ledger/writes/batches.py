@@ -50,7 +50,7 @@ class Batch:
         if any(map(_starts_session, self.entries)):
             return True
         for position, entry in self._reader.backwards():
-            if self._reader.operation(position.row).kind != "import":
+            if self._writer.history.journal.operation(position.row).kind != "import":
                 break
             if _starts_session(entry):
                 return True
