@@ -39,6 +39,7 @@ _FOR_THE_GM |= {"draft", "drafts", "ideas", "plots", "todo", "unplayed"}
 _FILLER = {"note", "notes", "only", "session", "sessions", "for", "the", "my", "and", "s", "eyes"}
 _FILLER |= {"clues", "info", "stuff", "guide", "screen", "campaign", "game", "plot", "week"}
 _FILLER |= {"time", "section", "corner", "z"}
+_SPEAKERS = (["gm"], ["dm"], ["the", "gm"], ["the", "dm"], ["gamemaster"], ["referee"])
 _FOES = re.compile("(?:npc|villain|monster|foe|encounter)s?|(?:enem|adversar|bestiar)(?:y|ies)")
 _PHRASES = re.compile(  # as `words` spells them
     "behind the (?:[gd]m (?:s )?)?(?:screen|scenes)|things to (?:prep|prepare)|to do(?: list)?|"
@@ -111,6 +112,12 @@ def hiding(title: str) -> bool:
         if (said and said <= _FOR_THE_GM and not is_story) or _PHRASES.fullmatch(" ".join(every)):
             return True
     return False
+
+
+def heads_secrets(text: str) -> bool:
+    """For a line that is no heading. `GM: Alex` and `GM:` only say who runs the game, or speaks."""
+    text = text.rstrip(":*_ ")
+    return len(text) <= 60 and ":" not in text and words(text) not in _SPEAKERS and hiding(text)
 
 
 def names_foes(title: str) -> bool:

@@ -34,6 +34,9 @@ HIDING = {
     "fence with a title for the gm": "```ad-note\ntitle: DM notes\nTraitor.\n```",
     "bold line": "**GM notes**\n\nA.\n\n**Vex**\n\nTraitor.\n\n### On",
     "bold line with a colon": "**Secrets:**\n\n- Traitor.\n\n## On",
+    "line with a colon": "GM notes:\n\n- Traitor.\n\n## On",
+    "underlined line": "Secrets\n-------\nTraitor.\n\n## On",
+    "list below an item": "- Secrets\n    - A.\n    - Traitor.\n- Open.",
     "section behind the screen": "## Behind the GM's screen\n\nTraitor.\n\n## On",
     "section of the unknown": "## What the players don’t know\n\nTraitor.\n\n## On",
     "aside in brackets": "They pay him. (GM note: Traitor.)",
@@ -153,4 +156,5 @@ def test_a_bold_line_for_a_session_ends_the_secret_under_a_bold_line(folder):
 
 def test_a_callout_or_a_bold_line_that_only_tells_of_a_secret_is_open(folder):
     folder.take("a.md", "> [!note] The secret door\n> A.\n\n**Secrets of the deep**\n\nB.")
+    folder.take("b.md", "**GM: Alex**\n\nGM:\nC.\n\nNext.\n\n- GM\n    - Alex")
     assert told(folder, players=True) == told(folder, players=False)

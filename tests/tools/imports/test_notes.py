@@ -260,3 +260,8 @@ def test_the_report_says_wherever_the_ledger_counts_otherwise_than_the_notes(fol
 def test_a_date_below_a_files_title_is_read_and_one_still_to_come_is_reported(folder):
     remarks = folder.remarks("a.md", "# The tower\nDate: 14 March 2099\n\nThey will climb.")
     assert "Its date, 2099-03-14, is still to come" in remarks[0][1]
+
+
+def test_the_id_that_obsidian_gives_a_paragraph_is_no_part_of_it(folder):
+    folder.take("a.md", "They climb. ^3fa9c1")
+    assert folder.stories() == ["They climb."]

@@ -199,3 +199,15 @@ def test_any_vault_imports_once_and_secret_hides_it(tmp_path, texts, secret):
         assert report.entries == sum(file.entries for file in report.files) > 0
         assert not secret or report.players == "Players will see none of it."
         assert reading.into(ledger, dry_run=False).entries == 0
+
+
+def test_what_strays_among_numbered_sessions_or_beside_a_character_is_neither(folder):
+    for name in ("Session 1", "Session 2", "Session 3", "Epilogue", "Dragon fight"):
+        folder.write(f"v/Sessions/{name}.md", f"Of {name}.")
+    folder.write("v/Sessions/Session Template.md", "# Session {{number}}")
+    folder.write("v/Sessions/Session 4.excalidraw.md", "---\nexcalidraw-plugin: parsed\n---\nMap.")
+    for name in ("Rook/Rook", "Rook/Dark past", "Marching order"):
+        folder.write(f"v/PCs/{name}.md", f"Of {name}.")
+    assert folder.take("v")["players"] == "Players will see 4 sessions, 4 notes and Rook."
+    assert "Of Dragon fight." in "".join(folder.stories())
+    assert "Of Epilogue." in folder.stories(players=True)

@@ -2,13 +2,13 @@
 
 import re
 
-from ..titles import hiding, label
+from ..titles import heads_secrets, hiding, label
 from .beats import bare
 from .comments import Part
 from .markdown import SECRET_TAG, Fence
 
-_BOLD_LINE = re.compile(r"(\*\*|__)[^*_]{1,100}\1:?")
-_BOLD = 7  # the level of a bold line that stands for a heading
+_LABEL = re.compile(r"(?:\*\*|__)?[^\W_][^.!?]{0,60}")
+_TEXT = 7  # the level of a line that only stands for a heading
 
 
 def cover(parts: list[Part | Fence]) -> tuple[list[Part | Fence], list[tuple[int, str]]]:
@@ -34,20 +34,23 @@ def cover(parts: list[Part | Fence]) -> tuple[list[Part | Fence], list[tuple[int
                 level = part.level if tagged or (part is not title and hiding(words)) else 0
                 headings += [(part.number, words)] if level else []
         elif isinstance(part, Part) and part.starts and not part.in_comment:
-            if not level and part.starts == "paragraph" and _heads_a_secret(part.text):
-                level = _BOLD
+            if not level and part.starts == "paragraph" and _heads_a_secret(part):
+                level = _TEXT
                 headings.append((part.number, bare(part.text)))
-            elif level == _BOLD and not part.secret and _heads_a_session(part.text):
+            elif level == _TEXT and not part.secret and _heads_a_session(part.text):
                 level = 0
         found.append(part._replace(secret=True) if level else part)
     return found, headings
 
 
-def _heads_a_secret(text: str) -> bool:
-    return bool(_BOLD_LINE.fullmatch(text)) and hiding(bare(text))
+def _heads_a_secret(part: Part) -> bool:
+    """As `**GM notes**` or `Secrets:` do, but not an item of a list, or the sentence `Next.`"""
+    if part.secret and part.text[-1:].isalnum():  # the title of a callout, which has its own end
+        return False
+    return bool(_LABEL.fullmatch(part.text)) and heads_secrets(part.text)
 
 
 def _heads_a_session(text: str) -> bool:
-    """No other bold line ends a secret, for the GM's notes have bold lines of their own."""
-    found = _BOLD_LINE.fullmatch(text) and label(bare(text))
-    return bool(found and found.plain) and not hiding(bare(text))
+    """No other such line ends a secret, for the GM's notes have bold lines of their own."""
+    found = not text.startswith(("-", "+", "* ")) and len(text) <= 100 and label(bare(text))
+    return bool(found and found.plain) and not (text.endswith(".") or hiding(bare(text)))

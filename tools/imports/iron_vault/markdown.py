@@ -10,7 +10,7 @@ from markdown_it.token import Token
 
 from ....domain.core import limits
 from ....domain.core.nesting import too_deep
-from ..titles import hiding
+from ..titles import heads_secrets, hiding
 
 MECHANICS = ("iron-vault-mechanics", "mechanics")
 
@@ -122,6 +122,7 @@ class _Page:
         self.lists: list[range] = []
         self.bullets = ""  # of the list items that begin on the next line of text
         self.bullet_line = 0
+        self.item = range(0)  # the lines of the latest list item
         self.heading = 0  # the level of the one that is open
         self.secret = range(0)  # the lines of the latest secret callout
 
@@ -150,7 +151,8 @@ class _Page:
                 self.blocks.append(self._paragraph(token))
 
     def _start_item(self, token: Token) -> None:
-        number = _lines_of(token).start
+        self.item = _lines_of(token)
+        number = self.item.start
         if number >= self.secret.stop and self.secret.start in self.lists[-1]:
             self.secret = range(0)  # a callout in a list ends with its item
         if number != self.bullet_line:
@@ -174,6 +176,8 @@ class _Page:
             text = typed.strip()
             if _is_secret_callout(text):
                 self._hide(number, self.quotes[-1].stop if self.quotes else numbers.stop)
+            elif number == self.item.start and len(self.item) > 1 and heads_secrets(text):
+                self._hide(number, self.item.stop)  # with the list below it
             elif _SECRET_LEAD.match(text) and not self.heading:
                 self._hide(number, numbers.stop)
             secret = number in self.secret or _hides_itself(text, in_table=in_table)

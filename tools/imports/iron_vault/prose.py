@@ -12,6 +12,7 @@ from .passages import goes_on, is_unfinished, joined
 _UNCLOSED_SPAN = re.compile(r"(?i)`(iv-[a-z-]+:)")
 _FULL_STOP = re.compile(r"(?<!\.)\.\s*$")
 _LEADING_STOP = re.compile(r" *[.!?]+(?: +|$)")
+_BLOCK_ID = re.compile(r" \^[0-9a-z]{6}$")  # which Obsidian adds to a paragraph that is linked to
 
 
 @dataclass
@@ -148,7 +149,7 @@ def _shown(piece: _Piece, before: Heading | Prose | None, *, in_table: bool) -> 
     mid_sentence = before is not None and is_unfinished(before.text)
     needs_name = mid_sentence or in_table or (goes_on(piece.said) and piece.said.strip(" ."))
     text = piece.span_name + piece.said if needs_name else piece.said
-    return re.sub(" +", " ", without_marks(unlinked(text), "`{1,9}"))
+    return re.sub(" +", " ", without_marks(unlinked(_BLOCK_ID.sub("", text)), "`{1,9}"))
 
 
 def _punctuation(text: str, part: Part, piece: _Piece) -> str:

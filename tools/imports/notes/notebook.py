@@ -1,5 +1,7 @@
 """The Markdown files of one import, sorted into sessions, prep and pages, and entered."""
 
+import re
+from collections import Counter
 from collections.abc import Sequence
 from datetime import date
 from functools import partial
@@ -24,6 +26,8 @@ from .outline import Outline, Session, outline
 from .pages import SUBJECTS, Page
 from .properties import values
 from .subjects import Cast
+
+_BETWEEN = re.compile(r"(?i)^[0-9]|prologue|epilogue|interlude|finale|one.?shot")
 
 
 class _Log(NamedTuple):
@@ -199,6 +203,8 @@ def _passed_over(page: Page) -> str:
         return f"the plugin's {page.journal.kind} note, not a journal"
     if "campaign-ledger" in values(page.properties, "generator"):
         return "a page of our own export"
+    if values(page.properties, "excalidrawplugin"):
+        return "a drawing"
     if page.kind == "template":
         return "a template"
     if page.kind in SUBJECTS:
@@ -206,18 +212,27 @@ def _passed_over(page: Page) -> str:
     return "" if page.journal.beats else "empty"
 
 
+def _numbered_folders(logs: list[_Log]) -> set[Path]:
+    """Those in which most notes say which session they are."""
+    lead = Counter[Path]()
+    for page, (parts, _) in logs:
+        lead[page.file.path.parent] += -1 if parts[0].number is None else 1
+    return set(+lead)
+
+
 def _with_strays_hidden(logs: list[_Log], *, is_vault: bool) -> list[_Log]:
     """Among sessions and pages that say what they are, a note that does not is likely prep."""
     journals: set[Path] = set()  # folders in which every note is one
-    sure = []
+    sure, numbered = [], _numbered_folders(logs)
     for page, (parts, _) in logs:
         if played := has_mechanics(page.journal.beats):
             journals.add(page.file.path.parent)
         stem, first = page.file.path.stem, parts[0]
         labelled = first.number is not None or titles.is_date(stem)
-        sure.append(
-            page.kind == "session" or bool(first.start or (not page.kind and (played or labelled)))
-        )
+        is_session = page.kind == "session"
+        if is_session and page.file.path.parent in numbered and not pages.declared_kind(page):
+            is_session = bool(played or labelled or first.days or _BETWEEN.search(stem))
+        sure.append(is_session or bool(first.start or (not page.kind and (played or labelled))))
     is_mixed = (
         is_vault
         or any(sure)

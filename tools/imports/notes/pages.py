@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from pathlib import Path
 from typing import Literal, NamedTuple
 
 from ....domain.core.names import fold
@@ -30,7 +31,8 @@ _WORDS: dict[Kind, str] = {
 }
 _KINDS = {kind: re.compile(f"(?:{words})s?") for kind, words in _WORDS.items()}
 _NO_NAME = re.compile(  # of a page that lies among people or places, but is about them
-    "index|readme|overview|note|backstory|inventory|loot|stat|map|list|untitled|relationship"
+    "index|readme|overview|note|backstory|inventory|loot|stat|map|list|untitled|relationship|"
+    "marchingorder|party(?:loot|inventory|note|fund|goal)"
 )
 _NUMBERED = re.compile(r"(?i)(?:chapter|day)?[\W_]*+[0-9][\W\d_]*+$|chapter\W*[0-9]")
 _TYPE_KEYS = ("type", "kind", "category", "notetype", "noteicon", "fileclass")
@@ -105,15 +107,29 @@ def _first_kind(names: Iterable[str]) -> Kind:
     return next((kind for it in words for kind in _KINDS if _KINDS[kind].fullmatch(it)), "")
 
 
+def declared_kind(page: Page) -> Kind:
+    return _first_kind(values(page.properties, *_TYPE_KEYS))
+
+
+def _lies_beside_a_character(path: Path) -> bool:
+    """As `PCs/Rook/Goals.md` lies beside `PCs/Rook/Rook.md`."""
+    folder = path.parent.name
+    own_page = path.parent / f"{folder}{path.suffix}"
+    return not _first_kind([folder]) and fold(path.stem) != fold(folder) and own_page.exists()
+
+
 def _kind(page: Page, tags: Sequence[str]) -> Kind:
     file, stem = page.file, page.file.path.stem
-    if not file.named and any(_first_kind([it]) == "template" for it in file.folders):
+    if not file.named and any(
+        _first_kind([it]) == "template" for it in (*file.folders, *titles.words(stem)[-1:])
+    ):
         return "template"
-    declared = _first_kind(values(page.properties, *_TYPE_KEYS))
+    declared = declared_kind(page)
     by_folder = _first_kind(reversed(file.folders))
     is_index = fold(stem) == fold(file.path.parent.name) and _first_kind([stem])  # `NPCs/NPCs.md`
     word = "".join(titles.words(stem)).removesuffix("s")
     is_aside = word in ("readme", "index") or (by_folder in SUBJECTS and _NO_NAME.fullmatch(word))
+    is_aside = is_aside or (by_folder == "pc" and _lies_beside_a_character(file.path))
     if not file.named and not declared and (is_index or is_aside):
         return "other"
     if by_folder in SUBJECTS and (
