@@ -11,13 +11,19 @@ def table(table):
 
 def test_players_do_not_learn_of_a_secret_entry_by_its_pin(table):
     assert "stays out of the players' recap" in table.do("pin 2 -- Why.").warnings[0]
-    table.play("omit 2\nomit 3")
+    assert table.do("omit 2").warnings == ()
+    table.do("omit 3")
     assert table.players.log()[2:] == ["#3 is kept out of the recap."]
 
 
 def test_a_pin_becomes_secret_with_its_entry(table):
     table.play("pin 3\namend 3 with secret")
     assert table.players.log() == ["A note. -- One."]
+
+
+def test_a_secret_pin_stays_secret_when_its_entry_is_struck(table):
+    table.play("pin 2\nstrike 2")
+    assert table.players.log() == ["A note. -- One.", "A note. -- Three."]
 
 
 @pytest.mark.parametrize("correction", ["strike 3", "move 3 after=last"])

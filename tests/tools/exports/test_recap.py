@@ -246,6 +246,44 @@ def test_a_secret_after_the_end_needs_no_warning(evening):
     assert "GM's copy" not in recap(evening)
 
 
+def test_a_recap_of_what_players_cannot_name_has_the_warning(evening):
+    evening.play("character add Spy secret\nnote spy -- Hides.")
+    assert recap(evening, character="spy").startswith("> **GM's copy")
+
+
+def test_a_players_own_whispers_stay_out_of_the_recap_that_they_export(evening):
+    evening.do("note to=Ada -- Psst.")
+    ada = evening.player("Ada")
+    assert "Psst." in ada.log()[-1] and "Psst." in recap(evening) and "Psst." not in recap(ada)
+
+
+def test_the_gms_copy_marks_what_is_secret_and_nothing_else(evening):
+    evening.play("""
+        scene start
+        character add Spy npc secret rules=none
+        give izzo spy lantern
+        clock add Doom 4 veiled
+        clock tick doom 3
+        clock add Tide 2
+        clock add Plot 2 secret
+        clock tick tide 2
+        clock tick plot 2
+    """)
+    lines = recap(evening).splitlines()
+    assert [it.removesuffix(" **(secret)**") for it in lines if "(secret)" in it] == [
+        "- The clock Plot is full.",
+        "- **Met:** Spy",
+        "- **Given:** Lantern, from Izzo to Spy",
+        "- **Nearly full:** Doom, at 3 of 4",
+    ]
+
+
+def test_a_full_clock_is_not_nearly_full(evening):
+    assert "Nearly full" not in recap(evening)
+    evening.do("clock tick alarm -1")
+    assert "**Nearly full:** Alarm, at 3 of 4" in recap(evening)
+
+
 def test_a_long_session_is_cut_to_its_fuller_stories_and_keeps_what_is_notable(evening):
     evening.play("scene start\n" + "note -- The fog lifts at last.\nroll d6 -- Yes.\n" * 40)
     text = recap(evening)
@@ -408,6 +446,12 @@ def test_for_discord_it_is_split_at_the_ends_of_paragraphs(campaign):
     campaign("note secret -- A trap.")
     messages = campaign("export recap --discord --json").json["messages"]
     assert all(it.startswith("> **GM's copy") for it in messages)
+
+
+def test_a_message_has_room_for_its_warning():
+    messages = discord.messages(["word " * 900], "> A warning.")
+    assert all(it.startswith("> A warning.\n") and len(it) <= discord.LIMIT for it in messages)
+    assert "".join(messages).count("word") == 900
 
 
 @given(
