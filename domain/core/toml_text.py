@@ -7,7 +7,7 @@ from . import limits
 from .errors import BadInput
 from .nesting import check_nesting, too_deep
 
-_STRING = r""""(?:[^"\\\n]|\\.)*+"|'[^'\n]*+'"""
+_STRING = r""""(?>[^"\\\n]|\\.)*+"|'[^'\n]*+'"""
 _DEEP_KEY = rf"(?:\.[ \t]*+(?:[\w-]++|{_STRING})[ \t]*+){{{limits.NESTING}}}"
 _SLIP = "(?im)" + "|".join(
     [

@@ -22,7 +22,7 @@ from .recaps import recap_mistakes
 from .schema import COUNTED, STARTS_BY_FORMULA, Schema
 from .vocabulary import Vocabulary
 
-_NAME = re.compile(r"(?!d[0-9])[^\W\d_]\w*+(?:(?:\.|-(?![0-9]))\w++)*+")
+_NAME = re.compile(r"(?!d[0-9])[^\W\d_]\w*+(?>(?:\.|-(?![0-9]))\w++)*+")
 
 
 def check_game(game: FileGame, state: State) -> None:

@@ -23,10 +23,10 @@ ARITY = {"min": (1, 99), "max": (1, 99), "sum": (1, 99), "abs": (1, 1), "count":
 ARITY |= {"given": (1, 1), "roll": (1, 2), "draw": (1, 2)}
 GAP = re.compile(r"\{([^{}]*+)\}")  # in a name: another name, whose value goes there
 
-_PIECE = r"(?:\w++|\{[\w.-]++\})"
+_PIECE = r"(?>\w++|\{[\w.-]++\})"
 _TOKEN = re.compile(
     r"\s*+(?:(?P<dice>[0-9]*+[dD](?:[0-9]|%|[fF]\b))|(?P<fraction>[0-9]*+\.[0-9])"
-    rf"|(?P<number>[0-9]++)|(?P<name>{_PIECE}++(?:(?:\.|-(?![0-9])){_PIECE}++)*+)(?P<call>\s*+\()?"
+    rf"|(?P<number>[0-9]++)|(?P<name>{_PIECE}++(?>(?:\.|-(?![0-9])){_PIECE}++)*+)(?P<call>\s*+\()?"
     r"""|['‘](?P<text>[^'’]*+)['’]|["“](?P<quoted>[^"”]*+)["”]"""
     r"|(?P<sign>\*\*|//|[<>=!]=|[-+*/%<>(),\[\]×−–≥≤≠])|(?P<other>\S))"
 )
@@ -40,9 +40,9 @@ _HINTS = {
 _HINTS |= {"^": "For a power, write **", "'": "Its text is never closed"}
 _NODES = (ast.Name, ast.BinOp, ast.UnaryOp, ast.BoolOp, ast.Compare, ast.IfExp, ast.List)
 _MINUS_AFTER_NAME = re.compile(
-    r"(?<![\w.-])(?![dD][0-9%])([^\W\d][\w.]*+(?:-[\w.]++)*+)(?:\s++-\s*+|-\s++)(?=[^\W\d])"
+    r"(?<![\w.-])(?![dD][0-9%])([^\W\d][\w.]*+(?>-[\w.]++)*+)(?:\s++-\s*+|-\s++)(?=[^\W\d])"
 )
-_BRACES = re.compile(r"\{((?:[^{}]++|\{[^{}]*+\})*+)\}")
+_BRACES = re.compile(r"\{((?>[^{}]++|\{[^{}]*+\})*+)\}")
 
 
 class Parsed(NamedTuple):

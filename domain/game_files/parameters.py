@@ -106,4 +106,4 @@ def choices_from(group: str, constants: Mapping[str, Result]) -> tuple[str, ...]
 def is_word(name: str) -> bool:
     """Whether it can be a verb or an argument. A usage tells those apart by their letter case."""
     cased = name.islower() and name.upper().lower() == name
-    return cased and bool(re.fullmatch(r"[^\W\d_][^\W_]*+(?:-[^\W\d_][^\W_]*+)*+", name))
+    return cased and bool(re.fullmatch(r"[^\W\d_][^\W_]*+(?>-[^\W\d_][^\W_]*+)*+", name))

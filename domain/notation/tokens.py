@@ -9,8 +9,8 @@ from ..core.errors import BadInput
 from ..core.names import fold
 
 _QUOTE = '["“”„]'
-_GROUP = re.compile(f'{_QUOTE}((?:[^"“”„]++|""|““|””|„„)*+){_QUOTE}')
-_WORD = re.compile(f'\\s*+((?:[^\\s"“”„]++|{_GROUP.pattern})++)')
+_GROUP = re.compile(f'{_QUOTE}((?>[^"“”„]++|""|““|””|„„)*+){_QUOTE}')
+_WORD = re.compile(f'\\s*+((?>[^\\s"“”„]++|{_GROUP.pattern})++)')
 _COUNTED_DICE = r"(?!meter\.|gear\.)[^\s=]{0,200}?[dD][0-9%][^\s=]{0,200}[<>]="  # 8d10>=7 is no key
 _KEY = re.compile(rf'(?!{_COUNTED_DICE})(?:--)?([^\s="“”„/\\-][^\s="“”„/\\]*)=')
 _NEEDS_QUOTES = re.compile(r'[\s="“”„]|^-(?![0-9])|^[–—]$|^$')
