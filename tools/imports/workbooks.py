@@ -14,8 +14,8 @@ from ...ledger.files.text import check_size
 from .spreadsheets import Fault, Grid, NumberedRow, Uncalculated, cell_text, grid_of
 
 # Only those that say where they stand: the others hold a place for what follows.
-_EMPTY_CELLS = re.compile(rb'(?:<c r="[^<>]*+(?:(?<=/)>|></c>))++')
-_EMPTY_ROWS = re.compile(rb'(?:<row r="[^<>]*+(?:(?<=/)>|></row>))++')
+_EMPTY_CELLS = re.compile(rb'(?><c r="[^<>]*+(?:(?<=/)>|></c>))++')
+_EMPTY_ROWS = re.compile(rb'(?><row r="[^<>]*+(?:(?<=/)>|></row>))++')
 _FAR_ROW = re.compile(rb'<row r="([0-9]{7,20})')
 _PAST_THE_END = f"Excel's last row is {limits.EXCEL_ROWS:,}"
 

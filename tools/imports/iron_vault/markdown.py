@@ -34,7 +34,7 @@ _CHAT_SPOILER = re.compile(
 _NAVIGATION = (
     re.compile(  # `[[Session 1|Previous]] | [[Session 3|Next]]` tells nothing of the story
         r"(?i)(?=.*\[\[)(?=.*\b(?:prev|previous|next)\b)"
-        r"(?:\[\[[^\[\]]*+\]\]|\b(?:prev|previous|next|session)\b|\W)++$"
+        r"(?>\[\[[^\[\]]*+\]\]|\b(?:prev|previous|next|session)\b|\W)++$"
     )
 )
 _QUERY = re.compile(
