@@ -17,6 +17,7 @@ from .spreadsheets import Fault, Grid, NumberedRow, Uncalculated, cell_text, gri
 _EMPTY_CELLS = re.compile(rb'(?><c r="[^<>]*+(?:(?<=/)>|></c>))++')
 _EMPTY_ROWS = re.compile(rb'(?><row r="[^<>]*+(?:(?<=/)>|></row>))++')
 _FAR_ROW = re.compile(rb'<row r="([0-9]{7,20})')
+_RETURN = re.compile("_x000D_\n?")  # how Excel stores one in a text; openpyxl leaves it so
 _PAST_THE_END = f"Excel's last row is {limits.EXCEL_ROWS:,}"
 
 
@@ -91,6 +92,8 @@ def _rows(values: Any, formulas: Any) -> Iterator[NumberedRow]:
 
 
 def _cell(cell: Any, written: Any) -> str:
+    if isinstance(cell.value, str):
+        return cell_text(_RETURN.sub("\n", cell.value))
     if cell.value is not None:
         return cell_text(cell.value)
     is_formula = written.data_type == "f" and cell.data_type != "str"

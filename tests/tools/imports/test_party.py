@@ -7,6 +7,7 @@ import pytest
 from inline_snapshot import snapshot
 from openpyxl import Workbook
 
+from campaign_ledger.tools.imports.workbooks import workbook_grids
 from tests.tools.imports.conftest import FILES
 
 CLEAN = (FILES / "party.csv").read_text("utf-8")
@@ -309,3 +310,8 @@ def test_a_loose_heading_yields_to_a_plain_one_and_may_say_npc(folder):
 def test_money_has_thousands_even_with_no_small_number_beside_it(folder):
     folder.take("a.csv", 'Name,Gold\nAda,"2,500"')
     assert folder.values()["ada.meter.gold"] == 2500
+
+
+def test_a_line_break_in_a_cell_is_read_as_excel_stores_it():
+    (grid,) = workbook_grids("party.xlsx", workbook(Party=[["Rope_x000D_\nLamp_x000D_"]]))[1:]
+    assert grid.rows == [(1, ["Rope\nLamp"])]

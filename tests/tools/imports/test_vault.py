@@ -9,6 +9,7 @@ from campaign_ledger.domain.registry import SHIPPED_GAMES
 from campaign_ledger.ledger import Ledger
 from campaign_ledger.tools.imports import files, importer
 from campaign_ledger.tools.imports.context import ImportOptions
+from campaign_ledger.tools.imports.notes import properties
 
 VAULT = {
     "Sessions/Session 1.md": (
@@ -211,3 +212,19 @@ def test_what_strays_among_numbered_sessions_or_beside_a_character_is_neither(fo
     assert folder.take("v")["players"] == "Players will see 4 sessions, 4 notes and Rook."
     assert "Of Dragon fight." in "".join(folder.stories())
     assert "Of Epilogue." in folder.stories(players=True)
+
+
+@pytest.mark.parametrize(
+    ("written", "read"),
+    [
+        ("null", []),
+        ("[~, Null]", ["Null"]),
+        (r'"\ud83c\udfb2"', ["🎲"]),
+        *((it, [it]) for it in (r'"\ud83c"', r'"\U00110000"', r'"\UFFFFFFFF"')),
+    ],
+)
+def test_a_property_that_a_program_wrote_is_read_as_it_was_meant(written, read):
+    assert properties.read(f"aliases: {written}\nsecret: true") == {
+        "aliases": read,
+        "secret": ["true"],
+    }

@@ -1,11 +1,14 @@
 """A note's properties: the YAML at its top."""
 
 import re
+from contextlib import suppress
 
 from ....domain.core import limits
 from ..context import letters
 
 Properties = dict[str, list[str]]  # the values of each key
+
+_NOTHING = ("", "null", "~")
 
 
 def read(text: str) -> Properties:
@@ -14,7 +17,7 @@ def read(text: str) -> Properties:
     for chunk in re.split(r"\n(?=[^\s#-])", text):
         key, colon, rest = chunk.partition(":")
         if colon and letters(key) and not key.lstrip().startswith("#"):
-            found[key.strip(" \n\"'")] = [each for each in _values(rest) if each.strip()]
+            found[key.strip(" \n\"'")] = [it for it in _values(rest) if it.strip() not in _NOTHING]
     return found
 
 
@@ -25,12 +28,13 @@ def _values(text: str) -> list[str]:
     if len(text) > limits.TEXT or text.lstrip(" ").startswith(("[[", "#")):
         return [text.strip()]
     quoted = re.sub(r"(?m)^(\s*- +)(\[\[[^'\n]*|#[^'\n]*)$", r"\1'\2'", text)
-    try:
+    with suppress(yaml.YAMLError, RecursionError, ValueError, OverflowError):  # as for "\UFFFFFFFF"
         value = yaml.load(f"key: {quoted}", yaml.BaseLoader)["key"]  # which makes only text
-    except (yaml.YAMLError, RecursionError):
-        return [text.strip()]
-    members = value if isinstance(value, list) else [value]
-    return members if all(isinstance(each, str) for each in members) else [text.strip()]
+        members = value if isinstance(value, list) else [value]
+        if all(isinstance(each, str) for each in members):
+            # PyYAML leaves an emoji that is escaped as in JSON in its two halves.
+            return [each.encode("utf-16", "surrogatepass").decode("utf-16") for each in members]
+    return [text.strip()]
 
 
 def values(properties: Properties, *keys: str) -> list[str]:
