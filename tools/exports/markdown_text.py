@@ -9,8 +9,15 @@ from .text import printable
 # CommonMark's marks, and Obsidian's: tags, comments, highlights, mathematics and block ids.
 _MARKS = re.compile(r"[\\`*_\[\]<|~$^]|&(?=#?\w+;)|#(?![0-9]+\b(?![-/]))|%(?=%)|=(?==)")
 _ANY_MARK = re.compile(r"[\\`*_\[\]<|~$^&#%=]")  # much quicker to look for
+_ADDRESS = re.compile(r"://\S+")
 _OPENER = re.compile(r"[0-9]+(?=[.)](?:\s|$))|(?=[-+=>:])")
 _EMPTY_LINE = re.compile(r"(?m)  \n( *>) +$")
+
+
+def _unlinked(address: re.Match[str]) -> str:
+    """Discord would take our escapes into the link that it makes of an address, and break it."""
+    text = address[0]
+    return text.replace("://", r"\://") if re.search(r"[\\\u200b]", text) else text
 
 
 def escaped(text: str) -> str:
@@ -18,6 +25,8 @@ def escaped(text: str) -> str:
     text = printable(" ".join(text.split()))
     if _ANY_MARK.search(text):
         text = _MARKS.sub(r"\\\g<0>", text)
+    if "://" in text:
+        text = _ADDRESS.sub(_unlinked, text)
     opener = _OPENER.match(text)
     return f"{opener[0]}\\{text[opener.end() :]}" if opener else text
 

@@ -10,7 +10,7 @@ from campaign_ledger.tools.exports.markdown_text import escaped, quoted
 from tests.tools.exports.conftest import AWKWARD, text_of
 
 render = MarkdownIt("commonmark").enable(["table", "strikethrough"]).render
-marks = st.text("\\`*_[]()<>|~$^&#;%=+-:.!1a ", min_size=1, max_size=12).filter(str.strip)
+marks = st.text("\\`*_[]()<>|~$^&#;%=+-:/.!1a ", min_size=1, max_size=12).filter(str.strip)
 
 
 def unsealed(table, text):

@@ -468,3 +468,15 @@ def test_a_paragraph_too_long_for_one_message_loses_nothing(words):
     assert not any(re.search("@(?!\N{ZERO WIDTH SPACE})", it) for it in messages)
     shown = html.unescape(re.sub("<.*?>", "", "".join(map(render, messages))))
     assert re.sub(r"[\s\u200b]", "", shown) == story.replace(" ", "")
+
+
+@pytest.mark.parametrize(
+    ("typed", "written"),
+    [
+        ("https://example.org/map?a=1 is *it*", r"https://example.org/map?a=1 is \*it\*"),
+        ("https://example.org/old_map", r"https\://example.org/old\_map"),
+        ("https://example.org/@ada", "https\\://example.org/@\N{ZERO WIDTH SPACE}ada"),
+    ],
+)
+def test_an_address_never_becomes_a_link_to_another_place(typed, written):
+    assert plain(typed) == written

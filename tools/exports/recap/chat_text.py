@@ -10,7 +10,7 @@ _EMOJI = re.compile(r"(?<!\\):(?=\w*[^\W\d]\w*:)")
 
 def plain(text: str) -> str:
     """One line. A chat program looks for a name straight after `@`, backslash or no."""
-    text = _MENTION.sub("@\N{ZERO WIDTH SPACE}", markdown_text.escaped(text))
+    text = markdown_text.escaped(_MENTION.sub("@\N{ZERO WIDTH SPACE}", text))
     return _EMOJI.sub(r"\\:", text)
 
 
