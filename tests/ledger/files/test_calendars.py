@@ -170,7 +170,7 @@ MISTAKES = [
     ("it.json", " \n", "is empty"),
     ("it.json", '{\n"calendar": {,', "it.json:2: This is not valid JSON"),
     ("it.json", "[1]", "not an export of Simple Calendar or Fantasy Calendar"),
-    ("it.json", '{"calendar":' + "[" * 5000, "nested too deeply"),
+    ("it.json", '{"calendar":' + "[" * 5000 + "]" * 5000 + "}", "nested too deeply"),
     ("it.json", " " * 10_000_001, "10 MB at most"),
     ("it.json", {"monthSettings": [1]}, "Export it from version 2"),
     ("it.json", simple(leapYear={"rule": "lunar"}), '"lunar" is not none, gregorian or custom'),

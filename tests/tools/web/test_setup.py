@@ -84,7 +84,7 @@ def test_the_choices_of_a_preview_count(upload):
     [
         ("party.csv", b"", "import", "party.csv"),
         ("foes.json", b" " * (limits.JSON_BYTES + 1), "import", "too large: 10 MB"),
-        ("foes.json", b"[" * 5000, "import", "deep"),
+        ("foes.json", b"[" * 5000 + b"]" * 5000, "import", "deep"),
         ("game.toml", b"#" * (limits.RULE_FILE_BYTES + 1), "game", "too large: 1 MB"),
         ("game.toml", b"name = <i>", "game", "game.toml"),
         ("game.toml", b'name = "mine"', "import", "under Game"),
