@@ -192,9 +192,7 @@ class History:
 
     def _commit(self, turn: Turn) -> None:
         if self._decided < LONG:
-            if turn.is_taken():
-                raise Conflict
-            self.journal.commit()
+            self.journal.commit(unless=turn.is_taken)
             return
         # A correction's checkpoint goes in first, or each open table would replay it for itself.
         early = self._checkpoints_of(self._due[-1:]) if self.journal.staged == 1 else []

@@ -52,7 +52,9 @@ class States:
         """The state, unless more entries than `most` would have to be folded for it."""
         if known := self._recent.get(end):
             return known
-        if not (found := self._since_known(end, FAR if most is None else most)):
+        found = self._since_known(end, _TRAIL, None)  # a few steps are cheaper than a query
+        found = found or self._since_known(end, FAR if most is None else most, self._checkpoints)
+        if not found:
             return None
         spans, (state, distance) = found
         players, trail = self._players, end.length - _TRAIL
@@ -66,10 +68,12 @@ class States:
         self.remember(end, (state, distance))
         return state, distance
 
-    def _since_known(self, end: Position, most: int) -> tuple[list[Span], Folded] | None:
+    def _since_known(
+        self, end: Position, most: int, checkpoints: Checkpoints | None
+    ) -> tuple[list[Span], Folded] | None:
         """Walk back to a state that is known, and give the spans that follow it."""
         spans: list[Span] = []
-        checkpoints, least = self._checkpoints, end.length - most
+        least = end.length - most
         nearest: StoredEvent | None = None
         for span in self._lines.spans(end):
             row, start, stop = span

@@ -1,6 +1,6 @@
 """The rows of one campaign: read in pages, and appended a batch at a time."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from hashlib import sha256
 
 import msgspec
@@ -140,17 +140,14 @@ class Journal:
         self._staged.append(StoredEvent(self.store.stream, number, TOPIC, data))
         return self._mapper.to_domain_event(self._staged[-1])
 
-    def commit(self) -> bool:
-        """Append the staged rows, all or none. Says whether there were any."""
-        if not self._staged:
-            return False
+    def commit(self, unless: Callable[[], bool] = lambda: False) -> None:
+        """Append the staged rows, all or none."""
         try:
             with self.store.guarded():
-                self.store.journal.insert_events(self._staged)
+                self.store.append(self._staged, unless)
         except IntegrityError:
             raise Conflict from None
         self._staged = []
-        return True
 
     def discard(self) -> bool:
         """Forget the staged rows. Says whether there were any."""

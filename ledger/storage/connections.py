@@ -82,6 +82,8 @@ class FileDatastore(SQLiteDatastore):
         """
         deadline = time.monotonic() + self._lock_seconds / (1 if patient else 10)
         with self._locked():
+            if self._database:  # this is part of another's work
+                return work()
             while True:
                 with suppress(Changed), _unless_busy():
                     return self._attempt(work, write, deadline)

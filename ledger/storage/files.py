@@ -4,6 +4,7 @@ import os
 import sqlite3
 import sys
 from contextlib import closing, suppress
+from functools import lru_cache
 from pathlib import Path
 from threading import Lock, RLock
 from weakref import WeakValueDictionary
@@ -57,10 +58,14 @@ def fingerprint(path: Path) -> tuple[int, int, int] | None:
 
 def connect(path: Path, options: str) -> sqlite3.Connection:
     """A connection that never waits for a lock, and never starts a transaction unasked."""
+    return sqlite3.connect(f"{_uri(path)}?{options}", uri=True, timeout=0, isolation_level=None)
+
+
+@lru_cache  # each transaction asks
+def _uri(path: Path) -> str:
     uri = path.as_uri()
-    if not uri.startswith("file:///"):  # SQLite takes no host, so a Windows share goes in the path
-        uri = "file://" + uri.removeprefix("file:")
-    return sqlite3.connect(f"{uri}?{options}", uri=True, timeout=0, isolation_level=None)
+    # SQLite takes no host, so a Windows share goes in the path.
+    return uri if uri.startswith("file:///") else "file://" + uri.removeprefix("file:")
 
 
 def unlocked(path: Path) -> closing[sqlite3.Connection]:

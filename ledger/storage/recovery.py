@@ -45,6 +45,7 @@ class Recovery:
     def __init__(self, path: Path, name: str) -> None:
         self._path, self._name = path, name
         self._journal, self._log = beside(path, "-journal"), beside(path, "-wal")
+        self._sides = [beside(path, side) for side in SIDE_FILES]
         self._log_checked = self._connected = False
         self._folder: TemporaryDirectory[str] | None = None
         self._copied: object = None  # the fingerprints of the files that are in that folder
@@ -52,8 +53,8 @@ class Recovery:
 
     def connect_writable(self) -> sqlite3.Connection:
         self._check_log()
-        for side in SIDE_FILES:
-            self._allow_writing(beside(self._path, side))
+        for side in self._sides:
+            self._allow_writing(side)
         hot = self._journal_is_hot()
         if hot:
             self._empty_journal_unless_needed()
@@ -115,7 +116,7 @@ class Recovery:
 
     def _allow_writing(self, side: Path) -> None:
         """Side files take the mode that the file had, and a read-only one blocks every write."""
-        if not os.access(side, os.W_OK):
+        if os.access(side, os.F_OK) and not os.access(side, os.W_OK):
             with suppress(OSError):
                 side.chmod(stat.S_IMODE(self._path.stat().st_mode))
 

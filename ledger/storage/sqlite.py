@@ -3,7 +3,7 @@
 import os
 import sqlite3
 import stat
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
 from functools import partial
 from itertools import starmap
@@ -119,10 +119,6 @@ class _Journal(_Recorder):
             "topic TEXT, state BLOB)"
         ]
 
-    def insert_events(self, stored_events: Sequence[StoredEvent], **kwargs: Any) -> None:
-        super().insert_events(stored_events, **kwargs)
-        self.datastore.seen.note(stored_events)
-
     def select_events(self, originator_id: Any, **bounds: Any) -> Sequence[StoredEvent]:
         found = super().select_events(originator_id, **bounds)
         self.datastore.seen.note(found)
@@ -193,6 +189,11 @@ class SqliteStore(Store):
         self.check_open()
         with _guarded(self.name):
             yield
+
+    def append(self, rows: Sequence[StoredEvent], unless: Callable[[], bool]) -> None:
+        """In one transaction, since opening the file is most of what one costs."""
+        self.datastore.run(partial(super().append, rows, unless), write=True)
+        self.datastore.seen.note(rows)
 
     def check_whole(self) -> None:
         with self.guarded():

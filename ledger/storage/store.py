@@ -1,13 +1,13 @@
 """What the journal needs of a place to keep a campaign."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from itertools import islice
 from pathlib import Path
 from threading import Lock
 from typing import Any, NamedTuple
 
-from eventsourcing.persistence import AggregateRecorder, StoredEvent
+from eventsourcing.persistence import AggregateRecorder, IntegrityError, StoredEvent
 from eventsourcing.popo import POPOAggregateRecorder
 
 from ...domain.core.errors import StorageError
@@ -96,6 +96,12 @@ class Store:
 
     def close(self) -> None:
         self.closed = True
+
+    def append(self, rows: Sequence[StoredEvent], unless: Callable[[], bool]) -> None:
+        """Add rows to the journal. If `unless` says so just before, that is a write conflict."""
+        if unless():
+            raise IntegrityError
+        self.journal.insert_events(rows)
 
     def check_whole(self) -> None:
         """Look for damage that the rows cannot show, such as the last of them gone. It is slow."""

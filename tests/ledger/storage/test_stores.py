@@ -58,15 +58,15 @@ def test_a_script_that_fails_leaves_nothing(join):
 @pytest.mark.parametrize("committed", [False, True])
 def test_ctrl_c_on_either_side_of_a_commit(join, committed):
     ledger = join()
-    recorder = ledger.history.store.journal
+    store = ledger.history.store
 
-    def insert_events(rows):
-        del recorder.insert_events
+    def append(*given):
+        del store.append
         if committed:
-            recorder.insert_events(rows)
+            store.append(*given)
         raise KeyboardInterrupt
 
-    recorder.insert_events = insert_events
+    store.append = append
     with pytest.raises(KeyboardInterrupt):
         ledger.do(STEP)
     ledger.do(STEP)

@@ -118,7 +118,7 @@ def test_one_that_is_replaced_while_open_is_not_even_taken_out_of_wal_mode(path)
         sql(each, "PRAGMA journal_mode = WAL")
     with Ledger.open(path) as ledger:
         commit = ledger.history.journal.commit
-        ledger.history.journal.commit = lambda: shutil.copyfile(other, path) and commit()
+        ledger.history.journal.commit = lambda unless: shutil.copyfile(other, path) and commit()
         with pytest.raises(StorageError, match="replaced or restored"):
             ledger.do(STEP)
     assert contents(path.parent) == dict.fromkeys([path.name, "other"], other.read_bytes())
