@@ -15,7 +15,7 @@ from ...domain.common.scenes import SceneStarted, SessionStarted
 from ...domain.common.subjects import SubjectAdded
 from ...domain.common.time import CalendarSet
 from ...domain.core.events import Event
-from ...domain.core.names import counted, listed
+from ...domain.core.names import abridged, counted, listed
 from ...domain.entries import Entry
 from ...projections.players import public
 
@@ -48,7 +48,6 @@ def summary(entries: Sequence[Entry]) -> str:
     parts = [counted(count, noun) for noun, count in counts.items()]
     parts += (f"the {it.game.title()} rules" for it in events if isinstance(it, RulesAdded))
     names = [it.name for it in events if isinstance(it, CharacterAdded | SubjectAdded)]
-    if len(names) > _MOST_NAMED:
-        names[_MOST_NAMED:] = [counted(len(names) - _MOST_NAMED, "other name")]
+    names = abridged(names, _MOST_NAMED, "other name")
     what = listed([*parts, *names]) or counted(len(seen), "entry", "entries")
     return f"Players will see {what}."

@@ -24,7 +24,7 @@ from .context import FileResult, ImportContext, ImportOptions, Remark, line
 from .files import File, Format, NotRead
 from .iron_vault import journals
 from .notes import Notebook
-from .titles import hiding, names_foes
+from .titles import is_for_the_gm, names_foes
 
 T = TypeVar("T")
 
@@ -73,14 +73,14 @@ class ParsedFiles(NamedTuple):
     enter: Callable[[ImportContext], None]
 
     def into(self, ledger: Ledger, *, dry_run: bool) -> Report:
-        intakes: list[ImportContext] = []
+        contexts: list[ImportContext] = []
 
         def fill(batch: Batch) -> None:
-            intakes.append(ImportContext(batch, self.choices))
-            self.enter(intakes[-1])
+            contexts.append(ImportContext(batch, self.choices))
+            self.enter(contexts[-1])
 
         recorded = ledger.batch(self.source, fill, dry_run=dry_run).recorded
-        last, name = intakes[-1], ledger.name
+        last, name = contexts[-1], ledger.name
         entries, files, remarks = last.batch.entries, tuple(last.taken), tuple(last.remarks)
         players = audience.summary(entries)
         return Report(name, False, recorded, len(entries), files, remarks, players)
@@ -104,7 +104,7 @@ def _notes_last(files: Sequence[File]) -> list[File]:
 
 def _choices_for(file: File, choices: ImportOptions, hidden: Container[Path]) -> ImportOptions:
     """What lies in a vault's folder for prep is secret, whatever its format."""
-    if file.path in hidden or any(map(hiding, file.folders[1:])):
+    if file.path in hidden or any(map(is_for_the_gm, file.folders[1:])):
         return choices._replace(secret=True, veiled=False)
     return choices
 
@@ -132,16 +132,16 @@ def read(files: Sequence[File], choices: ImportOptions, games: Registry) -> Pars
                 passed.append(Remark(str(file.path), 0, f"Passed over: it {error.what}."))
         return found
 
-    diaries = each("iron-vault", journals.read)
+    notes = each("iron-vault", journals.read)
     bestiaries = Bestiaries(each("adversaries", read_bestiary), choices.encoding)
     is_party = len(files) == 1 and bool(choices.rules or choices.only)
     tables = each("party", partial(sheets.read, games=games, is_party=is_party))
-    in_vault = (it for it in files if diaries and not it.named and it.path in tables)
+    in_vault = (it for it in files if notes and not it.named and it.path in tables)
     hidden = {it.path: why for it in in_vault if (why := _gms_own(it, tables[it.path]))}
     parties = {path: it.party for path, it in tables.items() if it.party}
     parties |= {path: parties[path].of_npcs() for path in hidden if path in parties}
     calendar_files = each("calendar", read_calendar)
-    notebook = Notebook([(file, diaries[file.path]) for file in files if file.path in diaries])
+    notebook = Notebook([(file, notes[file.path]) for file in files if file.path in notes])
     names = {it.name: it.name for found in bestiaries.files.values() for it in found.adversaries}
     names |= {row.name: row.name for sheet in parties.values() for row in sheet.rows}
     if choices.only and not names:
@@ -154,7 +154,7 @@ def read(files: Sequence[File], choices: ImportOptions, games: Registry) -> Pars
         unapplied = Unapplied()
         for file in _notes_last(files) if notebook.subjects else files:
             context.choices, path = _choices_for(file, choices, hidden), file.path
-            if path == next(iter(diaries), None):
+            if path == next(iter(notes), None):
                 context.choices = choices
                 notebook.enter(context)
             elif path in calendar_files:
@@ -168,8 +168,8 @@ def read(files: Sequence[File], choices: ImportOptions, games: Registry) -> Pars
         bestiaries.report(context, unapplied)
         for file in () if choices.only else files:  # loot comes last, when its holders are here
             context.choices = _choices_for(file, choices, hidden)
-            for hoard in tables[file.path].loot if file.path in tables else ():
-                loot.enter(context, hoard)
+            for sheet in tables[file.path].loot if file.path in tables else ():
+                loot.enter(context, sheet)
         for taken in context.taken:
             if taken.entries and (why := hidden.get(Path(taken.file))):
                 context.remark(taken.file, 0, f"It is secret, because {why}.")

@@ -36,33 +36,33 @@ def read(path: Path, encoding: str, games: Registry, *, is_party: bool = False) 
     def is_stat(heading: str) -> bool:
         return letters(heading) not in _ALSO_OF_ITEMS and bool(field_for(heading[:200], fields))
 
-    parties, hoards = list[tuple[Grid, int]](), list[tuple[Grid, loot.Header]]()
+    party_grids, loot_grids = list[tuple[Grid, int]](), list[tuple[Grid, loot.Header]]()
     for each in grids:
         grid, start = party.header_of(each)
         header = loot.header_of(each, each.title or path.stem, is_stat, start)
         if header:
-            hoards.append((each, header))
+            loot_grids.append((each, header))
         elif start is not None:
-            parties.append((grid, start))
-    if is_party and not parties:
-        named = (party.header_of(grid) for grid, _ in hoards)
-        parties = [(grid, start) for grid, start in named if start is not None]
-        hoards = [] if parties else hoards
-    if hoards and not hoards[0][0].title:  # the same text, cut at each separator
-        hoards = [max(hoards, key=lambda it: (it[1].fit, _width(it[0], it[1].row)))]
-        width = _width(hoards[0][0], hoards[0][1].row)
-        parties = [each for each in parties if _width(*each) > width]
-        hoards = [] if parties else hoards
-    parties = sorted(parties, key=lambda each: _fit(*each), reverse=True)[:1]
-    if parties:  # a list of things that nobody holds may be the GM's
-        hoards = [it for it in hoards if it[1].holder is not None and not it[0].fault]
-    chosen = [grid for grid, _ in (*parties, *hoards)]
+            party_grids.append((grid, start))
+    if is_party and not party_grids:
+        named = (party.header_of(grid) for grid, _ in loot_grids)
+        party_grids = [(grid, start) for grid, start in named if start is not None]
+        loot_grids = [] if party_grids else loot_grids
+    if loot_grids and not loot_grids[0][0].title:  # the same text, cut at each separator
+        loot_grids = [max(loot_grids, key=lambda it: (it[1].fit, _width(it[0], it[1].row)))]
+        width = _width(loot_grids[0][0], loot_grids[0][1].row)
+        party_grids = [each for each in party_grids if _width(*each) > width]
+        loot_grids = [] if party_grids else loot_grids
+    party_grids = sorted(party_grids, key=lambda each: _fit(*each), reverse=True)[:1]
+    if party_grids:  # a list of things that nobody holds may be the GM's
+        loot_grids = [it for it in loot_grids if it[1].holder is not None and not it[0].fault]
+    chosen = [grid for grid, _ in (*party_grids, *loot_grids)]
     if not chosen:
         raise _unread(path, grids)
     _check_whole(path, *chosen)
     found = Sheets(
-        next((_party(path, grid, start, fields) for grid, start in parties), None),
-        [loot.read(path, *each, optional=bool(parties)) for each in hoards],
+        next((_party(path, grid, start, fields) for grid, start in party_grids), None),
+        [loot.read(path, *each, optional=bool(party_grids)) for each in loot_grids],
     )
     titles = [grid.title for grid in chosen]
     if others := [each.title for each in grids if each.rows and each.title not in titles]:

@@ -102,7 +102,7 @@ def words(title: str) -> list[str]:
     return re.findall(r"[^\W\d_]+", fold(title[:_LONGEST]))
 
 
-def hiding(title: str) -> bool:
+def is_for_the_gm(title: str) -> bool:
     """`GM notes` and `Session 4 plans` are for the GM, but `Secrets of the deep` is a story."""
     title = title[:_LONGEST]
     for part in (title, *re.split(r"[()\[\]:–—]| - ", title)):
@@ -117,7 +117,9 @@ def hiding(title: str) -> bool:
 def heads_secrets(text: str) -> bool:
     """For a line that is no heading. `GM: Alex` and `GM:` only say who runs the game, or speaks."""
     text = text.rstrip(":*_ ")
-    return len(text) <= 60 and ":" not in text and words(text) not in _SPEAKERS and hiding(text)
+    return (
+        len(text) <= 60 and ":" not in text and words(text) not in _SPEAKERS and is_for_the_gm(text)
+    )
 
 
 def names_foes(title: str) -> bool:

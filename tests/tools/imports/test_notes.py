@@ -246,7 +246,7 @@ def test_next_weeks_section_is_secret_until_it_is_played(folder):
     "title", ["Secrets of the deep", "Session 4: Best laid plans", "Session 4: The secret", "Notes"]
 )
 def test_a_title_that_tells_a_story_hides_nothing(title):
-    assert not titles.hiding(title)
+    assert not titles.is_for_the_gm(title)
 
 
 def test_the_report_says_wherever_the_ledger_counts_otherwise_than_the_notes(folder):

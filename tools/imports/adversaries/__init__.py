@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from ....domain.core.errors import BadInput, Refusal
-from ....domain.core.names import counted, listed
+from ....domain.core.names import abridged, counted, listed
 from ....domain.games.genesys.state import GAME
 from ..context import ImportContext
 from .files import Bestiary, Record, read
@@ -91,5 +91,4 @@ class Bestiaries:
 
 
 def _some(names: set[str]) -> str:
-    shown, more = sorted(names)[:_MOST_NAMED], len(names) - _MOST_NAMED
-    return listed([*shown, counted(more, "other")] if more > 0 else shown)
+    return listed(abridged(sorted(names), _MOST_NAMED))

@@ -8,6 +8,7 @@ from urllib.parse import unquote
 
 from ..context import letters, line
 
+TEXT_LEVEL = 7  # of a line that only stands for a heading, such as a bold one
 TRACK = 40  # ticks: ten boxes of four
 _LEGACIES = ("quests", "bonds", "discoveries", "failure")
 

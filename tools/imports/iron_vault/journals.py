@@ -12,7 +12,7 @@ from ....ledger.files.text import read_text
 from . import comments, inline, markdown
 from .beats import Advanced, Beat, Heading, Held, Metered, Opened, Prose, Unread
 from .comments import Part
-from .covered import cover
+from .gm_sections import hide_gm_sections
 from .markdown import Fence
 from .moves import Dice
 from .passages import whole
@@ -36,7 +36,9 @@ class Journal(NamedTuple):
     unclosed: int = 0  # the line from which all is secret, because a comment never ends
     notes: tuple[str, ...] = ()  # on its encoding
     properties: str = ""
-    covered: tuple[tuple[int, str], ...] = ()  # the headings that hide their sections, with lines
+    gm_sections: tuple[
+        tuple[int, str], ...
+    ] = ()  # the headings that hide their sections, with lines
     name: str = ""  # by which a campaign knows it: its file's, and which part of that it is
     title: str = ""  # if its file's outline gives it one
     title_line: int = 0
@@ -74,7 +76,7 @@ def read(path: Path, encoding: str) -> Journal:
         hidden_lines = front[0].count("\n") + 1
     parts, unclosed = comments.cut(markdown.read(text, str(path)))
     parts = [each._replace(secret=True) if each.number <= hidden_lines else each for each in parts]
-    parts, covered = cover(parts)
+    parts, gm_sections = hide_gm_sections(parts)
     beats = flat = top + _beats(path, parts)
     _check_names(path, beats)
     flat_parts = comments.cut(markdown.read(text, str(path), flat=True), flat=True).parts
@@ -82,7 +84,7 @@ def read(path: Path, encoding: str) -> Journal:
         flat = top + _beats(path, flat_parts)
     written = front[0].strip().strip("-.") if front else ""
     return Journal(
-        path, beats, flat, day, "", unclosed, file.notes, written, tuple(covered), path.name
+        path, beats, flat, day, "", unclosed, file.notes, written, tuple(gm_sections), path.name
     )
 
 

@@ -10,7 +10,7 @@ from markdown_it.token import Token
 
 from ....domain.core import limits
 from ....domain.core.nesting import too_deep
-from ..titles import heads_secrets, hiding
+from ..titles import heads_secrets, is_for_the_gm
 
 MECHANICS = ("iron-vault-mechanics", "mechanics")
 
@@ -111,7 +111,7 @@ def _hides_itself(line: str, *, in_table: bool) -> bool:
 def _is_secret_callout(line: str) -> bool:
     """By its type, or by its title, as in `[!note] GM only`."""
     marker = _MARKER.match(line)
-    return bool(_SECRET_CALLOUT.match(line) or (marker and hiding(line[marker.end() :])))
+    return bool(_SECRET_CALLOUT.match(line) or (marker and is_for_the_gm(line[marker.end() :])))
 
 
 class _Page:
@@ -215,7 +215,7 @@ class _Page:
         title = language.startswith("ad-") and _ADMONITION_TITLE.match(text)
         secret = (
             numbers.start in self.secret
-            or (title and hiding(title[1]))
+            or (title and is_for_the_gm(title[1]))
             or re.search(_SECRET_WORD, language)
             or _QUERY.match(language)
             or (not is_code and _ANY_SECRET.search(text))

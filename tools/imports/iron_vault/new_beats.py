@@ -17,7 +17,7 @@ from .journals import Journal
 _ENDING = 12  # beats
 
 
-class Growth(NamedTuple):
+class NewBeats(NamedTuple):
     beats: list[Beat]  # that are new
     digests: list[str]
     known: bool  # some of it was imported before
@@ -28,9 +28,9 @@ def source_name(journal: Journal, way: str) -> str:
     return f"{line(journal.name, 180)} ({way})" if way else line(journal.name)
 
 
-def growth(
+def new_beats(
     journal: Journal, imported: Imported, way: str = "", *, is_numbered: bool = False
-) -> Growth:
+) -> NewBeats:
     """Each `way` of importing has a memory of its own. A numbered session is surer of its name."""
     beats = journal.flat
     each = [digest([beat.said]) for beat in beats]
@@ -55,10 +55,10 @@ def growth(
             new = _beats_at(journal, set(places))
             taken = f"Only what is new from line {new[0].line} on" if new else "None of it"
             doubt = f"This was edited since its import. {taken} is taken; for the rest, use amend."
-            return Growth(new, digests, True, doubt)
+            return NewBeats(new, digests, True, doubt)
     doubt = "Another journal of this name was imported before. This one is taken as a new one."
     new = _beats_at(journal, range(had, len(beats)))
-    return Growth(new, digests, bool(had), doubt if namesakes and not had else "")
+    return NewBeats(new, digests, bool(had), doubt if namesakes and not had else "")
 
 
 def _beats_at(journal: Journal, places: Collection[int]) -> list[Beat]:

@@ -17,7 +17,7 @@ from .beats import (
 )
 from .journals import Journal, title_heading
 from .mechanics import Mechanics
-from .new_beats import Growth, source_name
+from .new_beats import NewBeats, source_name
 from .passages import whole
 from .vault import Vault
 
@@ -28,7 +28,7 @@ def enter(
     context: ImportContext,
     journal: Journal,
     vault: Vault,
-    new: Growth,
+    new: NewBeats,
     way: str,
     begun: Callable[[], None],
 ) -> str:

@@ -17,10 +17,10 @@ from ..context import ImportContext, Remark
 from ..files import File
 from ..iron_vault import sessions
 from ..iron_vault.journals import Journal, has_mechanics
-from ..iron_vault.new_beats import Growth, source_name
+from ..iron_vault.new_beats import NewBeats, source_name
 from ..iron_vault.vault import Vault
-from . import history, pages
-from .history import Way
+from . import earlier_imports, pages
+from .earlier_imports import Way
 from .order import in_order
 from .outline import Outline, Session, outline
 from .pages import SUBJECTS, Page
@@ -56,7 +56,7 @@ class Notebook:
         self.played = in_order(played, lambda it: it.outline.sessions[0])
         self.played[:1] = _with_prelude(self.played)
         self.prep = [it for it in logs if it.page.hidden]
-        self.where = _shared([file.path for file, _ in found])
+        self.where = _common_path([file.path for file, _ in found])
 
     def enter(self, context: ImportContext) -> None:
         self._remark(context, self.passed)
@@ -64,21 +64,21 @@ class Notebook:
         for log in self.played:
             # Forgetting `secret` the second time must not give anything away.
             parts = (it.journal for it in log.outline.sessions)
-            before = any(history.was_secret(it, context.imported) for it in parts)
+            before = any(earlier_imports.was_secret(it, context.imported) for it in parts)
             if before and not context.choices.secret:
                 stays = "It was imported with --secret, so it stays secret. To show a note: reveal"
                 context.remark(str(log.page.file.path), 0, stays)
             (hidden if before or context.choices.secret else shown).append(log)
         cast = Cast(context, self.subjects)
         vault = Vault([it.journal for log in shown for it in log.outline.sessions])
-        entering = _Entering(context, cast, vault)
+        writer = _SessionWriter(context, cast, vault)
         cast.introduce_published()
         ways: list[tuple[list[_Log], Way]] = [(shown, ""), (hidden, "secret"), (self.prep, "prep")]
         for logs, way in ways:
             for log in logs:
-                entering.log(log, way)
+                writer.log(log, way)
         cast.finish(self.where)
-        self._remark(context, entering.hidden)
+        self._remark(context, writer.hidden)
 
     def _remark(self, context: ImportContext, files: dict[str, list[str]]) -> None:
         """Say each thing once, if it holds for many files."""
@@ -91,7 +91,7 @@ class Notebook:
                 context.remarks += (Remark(file, 0, message) for file in those)
 
 
-class _Entering:
+class _SessionWriter:
     def __init__(self, context: ImportContext, cast: Cast, vault: Vault) -> None:
         self.context, self.cast, self.vault = context, cast, vault
         self.ahead = 0.0  # by how much the notes' last number was above the ledger's
@@ -100,21 +100,27 @@ class _Entering:
     def log(self, log: _Log, way: Way) -> None:
         context, (page, (parts, rest)) = self.context, log
         file, before = str(page.file.path), len(context.batch.entries)
-        whole = history.as_a_whole(page.journal, parts, context.imported)
+        whole = earlier_imports.as_a_whole(page.journal, parts, context.imported)
         unseen = None if whole is None else set(map(id, whole.beats))
         if whole and whole.doubt:
             context.remark(file, 0, whole.doubt)
-        if way and (whole or any(history.is_open(it.journal, context.imported) for it in parts)):
+        if way and (
+            whole or any(earlier_imports.is_open(it.journal, context.imported) for it in parts)
+        ):
             context.remark_too_late(file)
         for part in parts:
             numbered = bool(part.start) or part.number is not None
-            new = history.news(part.journal, context.imported, way, is_numbered=numbered)
+            new = earlier_imports.not_yet_imported(
+                part.journal, context.imported, way, is_numbered=numbered
+            )
             context.imported.claimed.add(new.digests[0])
             self._session(
-                part, history.without(new, unseen), way, again=bool(whole and whole.beats)
+                part, earlier_imports.without(new, unseen), way, again=bool(whole and whole.beats)
             )
         if rest:
-            new = history.without(history.news(rest, context.imported, "prep"), unseen)
+            new = earlier_imports.without(
+                earlier_imports.not_yet_imported(rest, context.imported, "prep"), unseen
+            )
             if first := next((beat for beat in new.beats if not beat.secret), None):
                 outside = "Text that stands under no session's heading is kept as a secret."
                 context.remark(file, first.line, outside)
@@ -123,7 +129,7 @@ class _Entering:
         if len(context.batch.entries) > before:
             self._remark_on(page, way)
 
-    def _session(self, part: Session, new: Growth, way: Way, *, again: bool) -> None:
+    def _session(self, part: Session, new: NewBeats, way: Way, *, again: bool) -> None:
         context, file = self.context, str(part.journal.path)
         if again and not new.beats:  # from now on the file is known by its sessions
             context.note_source(source_name(part.journal, way), new.digests)
@@ -146,7 +152,7 @@ class _Entering:
             f"from 1, without gaps or repeats. Commands such as export recap use {number}."
         )
 
-    def _enter(self, journal: Journal, new: Growth, way: Way) -> None:
+    def _enter(self, journal: Journal, new: NewBeats, way: Way) -> None:
         begun = partial(self.cast.introduce, [] if way else new.beats)
         title = sessions.enter(self.context, journal, self.vault, new, way, begun)
         self.cast.linking.append((title, new.beats))
@@ -158,7 +164,7 @@ class _Entering:
             self.hidden.setdefault(f"It is secret, because {page.hidden}.", []).append(file)
         if way:
             return
-        if titles.hiding(page.heading) or titles.hiding(page.file.path.stem):
+        if titles.is_for_the_gm(page.heading) or titles.is_for_the_gm(page.file.path.stem):
             prep = (
                 "This looks like prep, but players will see it. To hide it: undo, then use --secret"
             )
@@ -166,7 +172,7 @@ class _Entering:
         if journal.unclosed:
             hidden = "This comment or a later one is never closed, so all that follows is secret."
             context.remark(file, journal.unclosed, hidden)
-        for number, heading in journal.covered:
+        for number, heading in journal.gm_sections:
             context.remark(file, number, f'The text under "{heading}" is secret.')
 
 
@@ -192,7 +198,7 @@ def _with_prelude(played: list[_Log]) -> list[_Log]:
     return [_Log(page, Outline([zero, *own[1:]], rest))]
 
 
-def _shared(paths: list[Path]) -> str:
+def _common_path(paths: list[Path]) -> str:
     """The folder that they all lie in, or the one file."""
     levels = zip(*(path.parts for path in paths), strict=False)
     return str(Path(*(names[0] for names in takewhile(lambda it: len(set(it)) == 1, levels))))

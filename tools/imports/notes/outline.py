@@ -8,12 +8,11 @@ from typing import NamedTuple
 
 from .. import titles
 from ..context import line
-from ..iron_vault.beats import Beat, Heading, Prose, bare
+from ..iron_vault.beats import TEXT_LEVEL, Beat, Heading, Prose, bare
 from ..iron_vault.journals import Journal, has_mechanics
 from .pages import Page
 from .properties import values
 
-_TEXT = 7  # the level of a line that only stands for a heading
 _LONGEST_LINE = 100
 _UNDERLINE = re.compile("=+")
 
@@ -46,7 +45,7 @@ def outline(page: Page) -> Outline:
     levels, stops = {it.line: it.level for it in starts}, list[int]()
     level = 0
     for it in headings:  # a session ends at the next one, or at a heading above its own
-        if level and (it.line in levels or it.level < level < _TEXT):
+        if level and (it.line in levels or it.level < level < TEXT_LEVEL):
             stops.append(it.line)
             level = 0
         level = levels.get(it.line, level)
@@ -85,7 +84,7 @@ def _headings(journal: Journal) -> list[_Title]:
         elif isinstance(beat.what, Prose) and lines[beat.line] == 1 and _may_head(beat.said):
             label = titles.label(text := bare(beat.said))
             if label and label.plain:
-                found.append(_Title(beat.line, _TEXT, text, label))
+                found.append(_Title(beat.line, TEXT_LEVEL, text, label))
     return found
 
 
@@ -97,7 +96,7 @@ def _may_head(text: str) -> bool:
 def _starts(page: Page, headings: list[_Title]) -> list[_Title]:
     """The headings that begin a session, if the file is a list of sessions."""
     labelled = [it for it in headings if it.label and it.label.leads]
-    written = [it for it in labelled if it.level < _TEXT]
+    written = [it for it in labelled if it.level < TEXT_LEVEL]
     starts: list[_Title] = []
     for it in written or (labelled if len(labelled) > 1 else []):
         assert it.label
@@ -125,7 +124,7 @@ def _whole(page: Page, headings: list[_Title]) -> Session:
     first = next((beat for beat in journal.beats if not beat.secret), None)
     top = headings[0] if headings and first and headings[0].line == first.line else None
     number = page.number
-    if top and top.label and top.level < _TEXT and number in (None, top.label.number):
+    if top and top.label and top.level < TEXT_LEVEL and number in (None, top.label.number):
         journal, number = journal._replace(title=top.text, title_line=top.line), top.label.number
     written = values(page.properties, "sessiondate", "dateplayed", "played", "date")
     days = [journal.date] if journal.date else _first_days([*written, stem])
@@ -140,7 +139,7 @@ def _dated(session: Session) -> Session:
 
 
 def _part(journal: Journal, beats: list[Beat], title: _Title) -> Journal:
-    if title.level == _TEXT:
+    if title.level == TEXT_LEVEL:
         beats = [
             it for it in beats if it.line != title.line + 1 or not _UNDERLINE.fullmatch(it.said)
         ]

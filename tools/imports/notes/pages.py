@@ -75,7 +75,9 @@ def read(file: File, journal: Journal) -> Page:
     flags += [(None if (it := _flag(page, key)) is None else not it, key) for key in _OPEN_KEYS]
     marked = next((f"its property {key} says so" for hides, key in flags if hides), "")
     marks = [*values(page.properties, *_TYPE_KEYS, "status", "visibility", "audience"), *tags]
-    marked = marked or next((f'it has the mark "{it}"' for it in marks if titles.hiding(it)), "")
+    marked = marked or next(
+        (f'it has the mark "{it}"' for it in marks if titles.is_for_the_gm(it)), ""
+    )
     # `draft: false` is in many a template, and says nothing of who may read the page.
     published = not marked and any(it is False for it, key in flags if key in _OPEN_KEYS)
     hidden = marked or ("" if published else _hiding_title(page))
@@ -89,11 +91,11 @@ def _flag(page: Page, key: str) -> bool | None:
 
 def _hiding_title(page: Page) -> str:
     for folder in page.file.folders:
-        if titles.hiding(folder):
+        if titles.is_for_the_gm(folder):
             return f'it is in the folder "{folder}"'
     # Whoever names a file of plans may mean to share it, and is warned instead.
     for title in () if page.file.named else (page.file.path.stem, page.heading):
-        if titles.hiding(title):
+        if titles.is_for_the_gm(title):
             return f'it is called "{title}"'
     return ""
 

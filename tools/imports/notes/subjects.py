@@ -6,7 +6,7 @@ from ....domain.common.characters import NO_GAME, AddCharacter
 from ....domain.common.lore import Describe
 from ....domain.common.subjects import RESERVED, AddFaction, AddPlace
 from ....domain.core import limits
-from ....domain.core.names import counted, listed, slug
+from ....domain.core.names import abridged, counted, listed, slug
 from ....domain.core.subjects import Subject
 from ..context import ImportContext, digest, letters, line, name
 from ..iron_vault.beats import Beat, Heading, Prose, bare, links, unlinked
@@ -74,8 +74,7 @@ class Cast:
         if count := len(self.context.batch.entries) - before:
             self.context.finish(file, "links", f"{counted(count, 'link')} under other words")
         if names := list(self.still_secret):
-            more = len(names) - _MOST_NAMED
-            some = listed([*names[:_MOST_NAMED], counted(more, "other")] if more > 0 else names)
+            some = listed(abridged(names, _MOST_NAMED))
             told = f"Players will read the names of {some}, but these stay secret until reveal."
             self.context.remark(file, 0, told)
 

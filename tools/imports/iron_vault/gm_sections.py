@@ -2,16 +2,15 @@
 
 import re
 
-from ..titles import heads_secrets, hiding, label
-from .beats import bare
+from ..titles import heads_secrets, is_for_the_gm, label
+from .beats import TEXT_LEVEL, bare
 from .comments import Part
 from .markdown import SECRET_TAG, Fence
 
 _LABEL = re.compile(r"(?:\*\*|__)?[^\W_][^.!?]{0,60}")
-_TEXT = 7  # the level of a line that only stands for a heading
 
 
-def cover(parts: list[Part | Fence]) -> tuple[list[Part | Fence], list[tuple[int, str]]]:
+def hide_gm_sections(parts: list[Part | Fence]) -> tuple[list[Part | Fence], list[tuple[int, str]]]:
     """The parts with those sections secret, and the line and words of each such heading.
 
     A note's title is left alone: what it hides is the whole file.
@@ -31,13 +30,13 @@ def cover(parts: list[Part | Fence]) -> tuple[list[Part | Fence], list[tuple[int
             # A heading in a spoiler is not part of the outline.
             if (tagged or not part.secret) and (not level or part.level <= level):
                 words = bare(part.text[:300])
-                level = part.level if tagged or (part is not title and hiding(words)) else 0
+                level = part.level if tagged or (part is not title and is_for_the_gm(words)) else 0
                 headings += [(part.number, words)] if level else []
         elif isinstance(part, Part) and part.starts and not part.in_comment:
             if not level and part.starts == "paragraph" and _heads_a_secret(part):
-                level = _TEXT
+                level = TEXT_LEVEL
                 headings.append((part.number, bare(part.text)))
-            elif level == _TEXT and not part.secret and _heads_a_session(part.text):
+            elif level == TEXT_LEVEL and not part.secret and _heads_a_session(part.text):
                 level = 0
         found.append(part._replace(secret=True) if level else part)
     return found, headings
@@ -53,4 +52,4 @@ def _heads_a_secret(part: Part) -> bool:
 def _heads_a_session(text: str) -> bool:
     """No other such line ends a secret, for the GM's notes have bold lines of their own."""
     found = not text.startswith(("-", "+", "* ")) and len(text) <= 100 and label(bare(text))
-    return bool(found and found.plain) and not (text.endswith(".") or hiding(bare(text)))
+    return bool(found and found.plain) and not (text.endswith(".") or is_for_the_gm(bare(text)))
