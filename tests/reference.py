@@ -1,4 +1,4 @@
-"""Writes the verbs into docs/notation.md, from their declarations. `make docs` runs this."""
+"""`make docs` runs this. It writes the verbs into docs/notation.md, and refreshes the events."""
 
 from pathlib import Path
 
@@ -7,6 +7,7 @@ from campaign_ledger.domain.core.verbs import fields_of
 from campaign_ledger.domain.notation.usages import usage_of
 from campaign_ledger.domain.registry import SHIPPED_GAMES
 from campaign_ledger.tools.verbs.help import verb_help
+from tests import event_reference
 from tests.catalog import GRAMMAR
 
 PAGE = Path(__file__).parents[1] / "docs" / "notation.md"
@@ -41,4 +42,5 @@ def refreshed(page):
 
 
 if __name__ == "__main__":
-    PAGE.write_text(refreshed(PAGE.read_text(encoding="utf-8")), encoding="utf-8", newline="\n")
+    for page, refresh in (PAGE, refreshed), (event_reference.PAGE, event_reference.refreshed):
+        page.write_text(refresh(page.read_text(encoding="utf-8")), encoding="utf-8", newline="\n")

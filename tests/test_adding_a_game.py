@@ -88,7 +88,7 @@ def test_help_lists_its_verbs_and_no_other_games(lucky):
     groups = {it["name"]: it["group"] for it in lucky("help --json").json}
     assert (groups["push"], groups["fortunes"]) == ("Luck", "Look")
     assert not groups.keys() & {"cutscene", "cycles", "destiny flip", "death-save"}
-    assert "Luck   push" in lucky("help").out
+    assert "luck   push" in lucky("help").out
     assert "fortunes [WHO] [at=]" in lucky("help fortunes").out
     assert 'no verb "cycles"' in lucky("cycles").err
 

@@ -105,7 +105,7 @@ def _help_topics(scope: Scope) -> list[str]:
     return (
         []
         if scope.values.get("words")
-        else sorted({*grammar_for(games).by_word, *games, *games.files})
+        else sorted({*grammar_for(games).by_word, *games, *games.files, *help.TOPICS, help.ALL})
     )
 
 

@@ -27,7 +27,28 @@ OPTIONS = (
     ("--full", "Show all of a long preview"),
     ("--request-id ID", "Count a repeated request once"),
 )
-_HELP_EXAMPLE = "campaign help cutscene, campaign help progeny"
+ALL = "all"
+# The commands of any game are too many for one topic, so their first words sort them.
+TOPICS = {
+    "story": "session scene plan note pin omit reveal source",
+    "characters": "character set offstage onstage rename retire",
+    "fights": "encounter initiative turn roll condition",
+    "numbers": "clock meter table",
+    "things": "item give use equip unequip stash earn pay split",
+    "world": "place faction thread describe date calendar occasion",
+}
+_RULES = "rules"  # one verb, whose forms are in three groups
+_FIRST_STEPS = (
+    ("campaign demo", "See an example campaign"),
+    ("campaign init NAME", "Start your own"),
+    ("campaign serve", "Play it in a browser, on every phone at the table"),
+    ("campaign play", "Play it at a prompt, where Tab completes"),
+)
+_MORE_HELP = (
+    ("campaign help VERB", "Explain one verb, as in: campaign help cutscene"),
+    ("campaign help TOPIC", "Explain the verbs of one topic or game, as in: campaign help fights"),
+    (f"campaign help {ALL}", "List the verbs with a line about each"),
+)
 _GIST_WIDTH = 59
 _AFTERTHOUGHT = re.compile(r"[:;] |(?: or)?, (?:with|and|or|unless|in|on|from|so|ending) ")
 _MOST_FIELDS = 24
@@ -54,6 +75,18 @@ def _game(verb: type[Verb]) -> str | None:
     return None if game_of(verb) == CORE else game_of(verb)
 
 
+def topic_of(verb: type[Verb], games: Registry) -> str:
+    """The word that `help` lists a verb under."""
+    word = verb.usage.split()[0]
+    if issubclass(verb, Command) and (game := _game(verb)):
+        return game
+    if word == _RULES:
+        return word
+    if issubclass(verb, Command):
+        return next((topic for topic, words in TOPICS.items() if word in words.split()), "any")
+    return group_of(verb, games).lower().split()[0]
+
+
 def verb_help(form: Usage, games: Registry) -> VerbHelp:
     verb = form.verb
     return VerbHelp(form.name, group_of(verb, games), form.synopsis, help_of(verb), verb.example)
@@ -66,7 +99,7 @@ def _as_typed(it: VerbHelp, word: str) -> VerbHelp:
 
 
 def _asked_for(grammar: Grammar, games: Registry, words: Sequence[str]) -> list[Usage]:
-    """The forms of a verb, narrowed by any later words that tell them apart, or of a heading."""
+    """The forms of a verb, narrowed by any later words, or those of a group or a topic."""
     first = Word(words[0])
     if first.bare not in grammar.by_word or (first.bare in games and len(words) == 1):
         for verb in grammar.verbs:
@@ -76,6 +109,8 @@ def _asked_for(grammar: Grammar, games: Registry, words: Sequence[str]) -> list[
                     for it in grammar.verbs
                     if group_of(it, games) == group_of(verb, games)
                 ]
+        if first.bare in TOPICS:
+            return [usage_of(it) for it in grammar.verbs if topic_of(it, games) == first.bare]
     forms = grammar.family(first)
     for word in words[1:]:
         forms = [form for form in forms if word.lower() in form.name.split()[1:]] or forms
@@ -83,7 +118,10 @@ def _asked_for(grammar: Grammar, games: Registry, words: Sequence[str]) -> list[
 
 
 class Help(Tool, frozen=True):
-    """List the verbs, or explain one verb or all of a game's."""
+    """List the verbs, or explain one verb, one topic or one game.
+
+    `help all` has a line about each verb.
+    """
 
     usage = "help [WORDS...]"
     example = "help cutscene heal"
@@ -98,11 +136,13 @@ class Help(Tool, frozen=True):
         games = context.installed.with_files(context.game_files())
         moves = (verb for verb in games.commands if verb not in context.grammar.verbs)
         grammar = Grammar([*context.grammar.verbs, *moves])
-        forms = (
-            _asked_for(grammar, games, self.words) if self.words else map(usage_of, grammar.verbs)
-        )
+        first = Word(self.words[0]).bare if self.words else ""
+        listing = not first or (first == ALL and ALL not in {*grammar.by_word, *games})
+        forms = map(usage_of, grammar.verbs) if listing else _asked_for(grammar, games, self.words)
         helps = [_as_typed(verb_help(it, games), grammar.word_for(it.verb)) for it in forms]
-        blocks = _explain(helps, games) if self.words else _overview(helps, games)
+        if not listing:
+            return context.give(Answer(helps, _explain(helps, games)))
+        blocks = _gists(helps) if first else _overview(grammar, games)
         return context.give(Answer(helps, blocks))
 
 
@@ -139,21 +179,24 @@ def _gist(text: str) -> str:
     return gist if len(gist) <= _GIST_WIDTH else _AFTERTHOUGHT.split(gist)[0]
 
 
-def _overview(helps: list[VerbHelp], games: Registry) -> Iterator[Block]:
+def _gists(helps: list[VerbHelp]) -> Iterator[Block]:
+    for group in dict.fromkeys(it.group for it in helps):
+        rows = [(it.name, _gist(it.help)) for it in helps if it.group == group]
+        yield from (heading(group), Pairs(rows), BLANK)
+    yield Pairs(_MORE_HELP[:-1])
+
+
+def _overview(grammar: Grammar, games: Registry) -> Iterator[Block]:
+    words: dict[str, dict[str, None]] = {topic: {} for topic in ("start", *TOPICS)}
+    for verb in grammar.verbs:
+        topic = topic_of(verb, games)
+        word = usage_of(verb).name if topic == _RULES else grammar.word_for(verb)
+        words.setdefault(topic, {})[word] = None
+    rows = [(topic, ", ".join(each)) for topic, each in words.items() if each]
     yield heading("Usage: campaign [OPTIONS] VERB ...")
-    yield paragraph("A record-keeper for tabletop RPG campaigns. New here? Try: campaign demo")
-    yield BLANK
-    groups: dict[str, list[VerbHelp]] = {}
-    for it in helps:
-        groups.setdefault(it.group, []).append(it)
-    titles = [ruleset.game.title for ruleset in games.values()]
-    for group, members in groups.items():
-        if group not in titles:
-            yield from (heading(group), Pairs([(it.name, _gist(it.help)) for it in members]), BLANK)
-    words = {
-        game: dict.fromkeys(it.name.split()[0] for it in groups.get(game, [])) for game in titles
-    }
-    yield from (heading("Games"), Pairs([(game, ", ".join(words[game])) for game in titles]), BLANK)
+    yield from (paragraph("A record-keeper for tabletop RPG campaigns."), BLANK)
+    yield from (Pairs(_FIRST_STEPS), BLANK)
+    yield from (heading("Verbs, by topic"), Pairs([it for it in rows if it[0] not in games]), BLANK)
+    yield from (heading("Verbs, by game"), Pairs([it for it in rows if it[0] in games]), BLANK)
     yield from (heading("Options"), Pairs(OPTIONS), BLANK)
-    yield paragraph(f"For one verb or one game: {_HELP_EXAMPLE}")
-    yield _example("cutscene mara heal success -- She calls in a favour.")
+    yield Pairs(_MORE_HELP)
