@@ -149,9 +149,9 @@ def test_in_a_folder_a_file_of_another_kind_is_passed_over(folder):
 
 
 def test_the_examples_of_the_manual_import(folder):
-    manual = (Path(__file__).parents[3] / "docs" / "imports.md").read_text("utf-8")
+    manual = (Path(__file__).parents[3] / "docs" / "your-notes.md").read_text("utf-8")
     for name, start in (("notes.md", "## Session"), ("a.csv", "Name,"), ("b.csv", "Item,")):
-        folder.write(name, re.search(f"```\\w*\n({start}[^`]*)", manual)[1])
+        folder.write(name, re.search(f"```.*\n({start}[^`]*)", manual)[1])
     report = folder.take("notes.md a.csv b.csv")
     assert report["players"] == snapshot(
         "Players will see 2 sessions, 3 notes, 3 items, the Genesys rules, Rook, Bag of holding and Party stash."
