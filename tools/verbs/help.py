@@ -7,6 +7,8 @@ from msgspec import Struct
 
 from ...domain.core.blocks import BLANK, Block, Line, Pairs, Role, heading, notice, paragraph
 from ...domain.core.commands import Command
+from ...domain.core.errors import BadInput
+from ...domain.core.names import suggestion
 from ...domain.core.verbs import CORE, Verb, game_of, help_of
 from ...domain.notation.grammar import Grammar
 from ...domain.notation.tokens import Word
@@ -111,6 +113,10 @@ def _asked_for(grammar: Grammar, games: Registry, words: Sequence[str]) -> list[
                 ]
         if first.bare in TOPICS:
             return [usage_of(it) for it in grammar.verbs if topic_of(it, games) == first.bare]
+    if first.bare not in grammar.by_word and not suggestion(first.text, grammar.by_word):
+        topics = dict.fromkeys(topic_of(it, games) for it in grammar.verbs)
+        if hint := suggestion(first.text, topics):
+            raise BadInput(f'There is no verb or topic "{first.text}".{hint}')
     forms = grammar.family(first)
     for word in words[1:]:
         forms = [form for form in forms if word.lower() in form.name.split()[1:]] or forms

@@ -49,3 +49,8 @@ def test_a_program_gets_every_verb_and_can_ask_for_any_group(campaign):
     for group in {it["group"] for it in every}:
         found = campaign(["help", group.split()[0], "--json"]).json
         assert found == [it for it in every if it["group"] == group]
+
+
+def test_a_misspelt_topic_gets_a_suggestion(campaign):
+    assert "Did you mean fights" in campaign("help fight").err
+    assert "Did you mean cutscene?" in campaign("help cutsene").err
