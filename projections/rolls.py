@@ -4,8 +4,10 @@ from itertools import groupby
 from typing import NamedTuple
 
 from ..domain.common import trays  # noqa: F401  (registers the results of ordinary dice)
-from ..domain.common.turn_events import TurnTaken
+from ..domain.common.characters import CharacterAdded
+from ..domain.common.turn_events import InitiativeJoined, TurnTaken
 from ..domain.core.dice import Roll
+from ..domain.core.events import Event
 from ..domain.core.ruleset import enabled_rulesets
 from ..domain.core.state import Names, State
 from ..domain.core.trays import (
@@ -19,6 +21,7 @@ from .narration import Step
 
 _MOST_THROWS = 3  # more, as for a whole table's initiative, would be a heap that says nothing
 _MOST_DICE = 30
+_MOST_ALIKE = 4  # sentences of one kind in a row, as when a crowd joins a fight
 
 
 class ShownRoll(NamedTuple):
@@ -53,4 +56,14 @@ def brief(step: Step) -> str:
     told = [first, *(event for event in rest if not (event.quiet or event.worth() == "aside"))]
     if any(map(result_of, told)):  # a roll takes its turn in passing
         told = [event for event in told if not isinstance(event, TurnTaken)]
-    return " ".join(without_arithmetic(event).narrate(names) for event in told)
+    sentences = []
+    for _, run in groupby(told, _kind):
+        alike = [without_arithmetic(event).narrate(names) for event in run]
+        many = len(alike) > _MOST_ALIKE
+        sentences += [alike[0], f"And {len(alike) - 1} more like that."] if many else alike
+    return " ".join(sentences)
+
+
+def _kind(event: Event) -> object:
+    """Events of one kind have sentences that differ only in their names."""
+    return type(event) if isinstance(event, CharacterAdded | InitiativeJoined) else id(event)

@@ -34,6 +34,7 @@ class CardLine(SheetLine, frozen=True):
     figure: str  # the text without its note
     note: str
     in_heading: bool
+    main: bool
 
 
 class Sheet(Struct, frozen=True):
@@ -81,9 +82,9 @@ def _lines(
         path = path_of((owner, *stat.key), names) if stat.key else ""
         label = f"{stat.label}: {names(int(stat.key[-1]))}" if stat.towards else stat.label
         parts = stat.section, label, text, path, stat.gauge, stat.glance, stat.story
-        return (
-            CardLine(*parts, stat.text, stat.note, stat.in_heading) if cards else SheetLine(*parts)
-        )
+        if cards:
+            return CardLine(*parts, stat.text, stat.note, stat.in_heading, stat.main)
+        return SheetLine(*parts)
 
     return tuple(map(line, stats))
 

@@ -36,6 +36,7 @@ class Stat(NamedTuple):
     in_heading: bool = False  # on a card, the first line of a section may join its heading
     story: str = ""  # longer text, shown below it
     towards: bool = False  # its key ends in another character, whose name follows the label
+    main: bool = False  # it comes first on an NPC's row, which has room for only a few
 
 
 class Shortcut(NamedTuple):

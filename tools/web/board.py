@@ -14,6 +14,7 @@ from ...projections.rolls import ShownRoll, brief, roll_of
 from .served_campaign import ServedCampaign
 
 _MOST_STASHES = 2  # the rest are on the World page
+_LONG_ORDER = 10
 _MOST_KEPT = 1000
 
 
@@ -42,6 +43,13 @@ def is_down(state: State, character: Subject) -> bool:
 
 
 def turn_order(state: State) -> list[Place]:
+    """A long order starts just before the present turn, which would else be out of view."""
+    places = _places(state)
+    now = next((n for n, it in enumerate(places) if it.now), 0)
+    return places[max(0, now - 1) :] if len(places) > _LONG_ORDER else places
+
+
+def _places(state: State) -> list[Place]:
     turns, cast = state.turns, state.subjects
     if not turns.round:
         return []

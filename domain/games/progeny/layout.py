@@ -57,7 +57,8 @@ def sheet_values(character: Character, sheet: Sheet, rules: Rules) -> Values:
 def sheet_stats(character: Character, sheet: Sheet, rules: Rules) -> Iterator[Stat]:
     yield from _capacities(character, sheet, rules)
     track = sheet.wounds, sheet.wounds_max(rules)
-    yield Stat("Health", "Wounds", f"{track[0]}/{track[1]}", ("wounds",), track, glance=True)
+    text = f"{track[0]}/{track[1]}"
+    yield Stat("Health", "Wounds", text, ("wounds",), track, glance=True, main=True)
     yield Stat("Health", "Life lines", str(sheet.life_lines), ("life-lines",))
     if sheet.segments is not None:
         yield Stat("Intermission", "Segments", str(sheet.segments), ("segments",), glance=True)

@@ -129,3 +129,12 @@ def test_scripts_and_styles_keep_to_what_the_oldest_browsers_have():
     files = [*STATIC.glob("*.js"), *STATIC.glob("*.css")]
     assert [it.name for it in files if re.search(newer, it.read_text("utf-8"), re.M)] == []
     assert len(files) > 20
+
+
+def test_a_crowd_is_one_sentence_and_a_long_order_starts_near_the_present_turn(serve):
+    served = serve(FIGHTS["fifth"] + "character add Rat like=guard copies=12")
+    assert "And 11 more like that." in served.page("Ana").get().text
+    served.terminal.do("initiative " + ",".join(f"rat-{n}" for n in range(1, 13)))
+    served.terminal.run("turn next\n" * 10)
+    order = part(served.page("Ana").get().text, 'aria-label="Order"', "</ol>")
+    assert re.findall(r"Rat (\d+)", order) == ["10", "11", "12"]
