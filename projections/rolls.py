@@ -31,7 +31,7 @@ class ShownRoll(NamedTuple):
 
 def shown_die(state: State, name: str, face: int = 0, sides: int = 0) -> ShownDie:
     own = (ruleset.shown_die(name, face) for ruleset in enabled_rulesets(state))
-    usual = int(name[1:]) if name[1:].isdecimal() else 6
+    usual = int(name[1:]) if name[1:].isdecimal() and len(name) < 8 else 6
     return next(filter(None, own), None) or numbered_die(name, sides or usual, face)
 
 

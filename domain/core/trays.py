@@ -99,7 +99,7 @@ def without_arithmetic(event: Event) -> Event:
 
 def numbered_die(name: str, sides: int, face: int = 0) -> ShownDie:
     """An ordinary die. Face 0 is one that is still to be rolled."""
-    if name == "df":
+    if name == "df" and 0 <= face <= 3:
         return ShownDie("Fate die", 6, number=("", "\N{MINUS SIGN}", "0", "+")[face], fell=face > 0)
     return ShownDie(name, sides, number=str(face or ""), fell=face > 0)
 

@@ -84,6 +84,8 @@ def shown_die(name: str, face: int = 0) -> ShownDie | None:
     if (letter := _LETTERS.get(name)) is None:
         return None
     faces = dice.DICE[letter].faces
+    if not 0 <= face <= len(faces):  # typed, and about to be refused
+        return None
     shown = faces[face - 1] if face else dice.Symbols()
     marks = tuple(it for key, it in SYMBOLS.items() for _ in range(getattr(shown, key)))
     return ShownDie(name, len(faces), _COLOURS[letter], symbols=marks, fell=face > 0)

@@ -1,6 +1,7 @@
 """What a tray shows before a roll, what is drawn after it, and what neither may tell."""
 
 import re
+from itertools import product
 from pathlib import Path
 
 import pytest
@@ -138,3 +139,30 @@ def test_a_crowd_is_one_sentence_and_a_long_order_starts_near_the_present_turn(s
     served.terminal.run("turn next\n" * 10)
     order = part(served.page("Ana").get().text, 'aria-label="Order"', "</ol>")
     assert re.findall(r"Rat (\d+)", order) == ["10", "11", "12"]
+
+
+@pytest.mark.parametrize("game", FIGHTS)
+def test_a_tray_answers_whatever_is_typed_into_it(serve, game):
+    gm = serve(FIGHTS[game]).page("GM")
+    trays = {
+        "genesys": ("genesys.attack", {"weapon": "Bow"}, ("boost", "result", "pool", "tray:faces")),
+        "fifth": ("fifth.attack", {}, ("damage", "bonus", "tray:faces", "die:d20")),
+        "progeny": ("core.roll", {"formula": "4df+d100"}, ("formula", "dc", "tray:faces")),
+    }
+    verb, given, keys = trays[game]
+    texts = (
+        "-1",
+        "99",
+        "900d6!",
+        "d20:99",
+        "df:9",
+        "force:40",
+        "d0:0",
+        ",",
+        '"<i>',
+        f"d{'9' * 5000}:1",
+    )
+    for key, text in product(keys, texts):
+        values = {"who": "Wren", "target": "Guard"} | given | {key: text}
+        answer = gm.post("form", verb=verb, values=values)
+        assert answer.is_success and "<i>" not in answer.text, (key, text[:9])
