@@ -1,12 +1,9 @@
 """Everyone on file, for the GM: to bring on stage, send off, copy, or bring back."""
 
-import re
-
 from ...domain.common.stage import Onstage
+from ...domain.core.names import without_number
 from .drawing import draw
 from .served_campaign import Visit
-
-_NUMBERED = re.compile(r" [0-9]+$")
 
 
 def cast_list(visit: Visit) -> str:
@@ -15,5 +12,5 @@ def cast_list(visit: Visit) -> str:
         everyone = reader.state().subjects.of_kind("character")
     cast = sorted(everyone, key=lambda it: (not it.npc, it.name.casefold()))
     # Copies of "Raider 2" carry on from the other raiders.
-    stems = {it.id: _NUMBERED.sub("", it.name) for it in everyone}
+    stems = {it.id: without_number(it.name) for it in everyone}
     return draw("cast_list.html", cast=cast, stems=stems)
