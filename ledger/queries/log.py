@@ -22,6 +22,7 @@ def log(
     reader: Reader, selection: Selection, end: Position, last: int | None = None
 ) -> list[Narration]:
     """All of them in order, or only the `last` so many."""
+    last = last or None  # 0 sets no limit
     if selection == Selection():
         return list(map(narrate, reader.latest(last, end) if last else reader.steps(end)))
 

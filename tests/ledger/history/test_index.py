@@ -166,6 +166,12 @@ def test_that_holds_whatever_the_history(location, seed, tmp_path):
                 assert_as_replayed(chance.choice([ledger, fresh]), lines)
 
 
+def test_a_log_of_the_last_0_has_no_limit_with_a_filter_as_without(path):
+    with Ledger.open(path) as ledger:
+        found = answer(ledger, "log --text rain")
+        assert found and answer(ledger, "log --text rain --last 0") == found
+
+
 def test_a_question_indexes_only_what_is_new_or_was_corrected(path, summarized):
     def indexed_after(script):
         summarized.clear()
