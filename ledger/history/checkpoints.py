@@ -127,8 +127,19 @@ class Checkpoints:
         try:
             self._store.checkpoints.insert_events(stored)
         except IntegrityError:  # another process saved some of them
-            for one in stored if stored[1:] else ():
-                self._insert([one])
+            for one in stored:
+                self._replace_unless_sound(one)
+
+    def _replace_unless_sound(self, new: StoredEvent) -> None:
+        """One that is damaged, or was saved ahead of a row that never came, has to make room."""
+        row = new.originator_version
+        old = next(self.stored(row), None)
+        if old and old.originator_version == row:
+            if self.load(old):
+                return
+            self._store.drop_notes(self.stream, row)
+        with suppress(IntegrityError):
+            self._store.checkpoints.insert_events([new])
 
 
 def packed(checkpoint: Checkpoint) -> bytes:

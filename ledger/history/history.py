@@ -21,7 +21,7 @@ from .heads import Heads
 from .index.pages import Source
 from .lines import Lines
 from .locks import SharedLock
-from .states import Folded, States
+from .states import States
 from .turn import Turn, too_busy
 from .views import Audience, View, Views
 
@@ -128,11 +128,12 @@ class History:
         operation = Operation(kind, self.heads.seal, request, by, when, **fields)
         return self._staged(self.journal.stage(self.heads.rows + 1, operation))
 
-    def expect(self, length: int, state: Folded, public: Folded) -> None:
+    def expect(self, length: int, state: State, public: State) -> None:
         """Give the states at a length of the line that the next row will make."""
         position = Position(self.heads.rows + 1, length)
-        self.states.remember(position, state)
-        self.public.remember(position, public)
+        # Nobody else knows them, so they count as far from any checkpoint, and the row gets one.
+        self.states.remember(position, (state, length))
+        self.public.remember(position, (public, length))
 
     def append_copy(self, data: bytes) -> None:
         """Stage the next row of a copy that is ahead of this one."""

@@ -7,6 +7,7 @@ from ...domain.core.commands import Command
 from ...domain.core.errors import BadInput, Refusal
 from ...domain.core.names import counted, listed
 from ...domain.core.ruleset import games_of
+from ...domain.core.state import State
 from ...domain.notation.deferred_fields import Point
 from ...domain.notation.grammar import Faces, command_grammar
 from ...domain.notation.tokens import Phrase
@@ -15,7 +16,6 @@ from ...projections.changes import changes
 from ...projections.narration import Narration, narrate
 from ...projections.previews import Preview
 from ..history.history import LONG
-from ..history.states import Folded
 from ..journal.rows import OperationKind, Position
 from ..queries.reader import Reader
 from .rebuild import Edit, LineBuilder
@@ -82,7 +82,7 @@ class Draft(NamedTuple):
     plan: Plan
     builder: LineBuilder
     picked: tuple[Narration, ...]
-    folded: tuple[int, Folded, Folded] | None = None  # a length of its line, and the states there
+    folded: tuple[int, State, State] | None = None  # a length of its line, and the states there
 
     def preview(self) -> Preview:
         plan, builder = self.plan, self.builder
@@ -164,7 +164,7 @@ class Correction(HistoryVerb, frozen=True, kw_only=True):
         long = history.journal.operation(row).added >= LONG
         if long and writer.unfinished is not None and plan.kind not in ("pick", "merge"):
             head = writer.reader().head
-            folded = head.length, history.states.folded(head), history.public.folded(head)
+            folded = head.length, history.states.at(head), history.public.at(head)
             writer.unfinished.append(draft._replace(folded=folded))
         return WriteResult(row, tuple(draft.builder.warnings), draft.preview())
 

@@ -15,6 +15,7 @@ from campaign_ledger.ledger.journal.rows import RowMapper
 from campaign_ledger.ledger.maintenance.verify import verify
 from campaign_ledger.ledger.permissions import ANY_PLAYER, Access
 from campaign_ledger.ledger.queries.reader import reader_for
+from campaign_ledger.ledger.storage import open_store
 from tests.benchmarks.campaigns import play
 from tests.conftest import seeded_roller
 from tests.ledger.history.histories import some_history
@@ -71,8 +72,8 @@ def coins(path):
 
 
 def verdict(path):
-    with Ledger.open(path) as ledger:
-        return verify(ledger.history.store)
+    with closing(open_store(path)) as store:
+        return verify(store)
 
 
 def test_opening_decodes_only_the_rows_since_the_last_checkpoint(path, monkeypatch):
@@ -136,12 +137,14 @@ DAMAGE = {
 
 
 @pytest.mark.parametrize("damage", DAMAGE.values(), ids=DAMAGE)
-def test_a_damaged_checkpoint_is_passed_over(path, damage):
+def test_a_damaged_checkpoint_is_passed_over_and_made_again(path, damage):
     falsify(path)
     put(path, 30, damage(kept(path)[30]))
-    assert coins(path) == 35
     found = verdict(path)
     assert (found.ok, found.checkpoints, found.ignored_checkpoints) == (True, 2, 1)
+    assert coins(path) == 35
+    found = verdict(path)
+    assert (found.ok, found.checkpoints, found.ignored_checkpoints) == (True, 3, 0)
     with Ledger.open(path) as ledger:
         ledger.run("meter change mara coin +1\n" * 5)
     assert coins(path) == 40

@@ -130,9 +130,13 @@ def test_others_record_while_a_session_is_backed_up(path, monkeypatch):
         assert count(ledger) == 4
 
 
-def test_an_open_table_does_not_replay_anothers_long_correction(pair, monkeypatch):
+@pytest.mark.parametrize("meanwhile", [False, True])
+def test_an_open_table_does_not_replay_anothers_long_correction(pair, monkeypatch, meanwhile):
     monkeypatch.setattr(history, "EVERY", 100)
     (one, other), folded = pair, []
+    one.do("note -- This one leaves a checkpoint.")
+    if meanwhile:
+        interrupt(one, other, "note -- Play goes on.")
     commit = one.history.journal.commit
 
     def and_look():
@@ -143,6 +147,16 @@ def test_an_open_table_does_not_replay_anothers_long_correction(pair, monkeypatc
     one.history.journal.commit = and_look
     one.do("strike 3")
     assert folded == [0, STEPS - 1]
+
+
+def test_a_correction_that_was_killed_does_not_cost_its_repeat_a_checkpoint(pair, monkeypatch):
+    monkeypatch.setattr(history, "EVERY", 100)
+    one, _ = pair
+    checkpoints, row = one.history.checkpoints, one.history.heads.rows + 1
+    left = StoredEvent(checkpoints.stream, row, "checkpoint", b"saved ahead of a commit")
+    one.history.store.checkpoints.insert_events([left])
+    one.do("strike 3")
+    assert checkpoints.latest().heads.rows == row
 
 
 @pytest.fixture
