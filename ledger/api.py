@@ -183,7 +183,10 @@ class Ledger(Questions):
 
     @contextmanager
     def reading(self) -> Iterator[Reader]:
-        """A reader of the campaign as it now is. Other threads wait until the block ends."""
+        """A reader of the campaign as it now is. Other threads wait until the block ends.
+
+        A write inside the block lets them in while it waits for its turn, or makes a backup.
+        """
         with self.history.lock:
             self.history.catch_up()
             reader = self.last_seen()
