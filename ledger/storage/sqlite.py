@@ -223,7 +223,7 @@ class SqliteStore(Store):
     def drop_notes(self, stream: str, row: int | None = None) -> None:
         with self.guarded():
             statement = "DELETE FROM checkpoints WHERE originator_id = ?"
-            self._write(f"{statement} AND coalesce(originator_version = ?, TRUE)", stream, row)
+            self._write(f"{statement} AND coalesce(originator_version = ?, 1)", stream, row)
 
     def _write(self, statement: str, *values: object) -> None:
         self.datastore.run(partial(self._execute, statement, *values), write=True, patient=False)
