@@ -58,6 +58,11 @@ def fingerprint(path: Path) -> tuple[int, int, int] | None:
 
 def connect(path: Path, options: str) -> sqlite3.Connection:
     """A connection that never waits for a lock, and never starts a transaction unasked."""
+    if sqlite3.sqlite_version_info < (3, 12):  # the first with `synchronous = EXTRA`
+        raise StorageError(
+            "A campaign file needs SQLite 3.12 or later, and this Python has "
+            f"{sqlite3.sqlite_version}. Install a Python with a newer one."
+        )
     return sqlite3.connect(f"{_uri(path)}?{options}", uri=True, timeout=0, isolation_level=None)
 
 

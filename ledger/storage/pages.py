@@ -8,6 +8,7 @@ may give nonsense: each row's own check and the hash chain tell what is sound.
 import re
 from collections.abc import Iterator
 from contextlib import suppress
+from pathlib import Path
 from typing import NamedTuple
 
 from eventsourcing.persistence import StoredEvent
@@ -46,6 +47,16 @@ class Header(bytes):
     @property
     def commits(self) -> int:
         return int.from_bytes(self[24:28])
+
+    @property
+    def application_id(self) -> int:
+        return int.from_bytes(self[68:72])
+
+
+def header_of(path: Path) -> Header:
+    """The file's `lock_of` must be held."""
+    with path.open("rb") as file:
+        return Header(file.read(100))
 
 
 def with_log(file: bytes, log: bytes) -> bytes:

@@ -5,6 +5,7 @@ campaign's place since the crash, that would destroy it. So each is first tried 
 """
 
 import os
+import re
 import sqlite3
 import stat
 from contextlib import closing, suppress
@@ -26,13 +27,15 @@ from .files import (
     sync,
     unlocked,
 )
-from .pages import Header
+from .pages import header_of
 from .row_format import Damaged, Link, link_of
 
 if TYPE_CHECKING:
     from tempfile import TemporaryDirectory
 
 _ROWS = "SELECT * FROM journal WHERE originator_version >= ? ORDER BY originator_version"
+# SQLite 3.44.0 to 3.45.0 say this of every FTS5 table in a file that is open only for reading.
+_NO_FAULT = "ok|unable to validate the inverted index .* readonly database"
 
 
 class Changed(Exception):
@@ -69,7 +72,7 @@ class Recovery:
         self._check_log()
         if self._journal_is_hot():
             source = self._recovered() if self._needs_rollback() else self._path
-        elif _header(self._path).wal and not (
+        elif header_of(self._path).wal and not (
             self._log.exists() and beside(self._path, "-shm").exists()
         ):
             source = self._recovered() if self._log.exists() else self._path
@@ -80,7 +83,7 @@ class Recovery:
     def salvage_source(self) -> Path:
         """The file that best shows a damaged campaign's rows: itself, or a rolled back copy."""
         if self._journal.exists():
-            unreadable = not _header(self._path).startswith(MAGIC)
+            unreadable = not header_of(self._path).startswith(MAGIC)
             if unreadable or self._one_commit_ahead():
                 return self._recovered()
         return self._path
@@ -157,7 +160,7 @@ class Recovery:
         if self._rollback_needed is None:
             if self._is_whole(self._path):
                 # Unless power failed, and only a page with a script's first rows was written.
-                needed = _header(self._path) == _header(recovered) and (
+                needed = header_of(self._path) == header_of(recovered) and (
                     self._requests_after(recovered, self._path) == 1
                 )
             elif not (needed := self._one_commit_ahead()) and self._copied == self._fingerprints():
@@ -169,7 +172,7 @@ class Recovery:
 
     def _one_commit_ahead(self) -> bool:
         """Whether the file is at most one commit ahead of what the journal would make it."""
-        return _header(self._path).commits - _header(self._recovered()).commits in (0, 1)
+        return header_of(self._path).commits - header_of(self._recovered()).commits in (0, 1)
 
     def _check_log(self) -> None:
         """A log holds acknowledged entries, so one from another file is left for the user."""
@@ -179,7 +182,7 @@ class Recovery:
         elif not self._log_checked:
             with suppress(Changed):  # a program is using both files, so they belong together
                 recovered = self._recovered()
-                foreign = not _header(self._path).wal or (
+                foreign = not header_of(self._path).wal or (
                     self._is_whole(self._path)
                     and not (
                         self._is_whole(recovered)
@@ -199,7 +202,8 @@ class Recovery:
         """Whether a file is sound without its side files, in its pages and in every row."""
         seal = ""
         with suppress(sqlite3.DatabaseError, Damaged, UnicodeError), unlocked(path) as database:
-            if database.execute("PRAGMA integrity_check(1)").fetchall() != [("ok",)]:
+            report = database.execute("PRAGMA integrity_check").fetchall()
+            if not all(re.fullmatch(_NO_FAULT, line) for (line,) in report):
                 return False
             with closing(database.execute(_ROWS, [0])) as rows:
                 for row in rows:
@@ -221,8 +225,3 @@ class Recovery:
 
     def _link(self, row: tuple[str, int, str, bytes]) -> Link:
         return link_of(self._name, StoredEvent(*row))
-
-
-def _header(path: Path) -> Header:
-    with path.open("rb") as file:
-        return Header(file.read(100))

@@ -28,7 +28,7 @@ from .files import (
     sync,
     unlocked,
 )
-from .pages import rows_in, with_log
+from .pages import header_of, rows_in, with_log
 from .recovery import Changed, Recovery
 from .sqlite_index import SqliteIndex
 from .store import NoCampaign, Store
@@ -255,12 +255,22 @@ def _found(given: Path) -> Path:
         problem = "is a folder" if path.is_dir() else "does not exist"
         error = StorageError if path.exists() else NoCampaign
         raise error(f"{given} {problem}. To start a campaign: campaign init FILE")
-    with unlocked(path) as database:
-        # This makes it accept a file that is shorter than its header says, as one is mid-write.
-        database.execute("PRAGMA writable_schema = ON")
-        if database.execute("PRAGMA application_id").fetchone()[0] != APPLICATION_ID:
-            raise Corrupt(str(given), _FOREIGN)
+    if _application_id(path) != APPLICATION_ID:
+        raise Corrupt(str(given), _FOREIGN)
     return path
+
+
+def _application_id(path: Path) -> int:
+    try:
+        with unlocked(path) as database:
+            return int(database.execute("PRAGMA application_id").fetchone()[0])
+    except sqlite3.DatabaseError as error:
+        if error_name(error) != "SQLITE_CORRUPT":
+            raise
+    # In the middle of a write, a file is shorter than its header says. `writable_schema` would
+    # make SQLite accept that, but the one that comes with macOS ignores it.
+    with lock_of(path):
+        return header_of(path).application_id
 
 
 def _check_free(path: Path, name: str) -> None:
