@@ -52,5 +52,5 @@ class FastForwards:
             stream, data = self._store.merges_stream, msgspec.json.encode(note)
             with suppress(StorageError, IntegrityError), self._store.guarded():
                 self._store.checkpoints.insert_events(
-                    [StoredEvent(stream, note.rows, "merge", data)]
+                    [StoredEvent(stream, note.rows, "merge", data)], patient=True
                 )

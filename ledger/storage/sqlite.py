@@ -92,8 +92,8 @@ class _Recorder(SQLiteAggregateRecorder):
         self.datastore.run(super().create_table, write=True)
 
     def insert_events(self, stored_events: Sequence[StoredEvent], **kwargs: Any) -> None:
-        insert = partial(super().insert_events, stored_events, **kwargs)
-        self.datastore.run(insert, write=True, patient=self.patient)
+        insert = partial(super().insert_events, stored_events)
+        self.datastore.run(insert, write=True, patient=kwargs.get("patient", self.patient))
 
     def select_events(self, originator_id: Any, **bounds: Any) -> Sequence[StoredEvent]:
         return self.datastore.run(lambda: self._select(originator_id, **bounds))

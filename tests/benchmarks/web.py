@@ -1,6 +1,7 @@
 """The section on the web table: from sending an entry until each screen has the page with it."""
 
 import asyncio
+import gzip
 import json
 from statistics import median, quantiles
 from time import perf_counter
@@ -27,14 +28,17 @@ class Connection:
         return self
 
     async def send(self, request, header="Accept: */*", body=""):
-        lines = f"{request} HTTP/1.1", "Host: localhost", header, f"Content-Length: {len(body)}"
+        lines = [f"{request} HTTP/1.1", "Host: localhost", "Accept-Encoding: gzip", header]
+        lines.append(f"Content-Length: {len(body)}")
         self.writer.write("\r\n".join([*lines, "", body]).encode())
         status, *headers = (await self.reader.readuntil(b"\r\n\r\n")).decode().strip().splitlines()
         assert int(status.split()[1]) < 400, status
         return dict(line.split(": ", 1) for line in headers)
 
     async def ask(self, *request):
-        return await self.reader.readexactly(int((await self.send(*request))["content-length"]))
+        headers = await self.send(*request)
+        body = await self.reader.readexactly(int(headers["content-length"]))
+        return gzip.decompress(body) if "content-encoding" in headers else body
 
 
 class Screen:

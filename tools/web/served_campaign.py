@@ -12,6 +12,7 @@ from ...ledger.permissions import ANY_PLAYER, ENTER, WATCHER, Access, Request, c
 from ...ledger.queries.reader import LATEST, Reader
 from ...ledger.writes.corrections import Correction
 from ...ledger.writes.dispatch import ledger_grammar
+from ...ledger.writes.writer import Stale
 from .addresses import Address
 from .links import GM, WATCH, Link, Links
 
@@ -129,10 +130,14 @@ class Visit:
                     line, request_id=request, seen=seen, dry_run=dry_run, settle=settle
                 )
 
-        if not (dry_run or self._corrects(line)):
-            return do(self.ledger)
-        with self.ledger.lock.released():  # it may replay years
-            return do(self.archive)
+        if dry_run or self._corrects(line):
+            try:
+                with self.ledger.lock.released():  # it may replay years
+                    return do(self.archive)
+            except Stale:
+                if seen:
+                    raise
+        return do(self.ledger)
 
     def _corrects(self, line: str) -> bool:
         with suppress(BadInput):

@@ -5,6 +5,7 @@ from jsonschema import validate
 from openapi_spec_validator import validate as validate_document
 
 from campaign_ledger.domain.core.errors import StorageError
+from campaign_ledger.ledger.history.history import History
 from tests.tools.web.conftest import MARKER, SECRETS
 
 
@@ -182,3 +183,19 @@ def test_the_openapi_document_is_valid_and_true_of_the_answers(served):
         route = document["paths"][answer.url.path][answer.request.method.lower()]
         content = route["responses"][str(answer.status_code)]["content"]["application/json"]
         validate(answer.json(), content["schema"] | {"components": document["components"]})
+
+
+@pytest.mark.parametrize(("seen", "status"), [(False, 200), (True, 409)])
+def test_a_tap_during_a_correction_refuses_it_only_if_it_says_what_it_saw(
+    served, monkeypatch, seen, status
+):
+    head, commit = served.do("GM", "wound mara 2").json()["head"], History._commit
+
+    def after_a_tap(history, turn):
+        monkeypatch.setattr(History, "_commit", commit)
+        assert served.do("Ana", "wound mara 1").status_code == 200
+        commit(history, turn)
+
+    monkeypatch.setattr(History, "_commit", after_a_tap)
+    assert served.do("GM", "strike 7", seen=head if seen else None).status_code == status
+    assert served.terminal.get("mara.wounds") == (3 if seen else 1)
