@@ -53,4 +53,4 @@ def test_a_program_gets_every_verb_and_can_ask_for_any_group(campaign):
 
 def test_a_misspelt_topic_gets_a_suggestion(campaign):
     assert "Did you mean fights" in campaign("help fight").err
-    assert "Did you mean cutscene?" in campaign("help cutsene").err
+    assert "Did you mean cutscene" in campaign("help cutsene").err
