@@ -70,7 +70,7 @@ def test_every_example_is_of_a_kind_that_is_run(page):
     ]
     assert unused == []
     indented = re.findall(r"\n\n {4}(?!make )\S.*", prose(page))
-    assert indented == [] or page.name == "web.md", "Put it in a fenced block"
+    assert indented == [], "Put it in a fenced block"
     assert re.findall(r"^\$ (?!campaign ).*", "".join(blocks(page, "console")), re.M) == []
 
 
