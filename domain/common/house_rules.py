@@ -130,7 +130,7 @@ class LoadRules(Command, frozen=True, tag="core.rules-load"):
 
     usage = "rules load [FILE]"
     example = "rules load house-rules.toml"
-    read_into = {"file": "fields"}
+    read_into = {"file": ("fields",)}
 
     file: Annotated[str, ParsedText(str)] = ""
     fields: Fields = {}

@@ -241,6 +241,7 @@ class LoadCalendar(Command, frozen=True, tag="core.calendar-load"):
 
     usage = "calendar load [FILE]"
     example = "calendar load reckoning.toml"
+    read_into = {"file": ("definition", "today")}
 
     file: Annotated[str, ParsedText(str)] = ""
     today: DateText = ""

@@ -32,8 +32,8 @@ class Verb(Record, frozen=True):
     from_file: ClassVar[bool] = False  # it is a game file's move
     # Of verbs that share a name, this one is meant if a word of the line matches this pattern.
     recognized_by: ClassVar[str] = ""
-    # For a key that names a file, the field that stores what was read from it.
-    read_into: ClassVar[dict[str, str]] = {}
+    # For a key that names a file, the fields that store what was read from it.
+    read_into: ClassVar[dict[str, tuple[str, ...]]] = {}
 
     # What the verb is. From these, ledger/permissions.py decides who may use it.
     by_players: ClassVar[bool] = False  # players may use it; a command, for their own characters

@@ -57,7 +57,7 @@ class AddRules(Command, frozen=True, tag="core.rules-add"):
     usage = "rules add GAME"
     example = "rules add progeny"
     newer_switches = ("drop",)
-    read_into = {"game": "file_text"}
+    read_into = {"game": ("file_text",)}
 
     game: Annotated[str, _GameOrPath()]
     drop: bool = False

@@ -33,7 +33,7 @@ def with_arguments(
     if old.needs_story and not story:
         raise BadInput(f"{form.name} needs its text, after --.")
     scope.values = values = dict(before.values, story=story)
-    stale = {name for key, name in old.read_into.items() if texts.get(key)}
+    stale = {name for key, names in old.read_into.items() if texts.get(key) for name in names}
     for field in filter(None, [*form.arguments.values(), form.remainder]):
         if field.name in stale:
             values[field.name] = field.default

@@ -213,3 +213,11 @@ def test_another_file_of_house_rules_replaces_the_first(table, tmp_path):
     assert table.state.rules["progeny"]["intermission.max-lines"] == 3
     table.do("amend last with file=second.toml")
     assert table.state.rules["progeny"]["intermission.max-lines"] == 4
+
+
+def test_another_calendar_file_brings_its_own_start_date(table, tmp_path):
+    write_two_files(table, tmp_path, 'today = "1 Thaw {}"\n[[months]]\nname = "Thaw"\ndays = 9')
+    table.play("calendar load first.toml\ndate +1\namend 1 with file=second.toml")
+    assert table.get("table.date") == "2 Thaw 4"
+    table.do('amend 1 with file=first.toml today="5 Thaw 7"')
+    assert table.get("table.date") == "6 Thaw 7"
