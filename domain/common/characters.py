@@ -62,7 +62,7 @@ class SheetChosen(Event, frozen=True, tag="core.sheet-chosen"):
         return state.with_subject(self.who, game=self.game)
 
     def narrate(self, names: Names) -> str:
-        return f"{names(self.who)} takes a {self.game.title()} sheet."
+        return f"{names(self.who)} takes a {names.state.game_title(self.game)} sheet."
 
 
 class CharacterRecast(Event, frozen=True, tag="core.character-recast"):
@@ -105,7 +105,7 @@ def _choose_sheet(ctx: DecisionContext, who: int, game: str) -> Iterator[Event]:
     if character.game and game != character.game:
         raise Refusal(
             "core.has-sheet",
-            f"{character.name} already has a {character.game.title()} sheet. "
+            f"{character.name} already has a {ctx.state.game_title(character.game)} sheet. "
             "To change game, amend the entry that added them.",
         )
     if game not in (NO_GAME, character.game):

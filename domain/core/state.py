@@ -144,6 +144,10 @@ class State(Record, frozen=True):
             return Names(self)(int(who))
         return self.seat_names().get(seat) or who.title()
 
+    def game_title(self, game: str) -> str:
+        """`Forged in the Dark` for `forged`. A correction may have taken its file away."""
+        return str(self.games[game].game.title) if game in self.games else game.title()
+
     def with_turns(self, **changes: Any) -> "State":
         return replace(self, turns=replace(self.turns, **changes))
 

@@ -52,9 +52,10 @@ class GameLoaded(Event, frozen=True, tag="core.game-loaded"):
         return replace(state.with_rules(self.game, {}), game_files=files, games=games)
 
     def narrate(self, names: Names) -> str:
+        title = self.title.removeprefix("The ")
         if self.again:
-            return f"The {self.title} rules change from here on."
-        return f"The campaign takes up the {self.title} rules."
+            return f"The {title} rules change from here on."
+        return f"The campaign takes up the {title} rules."
 
 
 class SheetWritten(Event, frozen=True, tag="core.sheet-written"):

@@ -111,10 +111,12 @@ def for_sheet(forms: Sequence[Usage], words: Sequence[Word], scope: Scope) -> Us
         for game in (character.game, *fitting, "core"):
             if game in by_game:
                 return by_game[game]
-        sheet = f"a {character.game.title()} sheet" if character.game else "no game's sheet"
+        sheet = (
+            f"a {state.game_title(character.game)} sheet" if character.game else "no game's sheet"
+        )
         raise Refusal(
             "core.other-sheet",
             f"{character.name} has {sheet}, and {forms[0].name} belongs to "
-            f"{listed(game.title() for game in by_game)}. Meters and items work for anyone.",
+            f"{listed(map(state.game_title, by_game))}. Meters and items work for anyone.",
         )
     return by_game[enabled[0]] if enabled else forms[0]

@@ -42,7 +42,8 @@ class Init(Tool, frozen=True):
             ) as ledger,
             ledger.reading() as reader,
         ):
-            name, games = ledger.name, list(reader.state().rules)
+            name, state = ledger.name, reader.state()
+        games = list(state.rules)
         alone = campaign_files() == [Path(name)]
         implied = location == os.environ.get("CAMPAIGN") or (alone and not context.named)
         command = "campaign" if implied else f"campaign -c {quote(name)}"
@@ -58,7 +59,7 @@ class Init(Tool, frozen=True):
             "session start",
             "scene start TITLE",
         ]
-        rules = f", with the {listed(game.title() for game in games)} rules" if games else ""
+        rules = f", with the {listed(map(state.game_title, games))} rules" if games else ""
         blocks = [paragraph(f"Started {name}{rules}. Next:")]
         blocks += [Line("text", f"{command} {step}", 2) for step in steps]
         data = {"campaign": name, "title": reader.title, "rules": games}

@@ -5,10 +5,12 @@ from itertools import groupby
 
 from ...domain.core.blocks import Block, Line, Table, heading, paragraph, segments
 from ...domain.notation.deferred_fields import SubjectName
+from ...ledger.api import Ledger
 from ...ledger.queries.reader import Reader
 from ...ledger.queries.world import subject_named
 from ...projections import sheets
 from .base import LookAt
+from .context import Answer
 
 
 def gauged(line: sheets.SheetLine, most: int) -> str:
@@ -51,8 +53,12 @@ class ShowSheet(LookAt, frozen=True):
     def read(self, reader: Reader) -> sheets.Sheet:
         return sheets.sheet(self.state(reader), subject_named(reader, self.who, self.at))
 
-    def blocks(self, answer: sheets.Sheet) -> Iterator[Block]:
-        yield heading(tagged_name(answer, answer.rules.title()))
+    def answer(self, ledger: Ledger, reader: Reader) -> Answer:
+        sheet = self.read(reader)
+        return Answer(sheet, self.blocks(sheet, self.state(reader).game_title(sheet.rules)))
+
+    def blocks(self, answer: sheets.Sheet, game: str = "") -> Iterator[Block]:
+        yield heading(tagged_name(answer, game))
         yield from (Line("story", text) for text in answer.description.splitlines())
         if answer.lines:
             yield sheet_table(answer.lines)
