@@ -14,7 +14,12 @@ from ..core.names import counted, sentence, slug
 from ..core.state import Clock, Names, State
 
 WhichClock = Annotated[
-    ClockId, Named("clock", lambda scope: {key: c.name for key, c in scope.state.clocks.items()})
+    ClockId,
+    Named(
+        "clock",
+        lambda scope: {key: it.name for key, it in scope.state.clocks.items()},
+        any_word=True,
+    ),
 ]
 
 

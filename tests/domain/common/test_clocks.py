@@ -5,3 +5,10 @@ def test_a_clock_stops_at_its_ends(table):
     assert full.warnings == ("Tide stops at 4.",)
     table.play("clock tick tide -9\nexpect table.clock.tide 0")
     table.play("clock remove tide\nexpect table.clock.tide none\nclock add Tide 2")
+
+
+def test_a_later_word_finds_a_clock_that_no_name_starts_with(table):
+    table.play(
+        'clock add "The dead wake" 6\nclock tick dead\nclock add Deadline 4\nclock tick dead'
+    )
+    assert table.get("table.clock.the-dead-wake") == table.get("table.clock.deadline") == 1
