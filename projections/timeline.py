@@ -55,7 +55,7 @@ class Session:
 
     number: int
     title: str
-    day: str  # the real day, as 2026-03-14
+    day: str  # the real day, as 2026-03-14; empty if it is not known
     zone: timezone  # in which it was played
     before: State  # its first chosen entry
     after: State  # its last
@@ -183,8 +183,10 @@ def _session(first: Step) -> Session:
     entry, story = first.entry, first.after.story
     offset = _ASSUMED_UTC_OFFSET if entry.utc_offset is None else entry.utc_offset
     zone = timezone(timedelta(minutes=offset))
-    given = (event.date for event in entry.events if isinstance(event, SessionStarted))
-    day = next(given, "") or datetime.fromtimestamp(entry.time, zone).date().isoformat()
+    day = datetime.fromtimestamp(entry.time, zone).date().isoformat()
+    for event in entry.events:
+        if isinstance(event, SessionStarted) and (event.date or event.undated):
+            day = event.date
     return Session(story.session, story.session_title, day, zone, first.before, first.after)
 
 

@@ -16,6 +16,8 @@ from .locations import Location, warn_of_secret_place
 from .plans import PlanStarted, WhichPlan, find_plan
 from .stage import bring_on, change_stage
 
+UNKNOWN_DAY = "unknown"
+
 
 def _titled(start: str, title: str) -> str:
     return sentence(f"{start}: {title}" if title else start)
@@ -25,6 +27,7 @@ class SessionStarted(Event, frozen=True, tag="core.session-started"):
     number: int
     title: str = ""
     date: str = ""
+    undated: bool = False  # its real day is not known, and is not the day of the entry
 
     aside = True
 
@@ -129,6 +132,8 @@ def end_session(ctx: DecisionContext) -> Iterator[Event]:
 def _real_date(text: str) -> str:
     from datetime import date
 
+    if text.lower() == UNKNOWN_DAY:
+        return UNKNOWN_DAY
     try:
         return date.fromisoformat(text).isoformat()
     except ValueError:
@@ -138,7 +143,8 @@ def _real_date(text: str) -> str:
 class StartSession(Command, frozen=True, tag="core.session-start"):
     """Start a session of play, ending one left open. `date` is the real day, if not today.
 
-    The characters of `absent` players are off stage until it ends.
+    With `date=unknown`, exports give it no day. The characters of `absent` players are off stage
+    until it ends.
     """
 
     usage = "session start [TITLE]"
@@ -152,7 +158,9 @@ class StartSession(Command, frozen=True, tag="core.session-start"):
         for seat in self.absent:
             ctx.state.check_seat(seat)
         yield from end_session(ctx)
-        yield SessionStarted(ctx.state.story.session + 1, self.title, self.date)
+        undated = self.date == UNKNOWN_DAY
+        date = "" if undated else self.date
+        yield SessionStarted(ctx.state.story.session + 1, self.title, date, undated)
         away = [each.id for each in ctx.state.on_stage() if each.seat in self.absent]
         yield from change_stage(ctx.state, away, onstage=False, absent=True)
 

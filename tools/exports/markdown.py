@@ -50,6 +50,7 @@ def write(reader: Reader, filters: Filters) -> Iterator[str]:
     yield backstory(source.timeline)
     for session, scene, steps in source.timeline.walk():
         if scene is session.scenes[0]:
-            yield f"\n## {escaped(session.heading)}\n\n*{session.day}*\n"
+            yield f"\n## {escaped(session.heading)}\n"
+            yield f"\n*{session.day}*\n" if session.day else ""
         yield from scene_text(scene, steps, 3)
     yield f"\n---\n\nSeal: `{reader.seal}`\n"

@@ -60,7 +60,7 @@ def _sessions(source: ExportSource) -> Iterator[str]:
 def _section(session: Session, periods: list[str], date: str) -> str:
     if not (periods or session.number):
         return ""
-    bare = f"    {escaped(date) or session.day}\n"
+    bare = f"    {escaped(date) or session.day or session.name}\n"
     return f"  section {_name(session.heading)}\n" + ("".join(periods) or bare)
 
 

@@ -110,10 +110,11 @@ class _Vault:
     def index(self) -> str:
         source, sessions = self.source, self.timeline.sessions
         listed = sorted(self.timeline.subjects(), key=lambda each: each.npc)
+        days = [(f"[[{self.sessions[it.number]}]]", it.day) for it in sessions]
         return (
             _top({"type": "campaign"}, self.warning, source.title)
             + f"\n{escaped(source.extent)}\n"
-            + _listing("Sessions", (f"[[{self.sessions[s.number]}]], {s.day}" for s in sessions))
+            + _listing("Sessions", (", ".join(filter(None, it)) for it in days))
             + "".join(
                 _listing(folder, self._links(it.id for it in listed if it.kind == kind))
                 for kind, folder in _FOLDERS.items()

@@ -78,9 +78,18 @@ def _slide(when: When, shown: str, headline: str, text: str) -> dict[str, object
     }
 
 
-def _start(session: Session, scene: Scene, previous: datetime | None) -> datetime:
+def _days(sessions: Sequence[Session]) -> dict[int, date]:
+    """Each session's day on the axis. One that is not known shares that of the next known one."""
+    found: dict[int, date] = {}
+    day = None
+    for it in reversed(sessions):
+        entered = datetime.fromtimestamp(it.scenes[0].time, it.zone).date()
+        found[it.number] = day = date.fromisoformat(it.day) if it.day else day or entered
+    return found
+
+
+def _start(session: Session, scene: Scene, day: date, previous: datetime | None) -> datetime:
     """On the session's day, and after the slide before, since slides are sorted by this."""
-    day = date.fromisoformat(session.day)
     began, entered = (
         datetime.fromtimestamp(each.time, session.zone).replace(tzinfo=None)
         for each in (session.scenes[0], scene)
@@ -104,8 +113,10 @@ def _backstory(source: ExportSource) -> Iterator[dict[str, object]]:
     """Where slides are placed by real time, these stand in the minutes before the first day."""
     story_time = _StoryTime.of(source.timeline)
     past = source.timeline.backstory()
+    sessions = source.timeline.sessions
+    days = _days(sessions)
     for index, it in enumerate(past):
-        first = datetime.fromisoformat(source.timeline.sessions[0].day)
+        first = datetime.combine(days[sessions[0].number], time())
         text = f"<p>{escape(it.description)}{' (secret)' if it.secret else ''}</p>"
         real = _parts(first - timedelta(minutes=len(past) - index))
         yield _slide(story_time.place(it.due) if story_time else real, it.due, it.name, text)
@@ -114,6 +125,7 @@ def _backstory(source: ExportSource) -> Iterator[dict[str, object]]:
 def _slides(source: ExportSource) -> Iterator[dict[str, object]]:
     sessions = source.timeline.sessions
     by_scene = sum(len(each.scenes) for each in sessions) <= _MOST_SCENES
+    days = _days(sessions)
     when: datetime | None = None
     story_time = _StoryTime.of(source.timeline)
     found: list[Moment] = []
@@ -124,9 +136,9 @@ def _slides(source: ExportSource) -> Iterator[dict[str, object]]:
         scenes = [scene] if by_scene else session.scenes
         bare = session.number and not any(each.kind for each in session.scenes)
         if found or bare or any(each.kind for each in scenes):
-            when = _start(session, scenes[0], when)
+            when = _start(session, scenes[0], days[session.number], when)
             headline = (by_scene and scene.heading) or session.heading
-            shown = f"{session.name} · {scene.date or session.day}"
+            shown = " · ".join(filter(None, (session.name, scene.date or session.day)))
             placed = story_time.place(scene.date) if story_time else _parts(when)
             yield _slide(placed, shown, headline, _slide_text(scenes, found))
         found = []

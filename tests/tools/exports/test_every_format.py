@@ -1,3 +1,4 @@
+import json
 import re
 import shutil
 import time
@@ -165,3 +166,14 @@ def test_a_session_of_the_first_release_has_one_date_too(campaign, played_in, tm
         played_in(zone, "2027-06-02T12:00Z")
         copies.add(campaign("--branch core-stage export markdown").out)
     assert len(copies) == 1
+
+
+@pytest.mark.parametrize("name", ["recap", "markdown", "html", "mermaid", "obsidian", "timelinejs"])
+def test_a_session_whose_day_is_unknown_is_given_none(table, name):
+    table.play("session start date=unknown\nnote -- Long ago.\nsession start date=2020-02-02")
+    data = export(table.players, name, session="1-2")
+    text = "".join(unzipped(data).values()) if name == "obsidian" else data.decode()
+    assert set(re.findall(r"20[0-9]{2}-[0-9]{2}-[0-9]{2}", text)) == {"2020-02-02"}
+    assert not re.search(r"Played on \.|\n\*\*\n|unknown", text)
+    if name == "timelinejs":
+        assert {it["start_date"]["year"] for it in json.loads(text)["events"]} == {2020}

@@ -38,7 +38,8 @@ def _summary(source: ExportSource) -> str:
     scenes = {each.number for it in source.timeline.sessions for each in it.scenes if each.kind}
     counts = {"session": len(sessions), "scene": len(scenes - {0})}
     parts = [counted(count, noun) for noun, count in counts.items() if count]
-    days = dict.fromkeys(each.day for each in sessions[:1] + sessions[-1:])
+    known = [each.day for each in sessions if each.day]
+    days = dict.fromkeys(known[:1] + known[-1:])
     return " · ".join([*parts, source.extent, *filter(None, [" to ".join(days)])])
 
 

@@ -33,10 +33,11 @@ def _entry(step: Step, found: list[Difference]) -> str:
 
 def _session(session: Session, *, opened: bool) -> str:
     title = f" {text(session.title)}" if session.title else ""
+    facts = filter(None, (session.day, counted(session.count, "entry", "entries")))
     return (
         f'<details class="session"{" open" if opened else ""}><summary>'
         f"<h3><span>{session.name}</span>{title}</h3>"
-        f"<small>{session.day} · {counted(session.count, 'entry', 'entries')}</small></summary>\n"
+        f"<small>{' · '.join(facts)}</small></summary>\n"
     )
 
 
