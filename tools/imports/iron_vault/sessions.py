@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable
 from itertools import groupby
 
-from ....domain.common.scenes import EndScene, StartScene, StartSession
+from ....domain.common.scenes import UNKNOWN_DAY, EndScene, StartScene, StartSession
 from ....domain.core import limits
 from ....domain.core.names import counted
 from ..context import ImportContext, letters, line
@@ -83,7 +83,7 @@ class _Session:
         if now.phase == "scene":
             self.batch.enter(EndScene())
         title = more if known else self._as(now.session + 1)
-        self.batch.enter(StartSession(title, self.journal.date))
+        self.batch.enter(StartSession(title, self.journal.date or UNKNOWN_DAY))
 
     def _as(self, number: int) -> str:
         """The title of that session, which need not say its number twice."""
