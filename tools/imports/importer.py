@@ -49,7 +49,7 @@ class Report(Struct, frozen=True):
     entries: int
     files: tuple[FileResult, ...]
     remarks: tuple[Remark, ...] = ()
-    players: str = ""  # what they will see of it, as a sentence
+    visibility: str = ""  # what players will see of it, as a sentence
 
 
 def check_choices(files: Sequence[File], choices: ImportOptions) -> None:
@@ -82,8 +82,9 @@ class ParsedFiles(NamedTuple):
         recorded = ledger.batch(self.source, fill, dry_run=dry_run).recorded
         last, name = contexts[-1], ledger.name
         entries, files, remarks = last.batch.entries, tuple(last.taken), tuple(last.remarks)
-        players = audience.summary(entries)
-        return Report(name, False, recorded, len(entries), files, remarks, players)
+        return Report(
+            name, False, recorded, len(entries), files, remarks, audience.summary(entries)
+        )
 
     def into_new(self, location: str, by: str, *, dry_run: bool) -> Report:
         """The campaign is made in memory, so that a failure leaves nothing behind."""

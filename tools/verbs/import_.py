@@ -92,8 +92,8 @@ def _blocks(report: "Report") -> Iterator[Block]:
         hidden = "  [secret]" if file.secret else ""
         yield paragraph(f"{file.file}: {file.summary}.{hidden}")
     yield from (Line("warning", str(remark)) for remark in report.remarks)
-    if report.players:
-        yield paragraph(report.players)
+    if report.visibility:
+        yield paragraph(report.visibility)
     yield heading(_outcome(report))
 
 
@@ -127,9 +127,9 @@ def _restore(context: Context, path: Path, encoding: str, new: str) -> "Report":
             Remark(str(path), 0, note) for note in (*encoding_notes(encoding), *backup.notes)
         )
         taken = FileResult(str(path), "jsonl", backup.entries, summary)
-        players = "Players will see what they saw in the campaign that was exported."
+        seen = "Players will see what they saw in the campaign that was exported."
         recorded = not context.dry_run
-        return Report(shown_name(new), True, recorded, backup.entries, (taken,), remarks, players)
+        return Report(shown_name(new), True, recorded, backup.entries, (taken,), remarks, seen)
     name = context.ledger.name
     if not backup.is_in(context.ledger):
         raise BadInput(

@@ -153,7 +153,7 @@ def test_the_examples_of_the_manual_import(folder):
     for name, start in (("notes.md", "## Session"), ("a.csv", "Name,"), ("b.csv", "Item,")):
         folder.write(name, re.search(f"```.*\n({start}[^`]*)", manual)[1])
     report = folder.take("notes.md a.csv b.csv")
-    assert report["players"] == snapshot(
+    assert report["visibility"] == snapshot(
         "Players will see 2 sessions, 3 notes, 3 items, the Genesys rules, Rook, Bag of holding and Party stash."
     )
     assert "rope" not in " ".join(folder.stories(players=True))

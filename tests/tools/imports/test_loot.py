@@ -95,7 +95,7 @@ def test_another_sheet_may_bring_more_of_the_same(folder):
 @pytest.mark.parametrize(("option", "tick"), [("--secret", ""), ("", "x")])
 def test_secret_loot_waits_in_a_secret_stash(folder, option, tick):
     report = folder.take(f"a.csv {option}", f"Item,Owner,Secret\nCrown,Ada,{tick}")
-    assert report["players"] == "Players will see none of it."
+    assert report["visibility"] == "Players will see none of it."
     assert held(folder) == {"secret-stash.gear.crown": 1}
     assert folder.stories() == ["Crown\nHeld by: Ada"]
 
@@ -142,7 +142,7 @@ def test_coins_are_money_under_the_name_that_their_holder_has_for_it(folder):
 
 def test_secret_coins_wait_in_the_secret_stash(folder):
     report = folder.take("a.csv --secret", "Item,Qty,Owner\nGold,900,Ada")
-    assert report["players"] == "Players will see none of it."
+    assert report["visibility"] == "Players will see none of it."
     assert folder.values()["secret-stash.meter.gold"] == 900
 
 
@@ -180,7 +180,7 @@ def test_a_vaults_sheets_of_foes_and_of_treasure_that_nobody_holds_are_secret(fo
     folder.write("v/Characters/party.csv", "Name,HP\nAda,9")
     folder.write("v/hoard.csv", "Item,Qty\nCrown,1")
     report = folder.take("v")
-    assert report["players"] == "Players will see 1 session, 1 note and Ada."
+    assert report["visibility"] == "Players will see 1 session, 1 note and Ada."
     assert [it["message"] for it in report["remarks"]] == [
         'It is secret, because it is in the folder "Monsters".',
         "It is secret, because it names no holders.",

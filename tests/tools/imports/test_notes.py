@@ -158,7 +158,7 @@ PREP = "# Session 4 plans\n\nThe ferryman is the killer.\n\n## The docks\n\nAn a
 
 def test_the_report_says_that_players_will_see_prep(folder):
     report = folder.take("prep.md", PREP)
-    assert report["players"] == "Players will see 1 session, 2 notes and 1 scene."
+    assert report["visibility"] == "Players will see 1 session, 2 notes and 1 scene."
     assert "This looks like prep" in report["remarks"][-1]["message"]
     assert "first undo that import" in folder.remarks("prep.md --secret")[0][1]
     assert len(folder.stories()) == 2
@@ -166,7 +166,7 @@ def test_the_report_says_that_players_will_see_prep(folder):
 
 def test_secret_hides_all_of_an_import_now_and_later(folder):
     report = folder.take("prep.md --secret", PREP)
-    assert (report["players"], report["files"][0]["secret"]) == (
+    assert (report["visibility"], report["files"][0]["secret"]) == (
         "Players will see none of it.",
         True,
     )
@@ -233,7 +233,7 @@ def test_prep_that_has_been_played_becomes_a_session(folder):
 
 def test_a_sheet_in_a_folder_of_prep_is_secret(folder):
     folder.write("vault/Prep/foes.csv", "name\nVex")
-    assert folder.take("vault")["players"] == "Players will see none of it."
+    assert folder.take("vault")["visibility"] == "Players will see none of it."
 
 
 def test_next_weeks_section_is_secret_until_it_is_played(folder):

@@ -89,7 +89,7 @@ def test_links_find_their_subjects_under_any_words(vault):
 
 
 def test_secret_hides_a_whole_vault(vault):
-    assert vault.take("vault --secret")["players"] == "Players will see none of it."
+    assert vault.take("vault --secret")["visibility"] == "Players will see none of it."
     assert vault.take("vault")["entries"] == 0
 
 
@@ -198,7 +198,7 @@ def test_any_vault_imports_once_and_secret_hides_it(tmp_path, texts, secret):
     with Ledger.create() as ledger:
         report = reading.into(ledger, dry_run=False)
         assert report.entries == sum(file.entries for file in report.files) > 0
-        assert not secret or report.players == "Players will see none of it."
+        assert not secret or report.visibility == "Players will see none of it."
         assert reading.into(ledger, dry_run=False).entries == 0
 
 
@@ -209,7 +209,7 @@ def test_what_strays_among_numbered_sessions_or_beside_a_character_is_neither(fo
     folder.write("v/Sessions/Session 4.excalidraw.md", "---\nexcalidraw-plugin: parsed\n---\nMap.")
     for name in ("Rook/Rook", "Rook/Dark past", "Marching order"):
         folder.write(f"v/PCs/{name}.md", f"Of {name}.")
-    assert folder.take("v")["players"] == "Players will see 4 sessions, 4 notes and Rook."
+    assert folder.take("v")["visibility"] == "Players will see 4 sessions, 4 notes and Rook."
     assert "Of Dragon fight." in "".join(folder.stories())
     assert "Of Epilogue." in folder.stories(players=True)
 
