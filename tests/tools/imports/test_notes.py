@@ -265,3 +265,11 @@ def test_a_date_below_a_files_title_is_read_and_one_still_to_come_is_reported(fo
 def test_the_id_that_obsidian_gives_a_paragraph_is_no_part_of_it(folder):
     folder.take("a.md", "They climb. ^3fa9c1")
     assert folder.stories() == ["They climb."]
+
+
+def test_a_session_with_no_date_was_not_played_on_the_day_of_the_import(campaign, tmp_path):
+    (path := tmp_path / "Session 1.md").write_text("We set sail.")
+    campaign("init it")
+    campaign(f"import '{path}'")
+    text = campaign("export recap --as players").out
+    assert "We set sail." in text and "Played on" not in text
