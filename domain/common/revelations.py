@@ -140,6 +140,11 @@ class LoreRevealed(Event, frozen=True, tag="core.lore-revealed"):
         told = " ".join(map(sentence, filter(None, parts)))
         return f"Revealed about {names(self.who)}: {told}"
 
+    def recap(self, names: Names) -> str:
+        facts = f" ({fact_list(self.facts)})" if any(self.facts.values()) else ""
+        told = f"The truth about {names(self.who)} comes out{facts}."
+        return " ".join([told, *(self.description or "").split()])
+
 
 class ItemStoryRevealed(Event, frozen=True, tag="core.item-story-revealed"):
     item: ItemId

@@ -97,6 +97,9 @@ class Incapacitated(Event, frozen=True, tag="genesys.incapacitated"):
     def narrate(self, names: Names) -> str:
         return f"{names(self.who)} is incapacitated."
 
+    def recap(self, names: Names) -> str:
+        return f"{names(self.who)} can no longer act."  # which fits a group of minions too
+
 
 class CameRound(Event, frozen=True, tag="genesys.came-round"):
     who: Who
@@ -126,7 +129,7 @@ class MinionsFell(Event, frozen=True, tag="genesys.minions-fell"):
         return self.recap_deed().format(who=names(self.who))
 
     def recap_deed(self) -> str:
-        return f"{{who}} lose {'one' if self.fallen == 1 else self.fallen} of their number."
+        return f"{{who}} lose {self.fallen if self.standing else 'the last'} of their number."
 
 
 class CriticalDue(Event, frozen=True, tag="genesys.critical-due"):

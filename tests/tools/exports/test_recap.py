@@ -67,7 +67,7 @@ def test_the_demo(table):
 
 ### Where we left off
 
-**Place:** The lamp room. **Date:** 5 Thaw 412.
+**Scene:** The lamp room. **Date:** 5 Thaw 412.
 
 - **Open:** Find the Petrel's cargo (due 13 Thaw 412, in 8 days)
 - **Nearly full:** Spring tide, at 4 of 6
@@ -199,7 +199,7 @@ Along the way, Rook takes 1 strain.
 ### The toll tower
 *Place: Harrow Ford. Goal: Free the miller.*
 
-**A fight** with Vex and Guards, over 2 rounds. Vex suffers a critical injury. Guards lose one of their number (twice). Wren suffers a critical injury (Hamstrung). A light Destiny Point is spent. *The portcullis chain is within Rook's reach.* Rook hits Vex. Vex is incapacitated. *The last guard drops his sling and runs.* In all, Rook takes 4 wounds. Wren takes 8 wounds.
+**A fight** with Vex and Guards, over 2 rounds. Vex suffers a critical injury. Guards lose 1 of their number (twice). Wren suffers a critical injury (Hamstrung). A light Destiny Point is spent. *The portcullis chain is within Rook's reach.* Rook hits Vex. Vex can no longer act. *The last guard drops his sling and runs.* In all, Rook takes 4 wounds. Wren takes 8 wounds.
 
 - Rook gains Bailiff's seal. *It opens any gate in the barony, until Vex is missed.* Rook trains Melee to rank 3.
 - Wren learns Grit 1 and Quick Draw.
@@ -480,3 +480,62 @@ def test_a_paragraph_too_long_for_one_message_loses_nothing(words):
 )
 def test_an_address_never_becomes_a_link_to_another_place(typed, written):
     assert plain(typed) == written
+
+
+class TestAFullTable:
+    @pytest.fixture
+    def party(self, table):
+        table.play("rules add fifth\nstash add Purse\nearn purse gold 30\nitem add purse Rope")
+        table.play("character add Mara hp=9 slots.1=2\ncharacter add Oda hp=9 slots.1=2")
+        table.play("character add Rat npc veiled hp=5 copies=30\nsession start\nscene start Mill")
+        return table
+
+    def test_a_spell_is_told_with_what_it_did(self, party):
+        party.play("encounter start\ndamage mara 9\ncast oda 1 Cure\nheal mara 2")
+        party.play("cast mara 1 Flames\nsave rat-1 dex\ndamage rat-1 6")
+        assert recap(party.players).split("\n\n")[2] == snapshot(
+            "**A fight** with Rat 1. Mara takes 9 damage and is dying. Oda casts Cure. Mara is back up. Mara casts Flames. Rat 1 dies. In all, Mara loses 9 HP."
+        )
+
+    def test_nobody_is_dying_and_back_up(self, party):
+        party.play("encounter start\ndamage mara 9\ndeath-save mara faces=20")
+        assert recap(party.players).split("\n\n")[2] == snapshot(
+            "**A fight.** Mara takes 9 damage and is dying. Mara rolls a 20 on a death save and is back up. In all, Mara loses 9 HP."
+        )
+
+    def test_a_players_fall_is_never_lost_among_many(self, party):
+        party.play("encounter start\ndamage mara 9")
+        party.play("".join(f"damage rat-{n} 6\n" for n in range(1, 31)) + "damage oda 9")
+        assert "Mara is dying" in recap(party.players).replace("takes 9 damage and ", "")
+
+    def test_equal_shares_are_told_once(self, party):
+        party.play("split purse gold to=everyone\ngive purse oda rope")
+        gifts = "15 gold each, from Purse to Mara and Oda; Rope, from Purse to Oda\n"
+        assert gifts in recap(party.players)
+
+    def test_who_joined_and_who_left(self, party):
+        party.play("character add Nyx\nretire mara\nretire oda\nset oda retired=no\nretire rat-1")
+        assert "- **Joined:** Nyx\n- **Left:** Mara\n" in recap(party.players)
+
+    def test_a_scene_left_open_is_not_named_for_a_nights_rest(self, party):
+        party.play("session start\nlong-rest mara\nscene start Road")
+        assert "Mill" not in (text := recap(party.players)) and "long rest" in text
+        assert "**Scene:** Road." in text
+        party.play("session start\nnote -- Wolves.\nscene start Inn")
+        assert "### Road (continued)" in recap(party.players)
+
+    def test_a_reveal_says_what_is_learnt(self, party):
+        party.play("faction add Hand secret -- They want the bell.\nreveal hand")
+        party.play("describe oda job=Spy secret\nreveal last")
+        text = recap(party.players)
+        assert "Hand. *They want the bell.*" in text
+        assert "The truth about Oda comes out (job: Spy)." in text
+
+
+def test_a_veiled_group_of_minions_falls(table):
+    table.play("rules add genesys\ncharacter add Rook\nsession start\nencounter start")
+    table.play("character add Guards npc veiled kind=minion count=4 wounds.max=5")
+    table.play("wound guards 6\nwound guards 10\nwound guards 5")
+    assert recap(table.players).split("\n\n")[1] == snapshot(
+        "**A fight** with Guards. Guards lose 1 of their number, then 2. Guards is wounded. Guards lose the last of their number and can no longer act."
+    )

@@ -46,8 +46,9 @@ def _is_dated(step: Step) -> bool:
 
 def _dates(session: Session, in_world: list[str]) -> str:
     world = " to ".join(dict.fromkeys(filter(None, in_world)))
-    in_story = " " + plain(sentence(f"In the story: {world}")) if world else ""
-    return f"*Played on {session.day}.{in_story}*"
+    parts = session.day and f"Played on {session.day}", world and f"In the story: {world}"
+    text = " ".join(plain(sentence(it)) for it in parts if it)
+    return f"\n*{text}*" if text else ""
 
 
 class Account:
@@ -86,7 +87,7 @@ class Account:
                     dates += [step.after.story.date] if _is_dated(step) else []
             scenes += [told] if told.played else []
         title = self.source.title + (f" · {session.heading}" if session.number else "")
-        yield f"## {plain(title)}\n{_dates(session, [*dates[:1], self._end.story.date])}"
+        yield f"## {plain(title)}{_dates(session, [*dates[:1], self._end.story.date])}"
         yield from paragraphs(summary) if summary else ()
         yield from scene_blocks([*scenes, later] if later.played else scenes)
 

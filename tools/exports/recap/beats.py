@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from ....domain.common.revelations import EntryRevealed
+from ....domain.common.revelations import DetailsDisclosed, EntryRevealed, SubjectRevealed
 from ....domain.common.subjects import SubjectAdded
 from ....domain.core.events import Event, MoveTold, Worth
 from ....domain.core.names import sentence
@@ -61,7 +61,8 @@ def _worth_and_text(event: Event, step: Step, names: Names) -> tuple[Worth, str]
     return worth, text or event.recap(names)
 
 
-def _troubles_change(step: Step) -> bool:
+def troubles_change(step: Step) -> bool:
+    """Whether a player's character falls, is badly hurt, or gets over it."""
     return any(
         [*recap_rules(step.before, old).troubles(old.sheet)]
         != [*recap_rules(step.after, new).troubles(new.sheet)]
@@ -82,7 +83,7 @@ def clauses(step: Step) -> tuple[Clause, ...]:
             found.append(
                 Clause(text, who if text.startswith(f"{who} ") else "", worth == "notable")
             )
-    if found and not any(it.notable for it in found) and _troubles_change(step):
+    if found and not found[-1].notable and troubles_change(step):
         found[-1] = found[-1]._replace(notable=True)
     return tuple(dict.fromkeys(found))
 
@@ -93,6 +94,9 @@ def beat_of(step: Step, *, pinned: bool) -> Beat:
     names, named = Names(step.after, step.before), subjects_in(first)
     if isinstance(first, EntryRevealed):
         story, markdown = "\n\n".join(filter(None, (first.text, story))), first.markdown
+    if isinstance(first, SubjectRevealed) and not story:  # a character is described under "Met"
+        details = (it for it in entry.events if isinstance(it, DetailsDisclosed))
+        story = next((it.lore.description for it in details), "")
     if isinstance(first, SubjectAdded) and first.kind not in ("thread", "occasion") and story:
         said = ()  # the story is its description
     if first.worth() == "setup":

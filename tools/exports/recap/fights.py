@@ -7,6 +7,7 @@ from ....domain.core.state import State
 from ....projections.narration import cast
 from ..sampling import spread
 from .beat_text import inline, merged
+from .beats import troubles_change
 from .cast_list import cast_list
 from .chat_text import marked, plain
 from .played import Played, harm_text, total_harm, untold_harm
@@ -41,10 +42,30 @@ def _turning_points(played: Sequence[Played]) -> set[int]:
     return {it.number for it in chosen} | {it.beat.number for it in played if it.beat.pinned}
 
 
+def _causes(played: Sequence[Played], told: set[int]) -> set[int]:
+    """Where a told entry names nobody who did it, as `damage` does: the untargeted deed of a
+    player's character just before, such as a spell."""
+    found = set()
+    for at, it in enumerate(played):
+        if it.beat.number not in told or not it.beat.notable or it.beat.story:
+            continue
+        named = cast(it.step.entry)
+        if not any(each.notable and each.who == it.beat.clauses[0].who for each in it.beat.clauses):
+            continue
+        earlier = (each for each in reversed(played[:at]) if each.beat.actor not in named)
+        cause = next(earlier, None)
+        if cause and cause.beat.clauses and len(actors := cast(cause.step.entry)) == 1:
+            actor = cause.step.after.subject(next(iter(actors)))
+            found |= set() if actor.npc or cause.harm.amounts else {cause.beat.number}
+    return found
+
+
 def fight(played: Sequence[Played]) -> str:
     state, harm, whole = played[-1].step.after, total_harm(played), _turning_points(played)
     # Of the other entries, only what came of them is told: who fell, or was badly hurt.
     falls = spread([it.beat for it in played if it.beat.notable], _MOST_FALLS + len(whole))
+    falls += [it.beat for it in played if it.beat.notable and troubles_change(it.step)]
+    whole |= _causes(played, whole | {it.number for it in falls})
     brief = {it.number for it in falls} - whole
     beats = [
         it._replace(clauses=tuple(each for each in it.clauses if each.notable), story="")

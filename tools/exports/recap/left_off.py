@@ -20,7 +20,8 @@ def _place(state: State) -> str:
     where = story.location or story.scene_title
     if story.location and story.scene_title not in ("", story.location):
         where = f"{story.location} ({story.scene_title})"
-    parts += [f"**Place:** {plain(sentence(where))}"] if where else []
+    label = "Place" if story.location else "Scene"
+    parts += [f"**{label}:** {plain(sentence(where))}"] if where else []
     parts += [f"**Date:** {plain(sentence(story.date))}"] if story.date else []
     if story.in_encounter:
         turns, title = state.turns, story.encounter_title

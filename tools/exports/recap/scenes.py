@@ -82,6 +82,14 @@ def _scene_blocks(played: list[Played], told: set[int], fights: set[int]) -> Ite
     yield from _account(played[end:])
 
 
+def _only_leads_on(played: Sequence[Played], fights: set[int]) -> bool:
+    """Whether all that happens is the rest and the travel with which a session often opens."""
+    return not any(
+        it.encounter in fights or (it.beat.story and not (it.moves_the_date or it.sets_the_scene))
+        for it in played
+    )
+
+
 def scene_blocks(scenes: Sequence[PlayedScene]) -> Iterator[str]:
     """One session's scenes. One in which nothing is told is named only if it has a title."""
     played = [each for it in scenes for each in it.played]
@@ -95,7 +103,9 @@ def scene_blocks(scenes: Sequence[PlayedScene]) -> Iterator[str]:
     for it in scenes:
         blocks, scene = list(_scene_blocks(it.played, told, fights)), it.scene
         named = (scene.title or scene.goal or scene.location) and not scene.continued
-        if scene.kind and (blocks or named):
+        # Last session's scene is still open only because nobody ended it.
+        left_open = scene.continued and it is not scenes[-1] and _only_leads_on(it.played, fights)
+        if scene.kind and (blocks or named) and not left_open:
             yield _heading(scene)
         yield from blocks
     if left := len({it.number for it in notable + stories} - told):

@@ -1,5 +1,6 @@
 """Short sentences about single events, joined into prose that does not repeat itself."""
 
+import re
 from collections.abc import Iterable, Iterator
 from itertools import groupby
 from typing import NamedTuple
@@ -7,6 +8,7 @@ from typing import NamedTuple
 from ....domain.core.names import listed, sentence
 
 _MOST_IN_A_ROW = 4
+_NUMBER = re.compile("[0-9]+")
 
 
 class Clause(NamedTuple):
@@ -37,10 +39,14 @@ def _is_simple(it: Clause) -> bool:
 def _deeds_of_one(run: Iterable[Clause]) -> Iterator[str]:
     """`Tull rests and heals.` for as long as the deeds are simple enough to be listed."""
     for simple, alike in groupby(run, _is_simple):
-        own = list(alike)
-        most = _MOST_IN_A_ROW if simple else 1
-        for at in range(0, len(own), most):
-            yield sentence(f"{own[0].who} {in_a_row(it.deed for it in own[at : at + most])}")
+        own, most = list(alike), _MOST_IN_A_ROW if simple else 1
+        deeds: list[str] = []
+        for it in own:
+            deeds.append(it.deed)
+            # A state ends the sentence, or one could be "dying and back up".
+            if len(deeds) == most or it.deed.startswith("is ") or it is own[-1]:
+                yield sentence(f"{it.who} {in_a_row(deeds)}")
+                deeds = []
 
 
 def _without_repeats(found: Iterable[Clause]) -> Iterator[Clause]:
@@ -49,6 +55,22 @@ def _without_repeats(found: Iterable[Clause]) -> Iterator[Clause]:
         times = len(list(same))
         often = "twice" if times == 2 else f"{times} times"
         yield it if times == 1 else it._replace(text=f"{it.text.removesuffix('.')} ({often}).")
+
+
+def _but_for_number(it: Clause) -> tuple[str, str]:
+    countable = it.who and _is_simple(it) and len(_NUMBER.findall(it.deed)) == 1
+    return (it.who, _NUMBER.sub("#", it.deed)) if countable else ("", it.text)
+
+
+def _numbers_in_turn(found: Iterable[Clause]) -> Iterator[Clause]:
+    """`Troll takes 21 damage, then 30.` A deed that is simply repeated is left as it is."""
+    for _, alike in groupby(found, _but_for_number):
+        first, *later = own = list(alike)
+        if len({it.text for it in own}) == 1:
+            yield from own
+        else:
+            then = "".join(f", then {_NUMBER.findall(it.deed)[0]}" for it in later)
+            yield first._replace(text=f"{first.who} {first.deed}{then}.")
 
 
 def _deed_of_several(run: list[Clause]) -> str:
@@ -65,7 +87,7 @@ def _deed_of_several(run: list[Clause]) -> str:
 def joined(found: Iterable[Clause]) -> str:
     """Sentences that neither repeat one name for each deed, nor one deed for each name."""
     parts: list[Clause] = []
-    for who, run in groupby(_without_repeats(found), lambda it: it.who):
+    for who, run in groupby(_without_repeats(_numbers_in_turn(found)), lambda it: it.who):
         parts += [Clause(text, who) for text in _deeds_of_one(run)] if who else run
     alike = groupby(parts, lambda it: (bool(it.who), it.deed))
     return " ".join(_deed_of_several(list(run)) for _, run in alike)

@@ -34,6 +34,10 @@ def _of_party(subject: Subject) -> bool:
     return subject.kind == "stash" or (subject.is_character and not subject.npc)
 
 
+def _is_played(subject: Subject | None) -> bool:
+    return bool(subject and subject.is_character and not (subject.npc or subject.retired))
+
+
 def _holdings(subject: Subject) -> Counter[Thing]:
     counts = (it for it in subject.meters.values() if it.max is None)
     found = Counter({(it.name, False): it.value for it in counts})
@@ -59,6 +63,8 @@ class Totals:
 
     def __init__(self, start: State, who: int | None) -> None:
         self._start, self._who = start, who
+        self._joined: dict[int, Subject] = {}
+        self._left: dict[int, Subject] = {}
         self._met: dict[int, None] = {}
         self._described: set[int] = set()  # in this stretch, and so in its scenes
         self._things: dict[str, dict[int, Counter[Thing]]] = {"Gained": {}, "Spent": {}, "Lost": {}}
@@ -76,12 +82,25 @@ class Totals:
         if isinstance(first, CharacterAdded | Described) and step.entry.command.story:
             self._described.add(first.who)
         self._add_events(step)
+        self._add_party(step)
         for old, new in changed_subjects(step):
             if new.kind == "thread" and old.status != new.status:
                 self._threads[new.id] = None
             if _of_party(new) and new.id not in self._in_the_making and self._who in (None, new.id):
                 self._add_things(step, old, new)
                 self._add_growth(step, new)
+
+    def _add_party(self, step: Step) -> None:
+        """Who came and went. The party's first members are no news."""
+        for who in step.after.subjects.unshared(step.before.subjects):
+            old, new = step.before.subjects.get(who), step.after.subjects.get(who)
+            if not new or _is_played(old) == _is_played(new) or self._who not in (None, who):
+                continue
+            now, undone = (
+                (self._joined, self._left) if _is_played(new) else (self._left, self._joined)
+            )
+            if not undone.pop(who, None) and self._start.seats():
+                now[who] = new
 
     def _add_events(self, step: Step) -> None:
         names, first = Names(step.after, step.before), step.entry.events[0]
@@ -131,6 +150,8 @@ class Totals:
                     self._grew(subject.id, f"{member} ({label})")
 
     def lines(self, end: State) -> Iterator[str]:
+        yield from _line("Joined", (_named(it, it.name) for it in self._joined.values()))
+        yield from _line("Left", (_named(it, it.name) for it in self._left.values()))
         yield from _line("Met", self._people(end))
         yield from _line("Gained", self._by_owner(end, "Gained"))
         yield from _line("Given", self._gifts(end))
@@ -159,11 +180,20 @@ class Totals:
         return _owned(end, texts, "{text}{each} ({names})")
 
     def _gifts(self, end: State) -> Iterator[str]:
-        for pair, things in self._given.items():
-            giver, receiver = map(end.subject, pair)
-            if _of_party(giver) or _of_party(receiver):
-                text = plain(f"{_amounts(things)}, from {giver.name} to {receiver.name}")
-                yield marked(text, secret=giver.secret or receiver.secret)
+        """Those who got the same from one giver share a phrase."""
+        receivers: dict[tuple[int, Thing, int], list[int]] = {}
+        for (giver, to), things in self._given.items():
+            if _of_party(end.subject(giver)) or _of_party(end.subject(to)):
+                for thing, count in things.items():
+                    receivers.setdefault((giver, thing, count), []).append(to)
+        gifts: dict[tuple[int, ...], Counter[Thing]] = {}
+        for (giver, thing, count), alike in receivers.items():
+            gifts.setdefault((giver, *alike), Counter())[thing] = count
+        for people, things in gifts.items():
+            source, *others = map(end.subject, people)
+            each, names = " each" if others[1:] else "", listed(it.name for it in others)
+            text = plain(f"{_amounts(things)}{each}, from {source.name} to {names}")
+            yield marked(text, secret=any(it.secret for it in (source, *others)))
 
 
 def _named(subject: Subject, text: str) -> str:
