@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from . import limits
 from .errors import BadInput, Refusal
-from .names import listed
+from .names import counted, listed
 from .records import Record
 
 
@@ -64,7 +64,7 @@ class Dice:
         if len(dice) > limits.DICE:
             raise BadInput(f"That is too many dice: {limits.DICE:,} at most in one roll.")
         if faces and len(faces) != len(dice):
-            raise BadInput(f"That roll takes {len(dice)} faces, not {len(faces)}.")
+            raise BadInput(f"That roll takes {counted(len(dice), 'face')}, not {len(faces)}.")
         rolls = [
             _typed(purpose, die, faces[index]) if faces else self._next(purpose, die)
             for index, die in enumerate(dice)

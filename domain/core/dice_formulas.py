@@ -9,6 +9,7 @@ from . import limits
 from .dice import Dice, Die
 from .errors import BadInput
 from .field_text import integer
+from .names import counted
 
 _FATE_OFFSET = 2  # a Fate die's faces 1 to 3 stand for -1, 0 and +1
 _MODIFIER = r"(!)|r(<=?)?([0-9]+)|([kd][hl])([0-9]*)|([<>]=?)([0-9]+)"
@@ -178,7 +179,7 @@ class _Throws:
         count = len(self._typed)
         if count and (count < end or (self._exact and count > end)):
             least = "" if self._exact else "at least "
-            raise BadInput(f"That roll takes {least}{end} faces, not {count}.")
+            raise BadInput(f"That roll takes {least}{counted(end, 'face')}, not {count}.")
         typed = [_face(*pair) for pair in zip(groups, self._typed[start:end], strict=False)]
         fell = self._dice.roll(self._purpose, [group.die for group in groups], typed)
         self.faces += map(Group.shown, groups, fell)
@@ -211,7 +212,7 @@ def roll_formula(
             worths.append(sum(map(group.worth, chain)))
         natural += group.sign * sum(sorted(worths, reverse=group.highest)[: group.kept])
     if len(typed) > len(throws.faces):
-        raise BadInput(f"That roll takes {len(throws.faces)} faces, not {len(typed)}.")
+        raise BadInput(f"That roll takes {counted(len(throws.faces), 'face')}, not {len(typed)}.")
     return Rolled(
         natural + formula.bonus, natural, tuple(throws.faces), tuple(map(tuple, standing))
     )

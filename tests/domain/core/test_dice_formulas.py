@@ -36,6 +36,8 @@ def test_a_roll_totals(table, words, total):
         ("2d6!!", "twice"),
         ("2d6! faces=6,2", "at least 3 faces, not 2"),
         ("2d6! faces=5,2,1", "takes 2 faces, not 3"),
+        ("d20 faces=5,2", "takes 1 face, not 2"),
+        ("d6! faces=5,2", "takes 1 face, not 2"),
         ("df faces=2", "shows -1, 0 or 1"),
         ("d20+wits", "name the character first"),
         ("mara d20+coni", "Did you mean coin"),
