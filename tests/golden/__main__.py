@@ -40,6 +40,13 @@ note -- Late.
 move last after=evening
 amend last with secret
 strike evening whole
+session start date=unknown
+note format=markdown -- It was **late**.
+pin last
+note secret format=markdown -- The *truth*.
+mark truth
+omit truth
+reveal truth
 publish side
 publish main
 """

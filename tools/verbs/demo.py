@@ -46,7 +46,8 @@ class Demo(Tool, frozen=True):
         with Ledger.open(path, games=games) as ledger, ledger.reading() as reader:
             table = status(reader.state(), reader.title)
             first = table.characters[0]
-            shown = ShowSheet("").blocks(first) if game else _tour(ledger, reader, command)
+            sheet = ShowSheet("").blocks(first, reader.state().game_title(first.rules))
+            shown = sheet if game else _tour(ledger, reader, command)
             blocks = [
                 *Status().blocks(table),
                 BLANK,
