@@ -5,6 +5,7 @@ from string import Formatter
 
 from msgspec.structs import replace
 
+from ..domain.common.notes import RulesWaived
 from ..domain.core.commands import Command
 from ..domain.core.dice import Roll
 from ..domain.core.events import Event, MoveTold, Whisper, Worth
@@ -74,26 +75,37 @@ def public(entry: Entry, seat: str | None = None) -> Entry | None:
     first, *rest = entry.events
     if seat and isinstance(first, Whisper) and first.to == seat:
         return replace(entry, events=(replace(first, secret=False),), secret=False)
-    headline = _seen(first, leads=True)
-    events = tuple(filter(None, (headline, *(_seen(event, leads=False) for event in rest))))
+    hidden = [event for event in entry.events if event.secret]
+    headline = _seen(first, hidden, leads=True)
+    if not headline:  # a waiver's reason, like the story, tells what the entry is about
+        rest = [event for event in rest if not isinstance(event, RulesWaived)]
+    events = tuple(filter(None, (headline, *(_seen(it, hidden, leads=False) for it in rest))))
     if not events:
         return None
     command = Withheld(story=entry.command.story if headline and not entry.secret else "")
-    return replace(entry, command=command, events=events, dice=_open_dice(entry), secret=False)
+    dice = _open_dice(entry, events)
+    return replace(entry, command=command, events=events, dice=dice, secret=False)
 
 
-def _open_dice(entry: Entry) -> tuple[Roll, ...]:
+def _open_dice(entry: Entry, seen: tuple[Event, ...]) -> tuple[Roll, ...]:
     """The dice of a roll made in the open, such as an attack on someone who is veiled."""
-    rolls = [(it.secret, found.purpose) for it in entry.events if (found := result_of(it))]
+    rolls = [(it.secret, found) for it in entry.events if (found := result_of(it))]
     if len(rolls) != 1 or rolls[0][0]:  # the dice of two rolls could not be told apart
         return ()
-    return tuple(it for it in entry.dice if it.face and it.purpose.split(" ")[0] == rolls[0][1])
+    whole = rolls[0][1]
+    dice = (it for it in entry.dice if it.face and it.purpose.split(" ")[0] == whole.purpose)
+    told = next(filter(None, map(result_of, seen)), Result())
+    kinds = {die.name for die in told.dice}  # a mask may have taken some away
+    return tuple(it for it in dice if told == whole or it.die in kinds)
 
 
-def _seen(event: Event, *, leads: bool) -> Event | None:
-    if not event.secret:
-        return event
-    return _deed(event) if event.is_seen(leads=leads) else None
+def _seen(event: Event, hidden: list[Event], *, leads: bool) -> Event | None:
+    if event.secret:
+        return _deed(event) if event.is_seen(leads=leads) else None
+    seen: Event | None = event
+    for secret in hidden:
+        seen = seen and secret.mask(seen)
+    return seen
 
 
 def _deed(event: Event) -> Deed:

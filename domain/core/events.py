@@ -91,6 +91,10 @@ class Event(Record, frozen=True, kw_only=True, tag_field="type"):
         veiled = self.behind_veil and (leads or not self.quiet)
         return not self.secret or bool(veiled and self.deed_template())
 
+    def mask(self, event: "Event") -> "Event | None":
+        """What players get of an open event in the same entry, when this one is secret."""
+        return event
+
     def tally(self) -> Iterable[Tally]:
         return ()
 

@@ -14,7 +14,7 @@ from ...core.subjects import Character
 from . import qualities
 from .checks import Acting
 from .harm import take_hit
-from .pools import Share, Source, check_size, is_unseen
+from .pools import SetsDice, Share, Source, check_size, is_unseen
 from .skills import among, titled
 from .state import GAME, RANGES, Gear, Range, Wounding, total_soak
 from .unspent import HitWounded, can_spend
@@ -26,7 +26,7 @@ _BARE_HANDS = Gear(
 )
 
 
-class AttackMade(Event, frozen=True, tag="genesys.attack-made"):
+class AttackMade(SetsDice, frozen=True, tag="genesys.attack-made"):
     who: Who
     weapon: ItemId | None
     target: Who

@@ -10,7 +10,7 @@ from ...core.names import counted, slug
 from ...core.state import Names, State
 from .checks import Acting
 from .harm import mend
-from .pools import Rolling
+from .pools import Rolling, SetsDice
 from .rules import Medicine
 from .skills import Skill, choose_skill
 from .state import GAME, Check, Sheet
@@ -38,7 +38,7 @@ class TreatmentGiven(Event, frozen=True, tag="genesys.treatment-given"):
         return f"{names(self.who)} treats {patient}."
 
 
-class PatientTreated(Event, frozen=True, tag="genesys.patient-treated"):
+class PatientTreated(SetsDice, frozen=True, tag="genesys.patient-treated"):
     """It leaves out the healer, who may be a secret."""
 
     who: Who

@@ -20,6 +20,8 @@ from .unspent import keep_symbols, with_latest
 
 # Fair dice never come near this. It keeps a stuck roller from washing for ever.
 _MOST_WASHES = 50
+_OWN_SIDE = "ygbw"  # the dice that are not against the roller
+_UPGRADED = "upgrades the difficulty"
 
 
 class Source(Record, frozen=True):
@@ -121,7 +123,17 @@ class PoolBuilt(Event, frozen=True, tag="genesys.pool-built"):
         return f"Pool {spelled(self.pool)}: {_reasons(self.sources)}."
 
 
-class ShareHidden(Event, frozen=True, tag="genesys.share-hidden"):
+class SetsDice(Event, frozen=True):
+    """It names someone whose sheet may add dice to its entry's check.
+
+    If that sheet is hidden, so are all dice against the roller, even where it adds none.
+    """
+
+    def mask(self, event: Event) -> Event | None:
+        return _with_only(_OWN_SIDE, event)
+
+
+class ShareHidden(SetsDice, frozen=True, tag="genesys.share-hidden"):
     """The reasons for the dice that come from a secret or veiled character's sheet."""
 
     who: Who
@@ -131,6 +143,10 @@ class ShareHidden(Event, frozen=True, tag="genesys.share-hidden"):
 
     def narrate(self, names: Names) -> str:
         return f"From {names(self.who)}: {_reasons(self.sources)}."
+
+    def mask(self, event: Event) -> Event | None:
+        helps = any(die in _OWN_SIDE for source in self.sources for die in source.dice)
+        return _with_only("", event) if helps else super().mask(event)
 
 
 def _reasons(sources: Sequence[Source]) -> str:
@@ -145,6 +161,31 @@ class CheckWashed(Event, frozen=True, tag="genesys.check-washed"):
 
     def narrate(self, names: Names) -> str:
         return f"A wash, so both sides were upgraded to {spelled(self.pool)}."
+
+
+_OPPOSITION = Source("the opposition's dice are hidden")
+
+
+def _with_only(kinds: str, event: Event) -> Event | None:
+    """An event of a check, with only these kinds of dice in its pool."""
+
+    def kept(pool: str) -> str:
+        return "".join(die for die in pool if die in kinds)
+
+    if isinstance(event, CheckRolled):
+        return replace(event, check=replace(event.check, pool=kept(event.check.pool)))
+    if not isinstance(event, PoolBuilt | CheckWashed):
+        return event
+    if not kept(event.pool):
+        return None
+    if isinstance(event, CheckWashed):
+        return replace(event, pool=kept(event.pool))
+    sources = [
+        Source(it.reason, kept(it.dice))
+        for it in event.sources
+        if kept(it.dice) or not (it.dice or it == _OPPOSITION or it.reason.endswith(_UPGRADED))
+    ]
+    return replace(event, pool=kept(event.pool), sources=(*sources, _OPPOSITION))
 
 
 class Rolled(NamedTuple):
@@ -323,7 +364,7 @@ def _as_told(state: State, shares: Sequence[Share]) -> tuple[list[Source], list[
             if added := "".join(each.dice for each in share.sources):
                 sources.append(Source(share.label, added))
             if share.upgrades:
-                sources.append(Source(f"{share.label} upgrades the difficulty"))
+                sources.append(Source(f"{share.label} {_UPGRADED}"))
             hidden.append(ShareHidden(owner.id, tuple(share.sources)))
         else:
             sources += share.sources

@@ -55,6 +55,12 @@ def test_the_story_of_an_entry_that_players_cannot_see_stays_hidden(fight):
     assert fight.players.log() == seen
 
 
+def test_the_waiver_of_an_entry_that_players_cannot_see_stays_hidden(fight):
+    seen = fight.players.log()
+    assert "waives" in str(fight.do('buy ogre talent Rage tier=1 waive="It drank the potion"'))
+    assert fight.players.log() == seen
+
+
 def test_reveal_shows_the_rest_but_no_secret_meter(fight):
     fight.play("meter add ogre Rage 2\nmeter add ogre Doom 1 secret\nreveal ogre")
     mine = fight.values()

@@ -3,6 +3,7 @@
 import pytest
 
 from campaign_ledger.ledger import Ledger
+from campaign_ledger.projections.rolls import roll_of
 from tests.conftest import Table, seeded_roller
 
 FIGHT = """
@@ -65,3 +66,40 @@ def test_the_ledger_rolls_for_a_player_against_a_veiled_sheet(table, line):
     answer = str(table.player("Sam").do(line))
     assert "the opposition" in answer
     assert "Adversary" not in answer and "Willpower" not in answer
+
+
+SHEETS = ["", "adversary=2 defence=2 willpower=4 vigilance=3 brawn=5 melee=4 wounds=9"]
+
+
+@pytest.mark.parametrize("how", ["veiled", "npc secret"])
+@pytest.mark.parametrize(
+    ("line", "own_dice"),
+    [
+        ("attack rook pick vex boost=1", ["proficiency", "proficiency", "ability", "boost"]),
+        ("attack rook pick vex result=wash,1f", ["proficiency"] * 3),
+        ("check rook cool vs=vex vs-skill=vigilance", ["ability"] * 2),
+        ("medicine rook vex", ["ability"] * 2),
+        ("check rook melee difficulty=1 assist=vex", []),
+    ],
+)
+def test_a_pool_shows_players_no_die_that_a_hidden_sheet_could_change(how, line, own_dice):
+    def seen(sheet):
+        with Ledger.create() as ledger:
+            ledger.roller = lambda sides: 1  # every die's blank face
+            gm = Table(ledger)
+            gm.play(f"""
+                rules add genesys
+                rules set genesys.washes.reroll {"yes" if "wash" in line else "no"}
+                character add Rook player=Sam brawn=3 melee=2
+                weapon add rook Pick skill=melee damage=+2
+                character add Vex {how} kind=nemesis wounds.max=12 {sheet}
+                {line}
+            """)
+            with gm.players.ledger.reading() as reader:
+                step = reader.latest(1)[0]
+            return gm.log()[-1], (gm.players.log(), gm.players.values(), roll_of(step))
+
+    (truth, first), (other_truth, second) = map(seen, SHEETS)
+    assert truth != other_truth
+    assert first == second
+    assert [die.name for throw in first[2].throws for die in throw] == own_dice
