@@ -11,6 +11,7 @@ from ..domain.core.events import Event
 from ..domain.core.ruleset import enabled_rulesets
 from ..domain.core.state import Names, State
 from ..domain.core.trays import (
+    HIDDEN_DICE,
     Result,
     ShownDie,
     numbered_die,
@@ -44,6 +45,8 @@ def roll_of(step: Step) -> ShownRoll | None:
 
     fell = (it for it in step.entry.dice if it.face)
     throws = [dice(list(rolls)) for _, rolls in groupby(fell, lambda it: it.purpose)]
+    if any(HIDDEN_DICE in it.dice for it in results):
+        throws = [(*throw, HIDDEN_DICE) for throw in throws]
     throws = throws or [it.dice for it in results if it.dice]
     if len(throws) > _MOST_THROWS or sum(map(len, throws)) > _MOST_DICE:
         throws = []

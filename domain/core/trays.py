@@ -36,6 +36,10 @@ class ShownDie(NamedTuple):
     fell: bool = False
 
 
+# Stands for any number of dice, or none, that a hidden sheet brings to a roll.
+HIDDEN_DICE = ShownDie("hidden dice", 0, number="?", fell=True)
+
+
 class Tray(NamedTuple):
     """A verb's form as keys to tap. The words that the verb needs are always in it.
 

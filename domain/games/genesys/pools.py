@@ -20,6 +20,7 @@ from .unspent import keep_symbols, with_latest
 
 # Fair dice never come near this. It keeps a stuck roller from washing for ever.
 _MOST_WASHES = 50
+HIDDEN = "?"  # ends a pool of which players see only a part
 _OWN_SIDE = "ygbw"  # the dice that are not against the roller
 _UPGRADED = "upgrades the difficulty"
 
@@ -173,7 +174,7 @@ def _with_only(kinds: str, event: Event) -> Event | None:
         return "".join(die for die in pool if die in kinds)
 
     if isinstance(event, CheckRolled):
-        return replace(event, check=replace(event.check, pool=kept(event.check.pool)))
+        return replace(event, check=replace(event.check, pool=kept(event.check.pool) + HIDDEN))
     if not isinstance(event, PoolBuilt | CheckWashed):
         return event
     if not kept(event.pool):

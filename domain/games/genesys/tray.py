@@ -10,6 +10,7 @@ from msgspec.structs import replace
 from ...core.commands import Command
 from ...core.state import State
 from ...core.trays import (
+    HIDDEN_DICE,
     Colour,
     DryRun,
     Preview,
@@ -27,7 +28,7 @@ from .criticals import CriticalSuffered, SufferCritical
 from .destiny import DestinyRolled, RollDestiny
 from .initiative import RollInitiative
 from .odds import odds
-from .pools import CheckRolled, PoolBuilt, Rolling, is_unseen
+from .pools import HIDDEN, CheckRolled, PoolBuilt, Rolling, is_unseen
 from .spending import SpendOnCritical
 from .state import GAME
 
@@ -92,7 +93,8 @@ def shown_die(name: str, face: int = 0) -> ShownDie | None:
 
 
 def _pool(letters: str) -> tuple[ShownDie, ...]:
-    return tuple(filter(None, (shown_die(dice.DICE[letter].name) for letter in letters)))
+    shown = (HIDDEN_DICE if it == HIDDEN else shown_die(dice.DICE[it].name) for it in letters)
+    return tuple(filter(None, shown))
 
 
 def tray(state: State, verb: type[Command], values: Mapping[str, str]) -> Tray | None:

@@ -102,4 +102,4 @@ def test_a_pool_shows_players_no_die_that_a_hidden_sheet_could_change(how, line,
     (truth, first), (other_truth, second) = map(seen, SHEETS)
     assert truth != other_truth
     assert first == second
-    assert [die.name for throw in first[2].throws for die in throw] == own_dice
+    assert [die.name for throw in first[2].throws for die in throw] == [*own_dice, "hidden dice"]
