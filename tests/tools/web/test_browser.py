@@ -82,7 +82,7 @@ def test_a_scene_an_intermission_and_a_correction_show_a_player_no_secret(served
     type_line(gm, "wound mara 3")
     expect(stat(ana, "Mara", "Wounds")).to_have_text("3/6")
     tap(card(gm, "Alarm"), "Tick")
-    tab(ana, "Table")
+    tab(ana, "Scene")
     expect(card(ana, "Alarm")).to_contain_text("1 of 4")
     tab(ana, "Me")
     tap(card(ana, "Mara"), "Wound")
@@ -90,7 +90,7 @@ def test_a_scene_an_intermission_and_a_correction_show_a_player_no_secret(served
     tab(ana, "Cast")
     expect(stat(ana, "Izzo", "Wounds")).to_have_text("0/6")
     expect(card(ana, "Izzo").locator("[data-line]")).to_have_count(0)
-    tab(ana, "Table")
+    tab(ana, "Scene")
 
     tap(card(gm, "Shared"), "Intermission", gm.locator("[data-line$='start 3']").text_content())
     expect(ana.get_by_role("heading", name="Intermission")).to_be_visible()

@@ -49,7 +49,7 @@ def test_each_screen_holds_what_it_is_for(serve, visit, game):
     assert ana.locator(".card.whole, #turns, #roll").evaluate_all(OUT_OF_VIEW) == []
     expect(ana.locator("#ticker .latest")).to_contain_text("Bell11")
     assert ana.locator("#tabs").bounding_box()["y"] > 650
-    for name, shown, hidden in (("Cast", "Rook", "Wren"), ("Table", "Bell11", "Rook")):
+    for name, shown, hidden in (("Cast", "Rook", "Wren"), ("Scene", "Bell11", "Rook")):
         tab(ana, name)
         expect(card(ana, shown)).to_be_visible()
         expect(card(ana, hidden)).to_have_count(0)

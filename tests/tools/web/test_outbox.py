@@ -155,7 +155,7 @@ def test_taps_keep_their_order_through_a_hang_and_a_closed_tab(served, network, 
     gm = join("GM")
     network.hanging = True
     tap(card(gm, "Mara"), "Wound")
-    tab(gm, "Table")
+    tab(gm, "Scene")
     tap(card(gm, "Alarm"), "Tick")
     type_line(gm, "heal mara 1")
     expect(waiting(gm)).to_have_text("Waiting: Mara · Wound, Alarm · Tick, heal mara 1")
@@ -286,7 +286,7 @@ def test_the_gm_can_waive_or_edit_what_was_refused_late(served, network, join):
 
 def test_a_waiting_form_is_sent_once_and_its_text_outlives_a_refusal(served, network, join):
     gm = join("GM")
-    tab(gm, "Table")
+    tab(gm, "Scene")
     tap(gm, "Add", "Clock")
     expect(gm.get_by_label("Size")).to_be_visible()
     network.hanging = True
@@ -435,7 +435,7 @@ def test_a_waiting_tap_stays_with_its_character_and_its_clock(served, network, j
     gm = join("GM")
     network.hanging = True
     tap(card(gm, "Mara"), "Wound")
-    tab(gm, "Table")
+    tab(gm, "Scene")
     tap(card(gm, "Alarm"), "Tick")
     served.terminal.run("character rename mara Vex\ncharacter rename izzo Mara")
     served.terminal.run("clock remove alarm\nclock add Alarm 4")
