@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -15,7 +16,9 @@ from ...domain.common.time import LoadCalendar
 from ...domain.core.commands import Command
 from ...domain.core.dice import Dice, NeedsDice, Roll
 from ...domain.core.errors import BadInput, Refusal
+from ...domain.core.game import Unseen
 from ...domain.core.names import listed
+from ...domain.core.state import State
 from ...domain.core.verbs import Verb, subjects_in
 from ...domain.engine import Decision, decide
 from ...domain.entries import Entry
@@ -52,6 +55,11 @@ class WriteResult(NamedTuple):
     preview: Preview | None = None
     summary: str = ""
     copied: bool = False  # the row is the last of another copy's, which a merge took as they were
+
+
+_SECRET_UNTIL_ENTERED = WriteResult(
+    summary="It would show something that is secret until it is entered."
+)
 
 
 @dataclass
@@ -122,19 +130,24 @@ class Writer:
         command = self.complete(command)
         number = self.history.heads.last_number + 1
         dice = Dice(self.roller_for(number), recorded, faces)
+        # An answer that rests on a veiled number must cost an entry, or trying each face finds it.
+        blind = self.access.players and _names_a_veil(reader.state(), command)
         try:
+            if blind and self.dry_run:
+                with suppress(Unseen):
+                    decide(reader.state(), command, dice, number)
+                return _SECRET_UNTIL_ENTERED
             if self.access.players:
                 decision = self._decide_for_player(reader, command, dice, number)
             else:
                 decision = decide(reader.state(), command, dice, number, reader.recall(reader.head))
         except NeedsDice as needs:  # only a dry run has no roller
             return WriteResult(summary=f"It would roll {needs.wanted}.")
-        check_all_used(dice)
+        if not blind:
+            check_all_used(dice)
         entry = self.new_entry(decision, number, command)
-        if self.dry_run and self.access.players and _tells_too_much(reader, entry):
-            return WriteResult(
-                summary="It would show something that is secret until it is entered."
-            )
+        if self.dry_run and self.access.players and _tells_too_much(entry):
+            return _SECRET_UNTIL_ENTERED
         self.ended_session |= any(isinstance(event, SessionEnded) for event in entry.events)
         self.stale = False  # the head is now the author's own
         row = self.append("entry", branch=reader.branch, base=reader.head, entries=(entry,))
@@ -157,11 +170,14 @@ class Writer:
         return decision._replace(warnings=seen.warnings)
 
 
-def _tells_too_much(reader: Reader, entry: Entry) -> bool:
-    """For a player's dry run: trying each face on a veiled character would find its numbers."""
-    subjects = reader.state().subjects
-    veiled = any(subjects[who].veiled for who in subjects_in(entry.command))
-    return veiled or exposes(None, entry)
+def _names_a_veil(state: State, command: Command) -> bool:
+    return any(state.subjects[who].veiled for who in subjects_in(command))
+
+
+def _tells_too_much(entry: Entry) -> bool:
+    """For a player's dry run. A command may reach someone veiled without naming them."""
+    told = (it for it in entry.events if it.behind_veil and it.is_seen(leads=False))
+    return any(told) or exposes(None, entry)
 
 
 def check_all_used(dice: Dice) -> None:

@@ -1,6 +1,6 @@
 import pytest
 
-from campaign_ledger.ledger import Forbidden
+from campaign_ledger.ledger import Forbidden, LedgerError
 
 FIGHT = """
 rules add genesys
@@ -98,3 +98,54 @@ def test_a_players_secret_is_for_them_and_the_gm(party):
 def test_amending_a_whisper_to_another_player_is_a_warning(party):
     party.do("note to=Ana -- Psst.")
     assert party.do("amend last to note to=Ben -- Psst.", dry_run=True).preview.exposed
+
+
+def answer_to(user, line, **how):
+    try:
+        return str(user.do(line, **how))
+    except LedgerError as error:
+        return str(error)
+
+
+ARMOUR = """
+rules add fifth
+character add Thorn player=Ana hp=9 meter.coin=20
+character add Ogre veiled hp=30 ac=13 meter.coin=0 meter.coin.max=4
+"""
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "attack thorn ogre 1d6 faces={}",
+        "attack thorn ogre 1d6 dice=d20:{},d6:3",
+        "pay thorn coin {} to=ogre",
+    ],
+)
+def test_a_players_dry_runs_do_not_find_a_veiled_number(table, line):
+    table.play(ARMOUR)
+    ana = table.player("Ana")
+    assert answer_to(ana, line.format(2), dry_run=True) == answer_to(
+        ana, line.format(19), dry_run=True
+    )
+
+
+def test_a_players_dry_run_still_gives_the_refusals_that_they_can_foresee(table):
+    table.play(ARMOUR)
+    assert "cannot pay 21" in answer_to(
+        table.player("Ana"), "pay thorn coin 21 to=ogre", dry_run=True
+    )
+
+
+def test_a_players_miss_is_recorded_though_its_damage_die_is_not_needed(table):
+    table.play(ARMOUR)
+    receipt = table.player("Ana").do("attack thorn ogre 1d6 dice=d20:2,d6:3")
+    assert receipt.recorded and receipt.summary.endswith("miss.")
+
+
+def test_a_players_dry_run_does_not_try_a_critical_on_a_veiled_target(fight):
+    fight.do("weapon add wren Axe skill=melee damage=9 crit=1")
+    ana = fight.player("Ana")
+    ana.do("attack wren axe ogre result=1s+1a")
+    assert "Ogre" not in answer_to(ana, "spend wren crit roll=99", dry_run=True)
+    assert "Ogre" in answer_to(ana, "spend wren crit roll=99")
