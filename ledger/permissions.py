@@ -34,6 +34,13 @@ class Access(NamedTuple):
         """Whose view they read. What is drawn for one user may be shown to their whole audience."""
         return (self.seat or "players") if self.players else "gm"
 
+    @property
+    def view_name(self) -> str:
+        """One player's view is not for passing on to the others, so it must say whose it is."""
+        if not self.players:
+            return "the GM's view"
+        return f"{self.by}'s view, with whispers" if self.seat else "the players' view"
+
     def may(self, request: "Request") -> bool:
         """`check` as a question, for deciding what to offer."""
         try:

@@ -188,6 +188,15 @@ def test_a_whisper_reaches_no_other_player(campaign, last_number):
         assert_clean(answer.out, line)
 
 
+def test_an_export_with_one_players_whispers_says_so(campaign):
+    campaign("init it")
+    campaign("run -", "character add Mara player=Ana\nnote to=Ana -- Psst.\npin last")
+    assert "Ana's view, with whispers" in campaign("--as players --by Ana export markdown").out
+    assert "with whispers" in campaign("--as players --by Ana export csv -o mine.csv").out
+    assert "the players' view" in campaign("--as players export markdown").out
+    assert "Psst" not in campaign("--as players --by Ana export recap").out
+
+
 def test_no_export_shows_players_a_secret(campaign, last_number):
     for name, form in FORMATS.items():
         answer = campaign(f"--as players export {name} -o out-{name}{form.suffix}")

@@ -77,7 +77,7 @@ class ExportSource:
         if len(self.reader.branches) > 1:
             parts.append(f"branch {self.reader.branch}")
         if self.reader.players:
-            parts.append("the players' view")
+            parts.append(self.reader.access.view_name)
         return " · ".join(parts)
 
     def warning(self, *, sheets: bool = False) -> str:

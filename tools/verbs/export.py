@@ -128,7 +128,7 @@ class Export(Tool, frozen=True):
             )
         else:
             save(path, _render(chosen, reader, filters), source)
-        view = "the players' view" if context.access.players else "the GM's view"
+        view = reader.access.view_name if isinstance(reader, Reader) else "the GM's view"
         blocks = [paragraph(f"Wrote {path}, in {view}.")]
         if kept:
             warning = f"Left as they were, since you wrote or changed them: {listed(kept)}. "
