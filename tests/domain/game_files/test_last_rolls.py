@@ -69,7 +69,13 @@ def test_a_revised_roll_trades_its_outcome_for_the_new_one(table):
     assert values(table) == [5, False, 1, 0]
     assert table.get("mara.bond.tull") == 2
     with table.ledger.reading() as reader:
-        assert sum(it.total for it in stats(reader.entries(), reader.state())["Outcomes"]) == 2
+        assert (
+            sum(
+                it.total
+                for it in stats(reader.tallies(reader.head, None), reader.state())["Outcomes"]
+            )
+            == 2
+        )
 
 
 def test_an_outcome_that_stays_does_not_happen_twice(table):

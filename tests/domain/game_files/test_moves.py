@@ -159,7 +159,7 @@ def test_moves_count_in_stats(game):
     table = game(LUCK)
     table.play("push mara faces=6,5\npush mara faces=1,1\nswap tull mara")
     with table.ledger.reading() as reader:
-        found = stats(reader.entries(), reader.state())
+        found = stats(reader.tallies(reader.head, None), reader.state())
     assert [it.counts for it in found["Moves"]] == [{"push": 2}, {"swap": 1}]
     assert found["Outcomes"][0].counts == {"clean": 1, "costly": 1}
 
