@@ -14,7 +14,7 @@ from ...domain.common.notes import Whisperable
 from ...domain.common.scenes import SessionEnded, SessionStarted
 from ...domain.common.time import LoadCalendar
 from ...domain.core.commands import Command
-from ...domain.core.dice import Dice, NeedsDice, Roll
+from ...domain.core.dice import Dice, Die, NeedsDice, NoSuchFace, Roll
 from ...domain.core.errors import BadInput, Refusal
 from ...domain.core.game import Unseen
 from ...domain.core.names import listed
@@ -132,6 +132,8 @@ class Writer:
         dice = Dice(self.roller_for(number), recorded, faces)
         # An answer that rests on a veiled number must cost an entry, or trying each face finds it.
         blind = self.access.players and _names_a_veil(reader.state(), command)
+        if blind:
+            _check_faces(reader.state(), faces)
         try:
             if blind and self.dry_run:
                 with suppress(Unseen):
@@ -172,6 +174,15 @@ class Writer:
 
 def _names_a_veil(state: State, command: Command) -> bool:
     return any(state.subjects[who].veiled for who in subjects_in(command))
+
+
+def _check_faces(state: State, faces: Faces) -> None:
+    """Before the decision, which would refuse a wrong face only if it came to roll that die."""
+    from ...projections.rolls import shown_die
+
+    for name, face in faces:
+        if not 1 <= face <= (sides := shown_die(state, name).sides):
+            raise NoSuchFace(Die(name, sides), face)
 
 
 def _tells_too_much(entry: Entry) -> bool:

@@ -143,6 +143,13 @@ def test_a_players_miss_is_recorded_though_its_damage_die_is_not_needed(table):
     assert receipt.recorded and receipt.summary.endswith("miss.")
 
 
+@pytest.mark.parametrize("face", [2, 19])
+def test_a_wrong_damage_die_is_refused_on_a_miss_as_on_a_hit(table, face):
+    table.play(ARMOUR)
+    refusal = table.player("Ana").refusal(f"attack thorn ogre 1d6 dice=d20:{face},d6:9")
+    assert str(refusal) == "The d6 die has faces 1 to 6, not 9."
+
+
 def test_a_players_dry_run_does_not_try_a_critical_on_a_veiled_target(fight):
     fight.do("weapon add wren Axe skill=melee damage=9 crit=1")
     ana = fight.player("Ana")
