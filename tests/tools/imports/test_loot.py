@@ -100,6 +100,19 @@ def test_secret_loot_waits_in_a_secret_stash(folder, option, tick):
     assert folder.stories() == ["Crown\nHeld by: Ada"]
 
 
+def test_an_open_stash_never_takes_secret_loot_whatever_it_is_called(folder):
+    folder.take("a.csv", "Item,Stored in\nRope,Secret stash")
+    folder.take("b.csv --secret", "Item,Qty\nCrown,1")
+    assert held(folder, players=True) == {"secret-stash.gear.rope": 1}
+    assert held(folder)["secret-stash-2.gear.crown"] == 1
+
+
+def test_a_part_of_a_name_never_means_a_secret_holder(folder):
+    folder.take("p.csv", "Name,Secret\nMarta Reed,\nMarta Vale,x")
+    folder.take("a.csv", "Item,Owner\nRope,Marta")
+    assert held(folder, players=True) == {"marta-reed.gear.rope": 1}
+
+
 def test_a_measure_is_one_item_and_a_spreadsheets_error_is_refused(folder):
     assert "is no count" in folder.remarks("a.csv", "Item,Qty\nRope,50 ft")[0][1]
     assert (held(folder), folder.stories()) == ({"party-stash.gear.rope": 1}, ["Amount: 50 ft"])

@@ -94,6 +94,8 @@ def test_a_secret_npc_can_be_revealed_from_the_table(serve):
         ("GM", "Guard is due one: crit guard", "Guard is due one.", ("Crit", "genesys.crit", {"who": "Guard"})),
         ("Ana", "Guard is due one: crit guard", "Guard is due one.", None),
         ("GM", "No. To heal: heal rook N The setting is a.b.", "No. The setting is a.b.", ("Heal", "genesys.heal", {"who": "Rook"})),
+        ("Ana", "No. To heal: heal wren N", "No.", ("Heal", "genesys.heal", {"who": "Wren"})),
+        ("Ana", "No. To heal: heal rook N", "No.", None),
         ("GM", "That is a wash. Then enter result=wash,SYMBOLS.", "That is a wash.", None),
         ("GM", "Remember: check the door", "Remember: check the door", None),
     ],
