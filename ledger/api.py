@@ -1,17 +1,15 @@
 """`Ledger`: an open campaign, as the tools and other programs use it."""
 
 import os
-import random
 import re
-from collections.abc import Callable, Iterable, Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
 from types import TracebackType
-from typing import TYPE_CHECKING, Self, TypeVar
+from typing import TYPE_CHECKING, Self
 
 from msgspec.structs import replace
 
-from ..domain.core.errors import BadInput, StorageError
+from ..domain.core.errors import StorageError
 from ..domain.core.field_text import new_name
 from ..domain.notation.tokens import Phrase, Word, checked, tokenize
 from ..domain.registry import SHIPPED_GAMES, Registry
@@ -21,46 +19,31 @@ from .history.history import History
 from .history.locks import SharedLock
 from .journal.rows import Position
 from .permissions import ANY_PLAYER, SEE_SECRETS, Access, check, player_access
-from .queries.reader import Reader, reader_for
+from .queries.reader import Reader
 from .questions import Questions
 from .storage import Location, MemoryStore, Store, create_store, open_store, short_name
 from .writes import scripts
 from .writes.batches import Batch
+from .writes.client import Client, new_request_id
 from .writes.dispatch import perform
 from .writes.receipts import Receipt, receipt
-from .writes.repeats import first_answer, first_receipt, rows_of
+from .writes.repeats import first_answer, rows_of
 from .writes.scripts import QueryHandler, ScriptResult
 from .writes.undo import offers_redo, offers_undo
-from .writes.writer import Roller, Writer, WriteResult
+from .writes.writer import Writer, WriteResult
 
 if TYPE_CHECKING:
     from .maintenance.audit import Audit
     from .maintenance.verify import VerifyResult
 
-T = TypeVar("T", Receipt, ScriptResult)
 
-
-def _roll(sides: int) -> int:
-    return random.SystemRandom().randint(1, sides)
-
-
-class Ledger(Questions):
+class Ledger(Client, Questions):
     """An open campaign. Get one from `create` or `open`, and `close` it, or use `with`.
 
     Only the members that docs/api.md lists are promised to other programs.
     """
 
-    def __init__(self, history: History, access: Access, branch: str | None = None) -> None:
-        self.history = history
-        self.access = access._replace(by=new_name(checked(access.by)))
-        self.roller: Roller = _roll
-        self.folder: Path | None = Path()  # where `rules load` looks; None forbids files
-        self.backups = True  # whether `session end` keeps a rolling backup of a file
-        self._branch = branch
-        self._seen: Reader | str = ""  # the head that the author last saw
-        self._previewed: dict[str, str] = {}
-        with self.reading():
-            pass
+    backups = True  # whether `session end` keeps a rolling backup of a file
 
     @classmethod
     def create(
@@ -75,7 +58,9 @@ class Ledger(Questions):
         """Start a campaign in a new file or, with no location, in memory."""
         title = new_name(checked(title or title_from(location)))
         history = History(MemoryStore(), games)
-        first = Writer(history, Access(new_name(checked(by))), _new_request(), None, folder=Path())
+        first = Writer(
+            history, Access(new_name(checked(by))), new_request_id(), None, folder=Path()
+        )
 
         def begin() -> None:
             first.append("init", branch=MAIN, base=Position(0, 0), name=title)
@@ -173,26 +158,6 @@ class Ledger(Questions):
     ) -> None:
         self.close()
 
-    def last_seen(self) -> Reader:
-        """The campaign as it was when last read or written, without asking the store."""
-        return reader_for(self.history, self.access, self._branch)
-
-    def saw(self, token: str) -> None:
-        """Say which head the author has been shown, where that is not the one last read."""
-        self._seen = token
-
-    @contextmanager
-    def reading(self) -> Iterator[Reader]:
-        """A reader of the campaign as it now is. Other threads wait until the block ends.
-
-        A write inside the block lets them in while it waits for its turn, or makes a backup.
-        """
-        with self.history.lock:
-            self.history.catch_up()
-            reader = self.last_seen()
-            self._seen = reader
-            yield reader
-
     def get(self, path: str, *, at: str | int | None = None) -> Plain | None:
         """The value at a path, now or just after a point. None if there is no such path."""
         with self.reading() as reader:
@@ -260,13 +225,6 @@ class Ledger(Questions):
         """
         return self._do(tokenize(line), request_id, dry_run, seen, settle)
 
-    def recorded(self, request_id: str) -> Receipt | None:
-        """What a retry of a request would be told, if it is in the journal."""
-        with self.reading():
-            writer = self._writer(self._own(request_id))
-            row = self.history.journal.first_row_of(writer.request, self.history.heads.rows)
-            return first_receipt(writer, row, None) if row else None
-
     def undo(self, steps: int = 1) -> Receipt:
         return self.do(f"undo {steps:d}")
 
@@ -307,7 +265,7 @@ class Ledger(Questions):
             writer.stale = behind and dry_run
             return replace(ran, recorded=ran.operations > 0 and not dry_run)
 
-        def again(writer: Writer, row: int) -> ScriptResult:
+        def repeated(writer: Writer, row: int) -> ScriptResult:
             rows = rows_of(writer.history, row)
             if (ran := first_answer(writer, rows, work)) is None:
                 ran = ScriptResult(len(rows), 0, first_row=row)
@@ -315,7 +273,7 @@ class Ledger(Questions):
                     look.forget()
             return replace(ran, recorded=True, repeated=True)
 
-        return self._request(work, again, request_id, dry_run, None)
+        return self._transact(work, repeated, request_id, dry_run, None)
 
     def batch(
         self, source: str, fill: Callable[[Batch], None], *, dry_run: bool = False
@@ -327,7 +285,7 @@ class Ledger(Questions):
             fill(batch)
             return batch.finish(source)
 
-        return self._answer(work, None, dry_run, None)
+        return self._receipt_for(work, None, dry_run, None)
 
     def _do(
         self,
@@ -341,91 +299,18 @@ class Ledger(Questions):
             writer.settle = settle or {}
             return perform(writer, phrase)
 
-        return self._answer(work, request_id, dry_run, seen)
+        return self._receipt_for(work, request_id, dry_run, seen)
 
-    def _answer(
-        self,
-        work: Callable[[Writer], WriteResult],
-        request: str | None,
-        dry_run: bool,
-        seen: str | None,
-    ) -> Receipt:
-        def fresh(writer: Writer) -> Receipt:
-            before, behind = writer.reader(), writer.stale
-            done = work(writer)
-            answer = receipt(self.history, writer.reader(), done, recorded=not dry_run)
-            # A head stands for all that its holder has seen, so it skips no other writer's entry.
-            if dry_run:
-                writer.stale = behind and not done.preview
-                answer = replace(answer, head=before.token)
-            elif done.row is None:
-                writer.stale = False
-            return replace(answer, head=_token(seen or self._seen)) if writer.stale else answer
+    def _after_session(self) -> tuple[str, ...]:
+        if not self.backups:
+            return ()
+        from .maintenance.backup import back_up
 
-        def again(writer: Writer, row: int) -> Receipt:
-            return first_receipt(writer, row, work)
-
-        return self._request(fresh, again, request, dry_run, seen)
-
-    def _writer(self, request: str, dry_run: bool = False) -> Writer:
-        roller = None if dry_run else self.roller
-        writer = Writer(self.history, self.access, request, roller, self._branch)
-        writer.folder, writer.dry_run = self.folder, dry_run
-        writer.previewed = self._previewed
-        return writer
-
-    def _request(
-        self,
-        work: Callable[[Writer], T],
-        again: Callable[[Writer, int], T],
-        request_id: str | None,
-        dry_run: bool,
-        seen: str | None,
-    ) -> T:
-        """Do `work` in a transaction or, if its request is already in a row, answer `again`."""
-        history = self.history
-        request = _new_request() if request_id is None else self._own(request_id)
-        unfinished: list[object] = []
-        last_seen: Reader | str
-
-        def attempt() -> tuple[T, Writer]:
-            writer = self._writer(request, dry_run)
-            writer.unfinished = unfinished
-            writer.stale = not writer.reader().is_at(last_seen)
-            row = history.journal.first_row_of(request, history.heads.rows) if request_id else 0
-            return (again(writer, row) if row else work(writer)), writer
-
-        with history.lock:
-            last_seen = seen or self._seen
-            result, writer = history.transact(attempt, keep=not dry_run)
-            if not dry_run:
-                self._branch = writer.branch
-            if not writer.stale:
-                self._seen = self.last_seen()
-        if writer.ended_session and self.backups and not dry_run:
-            from .maintenance.backup import back_up
-
-            with history.lock.released():
-                return replace(result, warnings=result.warnings + back_up(history.store))
-        return result
-
-    def _own(self, request_id: str) -> str:
-        """The id as it is stored, so that one player's never passes for another's or the GM's."""
-        if not 0 < len(checked(request_id)) <= 200:
-            raise BadInput("A request id has 1 to 200 characters.")
-        owner = self.access.seat or "players"
-        return f"{owner}/{request_id}" if self.access.players else request_id
-
-
-def _token(seen: Reader | str) -> str:
-    return seen if isinstance(seen, str) else seen.token
+        with self.history.lock.released():
+            return back_up(self.history.store)
 
 
 def title_from(location: Location | None) -> str:
     stem = "" if location is None else short_name(location)
     words = re.findall(r"[\w']+", stem.replace("_", " "))
     return " ".join(word[0].upper() + word[1:] for word in words)[:100] or "Campaign"
-
-
-def _new_request() -> str:
-    return os.urandom(8).hex()

@@ -8,6 +8,7 @@ from msgspec import Struct
 from ..domain.core.errors import BadInput
 from ..domain.core.names import fold
 from .summaries import Summary
+from .terms import is_spaced
 
 _MOST_WORDS = 50
 
@@ -42,8 +43,12 @@ def hit(it: Summary) -> Hit:
 
 def whole_word(word: str) -> str:
     """A pattern for a word on its own. In a script with no spaces, it may stand anywhere."""
-    spaced = max(word) < "\u0e00"  # Thai and the East Asian scripts come later in Unicode
-    return rf"(?<!\w){re.escape(word)}(?!\w)" if spaced else re.escape(word)
+    return word_start(word) + (r"(?!\w)" if is_spaced(word) else "")
+
+
+def word_start(word: str) -> str:
+    """The same for the start of a word."""
+    return (r"(?<!\w)" if is_spaced(word) else "") + re.escape(word)
 
 
 class Query:
@@ -54,7 +59,7 @@ class Query:
         if not self.words or len(self.words) > _MOST_WORDS:
             raise BadInput(f"Give from 1 to {_MOST_WORDS} words to find, as in: find brass key")
         self._wholes = [re.compile(whole_word(word)) for word in self.words]
-        self._starts = [re.compile(it.pattern.removesuffix(r"(?!\w)")) for it in self._wholes]
+        self._starts = [re.compile(word_start(word)) for word in self.words]
         self.most = 1  # of the words that any one entry has had so far
         self._found: list[tuple[tuple[int, ...], Hit]] = []
 

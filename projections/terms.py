@@ -24,6 +24,11 @@ def label(kind: str, value: object) -> Term:
     return Term("label", f"{kind}:{value}")
 
 
+def is_spaced(text: str) -> bool:
+    """Whether all of a text is in scripts that put spaces between words."""
+    return max(text, default="") < "\u0e00"
+
+
 def words_of(summary: Summary) -> list[str]:
     return list(dict.fromkeys(_WORD.findall(fold(f"{summary.told.text}\n{summary.told.story}"))))
 
@@ -53,11 +58,11 @@ def vocabulary_of(summary: Summary, words: Iterable[str]) -> list[str]:
 
 def starting(folded: str) -> list[Term]:
     """Terms that every text has, in which a word starts with this."""
-    if max(folded, default="") < "\u0e00":
+    if is_spaced(folded):
         return [Term("start", word) for word in _WORD.findall(folded)]
     # It may stand anywhere, so its first word may be the end of a longer one.
     found = _WORD.finditer(folded)
-    return [Term("start", it[0]) for it in found if it.start() or it[0] >= "\u0e00"]
+    return [Term("start", it[0]) for it in found if it.start() or not is_spaced(it[0])]
 
 
 def containing(folded: str, vocabulary: list[str]) -> list[list[Term]]:

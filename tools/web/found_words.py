@@ -4,14 +4,15 @@ import re
 
 from markupsafe import Markup
 
+from ...projections.search import word_start
+
 _EXCERPT, _LEAD = 400, 120  # characters in all, and before the first word
 
 
 class FoundWords:
     def __init__(self, typed: str) -> None:
         words = sorted(re.findall(r"\w+", typed), key=len, reverse=True)
-        # Like the search, this takes the start of a word. Scripts without spaces have no starts.
-        starts = (rf"(?<!\w){word}" if max(word) < "\u0e00" else word for word in words)
+        starts = map(word_start, words)
         self._pattern = re.compile(f"({'|'.join(starts) or '(?!)'})", re.IGNORECASE)
 
     def marked(self, text: str) -> Markup:
