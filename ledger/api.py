@@ -16,7 +16,7 @@ from ..domain.registry import SHIPPED_GAMES, Registry
 from ..projections.values import Plain, all_values, value_at
 from .history.heads import MAIN
 from .history.history import History
-from .history.locks import SharedLock
+from .history.locks import ReleasableLock
 from .journal.rows import Position
 from .permissions import ANY_PLAYER, SEE_SECRETS, Access, check, player_access
 from .queries.reader import Reader
@@ -123,7 +123,7 @@ class Ledger(Client, Questions):
         return self.history.store.name
 
     @property
-    def lock(self) -> SharedLock:
+    def lock(self) -> ReleasableLock:
         """Keeps other threads out, as `reading` does, but does not ask the store what is new."""
         return self.history.lock
 

@@ -20,10 +20,10 @@ from .fast_forwards import FastForwards
 from .heads import Heads
 from .index.pages import Source
 from .lines import Lines
-from .locks import SharedLock
+from .locks import ReleasableLock
 from .states import States
-from .turn import Turn, too_busy
 from .views import Audience, View, Views
+from .write_turn import WriteTurn, too_busy
 
 T = TypeVar("T")
 LONG = 200  # entries: whoever has decided as many takes a turn to commit them
@@ -37,7 +37,7 @@ class History:
         self.store = store
         self.games = games
         self._upto = upto
-        self.lock = SharedLock()  # for whoever shares this between threads
+        self.lock = ReleasableLock()  # for whoever shares this between threads
         self.journal = Journal(store, games)
         self.heads = Heads()
         self.lines = Lines(self.journal, lambda: self.heads.runs)
@@ -128,7 +128,7 @@ class History:
         operation = Operation(kind, self.heads.seal, request, by, when, **fields)
         return self._staged(self.journal.stage(self.heads.rows + 1, operation))
 
-    def expect(self, length: int, state: State, public: State) -> None:
+    def remember_ahead(self, length: int, state: State, public: State) -> None:
         """Give the states at a length of the line that the next row will make."""
         position = Position(self.heads.rows + 1, length)
         # Nobody else knows them, so they count as far from any checkpoint, and the row gets one.
@@ -158,7 +158,7 @@ class History:
 
         Nobody waits for the first attempt. If that was long and it loses, others wait for the next.
         """
-        deadline, pause, turn = time.monotonic() + _PATIENCE, 0.002, Turn(self.store)
+        deadline, pause, turn = time.monotonic() + _PATIENCE, 0.002, WriteTurn(self.store)
         try:
             while True:
                 with suppress(Conflict):
@@ -175,7 +175,7 @@ class History:
         finally:
             turn.give_up()
 
-    def _attempt(self, work: Callable[[], T], keep: bool, turn: Turn) -> T:
+    def _attempt(self, work: Callable[[], T], keep: bool, turn: WriteTurn) -> T:
         self.catch_up()
         heads, checkpointed, self._decided = self.heads.copy(), self._checkpointed, 0
         try:
@@ -191,7 +191,7 @@ class History:
             if self.journal.discard():
                 self._go_back(heads, checkpointed)
 
-    def _commit(self, turn: Turn) -> None:
+    def _commit(self, turn: WriteTurn) -> None:
         if self._decided < LONG:
             self.journal.commit(unless=turn.is_taken)
             return

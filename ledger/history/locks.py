@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from threading import RLock
 
 
-class SharedLock:
+class ReleasableLock:
     """A reentrant lock, which its holder can give up for a while however often it was taken."""
 
     def __init__(self) -> None:

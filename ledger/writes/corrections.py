@@ -118,7 +118,7 @@ class Correction(HistoryVerb, frozen=True, kw_only=True):
 
     def perform(self, writer: Writer) -> WriteResult:
         if writer.unfinished:
-            return self._go_on(writer, writer.unfinished.pop())
+            return self._resume(writer, writer.unfinished.pop())
         if not writer.dry_run:
             writer.check_fresh()
         reader = writer.reader()
@@ -159,7 +159,7 @@ class Correction(HistoryVerb, frozen=True, kw_only=True):
     def _stage(self, writer: Writer, draft: Draft) -> WriteResult:
         plan, history = draft.plan, writer.history
         if draft.folded:
-            history.expect(*draft.folded)
+            history.remember_ahead(*draft.folded)
         row = draft.builder.append(plan.kind, reason=self.why(), **plan.stored)
         long = history.journal.operation(row).added >= LONG
         if long and writer.unfinished is not None and plan.kind not in ("pick", "merge"):
@@ -168,7 +168,7 @@ class Correction(HistoryVerb, frozen=True, kw_only=True):
             writer.unfinished.append(draft._replace(folded=folded))
         return WriteResult(row, tuple(draft.builder.warnings), draft.preview())
 
-    def _go_on(self, writer: Writer, draft: Draft) -> WriteResult:
+    def _resume(self, writer: Writer, draft: Draft) -> WriteResult:
         """Others recorded something during this long correction. Decide only that as well."""
         then, now = draft.builder.reader, writer.reader()
         if now.branch != then.branch or now.shared(then.head, now.head) < then.head.length:

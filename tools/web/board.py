@@ -18,7 +18,7 @@ _LONG_ORDER = 10
 _MOST_KEPT = 1000
 
 
-class Place(NamedTuple):
+class TurnPlace(NamedTuple):
     """A character or a slot in the turn order."""
 
     label: str
@@ -27,13 +27,13 @@ class Place(NamedTuple):
     secret: bool
 
 
-class Told(NamedTuple):
+class FeedItem(NamedTuple):
     entry: Narration
     brief: str
     roll: ShownRoll | None
 
 
-_told: WeakKeyDictionary[ServedCampaign, dict[object, Told]] = WeakKeyDictionary()
+_feed_items: WeakKeyDictionary[ServedCampaign, dict[object, FeedItem]] = WeakKeyDictionary()
 
 
 def is_down(state: State, character: Subject) -> bool:
@@ -42,20 +42,20 @@ def is_down(state: State, character: Subject) -> bool:
     )
 
 
-def turn_order(state: State) -> list[Place]:
+def turn_order(state: State) -> list[TurnPlace]:
     """A long order starts just before the present turn, which would else be out of view."""
     places = _places(state)
     now = next((n for n, it in enumerate(places) if it.now), 0)
     return places[max(0, now - 1) :] if len(places) > _LONG_ORDER else places
 
 
-def _places(state: State) -> list[Place]:
+def _places(state: State) -> list[TurnPlace]:
     turns, cast = state.turns, state.subjects
     if not turns.round:
         return []
     if turns.slots:
         return [
-            Place(
+            TurnPlace(
                 cast[turns.up].name if n == turns.slot and turns.up is not None else slot.side,
                 now=n == turns.slot,
                 past=n < (turns.slot or 0),
@@ -65,7 +65,7 @@ def _places(state: State) -> list[Place]:
         ]
     up = turns.order.index(turns.up) if turns.up in turns.order else 0
     return [
-        Place(it.name, it.id == turns.up, n < up or is_down(state, it), it.secret)
+        TurnPlace(it.name, it.id == turns.up, n < up or is_down(state, it), it.secret)
         for n, it in enumerate(cast[who] for who in turns.order)
         if not (it.retired or it.offstage)
     ]
@@ -84,16 +84,16 @@ def stashes(state: State) -> list[Subject]:
     return [it for it in found if it.meters or it.items][:_MOST_STASHES]
 
 
-def latest(campaign: ServedCampaign, reader: Reader) -> list[Told]:
+def latest(campaign: ServedCampaign, reader: Reader) -> list[FeedItem]:
     """Newest first. Each is told once for a view: a position always has the same line behind it."""
-    known = _told.setdefault(campaign, {})
+    known = _feed_items.setdefault(campaign, {})
     if len(known) > _MOST_KEPT:
         known.clear()
     keys = [(reader.access.audience, at) for at, _ in islice(reader.backwards(), LATEST)]
     new = max((count for count, key in enumerate(keys, 1) if key not in known), default=0)
-    known |= zip(keys, map(_tell, reversed(reader.latest(new))), strict=False)
+    known |= zip(keys, map(_feed_item, reversed(reader.latest(new))), strict=False)
     return [known[key] for key in keys]
 
 
-def _tell(step: Step) -> Told:
-    return Told(narrate(step), brief(step), roll_of(step))
+def _feed_item(step: Step) -> FeedItem:
+    return FeedItem(narrate(step), brief(step), roll_of(step))

@@ -1,16 +1,12 @@
-"""The table itself, and the routes that enter something from it."""
+"""The page of the table itself."""
 
-from collections.abc import Callable
 
-from starlette.responses import Response
 
 from ...domain.core.state import State
 from ...ledger.queries.reader import Reader
 from ...projections.sheets import status
-from . import board, forms, submit
+from . import board
 from .advice import advised
-from .cast_list import cast_list
-from .command_list import commands
 from .drawing import draw_page
 from .dry_runs import DryRuns
 from .menus import character_buttons, stash_buttons, table_buttons
@@ -52,14 +48,3 @@ def _table(visit: Visit, reader: Reader) -> str:
         games=_games(state),
         offers=undo_offers(visit.ledger, reader),
     )
-
-
-ROUTES: list[tuple[str, Callable[..., str | Response], str]] = [
-    ("", table, "GET"),
-    ("commands", commands, "GET"),
-    ("cast", cast_list, "GET"),
-    ("form", forms.form, "POST"),
-    ("complete", submit.completions, "POST"),
-    ("enter", submit.enter, "POST"),
-    ("outcome", submit.outcome, "GET"),
-]

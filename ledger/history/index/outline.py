@@ -17,7 +17,7 @@ from ....domain.entries import Entry
 from ...journal.rows import Position
 from ..checkpoints import packed_state, unpacked_state
 from ..lines import Placed
-from .pages import Covered, Page, Pages, Seen, Source, pack, unpack
+from .pages import Coverage, Page, Pages, SeenStep, Source, pack, unpack
 
 Landmark = int | str  # an entry's number, `scene:3` or `session:2`
 _Total = tuple[int, str, str, int | str | None, str, int]  # a session and a seat, then a `Tally`
@@ -59,7 +59,7 @@ class Outline(Pages):
         super().__init__(source)
         self._empty = empty
 
-    def make(self, entries: Sequence[Seen], state: State) -> Page:
+    def make(self, entries: Sequence[SeenStep], state: State) -> Page:
         marks, totals = _Landmarks([], [], {}, {}), Counter[tuple[object, ...]]()
         for (entry, _, after, length), seat in entries:
             marks.numbers.append(entry.number)
@@ -73,21 +73,21 @@ class Outline(Pages):
         summed = [(*key, amount) for key, amount in totals.items()]
         return Page(_encode(_Stored(pack(marks), pack(summed), packed_state(state))))
 
-    def _stored(self, covered: Covered, numbers: Sequence[int]) -> list[_Stored]:
-        return list(map(_decode, self.read(covered, list(numbers))))
+    def _stored(self, coverage: Coverage, numbers: Sequence[int]) -> list[_Stored]:
+        return list(map(_decode, self.read(coverage, list(numbers))))
 
-    def state_after(self, covered: Covered, end: Position) -> State:
+    def state_after(self, coverage: Coverage, end: Position) -> State:
         if not end.length:
             return self._empty
-        [page] = self._stored(covered, [end.length // self.size])
+        [page] = self._stored(coverage, [end.length // self.size])
         return unpacked_state(page.state, self._empty)
 
     def nearest(self, end: Position) -> tuple[Position, State]:
         """The last state that is stored on the way to a position."""
 
-        def question(covered: Covered) -> tuple[Position, State]:
-            at = self._source.lines.shortened(end, covered.length // self.size * self.size)
-            return at, self.state_after(covered, at)
+        def question(coverage: Coverage) -> tuple[Position, State]:
+            at = self._source.lines.shortened(end, coverage.length // self.size * self.size)
+            return at, self.state_after(coverage, at)
 
         return self.answer(end, question)
 
@@ -105,23 +105,23 @@ class Outline(Pages):
             placed = takewhile(lambda it: it[0].length > down_to, backwards(shortened(end, upto)))
             return next((it for it in placed if _is_at(it[1], landmark)), None)
 
-        def question(covered: Covered) -> Placed | None:
-            if found := walk(older, covered.length) if older > covered.length else None:
+        def question(coverage: Coverage) -> Placed | None:
+            if found := walk(older, coverage.length) if older > coverage.length else None:
                 return found
-            length = self._length_of(covered, seat, landmark)
+            length = self._length_of(coverage, seat, landmark)
             return walk(length, length - 1) if length else None
 
         older = max(0, end.length - self.size // 2)
         return walk(end.length, older) or (self.answer(end, question) if older else None)
 
-    def _length_of(self, covered: Covered, seat: str | None, landmark: Landmark) -> int:
-        for page in self._stored(covered, range(-(-covered.length // self.size), 0, -1)):
+    def _length_of(self, coverage: Coverage, seat: str | None, landmark: Landmark) -> int:
+        for page in self._stored(coverage, range(-(-coverage.length // self.size), 0, -1)):
             marks, length = unpack(page.landmarks, _Landmarks), 0
             if isinstance(landmark, str):
                 length = marks.starts.get(landmark, 0)
             elif landmark in marks.numbers:
                 length = marks.lengths[marks.numbers.index(landmark)]
-            if 0 < length <= covered.length and marks.whispers.get(length, seat) == seat:
+            if 0 < length <= coverage.length and marks.whispers.get(length, seat) == seat:
                 return length
         return 0
 
@@ -130,12 +130,12 @@ class Outline(Pages):
     ) -> tuple[int, list[Tally]]:
         """How many of the line's first entries have been summed, and their sums."""
 
-        def question(covered: Covered) -> tuple[int, list[Tally]]:
+        def question(coverage: Coverage) -> tuple[int, list[Tally]]:
             count, sums = (
-                covered.length // self.size,
+                coverage.length // self.size,
                 dict[tuple[str, int | str | None, str], int](),
             )
-            for page in self._stored(covered, range(1, count + 1)):
+            for page in self._stored(coverage, range(1, count + 1)):
                 for session, to, heading, who, label, amount in unpack(page.totals, list[_Total]):
                     if (not to or to == seat) and (sessions is None or session in sessions):
                         key = heading, who, label

@@ -18,7 +18,7 @@ from ....projections.summaries import Summary, summarize
 from ....projections.terms import Term, labels_of, vocabulary_of, words_of
 from ...journal.rows import Position
 from ...storage.index import Token
-from .pages import Covered, Page, Pages, Seen, Source, pack, unpack
+from .pages import Coverage, Page, Pages, SeenStep, Source, pack, unpack
 
 T = TypeVar("T")
 _Stored = dict[int, tuple[str, Raw]]  # by its place on the line: a whisper's seat, and a summary
@@ -49,9 +49,9 @@ def _tokens(summary: Summary, seat: str, words: Iterable[str]) -> str:
 class Lookup:
     """What one question may ask of the first `length` entries of its line."""
 
-    def __init__(self, search: "Search", seat: str | None, covered: Covered) -> None:
-        self._search, self._seat, self._covered = search, seat, covered
-        self.length = covered.length
+    def __init__(self, search: "Search", seat: str | None, coverage: Coverage) -> None:
+        self._search, self._seat, self._covered = search, seat, coverage
+        self.length = coverage.length
 
     def vocabulary(self) -> list[str]:
         """All that `vocabulary_of` gave for these entries, in order of first use."""
@@ -85,10 +85,10 @@ class Search(Pages):
         super().__init__(source)
         self._state_at = state_at
 
-    def state_after(self, covered: Covered, end: Position) -> State:
+    def state_after(self, coverage: Coverage, end: Position) -> State:
         return self._state_at(end)
 
-    def make(self, entries: Sequence[Seen], state: State) -> Page:
+    def make(self, entries: Sequence[SeenStep], state: State) -> Page:
         stored, tokens, vocabulary = {}, {}, dict[str, int]()
         for step, seat in entries:
             summary = summarize(step)
@@ -103,11 +103,11 @@ class Search(Pages):
         stored = unpack(data, dict[int, tuple[str, Summary]])
         return {at: _tokens(it, seat, words_of(it)) for at, (seat, it) in stored.items()}
 
-    def match(self, covered: Covered, groups: Sequence[Sequence[Token]]) -> list[list[int]]:
+    def match(self, coverage: Coverage, groups: Sequence[Sequence[Token]]) -> list[list[int]]:
         found = self.guarded(partial(self._store.match, self.part, groups))
-        self.check_current(covered)
+        self.check_current(coverage)
         return found
 
     def ask(self, seat: str | None, end: Position, question: Callable[[Lookup], T]) -> T:
         """`question` may be asked again, if the index fails it."""
-        return self.answer(end, lambda covered: question(Lookup(self, seat, covered)))
+        return self.answer(end, lambda coverage: question(Lookup(self, seat, coverage)))

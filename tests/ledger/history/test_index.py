@@ -81,7 +81,7 @@ def small(monkeypatch):
         (search.Search, "size", 4),
         (outline.Outline, "size", 16),
         (pages, "BATCH", 64),
-        (pages, "_WORTH_IT", 32),
+        (pages, "_LEAST_TO_SWITCH", 32),
         (states, "FAR", 30),
         (history, "EVERY", 25),
     ):

@@ -8,8 +8,8 @@ from eventsourcing.persistence import StoredEvent
 
 from campaign_ledger.domain.common.meters import MeterChanged
 from campaign_ledger.ledger import Ledger, Refusal
-from campaign_ledger.ledger.history import history, states, turn
-from campaign_ledger.ledger.history.turn import Turn
+from campaign_ledger.ledger.history import history, states, write_turn
+from campaign_ledger.ledger.history.write_turn import WriteTurn
 from campaign_ledger.ledger.maintenance.copy import copy
 from campaign_ledger.ledger.writes import rebuild
 from tests.ledger.conftest import STEP, count, interrupt, sound, sql, started, stories
@@ -67,7 +67,7 @@ def test_it_is_refused_before_it_drops_an_entry_that_the_gm_has_not_seen(pair, t
         one.do("strike 3 conflicts=drop")
     assert caught.value.rule == "history.stale"
     assert count(one) == {"undo": STEPS - 1, "branch other": STEPS}.get(theirs, 0)
-    assert not Turn(one.history.store).is_taken()
+    assert not WriteTurn(one.history.store).is_taken()
 
 
 def test_a_script_finishes_at_a_busy_table_and_so_does_every_tap(pair):
@@ -80,7 +80,7 @@ def test_a_script_finishes_at_a_busy_table_and_so_does_every_tap(pair):
     def roll(sides):
         """In the middle of each attempt, wait for a tap. None can come once the turn is ours."""
         attempts.append(seen := len(taps))
-        while len(taps) < seen + 2 and not Turn(one.history.store).is_taken():
+        while len(taps) < seen + 2 and not WriteTurn(one.history.store).is_taken():
             done.wait(0.001)
         return 1
 
@@ -97,19 +97,19 @@ def test_a_script_finishes_at_a_busy_table_and_so_does_every_tap(pair):
 
 
 def test_the_turn_of_a_writer_who_was_killed_lapses(join, monkeypatch):
-    monkeypatch.setattr(turn, "SILENCE", 0.05)
+    monkeypatch.setattr(write_turn, "SILENCE", 0.05)
     ledger = join()
     store = ledger.history.store
     store.checkpoints.insert_events([StoredEvent(store.turn_stream, 1, "turn", b"killed")])
-    assert Turn(store).is_taken()
+    assert WriteTurn(store).is_taken()
     ledger.do(STEP)
-    assert (count(ledger), Turn(store).is_taken()) == (1, False)
+    assert (count(ledger), WriteTurn(store).is_taken()) == (1, False)
 
 
 def test_other_threads_read_while_an_entry_waits_for_its_turn(join, monkeypatch):
-    ledger, waiting, wait = join(), threading.Event(), Turn.wait
-    monkeypatch.setattr(Turn, "wait", lambda self: waiting.set() or wait(self))
-    holder = Turn(ledger.history.store)
+    ledger, waiting, wait = join(), threading.Event(), WriteTurn.wait
+    monkeypatch.setattr(WriteTurn, "wait", lambda self: waiting.set() or wait(self))
+    holder = WriteTurn(ledger.history.store)
     assert holder.take()
     with ThreadPoolExecutor() as pool:
         entry = pool.submit(ledger.do, STEP)

@@ -27,7 +27,7 @@ def too_busy(store: Store) -> StorageError:
     )
 
 
-class Turn:
+class WriteTurn:
     def __init__(self, store: Store) -> None:
         self._store = store
         self._beating: threading.Thread | None = None
