@@ -15,6 +15,7 @@ from campaign_ledger.ledger.history import history, states
 from campaign_ledger.ledger.history.history import History
 from campaign_ledger.ledger.history.index import outline, pages, search
 from campaign_ledger.ledger.permissions import ANY_PLAYER, Access
+from campaign_ledger.ledger.queries import world
 from campaign_ledger.ledger.storage import MemoryStore, open_store
 from campaign_ledger.tools.verbs.base import tool_for
 from campaign_ledger.tools.verbs.catalog import grammar_for
@@ -27,6 +28,7 @@ GM = Access()
 ADA, BO = (Access(name, "player", f"player:{name.lower()}") for name in ("Ada", "Bo"))
 ODDITIES = """
 note mara to=Ada -- Only Ada hears the nightjar.
+roll mara d20 to=Ada
 note secret -- The canary waits under the quay.
 note -- O'Neil's snake_case café sells 2d6+1 小笼包 at the Überharbour 🎲.
 character add "Old Marlowe" npc rules=none
@@ -53,6 +55,7 @@ log --text "he rain"
 log --text 笼 --last 3
 log --text ightja
 log --text e --last 9
+log --text . --last 40
 log --kind wound --character mara
 log --session 2 --scene 4-5
 why mara.meter.coin
@@ -311,6 +314,26 @@ def test_what_a_script_never_recorded_is_never_indexed(path, campaign):
     with Ledger.open(path) as ledger:
         ledger.run("note -- A horse.\n" * 12)
         assert (ledger.find("unicorn"), len(ledger.find("horse"))) == ([], 12)
+
+
+def test_a_dry_run_does_not_take_anothers_new_rows_for_its_own(path):
+    with Ledger.open(path) as ledger, Ledger.open(path) as other:
+        found = []
+
+        def meanwhile(sides):
+            other.run("note -- A horse.\n" * 12)
+            other.find("horse")
+            return 1
+
+        def look(number, phrase, reader):
+            if finds := phrase.words[0].text == "find":
+                found.append(len(world.find(reader, phrase.words[1].text, None)))
+            return finds
+
+        ledger.roller = meanwhile
+        script = "roll d6\n" + "note -- A unicorn.\n" * 12 + "find unicorn\nfind horse"
+        ledger.run(script, dry_run=True, look=look)
+        assert found == [12, 0]
 
 
 def test_the_players_index_holds_no_secret_and_no_whispered_word(path):

@@ -2,6 +2,7 @@
 
 import threading
 from concurrent.futures import ThreadPoolExecutor
+from types import SimpleNamespace
 
 import pytest
 from eventsourcing.persistence import StoredEvent
@@ -70,6 +71,15 @@ def test_it_is_refused_before_it_drops_an_entry_that_the_gm_has_not_seen(pair, t
     assert not WriteTurn(one.history.store).is_taken()
 
 
+def test_it_is_refused_before_it_gives_away_a_secret_that_the_gm_has_not_seen(join):
+    one, other = join(), join()
+    one.run("character add Shade npc secret\n" + f"{STEP}\n" * STEPS)
+    interrupt(one, other, "note shade -- The killer.")
+    with pytest.raises(Refusal) as caught:
+        one.do("amend 3 to character add Shade npc")
+    assert caught.value.rule == "history.stale" and one.get("shade.secret")
+
+
 def test_a_script_finishes_at_a_busy_table_and_so_does_every_tap(pair):
     (one, other), taps, done, attempts = pair, [], threading.Event(), []
 
@@ -104,6 +114,26 @@ def test_the_turn_of_a_writer_who_was_killed_lapses(join, monkeypatch):
     assert WriteTurn(store).is_taken()
     ledger.do(STEP)
     assert (count(ledger), WriteTurn(store).is_taken()) == (1, False)
+
+
+def test_a_writer_who_shows_signs_of_life_keeps_the_turn(join, monkeypatch):
+    store, now = join().history.store, 0
+
+    def note():
+        store.checkpoints.insert_events([StoredEvent(store.turn_stream, now + 1, "turn", b"busy")])
+
+    def a_second_passes(_):
+        nonlocal now
+        now += 1
+        if now == 10:
+            store.drop_notes(store.turn_stream)
+        elif now % 2 == 0:
+            note()
+
+    note()
+    clock = SimpleNamespace(monotonic=lambda: now, sleep=a_second_passes)
+    monkeypatch.setattr(write_turn, "time", clock)
+    assert WriteTurn(store).wait() == 10
 
 
 def test_other_threads_read_while_an_entry_waits_for_its_turn(join, monkeypatch):

@@ -45,6 +45,15 @@ def test_a_file_with_a_heading_for_each_session_comes_in_order(folder, first, se
     assert folder.take("log.md")["entries"] == 0
 
 
+@pytest.mark.parametrize(
+    "hidden", ["%%\n{}\n%%", "> [!secret]\n> {}", "<details>\n\n{}\n\n</details>"]
+)
+def test_a_hidden_heading_starts_no_session(folder, hidden):
+    planned = hidden.format("## Session 3: The traitor")
+    folder.take("log.md", f"## Session 1\n\n{FERRY}\n\n## Session 2\n\n{TOWER}\n\n{planned}")
+    assert len(sessions(folder)) == 2 and "traitor" not in seen(folder)
+
+
 def test_sessions_have_their_titles_dates_and_scenes(folder):
     text = (
         "# Our game\n\nThe butler did it.\n\n## Session 3 (01/02/2026)\n\nLate.\n\n"

@@ -5,6 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from inline_snapshot import snapshot
 
+from campaign_ledger.domain.core import limits
 from campaign_ledger.domain.registry import SHIPPED_GAMES
 from campaign_ledger.ledger import Ledger
 from campaign_ledger.tools.imports import files, importer
@@ -78,6 +79,14 @@ Imported 33 entries into a new campaign, it.campaign. To read it: log
     assert {path: values[path] for path in wanted} == wanted
     shown = str(vault.values(players=True))
     assert [it for it in ("muggler", "Vex", "Dock", "Lamp", "heir", "sinking") if it in shown] == []
+
+
+def test_a_published_page_keeps_a_secret_opening_and_its_long_properties(folder):
+    top = f"---\npublish: true\nplot: {'It is sinking. ' * (limits.TEXT // 10)}\n---\n"
+    folder.write("vault/Places/Port.md", f"{top}%%A trap.%%\n\n## Sights\n\nA port on stilts.")
+    folder.take("vault")
+    assert folder.stories(players=True) == ["A port on stilts."]
+    assert all(it in "".join(folder.stories()) for it in ("A trap.", "It is sinking."))
 
 
 def test_links_find_their_subjects_under_any_words(vault):

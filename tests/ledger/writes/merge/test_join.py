@@ -385,6 +385,14 @@ def test_other_branches_and_marks_that_are_taken_are_named(pair):
     assert ida.stories().endswith("Ida. Joe. Perhaps.")
 
 
+def test_a_mark_on_an_entry_that_they_undid_does_not_come_along(pair):
+    ida, joe = pair
+    ida.do("note -- Ida.")
+    joe.play("note -- Joe.\nmark kept\nnote -- Perhaps.\nmark gone\nundo")
+    ida.merge(joe)
+    assert ida.ledger.last_seen().marks == {"kept": 10}
+
+
 def test_it_goes_into_the_published_branch_alone(pair):
     ida, joe = pair
     ida.do("branch side")
