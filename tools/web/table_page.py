@@ -1,7 +1,5 @@
 """The page of the table itself."""
 
-
-
 from ...domain.core.state import State
 from ...ledger.queries.reader import Reader
 from ...projections.sheets import status

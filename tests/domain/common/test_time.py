@@ -55,6 +55,11 @@ def test_a_longer_journey_shows_the_promise_that_was_then_kept_late(march):
     assert effects[-1].after.text == "Kept, 4 days late: Vow."
 
 
+def test_a_yearly_occasion_is_due_today_on_its_own_day(march):
+    march.play('occasion add Fair "4 March 1900" yearly\ndate 4 March 1924')
+    assert march.get("fair.days-left") == 0
+
+
 def test_a_yearly_leap_day_waits_for_its_year(march):
     march.do('occasion add Leap "29 February 1924" yearly')
     assert march.ledger.calendar().coming[0].due == "29 February 1928"

@@ -36,6 +36,12 @@ def test_a_trigger_happens_at_its_moment(game, moment, counts):
     assert [table.get(f"{who}.n") for who in ("mara", "tull", "nim", "table")] == counts
 
 
+def test_a_trigger_passes_over_one_who_retired_during_the_fight(game):
+    table = game(COUNTER + "[[on.round-start]]\nchange.n = 1")
+    table.play("initiative mara,tull\nretire tull\nturn next")
+    assert (table.get("mara.n"), table.get("tull.n")) == (2, 1)
+
+
 def test_a_change_trigger_happens_only_as_its_line_is_crossed(game):
     table = game(
         COUNTER + '[moves.go]\nusage = "go WHO BY"\nchange.n = "by"\n'

@@ -352,6 +352,12 @@ def test_a_mistake_in_a_game_files_recap(table, line, message):
     assert message in table.mistake(loading(f"[sheet]\nluck = 1\n[moves.go]\n[recap]\n{line}"))
 
 
+def test_a_recap_sentence_cannot_use_a_typed_outcome(table):
+    move = '[moves.go]\nusage = "go WHO OUTCOME"\noutcomes = [{ name = "far" }]\n'
+    line = loading(move + '[recap]\ntell.go = "{who} goes {outcome}"')
+    assert '"outcome" is not a word' in table.mistake(line)
+
+
 class TestPins:
     @pytest.fixture
     def chosen(self, evening):
