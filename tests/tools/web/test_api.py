@@ -160,7 +160,7 @@ def test_ending_a_session_keeps_a_backup(served, tmp_path):
 
 
 def test_storage_trouble_is_named_in_the_terminal_and_not_to_visitors(served, monkeypatch):
-    def full():
+    def full(*_, **__):
         raise StorageError("/home/gm/harbour.campaign cannot grow: the disk is full.")
 
     monkeypatch.setattr(served.campaign.ledger.history.journal, "commit", full)
