@@ -17,9 +17,10 @@ from .save_file import draft_in, place, save, writing
 LIST = ".campaign-ledger.json"
 
 
-class _Written(msgspec.Struct):
+class _Written(msgspec.Struct, omit_defaults=True):
     title: str
     notes: dict[str, str] = {}
+    coming: dict[str, str] = {}  # of an export that began to put its notes in place
 
 
 def _hash(data: bytes) -> str:
@@ -28,9 +29,12 @@ def _hash(data: bytes) -> str:
 
 def _written_in(folder: Path, title: str) -> _Written:
     try:
-        return msgspec.json.decode((folder / LIST).read_bytes(), type=_Written)
+        found = msgspec.json.decode((folder / LIST).read_bytes(), type=_Written)
     except (FileNotFoundError, msgspec.DecodeError, UnicodeDecodeError):
         return _Written(title)
+    came = {name: it for name, it in found.coming.items() if _inside(name)}
+    came = {name: it for name, it in came.items() if _holds(folder / name, it)}
+    return _Written(found.title, found.notes | came)
 
 
 def _inside(name: str) -> bool:
@@ -73,6 +77,8 @@ def save_folder(
 def _merge(draft: Path, folder: Path, old: _Written, new: _Written) -> list[str]:
     for parent in {(folder / name).parent for name in new.notes}:
         parent.mkdir(exist_ok=True)
+    # If this is cut short, the next export must still know which notes are ours.
+    save(folder / LIST, [msgspec.json.encode(_Written(old.title, old.notes, new.notes))])
     kept: dict[str, str] = {}
     # Stale notes go first: where case does not count, one may be in a new note's place.
     for name, known in old.notes.items():

@@ -1,3 +1,4 @@
+import os
 import re
 from pathlib import Path
 
@@ -125,3 +126,23 @@ def test_a_failure_leaves_the_folder_as_it_was(vault, folder):
     with pytest.raises(StorageError, match="No space left"):
         save_folder(Path(folder), notes(), "Salt")
     assert (sorted(Path().rglob("*")), files()) == before
+
+
+def test_the_notes_of_an_export_that_was_cut_short_are_still_ours(tmp_path, monkeypatch):
+    def export_notes(**notes):
+        named = [(f"{name}.md", text) for name, text in notes.items()]
+        return save_folder(tmp_path / "vault", named, "Salt")
+
+    def replace(draft, target):
+        if target.name == "locked.md":
+            raise OSError(13, "In use by another program")
+        return os.replace(draft, target)  # noqa: PTH105
+
+    export_notes(changed=b"1", locked=b"1")
+    with monkeypatch.context() as patched, pytest.raises(StorageError, match="In use"):
+        patched.setattr(Path, "replace", replace)
+        export_notes(changed=b"2", secret=b"2", locked=b"2")
+    assert export_notes(changed=b"3", locked=b"3") == []
+    found = files(tmp_path / "vault")
+    del found[LIST]
+    assert found == {"changed.md": b"3", "locked.md": b"3"}
