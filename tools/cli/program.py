@@ -2,6 +2,7 @@
 
 import io
 import os
+import signal
 import sys
 from collections.abc import Sequence
 from contextlib import closing
@@ -89,7 +90,16 @@ def run(arguments: Sequence[str], games: Registry = SHIPPED_GAMES) -> int:
     return status
 
 
+def _tidy_up_when_ended() -> None:
+    """A closed terminal or a `kill` then leaves no draft behind, as Ctrl-C leaves none."""
+    for name in ("SIGTERM", "SIGHUP"):
+        number = getattr(signal, name, None)
+        if number and signal.getsignal(number) == signal.SIG_DFL:  # `nohup` ignores one
+            signal.signal(number, lambda number, _: sys.exit(128 + number))
+
+
 def main() -> None:
+    _tidy_up_when_ended()
     # A service, or pythonw, may start us with no streams at all.
     sys.stdout, sys.stderr = (
         it or io.TextIOWrapper(io.BytesIO()) for it in (sys.stdout, sys.stderr)
