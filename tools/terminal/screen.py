@@ -152,7 +152,13 @@ class Screen:
         self.stream.flush()
 
     def json(self, data: object) -> None:
-        self._echo(msgspec.json.encode(data, enc_hook=str).decode())
+        try:
+            self._echo(msgspec.json.encode(data, enc_hook=str).decode())
+        except UnicodeEncodeError:  # the name of a file need not be Unicode
+            import json
+
+            plain = msgspec.to_builtins(data, enc_hook=str)
+            self._echo(json.dumps(plain, ensure_ascii=False).encode(errors="replace").decode())
 
     def _table(self, headers: Sequence[str], rows: Sequence[Sequence[str]]) -> None:
         # Importing rich's tables adds a seventh to the time of `status`, and most need only spaces.

@@ -1,4 +1,6 @@
+import os
 import re
+import sys
 from pathlib import Path
 
 import pytest
@@ -157,3 +159,14 @@ def test_the_examples_of_the_manual_import(folder):
         "Players will see 2 sessions, 3 notes, 3 items, the Genesys rules, Rook, Bag of holding and Party stash."
     )
     assert "rope" not in " ".join(folder.stories(players=True))
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="Elsewhere a file's name is always Unicode")
+def test_json_names_a_file_whose_name_is_not_unicode(campaign):
+    Path("notes").mkdir()
+    path = Path("notes", os.fsdecode(b"Sesi\xf3n 1.md"))
+    path.write_bytes(b"\0")
+    assert "Sesi?n 1.md" in campaign("import notes --json").err
+    path.write_text("They meet.")
+    answer = campaign("import notes --json").json
+    assert answer["recorded"] and answer["files"][0]["file"] == "notes/Sesi?n 1.md"
