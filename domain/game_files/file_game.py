@@ -1,7 +1,7 @@
 """A game that was read from a file: its definition, with what follows from that."""
 
 import re
-from functools import cached_property
+from functools import cache, cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -35,7 +35,7 @@ class FileGame(Game[NoRules, Table, Sheet]):
         self.definition = it = replace(it, sheet=sheet, table=table, moves=resolved(it.moves))
         title = it.title or label_for(it.name)
         super().__init__(it.name, title, NoRules, EMPTY_TABLE, Sheet, Path(__file__).parent)
-        self.recap = recap_rules(it)
+        self.recap = recap_rules(it, cache(lambda: self.sheet_schema.opened({})))
         self.sheet_game = it.name if it.sheet else it.extends
         self.moves = {
             name: _rolling_on(name, table) for name, table in it.random.items()

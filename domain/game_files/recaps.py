@@ -1,9 +1,10 @@
 """A game file's `[recap]`: reading it as any game's rules for recaps, and checking it."""
 
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping
 
 from ..core.names import suggestion
 from ..core.recaps import GAP, Harm, RecapRules
+from ..core.records import RuleData
 from ..core.values import Key
 from .definition import Definition, Move, Value
 from .state import Sheet
@@ -32,17 +33,19 @@ def _harm(it: Definition) -> Iterator[Harm]:
             yield Harm(_key(name), _label(name, value), verb=verb, falls=falls)
 
 
-def recap_rules(it: Definition) -> RecapRules:
+def recap_rules(it: Definition, new_sheet: Callable[[], RuleData]) -> RecapRules:
     def troubles(sheet: Sheet) -> Iterator[str]:
-        for name in it.recap.troubles:
+        for name in dict.fromkeys(it.recap.troubles):
             value, spec = sheet.values.get(name), it.sheet.get(name, Value())
+            starts_full = spec.type == "pool" and not spec.start
+            start = sheet.values.get(f"{name}.max") if starts_full else new_sheet().get(name)
+            if not value or value == start:
+                continue
             if isinstance(value, tuple):
                 yield from value
             elif isinstance(value, str):
-                yield from (
-                    [value] if value not in ("", spec.start or [*spec.choices, ""][0]) else ()
-                )
-            elif value:
+                yield value
+            else:
                 yield _label(name, spec) if value is True else f"{value} {_label(name, spec)}"
 
     return RecapRules(

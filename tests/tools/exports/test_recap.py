@@ -340,6 +340,24 @@ def test_a_game_file_with_no_word_on_recaps_has_its_pools_and_tracks_summed(tabl
     assert "Along the way, Mara loses 2 luck and takes 2 dread." in recap(table)
 
 
+def test_a_value_that_is_as_it_starts_is_no_trouble(table):
+    game = """
+[sheet]
+rank = 1
+whole = true
+kit = { type = "list", start = "['rope']" }
+grit = { type = "pool" }
+double = { is = "rank * 2" }
+[recap]
+harm = []
+troubles = ["rank", "rank", "whole", "kit", "grit", "double"]
+"""
+    table.play(f"{loading(game)}\ncharacter add Fresh grit=9\ncharacter add Worn grit=9")
+    table.play("session start\nset worn rank=2 kit=rope,mud grit=4")
+    assert "**Fresh:**" not in recap(table)
+    assert "- **Worn:** 2 rank, rope, mud, 4 grit, 4 double\n" in recap(table)
+
+
 @pytest.mark.parametrize(
     ("line", "message"),
     [

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from ..text import utf16_length
 
 LIMIT = 2000
-# No text of a user's can look like this line, since a recap escapes a main_event `=`.
+# No text of a user's can look like this line, since a recap escapes a leading `=`.
 _DIVIDER = "===== message {} of {} =====\n"
 _DIVIDERS = re.compile(r"(?m)^===== message [0-9]+ of [0-9]+ =====\n")
 # Where a paragraph that is too long by itself is cut, from the best place to the worst.
