@@ -127,7 +127,7 @@ def test_a_writer_who_shows_signs_of_life_keeps_the_turn(join, monkeypatch):
         now += 1
         if now == 10:
             store.drop_notes(store.turn_stream)
-        elif now % 2 == 0:
+        elif now % 3 == 0:
             note()
 
     note()

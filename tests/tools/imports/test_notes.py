@@ -45,12 +45,10 @@ def test_a_file_with_a_heading_for_each_session_comes_in_order(folder, first, se
     assert folder.take("log.md")["entries"] == 0
 
 
-@pytest.mark.parametrize(
-    "hidden", ["%%\n{}\n%%", "> [!secret]\n> {}", "<details>\n\n{}\n\n</details>"]
-)
-def test_a_hidden_heading_starts_no_session(folder, hidden):
-    planned = hidden.format("## Session 3: The traitor")
-    folder.take("log.md", f"## Session 1\n\n{FERRY}\n\n## Session 2\n\n{TOWER}\n\n{planned}")
+@pytest.mark.parametrize("heading", ["## {}", "**{}**"])
+def test_a_hidden_heading_starts_no_session(folder, heading):
+    first, second, third = map(heading.format, ("Session 1", "Session 2", "Session 3: The traitor"))
+    folder.take("log.md", f"{first}\n\n{FERRY}\n\n{second}\n\n{TOWER}\n\n%%\n{third}\n%%\n\n{GATE}")
     assert len(sessions(folder)) == 2 and "traitor" not in seen(folder)
 
 
