@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any, TypeVar
+from zlib import crc32
 
 from ...domain.core.errors import BadInput, LedgerError
 from ...domain.notation.tokens import tokenize
@@ -28,7 +29,10 @@ class NoLink(LedgerError):
 
 def stamp_of(reader: Reader) -> str:
     """Changes whenever a reader's pages do. For the GM, a mark or a publish counts too."""
-    return reader.token if reader.players else reader.seal[:16]
+    if not reader.players:
+        return reader.seal[:16]
+    seat = reader.access.seat  # a link that is given to another seat shows another page
+    return f"{reader.token}.{crc32(seat.encode()):x}" if seat else reader.token
 
 
 class ServedCampaign:

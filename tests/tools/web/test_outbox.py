@@ -398,7 +398,7 @@ def test_a_ping_names_only_the_open_requests_of_its_own_page(served):
 
 
 def test_a_tap_that_cannot_be_stored_waits_to_be_tried_again(served, join, monkeypatch):
-    def full():
+    def full(unless):
         raise StorageError("The disk is full.")
 
     ana = join("Ana")
