@@ -161,7 +161,7 @@ def application(campaign: ServedCampaign, report: Callable[[str], None]) -> Star
             Middleware(Compression),
         ],
         exception_handlers=dict.fromkeys(
-            (LedgerError, HTTPException, ClientDisconnect), error_response
+            (LedgerError, OSError, HTTPException, ClientDisconnect), error_response
         ),
         lifespan=_polling,
     )

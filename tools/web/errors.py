@@ -19,6 +19,8 @@ def error_response(request: Request, error: Exception) -> Response:
     data: dict[str, Any]
     if isinstance(error, LedgerError):
         status, data = _STATUS.get(error.kind, 422), error.as_data()
+    elif isinstance(error, OSError):  # as when an upload or a backup finds no room
+        status, data = _STATUS["storage"], {"kind": "storage"}
     elif isinstance(error, HTTPException):
         status, data = error.status_code, {"kind": "bad-input", "message": error.detail}
         headers |= error.headers or {}
@@ -31,6 +33,8 @@ def error_response(request: Request, error: Exception) -> Response:
         data["message"] = "The campaign could not be read or written. The GM's terminal says why."
         if isinstance(error, Replaced):
             data["message"] = f"For the GM: the campaign {error.problem}"
+        elif isinstance(error, OSError) and error.strerror:
+            data["message"] = f"The GM's computer could not read or write a file: {error.strerror}."
     if request.url.path.startswith("/api/"):
         return Response(msgspec.json.encode({"error": data}), status, headers, "application/json")
     template = "problem.html" if "x-fragment" in request.headers else "error_page.html"

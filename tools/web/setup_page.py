@@ -54,9 +54,13 @@ def backup(visit: Visit) -> Response:
         path = Path(folder, "backup")
         with archive.reading() as reader:
             archive.save_as(path)
-        with Ledger.open(path, games=archive.games) as copy:
-            if problems := copy.verify(reader.seal).problems:
-                raise StorageError(f"The backup failed its check: {problems[0]}")
+        try:
+            with Ledger.open(path, games=archive.games) as copy:
+                problems = list(copy.verify(reader.seal).problems)
+        except StorageError as error:  # it names a file that is about to go
+            problems = [str(error).replace(str(path), "The campaign")]
+        if problems:
+            raise StorageError(f"The backup failed its check: {problems[0]}")
         content = path.read_bytes()
     name = f"{slug(reader.title)}-{time.strftime('%Y-%m-%d')}.backup"
     return download(name, content, "application/octet-stream")

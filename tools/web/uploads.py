@@ -16,7 +16,7 @@ from msgspec import Struct
 from starlette.datastructures import UploadFile
 from starlette.responses import HTMLResponse, Response
 
-from ...domain.core.errors import BadInput, Refusal, StorageError
+from ...domain.core.errors import BadInput, Refusal
 from ...domain.core.field_text import split
 from ...domain.core.names import counted
 from ...domain.core.state import State
@@ -78,8 +78,6 @@ def _saved(files: list[UploadFile], folder: Path) -> Path:
                 shutil.copyfileobj(file.file, copy)
         except FileExistsError:
             raise BadInput(f"Two of the files are called {path.name}. Rename one.") from None
-        except OSError as error:
-            raise StorageError(f"An upload cannot be kept in {folder}: {error.strerror}.") from None
     return folder if files[1:] else path
 
 

@@ -1,6 +1,8 @@
 """Uploads with their previews, and the backup."""
 
+import sqlite3
 import tempfile
+from contextlib import closing
 from pathlib import Path
 
 import pytest
@@ -152,3 +154,21 @@ def test_a_downloaded_backup_is_the_whole_campaign(served, tmp_path):
     (tmp_path / "kept.backup").write_bytes(answer.content)
     with Ledger.open(tmp_path / "kept.backup") as copy:
         assert copy.seal() == served.terminal.seal() and copy.verify().ok
+
+
+def test_with_no_room_for_a_file_the_answer_names_the_cause(upload, tmp_path, monkeypatch):
+    gm = upload.served.page("GM")
+    monkeypatch.setattr(tempfile, "tempdir", str(tmp_path / "gone"))
+    too_large_for_memory = b"word " * 400_000
+    for answer in (gm.get("backup"), upload("a.md", b"Hi"), upload("b.md", too_large_for_memory)):
+        assert answer.status_code == 503 and "No such file or directory" in answer.text
+        assert "gone" not in answer.text
+    assert ["gone" in it for it in upload.served.reported] == [True] * 3
+
+
+def test_a_damaged_campaign_gives_no_backup(served, tmp_path):
+    gm = served.page("GM")
+    with closing(sqlite3.connect(tmp_path / "harbour.campaign")) as file, file:
+        file.execute("UPDATE journal SET state = CAST(replace(state, 'Alarm', 'Alert') AS BLOB)")
+    assert gm.get("backup").status_code == 503
+    assert served.reported[-1].startswith("The backup failed its check: The campaign is damaged")
