@@ -65,6 +65,7 @@ def label(title: str) -> Label | None:
     before, after = undated[: found.start()], undated[found.end() :].strip()
     leads = not re.search(r"[^\W\d_]", _WEEKDAY.sub("", before))
     rest = _DATE.sub("", title[found.end() :]).replace("()", "").strip(_SEPARATORS)
+    rest = re.sub("  +", " ", rest)  # where a date stood between words
     number = _number(next(filter(None, found.groups())).lower())
     return Label(number, rest, leads, leads and not after[:1].isalnum())
 

@@ -280,3 +280,7 @@ def test_a_session_with_no_date_was_not_played_on_the_day_of_the_import(campaign
     campaign(f"import '{path}'")
     text = campaign("export recap --as players").out
     assert "We set sail." in text and "Played on" not in text
+
+
+def test_a_date_within_a_title_leaves_no_gap():
+    assert titles.label("Session 2: The tower (2026-03-21) by night").rest == "The tower by night"
