@@ -73,13 +73,13 @@ class Status(Struct, frozen=True):
 
 
 def _lines(
-    state: State, owner: str | int, stats: Iterable[Stat], cards: bool
+    state: State, owner: str | int, stats: Iterable[Stat], cards: bool, paths: bool = True
 ) -> tuple[SheetLine, ...]:
     names = Names(state)
 
     def line(stat: Stat) -> SheetLine:
         text = f"{stat.text} ({stat.note})" if stat.note else stat.text
-        path = path_of((owner, *stat.key), names) if stat.key else ""
+        path = path_of((owner, *stat.key), names) if stat.key and paths else ""
         label = f"{stat.label}: {names(int(stat.key[-1]))}" if stat.towards else stat.label
         parts = stat.section, label, text, path, stat.gauge, stat.glance, stat.story
         if cards:
@@ -152,9 +152,11 @@ def _stats(state: State, subject: Subject) -> Iterator[Stat]:
     yield from _fact_stats(subject)
 
 
-def sheet(state: State, who: int, *, cards: bool = False) -> Sheet:
+def sheet(state: State, who: int, *, cards: bool = False, paths: bool = True) -> Sheet:
+    """Naming the lines' paths is most of the work, so a reader that needs none can say so."""
     it = state.subjects[who]
-    lines = _lines(state, who, (_with_stack(state, it, stat) for stat in _stats(state, it)), cards)
+    stats = (_with_stack(state, it, stat) for stat in _stats(state, it))
+    lines = _lines(state, who, stats, cards, paths)
     return Sheet(
         *(it.name, it.player, it.game, it.npc, it.secret, it.retired, lines),
         kind=it.kind,

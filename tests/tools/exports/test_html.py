@@ -3,6 +3,7 @@ import sys
 
 import pytest
 
+from campaign_ledger.projections import sheets
 from campaign_ledger.projections.sheets import sheet
 from tests.tools.exports.conftest import AWKWARD, TESTS, export
 
@@ -178,3 +179,11 @@ def test_printing_unfolds_every_session_and_drops_the_controls(page):
     assert page.locator(".session:not([open])").count() == 1
     page.emulate_media(media="print")
     assert page.is_visible("#chart") and not page.is_visible("#scrubber")
+
+
+def test_a_long_list_of_loot_is_not_named_again_for_each_new_item(table, monkeypatch):
+    table.play("\n".join(["stash add Bag", *(f"item add bag Gem{n}" for n in range(40))]))
+    named = []
+    monkeypatch.setattr(sheets, "path_of", lambda key, _: named.append(key))
+    assert b"Gem39" in export(table, "html")
+    assert len(named) <= 40

@@ -29,7 +29,7 @@ def _stat(line: sheets.SheetLine) -> Line:
 
 
 def _sheet(state: State, who: int) -> Iterator[Line]:
-    it, subject = sheets.sheet(state, who), state.subjects[who]
+    it, subject = sheets.sheet(state, who, paths=False), state.subjects[who]
     kind = "" if subject.is_character else it.kind
     kind = ", ".join(filter(None, (kind, subject.status, subject.due)))
     about = it.description

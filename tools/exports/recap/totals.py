@@ -38,11 +38,13 @@ def _is_played(subject: Subject | None) -> bool:
     return bool(subject and subject.is_character and not (subject.npc or subject.retired))
 
 
-def _holdings(subject: Subject) -> Counter[Thing]:
+def _holdings(subject: Subject, other: Subject) -> Counter[Thing]:
+    """Without the items that are just the same in `other`, since a stash may have hundreds."""
     counts = (it for it in subject.meters.values() if it.max is None)
     found = Counter({(it.name, False): it.value for it in counts})
-    for it in subject.items.values():
-        found[it.name, True] += it.count
+    for number, it in subject.items.items():
+        if other.items.get(number) is not it:
+            found[it.name, True] += it.count
     return found
 
 
@@ -131,17 +133,19 @@ class Totals:
         first = step.entry.events[0]
         if isinstance(first, ItemGiven | MeterSet) or (isinstance(first, Paid) and first.to):
             return
-        was, now = _holdings(old), _holdings(new)
+        was, now = _holdings(old, new), _holdings(new, old)
         gone = "Lost" if isinstance(first, ItemLost | MeterChanged) else "Spent"
         for label, things in (("Gained", now - was), (gone, was - now)):
             if things and first.worth() != "setup" and old.meters.keys() <= new.meters.keys():
                 self._things[label].setdefault(new.id, Counter()).update(things)
 
     def _add_growth(self, step: Step, subject: Subject) -> None:
+        if not (growth := recap_rules(step.after, subject).growth):
+            return
         before, after = values_of(step.before, subject.id), values_of(step.after, subject.id)
         if before.get(("conditions",)) != after.get(("conditions",)):
             return  # a condition's shift does not last
-        for key, label in recap_rules(step.after, subject).growth.items():
+        for key, label in growth.items():
             was, now = before.get(key), after.get(key)
             if isinstance(was, int) and isinstance(now, int) and now > was:
                 self._grew(subject.id, f"{label} {now}")
