@@ -12,11 +12,10 @@ from typing import NamedTuple
 ROOT = Path(__file__).parents[2]
 CAMPAIGN = str(Path(sys.executable).with_name("campaign"))
 _COMMAND = """
-import sys
-from campaign_ledger.tools.cli import program
-status = program.run(sys.argv[1:])
-sys.stderr.write(open("/proc/self/status").read())
-sys.exit(status)
+import atexit, sys
+from campaign_ledger.tools.cli import main
+atexit.register(lambda: sys.stderr.write(open("/proc/self/status").read()))
+main()
 """
 
 
