@@ -36,6 +36,17 @@ _NUMBER = re.compile(r"#?([0-9]{1,12})")
 _STARTS = re.compile(r"(scene|session):([0-9]{1,12})")
 
 
+_digested: tuple[State, bytes] | None = None
+
+
+def _digest(state: State) -> bytes:
+    """The last one is kept: after an entry, every seat asks about the same state."""
+    global _digested
+    if (known := _digested) is None or known[0] is not state:
+        known = _digested = state, sha256(msgspec.json.encode(replace(state, games={}))).digest()
+    return known[1]
+
+
 def reader_for(history: History, access: Access, branch: str | None = None) -> "Reader":
     """The reader that `access` may have. Every reader is made here."""
     if access.players:
@@ -95,8 +106,7 @@ class Reader:
     def _make_token(self) -> str:
         """Made only of what players can see, so that no secret changes it."""
         latest = [entry for _, entry in islice(self.backwards(), LATEST)]
-        visible = msgspec.json.encode([replace(self.state(), games={}), latest])
-        return sha256(visible).hexdigest()[:16]
+        return sha256(_digest(self.state()) + msgspec.json.encode(latest)).hexdigest()[:16]
 
     def is_at(self, seen: "Reader | str") -> bool:
         """Whether the head looks as it did to an earlier reader, or to the holder of a token."""

@@ -82,7 +82,8 @@ class LineBuilder:
         self._base, self._length, self._writer = base, base.length, writer
         self._policy, self._settle, self._rolls = policy, settle, rolls
         self._before_base = reader.recall(base)
-        self._since_base: dict[int, EarlierEntry] = {}
+        # One that is kept is read again if it is wanted: years of them would fill the memory.
+        self._since_base: dict[int, EarlierEntry | Position] = {}
 
     def append(self, kind: OperationKind, **fields: Any) -> int:
         """Stage the line that was built as the branch's new head, and give its row."""
@@ -128,7 +129,10 @@ class LineBuilder:
         self.removed.append((entry.number, self.last_number))
 
     def _recall(self, number: int) -> EarlierEntry | None:
-        return self._since_base.get(number) or self._before_base(number)
+        found = self._since_base.get(number)
+        if isinstance(found, Position):
+            return self.reader.recall(found)(number)
+        return found or self._before_base(number)
 
     def _settling(self, number: int) -> tuple[str, Faces]:
         text = self._settle.get(number, self._policy)
@@ -149,11 +153,11 @@ class LineBuilder:
     def _decide(self, entry: Entry, command: Command, dice: Dice) -> Decision:
         return decide(self.state, command, dice, entry.number, self._recall, entry.events)
 
-    def _add(self, entry: Entry, decision: Decision) -> Step:
+    def _add(self, entry: Entry, decision: Decision, kept: Position | None = None) -> Step:
         self._length += 1
         step = Step(entry, self.state, decision.state, self._length)
         self.state, self.last_number = decision.state, entry.number
-        self._since_base[entry.number] = EarlierEntry(entry.command.story, entry.events)
+        self._since_base[entry.number] = kept or EarlierEntry(entry.command.story, entry.events)
         return step
 
     def edit(self, edit: Edit) -> None:
@@ -213,7 +217,7 @@ class LineBuilder:
                 self._keep(position)
             else:
                 self.pieces.append(entry)
-            return self._add(entry, decision)
+            return self._add(entry, decision, position)
         drifted = self._drifted(position, old)
         new = self._replace(entry, entry.command, decision)
         result: Result = "drifted" if drifted else "changed"

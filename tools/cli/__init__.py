@@ -12,5 +12,6 @@ def main() -> None:
     from . import program
 
     gc.freeze()
+    gc.set_threshold(20_000)  # a replay makes millions of objects, and hardly any cycle
     gc.enable()
     program.main()

@@ -1,12 +1,13 @@
 """The Share page: the links, for the GM, and exports to download."""
 
+from io import BytesIO
 from typing import Literal
 from urllib.parse import quote
 
 import segno
 from markupsafe import Markup
 from msgspec import Struct
-from starlette.responses import Response
+from starlette.responses import Response, StreamingResponse
 
 from ...domain.core.errors import BadInput
 from ...domain.core.names import match, slug
@@ -15,6 +16,8 @@ from ..exports import FORMATS
 from .drawing import draw, draw_page
 from .links import GM, WATCH
 from .served_campaign import Visit
+
+_PIECE = 1_000_000  # bytes of a download
 
 
 def _code(url: str) -> Markup:
@@ -74,12 +77,16 @@ def export(visit: Visit, asked: Download) -> Response:
     wanted = FORMATS[match(asked.format, {name: name for name in FORMATS}, "format")]
     with visit.archive.reading() as own:
         reader = own if asked.view == "gm" else own.players_view()
-        content = b"".join(wanted.render(reader))
+        content = BytesIO()
+        content.writelines(wanted.render(reader))
     view = "-gm" if asked.view == "gm" else ""
     name = f"{slug(reader.title)}-{wanted.name}{view}{wanted.suffix}"
-    return download(name, content, wanted.media_type)
+    return download(name, content.getvalue(), wanted.media_type)
 
 
 def download(name: str, content: bytes, media_type: str) -> Response:
+    """It is sent in pieces, since each layer below would copy the whole."""
     disposition = f"attachment; filename*=UTF-8''{quote(name, safe='')}"
-    return Response(content, 200, {"Content-Disposition": disposition}, media_type)
+    headers = {"Content-Disposition": disposition, "Content-Length": str(len(content))}
+    pieces = (content[start : start + _PIECE] for start in range(0, len(content), _PIECE))
+    return StreamingResponse(pieces, 200, headers, media_type)

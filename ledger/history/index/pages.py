@@ -25,7 +25,7 @@ from ..lines import Lines
 
 T = TypeVar("T")
 
-BATCH = 1024  # entries in one write, which is all that another writer may have to wait for
+BATCH = 4096  # entries in one write, which is all that another writer may have to wait for
 _LEAST_TO_SWITCH = 500  # entries of another line, for which the one that is indexed is given up
 
 
