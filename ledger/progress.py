@@ -18,12 +18,13 @@ class Watcher(Protocol):
         """A loop is over, though another may follow at once."""
 
 
-_watcher = ContextVar[Watcher | None]("watcher", default=None)
+_watcher = ContextVar[tuple[Watcher | None, int]]("watcher", default=(None, _QUICK))
 
 
 @contextmanager
-def watched(watcher: Watcher | None) -> Iterator[None]:
-    token = _watcher.set(watcher)
+def watched(watcher: Watcher | None, quick: int = _QUICK) -> Iterator[None]:
+    """The watcher hears nothing of a loop's first `quick` items."""
+    token = _watcher.set((watcher, quick))
     try:
         yield
     finally:
@@ -31,10 +32,11 @@ def watched(watcher: Watcher | None) -> Iterator[None]:
 
 
 def tracked(
-    items: Iterable[T], doing: str, total: Callable[[], int], *, after: int = _QUICK
+    items: Iterable[T], doing: str, total: Callable[[], int], *, after: int | None = None
 ) -> Iterator[T]:
     """The same items. `total` is asked only if there are more than `after`, and may be rough."""
-    watcher = _watcher.get()
+    watcher, quick = _watcher.get()
+    after = quick if after is None else after
     return _reported(iter(items), doing, total, after, watcher) if watcher else iter(items)
 
 

@@ -11,7 +11,7 @@ ITEM = "item:"  # in the vocabulary, an item's name follows this
 
 # Thai and the East Asian scripts have no spaces, so each of their signs is a word of its own.
 _UNSPACED = r"\u0e00-\ud7ff\ue000-\U0010ffff"
-_WORD = re.compile(rf"[^\W_{_UNSPACED}]+|[{_UNSPACED}](?<=\w)")
+_WORD = rf"[^\W_{_UNSPACED}]+|[{_UNSPACED}](?<=\w)"  # slow to compile, so not here
 _MOST_MATCHES = 100
 
 
@@ -30,7 +30,8 @@ def is_spaced(text: str) -> bool:
 
 
 def words_of(summary: Summary) -> list[str]:
-    return list(dict.fromkeys(_WORD.findall(fold(f"{summary.told.text}\n{summary.told.story}"))))
+    text = fold(f"{summary.told.text}\n{summary.told.story}")
+    return list(dict.fromkeys(re.findall(_WORD, text)))
 
 
 def labels_of(it: Summary) -> Iterator[str]:
@@ -59,16 +60,16 @@ def vocabulary_of(summary: Summary, words: Iterable[str]) -> list[str]:
 def starting(folded: str) -> list[Term]:
     """Terms that every text has, in which a word starts with this."""
     if is_spaced(folded):
-        return [Term("start", word) for word in _WORD.findall(folded)]
+        return [Term("start", word) for word in re.findall(_WORD, folded)]
     # It may stand anywhere, so its first word may be the end of a longer one.
-    found = _WORD.finditer(folded)
+    found = re.finditer(_WORD, folded)
     return [Term("start", it[0]) for it in found if it.start() or not is_spaced(it[0])]
 
 
 def containing(folded: str, vocabulary: list[str]) -> list[list[Term]]:
     """Groups of terms. Every text that contains this has a term from each."""
     groups = []
-    for found in _WORD.finditer(folded):
+    for found in re.finditer(_WORD, folded):
         if found.start():
             groups.append([Term("start", found[0])])
             continue

@@ -63,6 +63,8 @@ def _waits(player, work, least):
 
 
 def _works(gm, path, folder):
+    versions = count()  # the same story again would be no correction
+
     def terminal(*words):
         command = [CAMPAIGN, "-c", path, *map(str, words)]
         subprocess.run(command, check=True, capture_output=True)
@@ -70,7 +72,7 @@ def _works(gm, path, folder):
     def correct_in_terminal():
         while True:
             try:
-                return terminal("amend", 2, "--yes", "--", "Again.")
+                return terminal("amend", 2, "--yes", "--", f"Version {next(versions)}.")
             except subprocess.CalledProcessError as error:
                 if b"moved on" not in error.stderr:  # a tap came just as it opened the campaign
                     raise
@@ -83,7 +85,9 @@ def _works(gm, path, folder):
     script.write_text("roll mara 2d6\n" * SCRIPT_LINES)
     sheet.write_text("Name,Coin\n" + "".join(f"Extra{n}x,{n}\n" for n in range(IMPORT_ROWS)))
     brief = {
-        "A correction of an early entry, from the web": partial(gm.enter, "amend 1 -- At last."),
+        "A correction of an early entry, from the web": lambda: gm.enter(
+            f"amend 1 -- Version {next(versions)}."
+        ),
         "The same from a terminal": correct_in_terminal,
         "`session end` and its backup": end_session,
         "An export from the web": partial(gm.download, "export?format=html&view=gm"),

@@ -6,7 +6,7 @@ a long loop pauses while a young one is being answered.
 """
 
 import threading
-from time import monotonic
+from time import monotonic, thread_time
 
 from starlette.types import ASGIApp, Receive, Scope, Send
 
@@ -14,18 +14,23 @@ from ...ledger.progress import watched
 
 YOUNG = 0.25  # seconds. An older request is waiting for something else, perhaps for the long work
 _SHARE = 0.05  # seconds that long work runs for after so long a pause, however busy the table is
+_QUICK = 100  # items of a loop that are not watched
+LONG = 0.04  # seconds of CPU from then on. A tap takes less, and may hold the table's lock
 
 
 class _Request:
-    """Watches its own loops. One that reports progress is long."""
+    """Watches its own loops. One that has worked at them for a while is long."""
 
     def __init__(self, priority: "Priority") -> None:
         self._priority = priority
         self.started = self._runs_until = monotonic()
+        self._long_from: float | None = None
 
     def advance(self, doing: str, done: int, total: int) -> None:
         priority = self._priority
-        if priority.short and monotonic() > self._runs_until:
+        if self._long_from is None:
+            self._long_from = thread_time() + LONG
+        if priority.short and monotonic() > self._runs_until and thread_time() > self._long_from:
             priority.leave(self)
             if not priority.wait():
                 self._runs_until = monotonic() + _SHARE
@@ -48,7 +53,7 @@ class Priority:
         with self._changed:
             self.short.add(request)
         try:
-            with watched(request):
+            with watched(request, _QUICK):
                 await self.app(scope, receive, send)
         finally:
             self.leave(request)

@@ -9,15 +9,19 @@ from campaign_ledger.ledger.progress import tracked
 from campaign_ledger.tools.web import priority
 
 
-@pytest.mark.parametrize(("young", "order"), [(30, ["tap", "loop"]), (0.01, ["loop", "tap"])])
-def test_long_work_waits_for_a_request_only_while_that_is_young(monkeypatch, young, order):
+@pytest.mark.parametrize(
+    ("young", "long", "order"),
+    [(30, 0, ["tap", "loop"]), (0.01, 0, ["loop", "tap"]), (60, 30, ["loop", "tap"])],
+)
+def test_only_long_work_waits_and_only_for_a_young_request(monkeypatch, young, long, order):
+    monkeypatch.setattr(priority, "LONG", long)
     monkeypatch.setattr(priority, "YOUNG", young)
     finished, tap_may_end, wait = [], threading.Event(), priority.Priority.wait
     if order[0] == "tap":
         monkeypatch.setattr(priority.Priority, "wait", lambda it: tap_may_end.set() or wait(it))
 
     def loop():
-        list(tracked(range(5000), "Replaying", lambda: 5000))
+        list(tracked(range(1500), "Replaying", lambda: 1500))
         finished.append("loop")
         tap_may_end.set()
 
