@@ -33,7 +33,7 @@ class Connection:
         self.writer.write("\r\n".join([*lines, "", body]).encode())
         status, *headers = (await self.reader.readuntil(b"\r\n\r\n")).decode().strip().splitlines()
         assert int(status.split()[1]) < 400, status
-        return dict(line.split(": ", 1) for line in headers)
+        return dict(line.split(": ", 1) for line in reversed(headers))  # the first cookie
 
     async def ask(self, *request):
         headers = await self.send(*request)
