@@ -176,10 +176,10 @@ def clocks(state: State) -> tuple[ClockFace, ...]:
     )
 
 
-def table_lines(state: State, *, cards: bool = False) -> tuple[SheetLine, ...]:
+def table_lines(state: State, *, cards: bool = False, paths: bool = True) -> tuple[SheetLine, ...]:
     stats = [stat for ruleset in enabled_rulesets(state) for stat in ruleset.table_stats(state)]
     stats += () if game_turn_events(state) else turn_stats(state)
-    return _lines(state, TABLE, stats, cards)
+    return _lines(state, TABLE, stats, cards, paths)
 
 
 def reminders(state: State) -> tuple[str, ...]:

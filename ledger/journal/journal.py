@@ -108,7 +108,9 @@ class Journal:
             return self._staged[number - first]
         if number not in self._near:
             start = (number - 1) // _NEAR * _NEAR
-            self._near = {it.originator_version: it for it in self._select(start, start + _NEAR)}
+            # The last page stays, since a correction often keeps entries from the page before.
+            self._near = dict(list(self._near.items())[-_NEAR:])
+            self._near |= {it.originator_version: it for it in self._select(start, start + _NEAR)}
             if number not in self._near:
                 raise Damaged(self.store.name, number, "is missing")
         return self._near[number]

@@ -1,6 +1,7 @@
 """How Genesys state reads: its values by path, and its lines on a sheet and the table's panel."""
 
 from collections.abc import Iterator
+from functools import lru_cache
 
 from msgspec.structs import asdict
 
@@ -14,6 +15,12 @@ from .rules import CHARACTERISTICS, Rules
 from .skills import characteristic_for, skill_dice, titled
 from .state import GAME, Gear, Sheet, Table, soak_of, total_soak
 from .unspent import in_words
+
+
+@lru_cache(maxsize=8)
+def _untrained(skills: tuple[str, ...]) -> Values:
+    """Most of a sheet's values are these, and each change to the sheet asks for them again."""
+    return {(Name(skill),): 0 for skill in skills}
 
 
 def sheet_values(character: Character, sheet: Sheet, rules: Rules) -> Values:
@@ -43,7 +50,9 @@ def sheet_values(character: Character, sheet: Sheet, rules: Rules) -> Values:
     if sheet.has_strain:
         values["strain", "max"] = sheet.strain_max
     values |= {(name,): rating for name, rating in sheet.characteristics.items()}
-    values |= {(Name(skill),): sheet.rank(skill) for skill in rules.skills}
+    values |= _untrained(tuple(rules.skills))
+    trained = (it for it in (*sheet.skills, *sheet.group_skills) if it in rules.skills)
+    values |= {(Name(skill),): sheet.rank(skill) for skill in trained}
     values |= {(Name(skill), "characteristic"): used for skill, used in sheet.pairings.items()}
     for item, gear in sheet.gear.items():
         if gear.skill:

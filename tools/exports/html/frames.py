@@ -41,7 +41,7 @@ def _table(state: State) -> Iterator[Line]:
     yield "where", sheets.where(state.story)
     for it in sheets.clocks(state):
         yield "clock", it.name, it.filled, it.size, it.secret or it.veiled
-    yield from map(_stat, sheets.table_lines(state))
+    yield from map(_stat, sheets.table_lines(state, paths=False))
 
 
 class Frames:
