@@ -31,6 +31,14 @@ from .store import LastSeen, NoCampaign, Replaced, Store
 
 JOURNAL, CHECKPOINTS = "campaign_journal", "campaign_checkpoints"
 RESTART_SECONDS = 15  # that a server may stay away before a request fails
+# libpq leaves these to the system, which may wait hours on a connection that has fallen silent.
+# The first three cover the wait for an answer, and the last a request that never arrives.
+KEEPALIVES = {
+    "keepalives_idle": 10,
+    "keepalives_interval": 5,
+    "keepalives_count": 4,
+    "tcp_user_timeout": 30_000,  # milliseconds
+}
 _TABLES_LOCK = int.from_bytes(b"CLgr")
 
 _SETTINGS = SQL("""
@@ -112,9 +120,21 @@ class _Link:
         self.breaks = 0
         self._give_up: float | None = None
         try:
+            self._options |= self._unset_keepalives()
             self._connection = self._connect()
         except psycopg.Error as error:
             raise StorageError(f"{self._name} cannot be opened: {_reason(error)}.") from None
+
+    def _unset_keepalives(self) -> dict[str, int]:
+        """Those that the user has not chosen, and that this libpq knows."""
+        if "service" in self._options or "PGSERVICE" in os.environ:
+            # Ours would overrule the service file, and only a connection tells what that says.
+            with self._connect() as trial:
+                options = trial.pgconn.info
+        else:
+            options = psycopg.pq.Conninfo.parse(b"")
+        unset = {it.keyword.decode() for it in options if it.val is None} - self._options.keys()
+        return {name: value for name, value in KEEPALIVES.items() if name in unset}
 
     def _connect(self) -> psycopg.Connection[DictRow]:
         return psycopg.connect(
