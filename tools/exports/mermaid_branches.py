@@ -10,6 +10,9 @@ from .mermaid import BRIEF_WARNING, LIMIT, escaped
 from .source import EVERYTHING, ExportSource, Filters, refuse_filters
 from .text import utf16_length
 
+# In front matter Mermaid reads no entities, and drops what looks like HTML.
+_ANGLES = str.maketrans("<>", "‹›")
+
 
 def _named(node: BranchNode) -> str:
     # Mermaid has made the first branch already, under this name.
@@ -53,7 +56,7 @@ def write(reader: Reader, filters: Filters) -> Iterator[str]:
     if tree[0].info.name != MAIN:  # the players' one branch, which no command then names
         config["mainBranchName"] = tree[0].info.name
     matter = json.dumps({"title": title, "config": {"gitGraph": config}}, ensure_ascii=False)
-    top = f"---\n{matter}\n---\ngitGraph\n"
+    top = f"---\n{matter.translate(_ANGLES)}\n---\ngitGraph\n"
     for labels in (True, False):
         text = top + "".join(f"  {line}\n" for line in _commands(tree, labels=labels))
         if utf16_length(text) <= LIMIT:

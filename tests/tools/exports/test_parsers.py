@@ -1,13 +1,15 @@
 """Mermaid and TimelineJS themselves read and draw our files, in Chromium."""
 
 import json
+import re
 from pathlib import Path
 
 import pytest
 
+from campaign_ledger.ledger import Ledger
 from campaign_ledger.tools.exports.mermaid import LIMIT
 from campaign_ledger.tools.exports.text import utf16_length
-from tests.conftest import missing
+from tests.conftest import Table, missing
 from tests.tools.exports.conftest import AWKWARD, quoted, text_of
 
 PACKAGES = Path(__file__).parent / "parsers" / "node_modules"
@@ -77,13 +79,24 @@ def test_mermaid_draws_awkward_text_as_typed(awkward, mermaid):
     assert "GM's copy, holds secrets · Campaign" in drawn
 
 
+def test_a_date_that_starts_with_one_of_mermaids_words_is_still_a_period(table, mermaid):
+    dates = ["Title Day", "section nine", "Timeline B"]
+    for date in dates:
+        table.play(f"date {quoted(date)}\nsession start")
+    table.do("calendar use gregorian")
+    drawn = mermaid.evaluate(DRAW, text_of(table, "mermaid"))
+    assert {*dates, "Campaign"} <= set(drawn)
+
+
 def test_mermaid_takes_an_empty_campaign_and_a_very_long_one(table, mermaid):
     assert mermaid.evaluate(DRAW, text_of(table, "mermaid")) == ["Campaign"]
     assert "start" in mermaid.evaluate(DRAW, text_of(table, "mermaid-branches"))
+    table.play('calendar use gregorian\ndate 9 May 40\noccasion add Flood "2 May 12"')
     long_campaign(table, 160)
     text = text_of(table, "mermaid")
     assert LIMIT * 0.9 < utf16_length(text) <= LIMIT
-    assert "without the first" in text and "Session 160 :" in text
+    drawn = [int(it) for it in re.findall(r"Session ([0-9]+) :", text)]
+    assert f"without the first {drawn[0] - 1} sessions" in text and drawn[-1] == 160
     assert mermaid.evaluate("(text) => mermaid.parse(text)", text)["diagramType"] == "timeline"
 
 
@@ -114,6 +127,14 @@ def test_the_branch_graph_takes_awkward_names(awkward, mermaid):
     awkward.do("publish commit")
     theirs = mermaid.evaluate(DRAW, text_of(awkward.players, "mermaid-branches"))
     assert {"commit", "entry 55"} <= set(theirs) and "main" not in theirs
+
+
+def test_the_branch_graph_keeps_a_title_and_a_published_name_that_look_like_html(mermaid):
+    with Ledger.create(title="<Vex> & co") as ledger:
+        table = Table(ledger)
+        table.play('note -- a\nbranch "a>b"\npublish "a>b"')
+        drawn = mermaid.evaluate(DRAW, text_of(table.players, "mermaid-branches"))
+    assert drawn == ["a›b", "entry 1", "‹Vex› & co"]
 
 
 def test_timelinejs_shows_the_scenes_in_order(evening, slides):
