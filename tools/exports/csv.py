@@ -61,9 +61,10 @@ def write(reader: Reader, filters: Filters) -> Iterator[str]:
     # As the heading of an empty column, the warning is at the top and upsets no reader of CSV.
     warning = list(filter(None, [source.warning()]))
     buffer = io.StringIO()
-    sheet = csv.writer(buffer)
-    sheet.writerow([*COLUMNS, *warning])
+    csv.writer(buffer).writerow([*COLUMNS, *warning])
     yield "\ufeff" + buffer.getvalue()  # without the mark, Excel reads UTF-8 as a legacy code page
+    # By default LibreOffice also starts a new cell at a semicolon or a tab that is not in quotes.
+    sheet = csv.writer(buffer, quoting=csv.QUOTE_NONNUMERIC)
     for step in source.timeline.steps():
         buffer.seek(0)
         buffer.truncate()

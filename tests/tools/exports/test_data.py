@@ -1,6 +1,7 @@
 import csv
 import io
 import json
+import re
 import sqlite3
 from contextlib import closing
 from hashlib import sha256
@@ -31,6 +32,12 @@ def test_csv_keeps_a_formula_as_text(table, text):
     rows = rows_of(export(table, "csv"))
     assert rows[0]["characters"] == "'" + text and rows[0]["text"].startswith("'" + text)
     assert rows[-1]["story"] == f'\'{text}\nand, "then"'
+
+
+def test_csv_keeps_its_columns_where_a_semicolon_or_a_tab_also_parts_them(evening):
+    evening.play("set mara wit=3 zeal=1\nnote -- Rain;=1+1\tand wind")
+    unquoted = re.sub('"[^"]*"', "", export(evening, "csv").decode())
+    assert not re.search("[;\t]", unquoted)
 
 
 def test_a_warning_leaves_the_csv_rectangular(evening):
