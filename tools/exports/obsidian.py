@@ -65,6 +65,16 @@ def _top(properties: Mapping[str, object], warning: str, title: str) -> str:
     return f"---\n{matter}---\n{banner(warning)}# {escaped(title)}\n"
 
 
+def _link(path: str, top: str = "..") -> str:
+    """A link to a note, where `top` leads from the linking note to the export's folder.
+
+    Obsidian looks for a bare name in the whole vault, where another campaign has a Session 1 too.
+    """
+    name = path.rpartition("/")[2]
+    suffix = ".md" if "." in name else ""  # or `map.png` would be a picture
+    return f"[[{top}/{path}{suffix}|{name}]]"
+
+
 def _listing(heading: str, lines: Iterable[str]) -> str:
     items = "".join(f"- {line}\n" for line in lines)
     return f"\n## {heading}\n\n{items}" if items else ""
@@ -77,9 +87,11 @@ class _Vault:
         self.warning = source.warning(sheets=True)
         name = _Names()
         self.home = name(source.title)
-        self.sessions = {each.number: name(each.heading) for each in timeline.sessions}
+        self.sessions = {it.number: f"Sessions/{name(it.heading)}" for it in timeline.sessions}
         # By id, so that a newcomer never takes the name of an older note.
-        self.subjects = {each.id: name(each.name) for each in timeline.subjects()}
+        self.subjects = {
+            it.id: f"{_FOLDERS[it.kind]}/{name(it.name)}" for it in timeline.subjects()
+        }
         self._linked_from: dict[int, list[Subject]] = {}
         for each in timeline.subjects():
             for who in each.links:
@@ -101,22 +113,22 @@ class _Vault:
                 add(first.who, story + " **(secret)**" * entry.secret)
             yield step
 
-    def _links(self, ids: Iterable[int]) -> list[str]:
-        return [f"[[{self.subjects[who]}]]" for who in ids if who in self.subjects]
+    def _links(self, ids: Iterable[int], top: str = "..") -> list[str]:
+        return [_link(self.subjects[who], top) for who in ids if who in self.subjects]
 
     def _base(self, kind: str) -> dict[str, object]:
-        return {"type": kind, "campaign": f"[[{self.home}]]"}
+        return {"type": kind, "campaign": _link(self.home)}
 
     def index(self) -> str:
         source, sessions = self.source, self.timeline.sessions
         listed = sorted(self.timeline.subjects(), key=lambda each: each.npc)
-        days = [(f"[[{self.sessions[it.number]}]]", it.day) for it in sessions]
+        days = [(_link(self.sessions[it.number], "."), it.day) for it in sessions]
         return (
             _top({"type": "campaign"}, self.warning, source.title)
             + f"\n{escaped(source.extent)}\n"
             + _listing("Sessions", (", ".join(filter(None, it)) for it in days))
             + "".join(
-                _listing(folder, self._links(it.id for it in listed if it.kind == kind))
+                _listing(folder, self._links((it.id for it in listed if it.kind == kind), "."))
                 for kind, folder in _FOLDERS.items()
             )
             + backstory(self.timeline)
@@ -129,7 +141,7 @@ class _Vault:
         others = self._links(it.id for it in named if not it.is_character)
         properties = {"session": session.number, "date": session.day, "characters": cast}
         near = [
-            f"{word}: [[{self.sessions[self.timeline.sessions[other].number]}]]"
+            f"{word}: {_link(self.sessions[self.timeline.sessions[other].number])}"
             for word, other in (("Before", index - 1), ("Next", index + 1))
             if 0 <= other < len(self.sessions)
         ]
@@ -144,7 +156,8 @@ class _Vault:
             properties = {"player": it.player, "rules": it.game, "npc": it.npc}
         properties["in" if it.kind == "place" else "about"] = self._links(it.links)
         properties["retired"] = it.retired
-        aliases = {"aliases": [] if it.name == self.subjects[it.id] else [it.name]}
+        file_name = self.subjects[it.id].rpartition("/")[2]
+        aliases = {"aliases": [] if it.name == file_name else [it.name]}
         text = _top(self._base(it.kind) | aliases | properties, self.warning, it.name)
         page = sheet(self.timeline.last, it.id)
         text += f"\n{quoted(page.description)}" if page.description else ""
@@ -165,7 +178,7 @@ class _Vault:
 
     def _in_session(self, who: int, session: Session) -> str:
         count = session.cast[who]
-        link = f"[[{self.sessions[session.number]}]]"
+        link = _link(self.sessions[session.number])
         top = f"{link}, {counted(count, 'entry', 'entries')}" if count else link
         return "\n  - ".join([top, *self._seen.get(who, {}).get(session.number, ())])
 
@@ -180,27 +193,36 @@ def notes(reader: Reader, filters: Filters) -> Iterator[Note]:
         scenes = (scene_text(part[1], vault.noted(*part), 2) for part in parts)
         body = "".join(chain.from_iterable(scenes))
         text = vault.session_top(index, session) + body
-        yield f"Sessions/{vault.sessions[number]}.md", text.encode()
+        yield f"{vault.sessions[number]}.md", text.encode()
         for who in session.cast:
             seen_in.setdefault(who, []).append(session)
     for each in vault.timeline.subjects():
         text = vault.subject(each, seen_in[each.id])
-        yield f"{_FOLDERS[each.kind]}/{vault.subjects[each.id]}.md", text.encode()
+        yield f"{vault.subjects[each.id]}.md", text.encode()
 
 
-class _Pipe(io.RawIOBase):
-    """Holds what is written until it is taken. It cannot seek, so the archive streams."""
+class _Pipe(io.BytesIO):
+    """Holds what is written until it is taken, so the archive streams.
 
-    def __init__(self) -> None:
-        self._pieces: list[bytes] = []
+    It can seek within what it holds, which lets zipfile put each note's size before the note.
+    Some readers, such as Java's ZipInputStream, refuse an uncompressed file without that.
+    """
 
-    def write(self, data: bytes) -> int:  # type: ignore[override]
-        self._pieces.append(bytes(data))
-        return len(data)
+    _taken = 0
+
+    def tell(self) -> int:
+        return self._taken + super().tell()
+
+    def seek(self, position: int, whence: int = io.SEEK_SET, /) -> int:
+        super().seek(position - self._taken if whence == io.SEEK_SET else position, whence)
+        return self.tell()
 
     def take(self) -> bytes:
-        pieces, self._pieces = self._pieces, []
-        return b"".join(pieces)
+        data = self.getvalue()
+        self._taken += len(data)
+        super().seek(0)
+        self.truncate()
+        return data
 
 
 def write(reader: Reader, filters: Filters) -> Iterator[bytes]:

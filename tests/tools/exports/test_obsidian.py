@@ -1,5 +1,7 @@
 import os
+import posixpath
 import re
+import struct
 from pathlib import Path
 
 import pytest
@@ -14,6 +16,15 @@ MARA = Path("vault/Characters/Mara.md")
 
 def properties(note):
     return yaml.safe_load(note.split("---\n")[1])
+
+
+def linked(path, note):
+    """The files that a note links to, in whatever vault: no link is left to a search by name."""
+    note = re.sub("(?m)^aliases: .*", "", note)
+    targets = re.findall(r"(?<!\\)\[\[([^\[|\]]*)", note.replace('["[[', "[["))
+    assert all(it.startswith(("./", "../")) for it in targets)
+    named = (it if "." in posixpath.basename(it) else f"{it}.md" for it in targets)
+    return {posixpath.normpath(posixpath.join(posixpath.dirname(path), it)) for it in named}
 
 
 def files(folder="vault"):
@@ -33,18 +44,18 @@ def test_there_is_a_linked_note_for_each_session_and_character(evening):
     assert properties(notes["Sessions/Session 1 - Low tide.md"]) == {
         "generator": "campaign-ledger",
         "type": "session",
-        "campaign": "[[Campaign]]",
+        "campaign": "[[../Campaign|Campaign]]",
         "session": 1,
         "date": "2026-03-14",
-        "characters": ["[[Mara]]", "[[Izzo]]"],
+        "characters": ["[[../Characters/Mara|Mara]]", "[[../Characters/Izzo|Izzo]]"],
     }
     assert "She runs the tow rope." in notes["Sessions/Session 1 - Low tide.md"]
     assert "Slack Line" in notes["Characters/Mara.md"]
-    assert "[[Session 2 - High water]]" in notes["Characters/Mara.md"]
+    assert "|Session 2 - High water]]" in notes["Characters/Mara.md"]
 
 
 def test_any_name_makes_a_file_of_its_own_and_every_link_leads_somewhere(awkward):
-    names = ["CON", "a/b", "a\\b", "A?b", "../up", "Campaign", "龍" * 150, "?"]
+    names = ["CON", "a/b", "a\\b", "A?b", "../up", "Campaign", "龍" * 150, "?", "map.png"]
     awkward.play("\n".join(f'character add "{name}"' for name in names))
     notes = unzipped(export(awkward, "obsidian"))
     stems = [Path(path).stem for path in notes]
@@ -52,10 +63,26 @@ def test_any_name_makes_a_file_of_its_own_and_every_link_leads_somewhere(awkward
     for path, note in notes.items():
         name = re.sub("^(Sessions|Characters)/", "", path)
         assert not re.search(r'[#^:|\[\]%\\/*?"<>]|^\.|^CON\.', name) and len(name.encode()) < 140
-        assert set(re.findall(r"(?<!\\)\[\[(.*?)\]\]", note.partition("\n# ")[2])) <= set(stems)
+        assert linked(path, note) <= notes.keys()
         assert properties(note)["type"]
     aliases = {name for note in notes.values() for name in properties(note).get("aliases", ())}
-    assert aliases >= set(names)
+    assert aliases >= set(names) - {"map.png"}
+
+
+def test_the_campaigns_note_links_to_every_other(evening):
+    notes = unzipped(export(evening, "obsidian"))
+    assert linked("Campaign.md", notes.pop("Campaign.md")) == notes.keys()
+
+
+def test_the_zip_can_be_read_from_its_start_without_its_directory(evening):
+    rest = data = export(evening, "obsidian")
+    found = {}
+    while rest.startswith(b"PK\x03\x04"):
+        size, name, extra = struct.unpack_from("<IHH", rest, 22)
+        start = 30 + name + extra
+        found[rest[30 : 30 + name].decode()] = rest[start : start + size].decode()
+        rest = rest[start + size :]
+    assert found == unzipped(data)
 
 
 def test_the_folder_and_the_zip_hold_the_same(vault, campaign):

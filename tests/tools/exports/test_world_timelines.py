@@ -137,8 +137,10 @@ def test_mermaid_names_its_periods_by_the_storys_dates(voyage):
 def test_a_subjects_note_links_to_all_that_concerns_it(voyage):
     notes = unzipped(export(voyage, "obsidian"))
     assert notes["Places/Docks.md"].partition("# Docks\n")[2] == (
-        "\n## In\n\n- [[Saltmarket]]\n\n## Threads\n\n- [[Letter]]\n\n## Sessions\n\n"
-        "- [[Preparation]], 1 entry\n"
-        "- [[Session 1]], 2 entries\n  - Scene 1: Arrival\n  - They smell of tar.\n"
+        "\n## In\n\n- [[../Places/Saltmarket|Saltmarket]]\n"
+        "\n## Threads\n\n- [[../Threads/Letter|Letter]]\n"
+        "\n## Sessions\n\n- [[../Sessions/Preparation|Preparation]], 1 entry\n"
+        "- [[../Sessions/Session 1|Session 1]], 2 entries\n"
+        "  - Scene 1: Arrival\n  - They smell of tar.\n"
     )
-    assert "## Places in it\n\n- [[Docks]]" in notes["Places/Saltmarket.md"]
+    assert "## Places in it\n\n- [[../Places/Docks|Docks]]" in notes["Places/Saltmarket.md"]
