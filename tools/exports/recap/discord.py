@@ -37,9 +37,10 @@ def _pieces(text: str, room: int) -> Iterator[str]:
         marks = _open_marks(text[:end].rstrip())
         yield text[:end].rstrip() + marks
         rest = text[end:].lstrip()
-        # What stood inside a line must not start a list or a quotation now.
-        opens = text[end - 1] != "\n" and not marks and re.match(r"[-+=>]|[0-9]+[.)] ", rest)
-        text = ("\N{ZERO WIDTH SPACE}" if opens else marks) + rest
+        # What stood inside a line must not start a list or a quotation now. In Discord it can
+        # do so even after a mark of emphasis.
+        opens = text[end - 1] != "\n" and re.match(r"[-+=>]|[0-9]+[.)] ", rest)
+        text = marks + ("\N{ZERO WIDTH SPACE}" if opens else "") + rest
     yield text
 
 
