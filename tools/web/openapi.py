@@ -10,13 +10,15 @@ from .api import API_ROUTES, events
 from .change_feed import Head
 
 _ERRORS = {
+    "400": "The table does not answer to that host name.",
     "401": "The token is missing or revoked.",
     "403": "This token may not do that.",
     "413": "The request is too large.",
     "422": "The request cannot be understood.",
     "503": "The campaign could not be read or written.",
 }
-_OF_READING = ("401", "422", "503")
+_OF_ANY_ROUTE = ("400", "401", "503")
+_OF_READING = (*_OF_ANY_ROUTE, "422")
 
 
 class Problem(msgspec.Struct):
@@ -67,7 +69,7 @@ def document() -> dict[str, Any]:
         "description": "The data of each `head` event is a Head.",
         "content": {"text/event-stream": {"schema": {"type": "string"}}},
     }
-    responses = {"200": stream, "401": _json(_ERRORS["401"], failure)}
+    responses = {"200": stream} | {code: _json(_ERRORS[code], failure) for code in _OF_ANY_ROUTE}
     paths["/api/events"] = {
         "get": {"operationId": "events", "summary": events.__doc__, "responses": responses}
     }

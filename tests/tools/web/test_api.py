@@ -185,6 +185,21 @@ def test_the_openapi_document_is_valid_and_true_of_the_answers(served):
         validate(answer.json(), content["schema"] | {"components": document["components"]})
 
 
+def test_the_openapi_document_has_the_errors_that_any_route_can_give(served, monkeypatch):
+    paths = served.client.get("/api/openapi.json").json()["paths"]
+    token = served.bearer("Ana")
+
+    def unreadable():
+        raise StorageError("The disk is gone.")
+
+    monkeypatch.setattr(served.campaign, "seats", unreadable)
+    for path, methods in paths.items():
+        for method, route in methods.items():
+            for status, headers in ((400, {"Host": "table.invalid"}), (401, {}), (503, token)):
+                assert served.client.request(method, path, headers=headers).status_code == status
+                assert str(status) in route["responses"]
+
+
 @pytest.mark.parametrize(("seen", "status"), [(False, 200), (True, 409)])
 def test_a_tap_during_a_correction_refuses_it_only_if_it_says_what_it_saw(
     served, monkeypatch, seen, status
