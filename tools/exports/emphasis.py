@@ -75,3 +75,11 @@ def read_markdown(story: str) -> list[Line]:
             lines += [Line((Span(it),)) for it in token.content.splitlines() if it.strip()]
         heading = token.type == "heading_open"
     return lines if not lines or lines[-1].spans else lines[:-1]
+
+
+def plain_story(entry: Entry) -> str:
+    """For a format that cannot show emphasis."""
+    if not in_markdown(entry):
+        return entry.command.story
+    lines = read_markdown(entry.command.story)
+    return "\n".join(line.bullet + "".join(span.text for span in line.spans) for line in lines)

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from ...domain.core.verbs import subjects_in
 from ...projections.narration import Step
 from ...projections.players import public
+from .emphasis import plain_story
 from .recap.beats import clauses
 from .recap.sentences import joined
 from .sampling import spread
@@ -35,7 +36,7 @@ def moments(steps: Iterable[Step]) -> Iterator[Moment]:
             entry.number,
             clipped(joined(clauses(step)), _LONGEST) if highlight else "",
             step.after.subjects[named[0]].name if named else "",
-            clipped(entry.command.story, _LONGEST),
+            clipped(plain_story(entry), _LONGEST),
             public(entry) is not entry,
         )
 

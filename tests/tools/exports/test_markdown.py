@@ -117,3 +117,9 @@ def test_an_imported_note_keeps_its_emphasis_and_nothing_else(table):
         assert "We met <strong>Quill</strong> at" in page and "one <em>lamp</em>" in page
         assert "&lt;b&gt;twice" in page and "He said *no*." in page and "Typed *stars* stay" in page
         assert "<img" not in page and 'href="java' not in page and "<h2>The" not in page
+
+
+def test_an_imported_note_loses_its_marks_where_no_emphasis_can_show(table):
+    table.play("scene start Docks\nnote format=markdown -- We met **Quill** at [the docks](map).")
+    for name in ("mermaid", "timelinejs"):
+        assert "We met Quill at the docks." in text_of(table, name)
