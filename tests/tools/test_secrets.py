@@ -321,3 +321,18 @@ def test_a_rule_that_looks_at_a_secret_says_nothing_of_it_to_a_player(table, mon
     assert attempt(table.players.ledger, "note -- x").endswith(
         "A note.\n    x" if how == "warn" else "Ask the GM."
     )
+
+
+def test_a_guess_at_a_secret_name_shows_only_that_it_is_taken(table):
+    table.play("character add Vex secret\nplace add Vault secret\nretire vault")
+    guess = table.players.refusal
+    assert str(guess("thread add Vex")) == str(guess("thread add Vault"))
+    assert table.players.do("thread add Ve").recorded
+
+
+def test_a_secret_subjects_working_name_is_not_revealed_with_it(campaign):
+    campaign("init it")
+    campaign("run -", f"character add {MARKER} npc secret\nrename {MARKER} Vex\nreveal vex")
+    for verb in ("log", "about vex", "export recap"):
+        assert "Vex" in (text := campaign(f"--as players {verb}").out)
+        assert_clean(text, verb)
