@@ -62,7 +62,7 @@ class SheetChosen(Event, frozen=True, tag="core.sheet-chosen"):
         return state.with_subject(self.who, game=self.game)
 
     def narrate(self, names: Names) -> str:
-        return f"{names(self.who)} takes a {names.state.game_title(self.game)} sheet."
+        return f"{names(self.who)} takes {names.state.a_sheet_of(self.game)}."
 
 
 class CharacterRecast(Event, frozen=True, tag="core.character-recast"):
@@ -105,7 +105,7 @@ def _choose_sheet(ctx: DecisionContext, who: int, game: str) -> Iterator[Event]:
     if character.game and game != character.game:
         raise Refusal(
             "core.has-sheet",
-            f"{character.name} already has a {ctx.state.game_title(character.game)} sheet. "
+            f"{character.name} already has {ctx.state.a_sheet_of(character.game)}. "
             "To change game, amend the entry that added them.",
         )
     if game not in (NO_GAME, character.game):

@@ -9,6 +9,7 @@ import msgspec
 from msgspec.structs import replace
 
 from .errors import Refusal
+from .names import without_the
 from .recaps import RecapRules
 from .records import Record, RuleData
 from .state import State
@@ -118,7 +119,8 @@ class Game(Generic[R, T, S]):
         if character.game != self.name:
             if character.veiled and not character.game:
                 raise Unseen(character.name, self.title)
-            raise Refusal("core.other-sheet", f"{character.name} has no {self.title} sheet.")
+            title = without_the(self.title)
+            raise Refusal("core.other-sheet", f"{character.name} has no {title} sheet.")
         sheet: S = character.sheet
         return sheet
 

@@ -104,7 +104,7 @@ def without_number(name: str) -> str:
 
 
 def a_or_an(noun: str) -> str:
-    return f"{'an' if noun[0] in 'aeiou' else 'a'} {noun}"
+    return f"{'an' if noun[0].lower() in 'aeiou' else 'a'} {noun}"
 
 
 def counted(count: object, noun: str, plural: str = "") -> str:
@@ -115,3 +115,8 @@ def counted(count: object, noun: str, plural: str = "") -> str:
 def sentence(text: str) -> str:
     """Text with a full stop, unless a user's own words already close it."""
     return text if text.endswith((".", "!", "?", "…")) else text + "."
+
+
+def without_the(title: str) -> str:
+    """A title that follows an article, as in `the Caper rules`."""
+    return title.removeprefix("The ")

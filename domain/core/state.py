@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from .calendars import Calendar
 from .errors import Refusal
 from .ids import CharacterId, entry_of
+from .names import a_or_an, without_the
 from .records import Record, RuleData
 from .subjects import Character, Subject, Subjects
 
@@ -147,6 +148,9 @@ class State(Record, frozen=True):
     def game_title(self, game: str) -> str:
         """`Forged in the Dark` for `forged`. A correction may have taken its file away."""
         return str(self.games[game].game.title) if game in self.games else game.title()
+
+    def a_sheet_of(self, game: str) -> str:
+        return f"{a_or_an(without_the(self.game_title(game)))} sheet"
 
     def with_turns(self, **changes: Any) -> "State":
         return replace(self, turns=replace(self.turns, **changes))

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from ..common.rolls import result_text
 from ..core.events import Event, MoveTold, Tally
 from ..core.field_types import Who
-from ..core.names import sentence
+from ..core.names import sentence, without_the
 from ..core.records import RuleData, RuleValue
 from ..core.ruleset import games_of
 from ..core.state import LastRoll, Names, State
@@ -52,7 +52,7 @@ class GameLoaded(Event, frozen=True, tag="core.game-loaded"):
         return replace(state.with_rules(self.game, {}), game_files=files, games=games)
 
     def narrate(self, names: Names) -> str:
-        title = self.title.removeprefix("The ")
+        title = without_the(self.title)
         if self.again:
             return f"The {title} rules change from here on."
         return f"The campaign takes up the {title} rules."

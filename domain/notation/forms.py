@@ -111,9 +111,7 @@ def for_sheet(forms: Sequence[Usage], words: Sequence[Word], scope: Scope) -> Us
         for game in (character.game, *fitting, "core"):
             if game in by_game:
                 return by_game[game]
-        sheet = (
-            f"a {state.game_title(character.game)} sheet" if character.game else "no game's sheet"
-        )
+        sheet = state.a_sheet_of(character.game) if character.game else "no game's sheet"
         raise Refusal(
             "core.other-sheet",
             f"{character.name} has {sheet}, and {forms[0].name} belongs to "

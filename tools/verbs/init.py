@@ -5,7 +5,7 @@ from pathlib import Path
 
 from ...domain.core.blocks import Line, paragraph
 from ...domain.core.errors import BadInput
-from ...domain.core.names import listed
+from ...domain.core.names import listed, without_the
 from ...domain.game_files.add_rules import game_names
 from ...domain.notation.tokens import quote
 from ...ledger import Ledger
@@ -59,7 +59,8 @@ class Init(Tool, frozen=True):
             "session start",
             "scene start TITLE",
         ]
-        rules = f", with the {listed(map(state.game_title, games))} rules" if games else ""
+        titles = listed(without_the(state.game_title(it)) for it in games)
+        rules = f", with the {titles} rules" if games else ""
         blocks = [paragraph(f"Started {name}{rules}. Next:")]
         blocks += [Line("text", f"{command} {step}", 2) for step in steps]
         data = {"campaign": name, "title": reader.title, "rules": games}
