@@ -15,6 +15,9 @@ class Die(NamedTuple):
     sides: int
 
 
+FATE_DIE = Die("df", 3)  # a cube, but each of its three faces is on it twice
+
+
 class Roll(Record, frozen=True, array_like=True):
     """One die as it fell, from face 1. A result typed without its faces has `text` instead."""
 

@@ -6,7 +6,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from . import limits
-from .dice import Dice, Die
+from .dice import FATE_DIE, Dice, Die
 from .errors import BadInput
 from .field_text import integer
 from .names import counted
@@ -125,8 +125,8 @@ class NoSuchValue(BadInput):
 @lru_cache(maxsize=1024)
 def _group(written: str, sign: str, many: str, faces: str, modifiers: str) -> Group:
     count = integer(many or "1")
-    sides = {"%": 100, "f": 3}.get(faces) or integer(faces)
-    die = Die("df" if faces == "f" else f"d{sides}", sides)
+    sides = {"%": 100, "f": FATE_DIE.sides}.get(faces) or integer(faces)
+    die = FATE_DIE if faces == "f" else Die(f"d{sides}", sides)
     group, kinds = Group(int(sign + "1"), count, die, count, written=written), []
     for explodes, below, face, end, how_many, test, goal in re.findall(_MODIFIER, modifiers):
         kinds.append("!" if explodes else "r" if face else "k" if end else ">")

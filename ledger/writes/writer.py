@@ -14,7 +14,7 @@ from ...domain.common.notes import Whisperable
 from ...domain.common.scenes import SessionEnded, SessionStarted
 from ...domain.common.time import LoadCalendar
 from ...domain.core.commands import Command
-from ...domain.core.dice import Dice, Die, NeedsDice, NoSuchFace, Roll
+from ...domain.core.dice import FATE_DIE, Dice, Die, NeedsDice, NoSuchFace, Roll
 from ...domain.core.errors import BadInput, Refusal
 from ...domain.core.game import Unseen
 from ...domain.core.names import listed
@@ -181,8 +181,9 @@ def _check_faces(state: State, faces: Faces) -> None:
     from ...projections.rolls import shown_die
 
     for name, face in faces:
-        if not 1 <= face <= (sides := shown_die(state, name).sides):
-            raise NoSuchFace(Die(name, sides), face)
+        die = FATE_DIE if name == FATE_DIE.name else Die(name, shown_die(state, name).sides)
+        if not 1 <= face <= die.sides:
+            raise NoSuchFace(die, face)
 
 
 def _tells_too_much(entry: Entry) -> bool:

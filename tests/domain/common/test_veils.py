@@ -144,10 +144,12 @@ def test_a_players_miss_is_recorded_though_its_damage_die_is_not_needed(table):
 
 
 @pytest.mark.parametrize("face", [2, 19])
-def test_a_wrong_damage_die_is_refused_on_a_miss_as_on_a_hit(table, face):
+@pytest.mark.parametrize(("die", "most"), [("d6", 6), ("df", 3)])
+def test_a_wrong_damage_die_is_refused_on_a_miss_as_on_a_hit(table, face, die, most):
     table.play(ARMOUR)
-    refusal = table.player("Ana").refusal(f"attack thorn ogre 1d6 dice=d20:{face},d6:9")
-    assert str(refusal) == "The d6 die has faces 1 to 6, not 9."
+    line = f"attack thorn ogre 1{die} dice=d20:{face},{die}:{most + 1}"
+    refusal = table.player("Ana").refusal(line)
+    assert str(refusal) == f"The {die} die has faces 1 to {most}, not {most + 1}."
 
 
 def test_a_players_dry_run_does_not_try_a_critical_on_a_veiled_target(fight):
