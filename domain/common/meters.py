@@ -9,8 +9,7 @@ from ..core.commands import Command, DecisionContext
 from ..core.errors import BadInput, Refusal
 from ..core.events import Event
 from ..core.field_text import integer, new_name
-from ..core.field_types import AnySubject, Named, NewName, OneOrMore, Scope, Signed, SubjectField
-from ..core.ids import SubjectId
+from ..core.field_types import AnySubject, Named, NewName, OneOrMoreSubjects, Scope, Signed, each_of
 from ..core.names import UnknownName, slug
 from ..core.state import Names, State
 from ..core.subjects import Meter, Subject
@@ -212,18 +211,15 @@ class ChangeMeter(OnMeter, frozen=True, tag="core.meter-change"):
     example = "meter change mara coin -2"
     by_players = True
 
-    who: Annotated[SubjectId | tuple[SubjectId, ...], OneOrMore(SubjectField())]
+    who: OneOrMoreSubjects
     meter: OwnMeter
     amount: Signed
 
-    def _owners(self) -> list[int]:
-        return list(dict.fromkeys(self.who)) if isinstance(self.who, tuple) else [self.who]
-
     def actors(self, state: State) -> list[int | None]:
-        return [*self._owners()]
+        return [*each_of(self.who)]
 
     def decide(self, ctx: DecisionContext) -> Iterator[Event]:
-        owners = [ctx.state.subject(who) for who in self._owners()]
+        owners = [ctx.state.subject(who) for who in each_of(self.who)]
         for owner in owners:
             meter = find_meter(owner, self.meter)
             value = clamped(ctx, meter, self.amount, owner.name if len(owners) > 1 else "")

@@ -7,9 +7,9 @@ from ..core.commands import Command, DecisionContext, at_least
 from ..core.errors import BadInput, Refusal
 from ..core.events import Event
 from ..core.field_text import new_name
-from ..core.field_types import AnySubject, FieldType, Scope
+from ..core.field_types import AnySubject, FieldType, OneOrMoreSubjects, Scope, each_of
 from ..core.names import listed, match, matches, sentence, slug, suggestion
-from ..core.state import Names
+from ..core.state import Names, State
 from ..core.subjects import Meter, Subject
 from .meters import OnMeter, OwnMeter, clamped, find_meter, meter_adjusted, meter_set, meters_in
 
@@ -132,22 +132,30 @@ class Earn(Command, frozen=True, tag="core.earn"):
 
 
 class Pay(OnMeter, frozen=True, tag="core.pay"):
-    """Spend from a meter, or with `to` pay someone. It is refused if there is not enough."""
+    """Spend from a meter, or with `to` pay someone. It is refused if there is not enough.
+
+    With a list, or `everyone`, each pays the whole amount.
+    """
 
     usage = "pay WHO METER AMOUNT"
     example = "pay purse coin 5 to=goblin"
     by_players = True
 
-    who: AnySubject
+    who: OneOrMoreSubjects
     meter: OwnMeter
     amount: int
     to: AnySubject | None = None
 
+    def actors(self, state: State) -> list[int | None]:
+        return [*each_of(self.who)]
+
     def decide(self, ctx: DecisionContext) -> Iterator[Event]:
         at_least(1, self.amount, "The amount")
-        if self.to == self.who:
-            raise BadInput(f"{ctx.state.subject(self.who).name} is both the payer and the paid.")
-        return _transfer(ctx, self.who, self.meter, self.amount, [self.to] if self.to else [])
+        payers = [who for who in each_of(self.who) if who != self.to]
+        if self.to and not payers:
+            raise BadInput(f"{ctx.state.subject(self.to).name} is both the payer and the paid.")
+        for who in payers:
+            yield from _transfer(ctx, who, self.meter, self.amount, [self.to] if self.to else [])
 
 
 class Split(OnMeter, frozen=True, kw_only=True, tag="core.split"):

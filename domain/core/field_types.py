@@ -158,6 +158,8 @@ class SubjectField(Named):
         if len(others := subjects.matching(text)) == 1:
             kind, wanted = a_or_an(others[0].kind), listed(map(a_or_an, self.kinds), "or")
             raise UnknownName(f"{others[0].name} is {kind}, and this needs {wanted}.")
+        if fold(text) == EVERYONE and "character" in self.kinds:
+            raise UnknownName(f'This takes one name, not "{EVERYONE}". Enter it once for each.')
         only_characters = "character" in self.kinds and all(
             it.is_character for it in subjects.values()
         )
@@ -249,6 +251,14 @@ class OneOrMore(ListOf):
         if isinstance(value, tuple):
             return super().format(value, scope)
         return self.member.format(value, scope)
+
+
+OneOrMoreSubjects = Annotated[SubjectId | tuple[SubjectId, ...], OneOrMore(SubjectField())]
+
+
+def each_of(who: int | tuple[int, ...]) -> list[int]:
+    """The members of a `OneOrMoreSubjects`, each once."""
+    return list(dict.fromkeys(who)) if isinstance(who, tuple) else [who]
 
 
 class OtherFields(FieldType):

@@ -1,6 +1,6 @@
 import pytest
 
-from campaign_ledger.ledger import Forbidden, Refusal
+from campaign_ledger.ledger import BadInput, Forbidden, Refusal
 
 
 def coins(table):
@@ -86,3 +86,32 @@ def test_players_are_told_what_they_gain_from_a_secret_payer(party):
 def test_an_amount_before_its_meter_gets_the_right_order(party):
     party.do("earn mara coin 5")
     assert "The meter's name comes before the number." in party.mistake("pay mara 3 coin")
+
+
+def test_everyone_pays_the_whole_amount_or_nobody_pays(party):
+    party.play("earn everyone Coin 5\npay everyone coin 2 to=purse\npay tull coin 1")
+    assert str(party.refusal("pay everyone coin 3")) == "Tull has 2 Coin, and cannot pay 3."
+    assert coins(party) == {"Mara": 3, "Tull": 2, "Purse": 4}
+
+
+def test_when_everyone_pays_one_of_them_the_others_pay(party):
+    party.play("earn everyone Coin 5\npay everyone coin 2 to=mara")
+    assert coins(party) == {"Mara": 7, "Tull": 3}
+
+
+def test_a_list_of_payers_cannot_overfill_the_one_who_is_paid(party):
+    party.play("earn everyone Coin 5\nmeter add purse Coin 0 max=3")
+    assert "would not fit" in str(party.refusal("pay everyone coin 2 to=purse"))
+
+
+def test_a_player_cannot_make_everyone_pay(party):
+    party.play("earn everyone Coin 5\ncharacter add Nyx player=Cy meter.coin=5")
+    with pytest.raises(Forbidden, match="cannot act for Mara"):
+        party.player("Cy").do("pay nyx,mara coin 1")
+
+
+@pytest.mark.parametrize("line", ["pay mara coin 1 to=everyone", "item add everyone Rope"])
+def test_everyone_in_the_place_of_one_name_says_what_to_do(party, line):
+    party.do("earn mara Coin 5")
+    with pytest.raises(BadInput, match="Enter it once for each"):
+        party.do(line)
