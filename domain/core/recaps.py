@@ -29,6 +29,8 @@ class RecapRules(NamedTuple):
     # For a game file, by the names in `MoveTold`: the moves that are notable, and their sentences.
     notable: frozenset[str] = frozenset()
     sentences: Mapping[str, str] = {}
+    # Whether a sheet stands for several, so that "Guards suffer" and not "Guards suffers".
+    is_group: Callable[[Any], bool] = lambda sheet: False
 
 
 GAP = re.compile(r"\{\s*([^{}]*?)\s*\}")  # in one of those sentences

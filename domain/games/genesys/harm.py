@@ -32,7 +32,7 @@ class HitTaken(Event, frozen=True, tag="genesys.hit-taken"):
         return f"{names(self.who)} {'shrugs off' if self.damage <= self.soak else 'takes'} a hit."
 
     def recap_deed(self) -> str:
-        return "{who} takes a hit."
+        return "A hit lands on {who}."  # a veil hides whether it is one foe or a group
 
 
 class _WoundsChanged(Event, frozen=True):
@@ -52,6 +52,9 @@ class WoundsSuffered(_WoundsChanged, frozen=True, tag="genesys.wounds-suffered")
 
     def narrate(self, names: Names) -> str:
         return f"{names(self.who)} suffers {counted(self.amount, 'wound')}."
+
+    def recap_deed(self) -> str:
+        return "Harm comes to {who}."
 
 
 class WoundsHealed(_WoundsChanged, frozen=True, tag="genesys.wounds-healed"):
@@ -78,6 +81,9 @@ class StrainSuffered(_StrainChanged, frozen=True, tag="genesys.strain-suffered")
 
     def narrate(self, names: Names) -> str:
         return f"{names(self.who)} suffers {self.amount} strain."
+
+    def recap_deed(self) -> str:
+        return "Strain builds up in {who}."
 
 
 class StrainRecovered(_StrainChanged, frozen=True, tag="genesys.strain-recovered"):

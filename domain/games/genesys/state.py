@@ -212,5 +212,9 @@ def _troubles(sheet: Sheet) -> Iterator[str]:
         yield "dead" if sheet.dead else "incapacitated"
 
 
-_RECAP = RecapRules((Harm(("wounds",), "wound", "wounds"), Harm(("strain",), "strain")), _troubles)
+_RECAP = RecapRules(
+    (Harm(("wounds",), "wound", "wounds"), Harm(("strain",), "strain")),
+    _troubles,
+    is_group=lambda sheet: sheet.kind == "minion" and sheet.count > 1,
+)
 GAME = Game("genesys", "Genesys", Rules, Table(), Sheet, Path(__file__).parent, _RECAP)

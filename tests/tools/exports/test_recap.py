@@ -11,6 +11,7 @@ from campaign_ledger.ledger import Ledger
 from campaign_ledger.ledger.queries.reader import Reader
 from campaign_ledger.tools.exports.recap import discord
 from campaign_ledger.tools.exports.recap.chat_text import plain
+from campaign_ledger.tools.exports.recap.sentences import Clause
 from campaign_ledger.tools.exports.text import utf16_length
 from tests.conftest import Table
 from tests.domain.game_files.conftest import loading
@@ -561,5 +562,56 @@ def test_a_veiled_group_of_minions_falls(table):
     table.play("character add Guards npc veiled kind=minion count=4 wounds.max=5")
     table.play("wound guards 6\nwound guards 10\nwound guards 5")
     assert recap(table.players).split("\n\n")[1] == snapshot(
-        "**A fight** with Guards. Guards lose 1 of their number, then 2. Guards is wounded. Guards lose the last of their number and can no longer act."
+        "**A fight** with Guards. Guards lose 1 of their number, then 2. Harm comes to Guards. Guards lose the last of their number and can no longer act."
     )
+
+
+def test_a_group_of_minions_is_plural_and_a_lone_one_is_not(table):
+    table.play("rules add genesys\ncharacter add Rook\nsession start")
+    table.play("character add Thugs npc kind=minion count=4 wounds.max=5")
+    table.play("character add Silas npc kind=minion wounds.max=5")
+    table.play("attack thugs unarmed rook result=1f -- a\nwound thugs 6 -- b\nwound silas 1 -- c")
+    assert recap(table.players).split("\n\n")[1] == snapshot("""\
+- Thugs miss Rook with an unarmed attack. *a* Thugs suffer 6 wounds and lose 1 of their number. *b*
+- Silas suffers 1 wound. *c*\
+""")
+
+
+@pytest.mark.parametrize(
+    ("one", "many"),
+    [("is up", "are up"), ("dies", "die"), ("carries it", "carry it"), ("loses 1", "lose 1"),
+     ("misses", "miss"), ("can act", "can act"), ("lose 1", "lose 1")],
+)  # fmt: skip
+def test_a_verb_in_the_plural(one, many):
+    assert Clause(f"Rats {one}.", "Rats").in_plural().text == f"Rats {many}."
+
+
+class TestNoHeadingIsEmpty:
+    @pytest.fixture
+    def party(self, table):
+        table.play("rules add genesys\ncharacter add Rook\nsession start date=2026-03-14")
+        return table
+
+    def test_a_scene_with_only_bare_checks_tells_a_few(self, party):
+        party.play("scene start Gate\n" + "check rook cool difficulty=1 result=1s\n" * 9)
+        assert "### Gate\n\n- Rook succeeds at Cool.\n" in recap(party)
+
+    def test_a_scene_with_no_deed_is_named_only_for_its_place_or_goal(self, party):
+        party.play("scene start Gate\nscene start Hall goal=Hide\nscene start Yard\nnote -- Rain.")
+        assert re.findall("### (.*)", recap(party))[:2] == ["Hall", "Yard"]
+
+    def test_what_came_before_the_first_scene_has_one_title(self, party):
+        assert recap(party, scene="0") == snapshot("""\
+## Campaign · Session 1
+*Played on 2026-03-14.*
+
+There is no story to tell.
+""")
+
+
+def test_only_the_fullest_of_many_clocks_are_listed(table):
+    for number in range(8):
+        table.play(f"clock add Bell{number} 6\nclock tick bell{number} {5 if number == 7 else 4}")
+    text = recap(table)
+    assert re.findall(r"Nearly full:\*\* Bell(.)", text) == list("70123")
+    assert "- And 3 other nearly full clocks.\n" in text

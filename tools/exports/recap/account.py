@@ -87,9 +87,12 @@ class Account:
                     dates += [step.after.story.date] if _is_dated(step) else []
             scenes += [told] if told.played else []
         title = self.source.title + (f" · {session.heading}" if session.number else "")
-        yield f"## {plain(title)}{_dates(session, [*dates[:1], self._end.story.date])}"
-        yield from paragraphs(summary) if summary else ()
-        yield from scene_blocks([*scenes, later] if later.played else scenes)
+        blocks = paragraphs(summary) if summary else []
+        blocks += scene_blocks([*scenes, later] if later.played else scenes)
+        # Preparation is not worth a heading of its own, unless it is all that was asked for.
+        if blocks or session.number or len(self.source.timeline.sessions) == 1:
+            yield f"## {plain(title)}{_dates(session, [*dates[:1], self._end.story.date])}"
+            yield from blocks or ["There is no story to tell."]
 
     def blocks(self) -> Iterator[str]:
         """Headings and paragraphs. A list is one paragraph."""

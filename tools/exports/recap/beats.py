@@ -71,6 +71,11 @@ def troubles_change(step: Step) -> bool:
     )
 
 
+def _is_of_a_group(event: Event, state: State) -> bool:
+    named = filter(None, map(state.subjects.get, subjects_in(event)[:1]))
+    return any(recap_rules(state, it).is_group(it.sheet) for it in named)
+
+
 def clauses(step: Step) -> tuple[Clause, ...]:
     names, found = Names(step.after, step.before), []
     first = main_event(step)
@@ -80,9 +85,8 @@ def clauses(step: Step) -> tuple[Clause, ...]:
         worth, text = _worth_and_text(event, step, names)
         if text and (worth in told or (event is first and worth in ("minor", "hurts"))):
             who = next(map(names, subjects_in(event)), "")
-            found.append(
-                Clause(text, who if text.startswith(f"{who} ") else "", worth == "notable")
-            )
+            clause = Clause(text, who if text.startswith(f"{who} ") else "", worth == "notable")
+            found.append(clause.in_plural() if _is_of_a_group(event, step.after) else clause)
     if found and not found[-1].notable and troubles_change(step):
         found[-1] = found[-1]._replace(notable=True)
     return tuple(dict.fromkeys(found))

@@ -13,6 +13,7 @@ from .chat_text import marked, plain
 from .steps import recap_rules
 
 _MOST_THREADS = 8
+_MOST_CLOCKS = 5
 
 
 def _place(state: State) -> str:
@@ -47,9 +48,20 @@ def _ahead(state: State) -> Iterator[str]:
             yield f"- **Coming:** {_due(it)}"
 
 
-def _nearly_full(clock: Clock) -> bool:
-    left = clock.size - (clock.filled or 0)
-    return bool(clock.filled) and 0 < left <= max(1, clock.size // 3)
+def _to_go(clock: Clock) -> int:
+    return clock.size - (clock.filled or 0)
+
+
+def _nearly_full(state: State) -> Iterator[str]:
+    """The clocks with least to go come first."""
+    started = (it for it in state.clocks.values() if it.filled)
+    found = sorted((it for it in started if 0 < _to_go(it) <= max(1, it.size // 3)), key=_to_go)
+    for it in found[:_MOST_CLOCKS]:
+        text = plain(f"{it.name}, at {it.filled} of {it.size}")
+        yield marked(f"- **Nearly full:** {text}", secret=it.secret or it.veiled)
+    if rest := found[_MOST_CLOCKS:]:
+        text = f"- And {counted(len(rest), 'other nearly full clock')}."
+        yield marked(text, secret=any(it.secret or it.veiled for it in rest))
 
 
 def _troubles(state: State, character: Subject) -> Iterator[str]:
@@ -79,10 +91,7 @@ def _table(state: State) -> Iterator[str]:
 def left_off(state: State, who: int | None) -> Iterator[str]:
     """Its paragraphs. With `who`, no other character is in them."""
     yield from filter(None, [_place(state)])
-    lines = list(_ahead(state))
-    for it in filter(_nearly_full, state.clocks.values()):
-        text = plain(f"{it.name}, at {it.filled} of {it.size}")
-        lines.append(marked(f"- **Nearly full:** {text}", secret=it.secret or it.veiled))
+    lines = [*_ahead(state), *_nearly_full(state)]
     for each in state.active():
         if not each.npc and who in (None, each.id) and (said := ", ".join(_troubles(state, each))):
             lines.append(marked(f"- **{plain(each.name)}:** {plain(said)}", secret=each.secret))

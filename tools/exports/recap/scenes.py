@@ -19,6 +19,7 @@ from .played import Played, harm_text, untold_harm
 _MOST_NOTABLE = 20
 _MOST_STORIES = 20
 _MOST_IN_A_LINE = 2
+_MOST_ROUTINE = 3  # in a scene that has nothing better
 
 
 @dataclass
@@ -56,10 +57,15 @@ def _account(played: Iterable[Played]) -> Iterator[str]:
             yield "\n".join(_list(it.beat for it in own))
 
 
+def _setting(scene: Scene) -> str:
+    place = scene.location if scene.location != scene.title else ""
+    facts = ("Place", place), ("Goal", scene.goal)
+    return " ".join(sentence(f"{label}: {text}") for label, text in facts if text)
+
+
 def _heading(scene: Scene) -> str:
     name = scene.title or (f"Scene {scene.number}" if scene.kind == "scene" else scene.kind.title())
-    facts = [("Place", scene.location if scene.location != name else ""), ("Goal", scene.goal)]
-    setting = " ".join(sentence(f"{label}: {text}") for label, text in facts if text)
+    setting = _setting(scene)
     heading = f"### {plain(name)}{' (continued)' if scene.continued else ''}"
     return f"{heading}\n*{plain(setting)}*" if setting else heading
 
@@ -90,8 +96,14 @@ def _only_leads_on(played: Sequence[Played], fights: set[int]) -> bool:
     )
 
 
+def _routine(played: Sequence[Played]) -> set[int]:
+    """A few deeds, all different, since `(twice)` would be a false count of the whole."""
+    deeds = {it.beat.clauses: it.beat for it in played if it.beat.clauses}
+    return {it.number for it in spread(list(deeds.values()), _MOST_ROUTINE)}
+
+
 def scene_blocks(scenes: Sequence[PlayedScene]) -> Iterator[str]:
-    """One session's scenes. One in which nothing is told is named only if it has a title."""
+    """One session's scenes. A named one with nothing worth telling gives a few routine deeds."""
     played = [each for it in scenes for each in it.played]
     fights = {it.encounter for it in played if it.encounter and (it.is_blow or it.harm.amounts)}
     calm = [it for it in played if it.encounter not in fights]
@@ -103,9 +115,13 @@ def scene_blocks(scenes: Sequence[PlayedScene]) -> Iterator[str]:
     for it in scenes:
         blocks, scene = list(_scene_blocks(it.played, told, fights)), it.scene
         named = (scene.title or scene.goal or scene.location) and not scene.continued
+        if named and not blocks:
+            told |= _routine(it.played)
+            blocks = list(_scene_blocks(it.played, told, fights))
         # Last session's scene is still open only because nobody ended it.
         left_open = scene.continued and it is not scenes[-1] and _only_leads_on(it.played, fights)
-        if scene.kind and (blocks or named) and not left_open:
+        has_setting = named and _setting(scene)
+        if scene.kind and (blocks or has_setting) and not left_open:
             yield _heading(scene)
         yield from blocks
     if left := len({it.number for it in notable + stories} - told):

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from ....domain.core.names import listed, sentence
 
 _MOST_IN_A_ROW = 4
+_IRREGULAR = {"is": "are", "was": "were", "has": "have", "dies": "die"}
 _NUMBER = re.compile("[0-9]+")
 
 
@@ -22,6 +23,21 @@ class Clause(NamedTuple):
     def deed(self) -> str:
         """The sentence without its subject and its full stop."""
         return self.text.removeprefix(f"{self.who} ").removesuffix(".")
+
+    def in_plural(self) -> "Clause":
+        """`Guards suffer 2 wounds.`"""
+        if not self.who:
+            return self
+        rest = re.sub(r"^\w+", lambda verb: _plural(verb[0]), self.text[len(self.who) + 1 :])
+        return self._replace(text=f"{self.who} {rest}")
+
+
+def _plural(verb: str) -> str:
+    if verb in _IRREGULAR:
+        return _IRREGULAR[verb]
+    if verb.endswith("ies"):
+        return verb.removesuffix("ies") + "y"
+    return verb.removesuffix("es" if verb.endswith(("sses", "shes", "ches", "xes", "oes")) else "s")
 
 
 def in_a_row(deeds: Iterable[str]) -> str:
@@ -44,7 +60,7 @@ def _deeds_of_one(run: Iterable[Clause]) -> Iterator[str]:
         for it in own:
             deeds.append(it.deed)
             # A state ends the sentence, or one could be "dying and back up".
-            if len(deeds) == most or it.deed.startswith("is ") or it is own[-1]:
+            if len(deeds) == most or it.deed.startswith(("is ", "are ")) or it is own[-1]:
                 yield sentence(f"{it.who} {in_a_row(deeds)}")
                 deeds = []
 
