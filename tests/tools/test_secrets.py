@@ -334,5 +334,6 @@ def test_a_secret_subjects_working_name_is_not_revealed_with_it(campaign):
     campaign("init it")
     campaign("run -", f"character add {MARKER} npc secret\nrename {MARKER} Vex\nreveal vex")
     for verb in ("log", "about vex", "export recap"):
-        assert "Vex" in (text := campaign(f"--as players {verb}").out)
+        text = campaign(f"--as players {verb}").out
+        assert "Vex" in text
         assert_clean(text, verb)
