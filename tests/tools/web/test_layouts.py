@@ -99,6 +99,18 @@ def test_no_menu_or_tray_widens_a_phone(serve, visit):
     assert ana.evaluate("panes.scrollWidth - panes.clientWidth") == 0
 
 
+@pytest.mark.parametrize(("button", "choice"), [("Check", "Stealth 1"), ("Bow", "Vex")])
+def test_a_phones_tray_shows_boost_and_setback_without_scrolling(serve, visit, button, choice):
+    ana = visit(serve(FIGHTS["genesys"]).link("Ana"), **PHONE)
+    tap(card(ana, "Wren"), button)
+    choose(ana, choice)
+    expect(ana.locator(".preview .odds")).to_contain_text("success")
+    felt = ana.locator(".felt").bounding_box()
+    for key in ("boost", "setback"):
+        box = ana.locator(f".stepper[data-key={key}]").bounding_box()
+        assert box["y"] + box["height"] <= felt["y"]
+
+
 def test_two_criticals_read_in_order(serve, visit):
     gm = visit(serve(FIGHTS["genesys"] + "crit rook roll=85").link("GM"))
     expect(stat(gm, "Rook", "Criticals")).to_have_text("54 (Average), 95 (Hard)")
