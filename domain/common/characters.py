@@ -86,7 +86,7 @@ class SheetEdited(Event, frozen=True, tag="core.sheet-edited"):
     who: AnySubject
     fields: tuple[FieldKey, ...]
 
-    aside = True
+    recap_as = "aside"
 
     def narrate(self, names: Names) -> str:
         what = "'s sheet" if names.state.subjects[self.who].is_character else ""

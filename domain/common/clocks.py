@@ -58,7 +58,7 @@ class ClockAssigned(Event, frozen=True, tag="core.clock-assigned"):
     who: AnySubject
 
     outward = True
-    aside = True
+    recap_as = "aside"
 
     def evolve(self, state: State) -> State:
         return with_clock(state, self.clock, replace(state.clocks[self.clock], owner=self.who))
@@ -72,7 +72,7 @@ class ClockRenamed(Event, frozen=True, tag="core.clock-renamed"):
     was: str
     name: str
 
-    aside = True
+    recap_as = "aside"
 
     def evolve(self, state: State) -> State:
         return with_clock(state, self.clock, replace(state.clocks[self.clock], name=self.name))
@@ -128,7 +128,7 @@ class ClockFilled(Event, frozen=True, tag="core.clock-filled"):
 class ClockRemoved(Event, frozen=True, tag="core.clock-removed"):
     clock: ClockId
 
-    aside = True
+    recap_as = "aside"
 
     def evolve(self, state: State) -> State:
         kept = {number: clock for number, clock in state.clocks.items() if number != self.clock}

@@ -19,7 +19,7 @@ class RulesAdded(Event, frozen=True, tag="core.rules-added"):
     game: str
     rules: RuleData
 
-    setup = True
+    recap_as = "setup"
 
     def evolve(self, state: State) -> State:
         return state.with_rules(self.game, self.rules)
@@ -34,7 +34,7 @@ class RuleChanged(Event, frozen=True, tag="core.rule-changed"):
     value: RuleValue
     was: RuleValue | None = None
 
-    setup = True
+    recap_as = "setup"
 
     def evolve(self, state: State) -> State:
         return state.with_rules(self.game, {self.key: self.value})

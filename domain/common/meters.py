@@ -69,7 +69,7 @@ class MeterRemoved(Event, frozen=True, tag="core.meter-removed"):
     who: AnySubject
     name: str
 
-    aside = True
+    recap_as = "aside"
 
     def evolve(self, state: State) -> State:
         subject, gone = state.subjects[self.who], slug(self.name)

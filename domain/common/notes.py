@@ -29,7 +29,7 @@ class RulesWaived(Event, frozen=True, tag="core.rules-waived"):
     rules: tuple[str, ...]
     reason: str
 
-    aside = True
+    recap_as = "aside"
 
     def narrate(self, names: Names) -> str:
         return sentence(f"The GM waives {counted(len(self.rules), 'rule')}: {self.reason}")

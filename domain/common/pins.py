@@ -28,7 +28,7 @@ class RecapChosen(Event, frozen=True, tag="core.recap-chosen"):
     entry: EntryId
     pinned: bool
 
-    setup = True
+    recap_as = "setup"
 
     def narrate(self, names: Names) -> str:
         return f"#{self.entry} is {'pinned to' if self.pinned else 'kept out of'} the recap."

@@ -40,7 +40,7 @@ class PlanAdded(Event, frozen=True, tag="core.plan-added"):
     cast: tuple[Who, ...] = ()
     prep: str = ""
 
-    setup = True
+    recap_as = "setup"
 
     def evolve(self, state: State) -> State:
         plan = Plan(self.name, self.goal, self.location, self.cast, self.prep)
@@ -54,7 +54,7 @@ class PlanStarted(Event, frozen=True, tag="core.plan-started"):
     plan: PlanId
     prep: str = ""
 
-    setup = True
+    recap_as = "setup"
 
     def evolve(self, state: State) -> State:
         return _without(state, self.plan)
@@ -68,7 +68,7 @@ class PlanRemoved(Event, frozen=True, tag="core.plan-removed"):
     plan: PlanId
     name: str
 
-    setup = True
+    recap_as = "setup"
 
     def evolve(self, state: State) -> State:
         return _without(state, self.plan)

@@ -55,7 +55,7 @@ class CharacterUnveiled(Event, frozen=True, tag="core.character-unveiled"):
     meters: dict[str, Meter] = {}
     items: dict[ItemId, Item] = {}
 
-    aside = True
+    recap_as = "aside"
 
     def evolve(self, state: State) -> State:
         meters = state.subjects[self.who].meters or self.meters  # the GM's include secret ones

@@ -29,7 +29,7 @@ class SessionStarted(Event, frozen=True, tag="core.session-started"):
     date: str = ""
     undated: bool = False  # its real day is not known, and is not the day of the entry
 
-    aside = True
+    recap_as = "aside"
 
     def evolve(self, state: State) -> State:
         return state.with_story(session=self.number, in_session=True, session_title=self.title)
@@ -42,7 +42,7 @@ class SessionStarted(Event, frozen=True, tag="core.session-started"):
 class SessionEnded(Event, frozen=True, tag="core.session-ended"):
     number: int
 
-    aside = True
+    recap_as = "aside"
 
     def evolve(self, state: State) -> State:
         return state.with_story(in_session=False)
@@ -58,7 +58,7 @@ class SceneStarted(Event, frozen=True, tag="core.scene-started"):
     location: str = ""
     level: int | None = None
 
-    aside = True
+    recap_as = "aside"
 
     def evolve(self, state: State) -> State:
         return state.with_story(
@@ -80,7 +80,7 @@ class SceneStarted(Event, frozen=True, tag="core.scene-started"):
 class SceneEnded(Event, frozen=True, tag="core.scene-ended"):
     number: int
 
-    aside = True
+    recap_as = "aside"
 
     def evolve(self, state: State) -> State:
         return state.with_story(phase="between")
@@ -93,7 +93,7 @@ class EncounterStarted(Event, frozen=True, tag="core.encounter-started"):
     number: int
     title: str = ""
 
-    aside = True
+    recap_as = "aside"
 
     def evolve(self, state: State) -> State:
         return state.with_story(
@@ -105,7 +105,7 @@ class EncounterStarted(Event, frozen=True, tag="core.encounter-started"):
 
 
 class EncounterEnded(Event, frozen=True, tag="core.encounter-ended"):
-    aside = True
+    recap_as = "aside"
 
     def evolve(self, state: State) -> State:
         return replace(state.with_story(in_encounter=False), turns=Turns())

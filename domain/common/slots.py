@@ -17,7 +17,7 @@ class SlotsSet(Event, frozen=True, tag="core.slots-set"):
     slot: int | None = None
     gone: tuple[CharacterId, ...] = ()
 
-    aside = True
+    recap_as = "aside"
 
     def evolve(self, state: State) -> State:
         return state.with_turns(slots=self.slots, slot=self.slot, gone=self.gone)
@@ -33,7 +33,7 @@ class SlotOpened(Event, frozen=True, tag="core.slot-opened"):
     side: Side
     slot: int
 
-    aside = True
+    recap_as = "aside"
 
     def evolve(self, state: State) -> State:
         return state.with_turns(slot=self.slot)
@@ -48,7 +48,7 @@ class SlotMoved(Event, frozen=True, tag="core.slot-moved"):
     slot: int | None
 
     quiet = True
-    aside = True
+    recap_as = "aside"
 
     def evolve(self, state: State) -> State:
         return state.with_turns(slot=self.slot)

@@ -24,7 +24,7 @@ class SourceNoted(Event, frozen=True, tag="core.source-noted"):
     name: str
     digests: tuple[str, ...]
 
-    setup = True
+    recap_as = "setup"
 
     def evolve(self, state: State) -> State:
         return replace(state, sources=(*state.sources, Source(self.name, self.digests)))

@@ -40,7 +40,7 @@ class SubjectLinked(Event, frozen=True, tag="core.subject-linked"):
     to: AnySubject
 
     outward = True
-    aside = True
+    recap_as = "aside"
 
     def evolve(self, state: State) -> State:
         links = state.subjects[self.who].links
@@ -57,7 +57,7 @@ class SubjectRenamed(Event, frozen=True, tag="core.character-renamed"):
     name: str
 
     outward = True
-    notable = True
+    recap_as = "notable"
 
     def evolve(self, state: State) -> State:
         return state.with_subject(self.who, name=self.name)
@@ -83,7 +83,7 @@ class SubjectReturned(Event, frozen=True, tag="core.character-returned"):
     who: AnySubject
 
     outward = True
-    notable = True
+    recap_as = "notable"
 
     def evolve(self, state: State) -> State:
         return state.with_subject(self.who, retired=False)

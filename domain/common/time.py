@@ -44,7 +44,7 @@ DateText = Annotated[str, _DateField()]
 class CalendarSet(Event, frozen=True, tag="core.calendar-set"):
     calendar: Calendar
 
-    setup = True
+    recap_as = "setup"
 
     def evolve(self, state: State) -> State:
         return replace(state, calendar=self.calendar)
@@ -57,7 +57,7 @@ class DateSet(Event, frozen=True, tag="core.date-set"):
     date: str
     days: int = 0  # that have passed, where the date was given so
 
-    notable = True
+    recap_as = "notable"
 
     def evolve(self, state: State) -> State:
         return state.with_story(date=self.date)
@@ -76,7 +76,7 @@ class DueSet(Event, frozen=True, tag="core.due-set"):
     date: str
     yearly: bool = False
 
-    aside = True
+    recap_as = "aside"
 
     def evolve(self, state: State) -> State:
         return state.with_subject(self.who, due=self.date, yearly=self.yearly)
@@ -93,7 +93,7 @@ class FellDue(Event, frozen=True, tag="core.fell-due"):
     who: AnySubject
     date: str
 
-    notable = True
+    recap_as = "notable"
 
     def narrate(self, names: Names) -> str:
         name, is_today = names(self.who), self.date == names.state.story.date

@@ -14,7 +14,7 @@ class InitiativeSet(Event, frozen=True, tag="core.initiative-set"):
     order: tuple[Who, ...]
 
     outward = True
-    aside = True
+    recap_as = "aside"
 
     def evolve(self, state: State) -> State:
         return state.with_turns(order=self.order)
@@ -60,7 +60,7 @@ class InitiativeLeft(Event, frozen=True, tag="core.initiative-left"):
 class RoundStarted(Event, frozen=True, tag="core.round-started"):
     number: int
 
-    aside = True
+    recap_as = "aside"
 
     def evolve(self, state: State) -> State:
         return state.with_turns(round=self.number, elapsed=state.turns.elapsed + 1, gone=())
@@ -73,7 +73,7 @@ class TurnPassed(Event, frozen=True, tag="core.turn-passed"):
     """All that players learn of a secret character's turn."""
 
     quiet = True
-    aside = True
+    recap_as = "aside"
 
     def evolve(self, state: State) -> State:
         return state.with_turns(up=None)
@@ -86,7 +86,7 @@ class TurnTaken(Event, frozen=True, tag="core.turn-taken"):
     who: Who
 
     outward = True
-    aside = True
+    recap_as = "aside"
 
     def evolve(self, state: State) -> State:
         turns = state.turns

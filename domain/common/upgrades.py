@@ -20,7 +20,7 @@ class RulesUpgraded(Event, frozen=True, tag="core.rules-upgraded"):
     rules: RuleData  # only keys that the campaign lacked
     changed: tuple[str, ...] = ()  # those of them that make a difference to play
 
-    setup = True
+    recap_as = "setup"
 
     def evolve(self, state: State) -> State:
         return state.with_rules(self.game, self.rules) if self.rules else state

@@ -7,7 +7,15 @@ from .ids import SeatId
 from .records import Record
 from .state import Names, State
 
-Worth = Literal["setup", "aside", "hurts", "minor", "routine", "notable"]
+# How much an event is worth in a recap.
+Worth = Literal[
+    "notable",  # its entry is told, even without a story
+    "routine",  # told if its entry is
+    "minor",  # told only if it comes first, as a `quiet` one is
+    "hurts",  # likewise, because a recap sums such harm to its `who`
+    "aside",  # never told: workings, bookkeeping, or what a heading says
+    "setup",  # it prepares play, so not even its entry's story is told
+]
 
 
 class Tally(NamedTuple):
@@ -40,16 +48,10 @@ class Event(Record, frozen=True, kw_only=True, tag_field="type"):
     outward: ClassVar[bool] = False  # it holds nothing of a sheet, a meter or gear
     deed: ClassVar[str] = ""  # what players see of it through a veil, with fields as in `{who}`
     quiet: ClassVar[bool] = False  # its numbers say it all, so it is told only if it comes first
-    highlight: ClassVar[bool] = False  # it stands out in the log and the timeline, and is `notable`
+    highlight: ClassVar[bool] = False  # it stands out in the log and the timeline, and is notable
     discloses: ClassVar[bool] = False  # it tells a secret that its command did not spell out
     only_gm_undoes: ClassVar[bool] = False  # even where a player entered it
-
-    # How much it is worth in a recap. With none of these, it is told if its entry is.
-    notable: ClassVar[bool] = False  # its entry is told, even without a story
-    minor: ClassVar[bool] = False  # told only if it comes first, as a `quiet` one is
-    hurts: ClassVar[bool] = False  # likewise, because a recap sums such harm to its `who`
-    aside: ClassVar[bool] = False  # never told: workings, bookkeeping, or what a heading says
-    setup: ClassVar[bool] = False  # it prepares play, so not even its entry's story is told
+    recap_as: ClassVar[Worth] = "routine"
 
     def evolve(self, state: State) -> State:
         """Assign the outcome. This reads no rules, does no rule arithmetic and never refuses."""
@@ -64,11 +66,10 @@ class Event(Record, frozen=True, kw_only=True, tag_field="type"):
         return self.deed
 
     def worth(self) -> Worth:
-        if self.setup or self.aside:
-            return "setup" if self.setup else "aside"
-        if self.highlight or self.notable:
+        """`recap_as`, with what `highlight` and `quiet` imply."""
+        if self.highlight and self.recap_as not in ("setup", "aside"):
             return "notable"
-        return "hurts" if self.hurts else "minor" if self.minor or self.quiet else "routine"
+        return "minor" if self.quiet and self.recap_as == "routine" else self.recap_as
 
     def recap(self, names: Names) -> str:
         """Its sentence for someone who missed the session: what happened, with no arithmetic."""

@@ -44,7 +44,7 @@ class GameLoaded(Event, frozen=True, tag="core.game-loaded"):
     text: str
     again: bool = False
 
-    setup = True
+    recap_as = "setup"
 
     def evolve(self, state: State) -> State:
         files = {**state.game_files, self.game: self.text}
@@ -95,7 +95,7 @@ class TableEdited(Event, frozen=True, tag="core.table-edited"):
 
     fields: tuple[str, ...]
 
-    aside = True
+    recap_as = "aside"
 
     def narrate(self, names: Names) -> str:
         return "The table's values are set by hand."

@@ -22,7 +22,7 @@ class EnergySpent(Event, frozen=True, tag="director.energy-spent"):
     value: int
 
     deed = "{who} makes an effort."
-    hurts = True
+    recap_as = "hurts"
 
     def evolve(self, state: State) -> State:
         return with_pool(state, self.who, self.pool, self.value)
@@ -47,7 +47,7 @@ class CostReckoned(Event, frozen=True, tag="director.cost-reckoned"):
     level_factor: str
     cost: str  # before rounding
 
-    aside = True
+    recap_as = "aside"
 
     def narrate(self, names: Names) -> str:
         def number(text: str) -> str:

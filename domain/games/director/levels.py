@@ -16,7 +16,7 @@ from .state import GAME, Table
 class SceneLevelSet(Event, frozen=True, tag="director.scene-level-set"):
     level: int
 
-    setup = True
+    recap_as = "setup"
 
     def evolve(self, state: State) -> State:
         return GAME.with_table(state, level=self.level)

@@ -25,7 +25,7 @@ class MoraleShaken(Event, frozen=True, tag="director.morale-shaken"):
     value: int
 
     deed = "{who}'s Morale is tested."
-    hurts = True
+    recap_as = "hurts"
 
     def evolve(self, state: State) -> State:
         return with_pool(state, self.who, "morale", self.value)

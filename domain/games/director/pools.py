@@ -25,7 +25,7 @@ class PoolRestored(Event, frozen=True, tag="director.pool-restored"):
     value: int
 
     deed = "{who} recovers."
-    minor = True
+    recap_as = "minor"
 
     def evolve(self, state: State) -> State:
         return with_pool(state, self.who, self.pool, self.value)
@@ -48,7 +48,7 @@ class FellShort(Event, frozen=True, tag="director.fell-short"):
     pool: PoolName
     shortfall: int
 
-    notable = True
+    recap_as = "notable"
 
     def narrate(self, names: Names) -> str:
         return f"{names(self.who)} runs out of {POOLS[self.pool]}, {self.shortfall} short."
@@ -71,7 +71,7 @@ class PanicEnded(Event, frozen=True, tag="director.panic-ended"):
     who: Who
 
     outward = True
-    notable = True
+    recap_as = "notable"
 
     def narrate(self, names: Names) -> str:
         return f"{names(self.who)}'s panic ends."

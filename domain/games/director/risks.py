@@ -24,7 +24,7 @@ class MitigationSet(Event, frozen=True, tag="director.mitigation-set"):
     hazard: str
     degree: Degree
 
-    setup = True
+    recap_as = "setup"
 
     def evolve(self, state: State) -> State:
         known = GAME.sheet(state, self.who).mitigations

@@ -45,7 +45,7 @@ class QualitiesNamed(Event, frozen=True, tag="genesys.qualities-named"):
     who: Who
     qualities: tuple[str, ...]
 
-    aside = True
+    recap_as = "aside"
 
     def narrate(self, names: Names) -> str:
         return sentence(f"For the table to apply: {', '.join(self.qualities)}")

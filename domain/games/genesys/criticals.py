@@ -52,7 +52,7 @@ class MinionStruck(Event, frozen=True, tag="genesys.minion-struck"):
     name: str = ""
 
     deed = "{who} suffers a critical hit."
-    minor = True
+    recap_as = "minor"
 
     def evolve(self, state: State) -> State:
         return GAME.with_sheet(state, self.who, crits_due=())
@@ -81,7 +81,7 @@ class CriticalHealed(Event, frozen=True, tag="genesys.critical-healed"):
     total: int
 
     deed = "{who}'s critical injury is healed."
-    notable = True
+    recap_as = "notable"
 
     def evolve(self, state: State) -> State:
         crits = (each for each in GAME.sheet(state, self.who).crits if each.id != self.injury)

@@ -53,7 +53,7 @@ class DestinyRolled(Event, frozen=True, tag="genesys.destiny-rolled"):
     dark: int = 0
 
     outward = True
-    aside = True
+    recap_as = "aside"
 
     def evolve(self, state: State) -> State:
         return _having_rolled(state, self.who)
@@ -94,7 +94,7 @@ class DestinyPooled(_PoolChanged, frozen=True, tag="genesys.destiny-pooled"):
 
 
 class DestinySet(_PoolChanged, frozen=True, tag="genesys.destiny-set"):
-    aside = True
+    recap_as = "aside"
 
     def evolve(self, state: State) -> State:
         return GAME.with_table(super().evolve(state), set_in=state.story.session)
@@ -106,7 +106,7 @@ class DestinySet(_PoolChanged, frozen=True, tag="genesys.destiny-set"):
 class DestinyFlipped(_PoolChanged, frozen=True, tag="genesys.destiny-flipped"):
     side: Side
 
-    minor = True
+    recap_as = "minor"
 
     def narrate(self, names: Names) -> str:
         return f"A {self.side} Destiny Point is spent, and turns {_other(self.side)}."

@@ -19,7 +19,7 @@ class HitTaken(Event, frozen=True, tag="genesys.hit-taken"):
     ignored: int = 0  # more soak, which Pierce or Breach got past
 
     deed = "{who} takes a hit of {damage} damage."
-    minor = True
+    recap_as = "minor"
 
     def narrate(self, names: Names) -> str:
         damage = f"{self.damage} {'stun ' * self.stun}damage"
@@ -48,7 +48,7 @@ class _WoundsChanged(Event, frozen=True):
 
 class WoundsSuffered(_WoundsChanged, frozen=True, tag="genesys.wounds-suffered"):
     deed = "{who} is wounded."
-    hurts = True
+    recap_as = "hurts"
 
     def narrate(self, names: Names) -> str:
         return f"{names(self.who)} suffers {counted(self.amount, 'wound')}."
@@ -77,7 +77,7 @@ class _StrainChanged(Event, frozen=True):
 
 class StrainSuffered(_StrainChanged, frozen=True, tag="genesys.strain-suffered"):
     deed = "{who} suffers strain."
-    hurts = True
+    recap_as = "hurts"
 
     def narrate(self, names: Names) -> str:
         return f"{names(self.who)} suffers {self.amount} strain."
@@ -88,7 +88,7 @@ class StrainSuffered(_StrainChanged, frozen=True, tag="genesys.strain-suffered")
 
 class StrainRecovered(_StrainChanged, frozen=True, tag="genesys.strain-recovered"):
     deed = "{who} recovers strain."
-    minor = True
+    recap_as = "minor"
 
     def narrate(self, names: Names) -> str:
         return f"{names(self.who)} recovers {self.amount} strain."
@@ -111,7 +111,7 @@ class CameRound(Event, frozen=True, tag="genesys.came-round"):
     who: Who
 
     outward = True
-    notable = True
+    recap_as = "notable"
 
     def narrate(self, names: Names) -> str:
         return f"{names(self.who)} is no longer incapacitated."
@@ -122,7 +122,7 @@ class MinionsFell(Event, frozen=True, tag="genesys.minions-fell"):
     fallen: int
     standing: int
 
-    notable = True
+    recap_as = "notable"
 
     def deed_template(self) -> str:
         return "{fallen} of {who} " + ("falls." if self.fallen == 1 else "fall.")
@@ -142,7 +142,7 @@ class CriticalDue(Event, frozen=True, tag="genesys.critical-due"):
     who: Who
     bonus: int = 0
 
-    aside = True
+    recap_as = "aside"
 
     def evolve(self, state: State) -> State:
         due = GAME.sheet(state, self.who).crits_due

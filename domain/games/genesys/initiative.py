@@ -20,7 +20,7 @@ class InitiativeRolled(Event, frozen=True, tag="genesys.initiative-rolled"):
     skill: str
     check: Check
 
-    aside = True
+    recap_as = "aside"
 
     def narrate(self, names: Names) -> str:
         return f"{names(self.who)} rolls {net_symbols(self.check)}."

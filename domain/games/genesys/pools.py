@@ -79,7 +79,7 @@ class CheckRolled(Event, frozen=True, tag="genesys.check-rolled"):
     skill: str
     check: Check
 
-    minor = True
+    recap_as = "minor"
 
     def evolve(self, state: State) -> State:
         return GAME.with_table(with_latest(state, self.who, None), check=self.check)
@@ -118,7 +118,7 @@ class PoolBuilt(Event, frozen=True, tag="genesys.pool-built"):
     pool: str
     sources: tuple[Source, ...]
 
-    aside = True
+    recap_as = "aside"
 
     def narrate(self, names: Names) -> str:
         return f"Pool {spelled(self.pool)}: {_reasons(self.sources)}."
@@ -140,7 +140,7 @@ class ShareHidden(SetsDice, frozen=True, tag="genesys.share-hidden"):
     who: Who
     sources: tuple[Source, ...]
 
-    aside = True
+    recap_as = "aside"
 
     def narrate(self, names: Names) -> str:
         return f"From {names(self.who)}: {_reasons(self.sources)}."
@@ -158,7 +158,7 @@ class CheckWashed(Event, frozen=True, tag="genesys.check-washed"):
     who: Who
     pool: str  # rolled next
 
-    aside = True
+    recap_as = "aside"
 
     def narrate(self, names: Names) -> str:
         return f"A wash, so both sides were upgraded to {spelled(self.pool)}."

@@ -30,7 +30,7 @@ class _OnCard(Event, frozen=True):
 
 
 class CardDefined(_OnCard, frozen=True, tag="genesys.card-defined"):
-    setup = True
+    recap_as = "setup"
 
     def evolve(self, state: State) -> State:
         return self._write(state)

@@ -28,7 +28,7 @@ class SpellCast(Event, frozen=True, tag="genesys.spell-cast"):
     effect: str = ""
 
     outward = True
-    notable = True
+    recap_as = "notable"
 
     def narrate(self, names: Names) -> str:
         verb = "casts" if self.passed else "fails to cast"

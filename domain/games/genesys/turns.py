@@ -74,7 +74,7 @@ class ManeuverMade(Event, frozen=True, tag="genesys.maneuver-made"):
     paid: Payment | None = None
 
     outward = True
-    minor = True
+    recap_as = "minor"
 
     def evolve(self, state: State) -> State:
         return GAME.with_table(state, maneuvers=self.count) if self.count else state

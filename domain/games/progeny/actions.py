@@ -38,7 +38,7 @@ class ActionPaired(Event, frozen=True, tag="progeny.action-paired"):
     action: str
     capacity: str
 
-    setup = True
+    recap_as = "setup"
 
     def evolve(self, state: State) -> State:
         return state.with_rules(GAME.name, {f"actions.{self.action}.capacity": self.capacity})

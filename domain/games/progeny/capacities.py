@@ -40,7 +40,7 @@ class MinimumReached(Event, frozen=True, tag="progeny.minimum-reached"):
     capacity: str
     condition: str = ""
 
-    notable = True
+    recap_as = "notable"
 
     def narrate(self, names: Names) -> str:
         told = f"{names(self.who)} is at minimum {CAPACITY.title(names, self.capacity)}"

@@ -48,7 +48,7 @@ class CutscenePlayed(Event, frozen=True, tag="progeny.cutscene-played"):
     result: str = ""  # of a custom cutscene
 
     outward = True
-    notable = True
+    recap_as = "notable"
 
     def narrate(self, names: Names) -> str:
         if self.cutscene in _STANDARD:

@@ -29,7 +29,7 @@ class CycleCompleted(Event, frozen=True, tag="progeny.cycle-completed"):
     next: int
 
     highlight = True
-    aside = True
+    recap_as = "aside"
 
     def evolve(self, state: State) -> State:
         return GAME.with_sheet(state, self.who, cycle=Cycle(self.next))

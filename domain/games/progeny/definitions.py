@@ -43,7 +43,7 @@ class _Defined(Event, frozen=True):
     key: str
     name: str
 
-    setup = True
+    recap_as = "setup"
 
     def written(self, state: State, section: str, parts: dict[str, RuleValue]) -> State:
         parts = {"name": self.name, **parts}

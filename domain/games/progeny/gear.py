@@ -79,7 +79,7 @@ class GearBroken(Event, frozen=True, tag="progeny.gear-broken"):
     who: Who
     item: ItemId
 
-    notable = True
+    recap_as = "notable"
 
     def evolve(self, state: State) -> State:
         return with_gear(state, self.who, self.item, broken=True)
@@ -113,7 +113,7 @@ class SoakChanged(Event, frozen=True, tag="progeny.soak-changed"):
     amount: int
     lost: int
 
-    aside = True
+    recap_as = "aside"
 
     def evolve(self, state: State) -> State:
         return with_gear(state, self.who, self.item, soak_lost=self.lost)

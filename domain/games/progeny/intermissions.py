@@ -39,7 +39,7 @@ class IntermissionStarted(Event, frozen=True, tag="progeny.intermission-started"
 
 
 class IntermissionEnded(Event, frozen=True, tag="progeny.intermission-ended"):
-    aside = True
+    recap_as = "aside"
 
     def evolve(self, state: State) -> State:
         for holder in _holders(state):

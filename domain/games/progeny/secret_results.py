@@ -47,7 +47,7 @@ class ResultsHidden(Event, frozen=True, tag="progeny.results-hidden"):
     cutscene: str
     results: dict[Outcome, str]
 
-    setup = True
+    recap_as = "setup"
 
     def evolve(self, state: State) -> State:
         return with_unrolled(state, self.cutscene, self.results)

@@ -41,7 +41,7 @@ class SpotlightTaken(Event, frozen=True, tag="progeny.spotlight-taken"):
 
     quiet = True
     outward = True
-    aside = True
+    recap_as = "aside"
 
     def evolve(self, state: State) -> State:
         others = (each for each in GAME.table(state).spotlit if each[0] != self.who)
@@ -56,7 +56,7 @@ class SpotlightTaken(Event, frozen=True, tag="progeny.spotlight-taken"):
 
 
 class SpotlightPassed(Event, frozen=True, tag="progeny.spotlight-passed"):
-    aside = True
+    recap_as = "aside"
 
     def evolve(self, state: State) -> State:
         return GAME.with_table(state, spotlight=DM)

@@ -12,7 +12,7 @@ from .state import GAME
 class TokenGained(Event, frozen=True, tag="progeny.token-gained"):
     tokens: int
 
-    aside = True
+    recap_as = "aside"
 
     def evolve(self, state: State) -> State:
         return GAME.with_table(state, tokens=self.tokens)

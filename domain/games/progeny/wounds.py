@@ -16,7 +16,7 @@ class WoundsTaken(Event, frozen=True, tag="progeny.wounds-taken"):
     wounds: int
 
     deed = "{who} is wounded."
-    hurts = True
+    recap_as = "hurts"
 
     def evolve(self, state: State) -> State:
         return GAME.with_sheet(state, self.who, wounds=self.wounds)

@@ -57,7 +57,7 @@ class AbilityLost(_AbilityEvent, frozen=True, tag="rest.ability-lost"):
 
 
 class AbilityTriggered(_AbilityEvent, frozen=True, tag="rest.ability-triggered"):
-    aside = True
+    recap_as = "aside"
 
     def evolve(self, state: State) -> State:
         return self._mark(state, pending=True)

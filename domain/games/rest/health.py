@@ -23,7 +23,7 @@ class _HealthChanged(Event, frozen=True):
 
 class HealthLost(_HealthChanged, frozen=True, tag="rest.health-lost"):
     deed = "{who} is hurt."
-    hurts = True
+    recap_as = "hurts"
 
     def narrate(self, names: Names) -> str:
         spent = "" if self.health else " and has none left"
@@ -32,7 +32,7 @@ class HealthLost(_HealthChanged, frozen=True, tag="rest.health-lost"):
 
 class HealthRestored(_HealthChanged, frozen=True, tag="rest.health-restored"):
     deed = "{who} recovers."
-    minor = True
+    recap_as = "minor"
 
     def narrate(self, names: Names) -> str:
         return f"{names(self.who)} recovers {self.amount or 'no'} Health."

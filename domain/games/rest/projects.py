@@ -25,7 +25,7 @@ class ProjectBegun(Event, frozen=True, tag="rest.project-begun"):
     name: str
     scenes: int
 
-    notable = True
+    recap_as = "notable"
 
     def evolve(self, state: State) -> State:
         return _with_project(state, self.who, self.name, Project(self.name, self.scenes))
@@ -43,7 +43,7 @@ class ProjectAdvanced(Event, frozen=True, tag="rest.project-advanced"):
     progress: int
     scenes: int
 
-    minor = True
+    recap_as = "minor"
 
     def evolve(self, state: State) -> State:
         project = Project(self.name, self.scenes, self.progress)
@@ -59,7 +59,7 @@ class ProjectSet(Event, frozen=True, tag="rest.project-set"):
     progress: int | None = None
     scenes: int | None = None
 
-    aside = True
+    recap_as = "aside"
 
     def applied_to(self, project: Project) -> Project:
         progress = project.progress if self.progress is None else self.progress

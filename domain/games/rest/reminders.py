@@ -20,7 +20,7 @@ class ReminderDefined(Event, frozen=True, tag="rest.reminder-defined"):
     name: str
     when: WhenOrNever
 
-    setup = True
+    recap_as = "setup"
 
     def evolve(self, state: State) -> State:
         key = f"reminders.{slug(self.name)}"
@@ -35,7 +35,7 @@ class ReminderDefined(Event, frozen=True, tag="rest.reminder-defined"):
 class TableReminded(Event, frozen=True, tag="rest.table-reminded"):
     reminders: tuple[str, ...]
 
-    aside = True
+    recap_as = "aside"
 
     def evolve(self, state: State) -> State:
         return GAME.with_table(state, reminders=self.reminders, given_at=_moment(state))
