@@ -50,6 +50,8 @@ class Registry(Mapping[str, AnyRuleset]):
             self.reports += ruleset.reports
         self.reports += common.REPORTS
         self.stored_commands: list[type[Command]] = [*self.commands, MakeMove]
+        self.command_by_tag = _by_tag(self.stored_commands)
+        self.event_by_tag = _by_tag(self.events)
         self._installed = self
 
     def with_files(self, texts: Mapping[str, str]) -> "Registry":
@@ -92,6 +94,14 @@ def _sorted(structs: Iterable[type[R]], game: str) -> list[type[R]]:
     for struct in found:
         if game_of(struct) != game:
             raise ValueError(f'The tag of {struct.__name__} must start with "{game}."')
+    return found
+
+
+def _by_tag(structs: Iterable[type[R]]) -> dict[str, type[R]]:
+    found: dict[str, type[R]] = {}
+    for struct in structs:
+        if found.setdefault(tag_of(struct), struct) is not struct:
+            raise ValueError(f"The tag {tag_of(struct)} is used twice.")
     return found
 
 

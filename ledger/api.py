@@ -17,7 +17,7 @@ from ..projections.values import Plain, all_values, value_at
 from .history.heads import MAIN
 from .history.history import History
 from .history.locks import ReleasableLock
-from .journal.rows import Position
+from .journal.rows import Position, row_decoder
 from .permissions import ANY_PLAYER, SEE_SECRETS, Access, check, player_access
 from .queries.reader import Reader
 from .questions import Questions
@@ -129,6 +129,7 @@ class Ledger(Client, Questions):
 
     def with_own_lock(self) -> Self:
         """This campaign with its own lock and caches, so that a long read holds up no entry."""
+        row_decoder(self.history.games)  # prepares every stored type before threads share them
         return type(self)(History(self.history.store, self.history.games), self.access)
 
     def on_commit(self, listener: Callable[[range], None]) -> None:

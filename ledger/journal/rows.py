@@ -1,12 +1,15 @@
 """What is stored: one row for each operation. docs/format.md describes it for other programs."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
+from contextlib import suppress
 from functools import cache
 from hashlib import sha256
+from threading import Lock
 from typing import Any, Generic, Literal, Union
 
 import msgspec
 from eventsourcing.persistence import StoredEvent
+from msgspec.structs import replace
 
 from ...domain.core.errors import BadInput
 from ...domain.core.records import Record
@@ -112,15 +115,44 @@ class Row(msgspec.Struct, gc=False):
 
 
 _encode = msgspec.json.Encoder().encode
+_FEW_BYTES = 300_000  # more than usually follow a checkpoint
+_preparing = Lock()  # msgspec 0.21 crashes if a thread uses a type that is half prepared
 
 
 @cache
-def _decoder(games: Registry | None) -> Callable[[bytes], Operation]:
+def _decoder_for(type_: Any) -> Callable[[bytes | msgspec.Raw], Any]:
+    with _preparing:
+        return msgspec.json.Decoder(type_).decode
+
+
+@cache
+def row_decoder(games: Registry | None) -> Callable[[bytes], Operation]:
+    """Decodes quickly, but first prepares every command and event, which is slow."""
     # msgspec decodes by tag only from a union of the concrete types.
     parts: Any = (msgspec.Raw, msgspec.Raw)
     if games is not None:
         parts = Union[tuple(games.stored_commands)], Union[tuple(games.events)]  # noqa: UP007
-    return msgspec.json.Decoder(Operation[parts]).decode
+    return _decoder_for(Operation[parts])
+
+
+class _Tagged(msgspec.Struct):
+    type: str
+
+
+def _decode_in_parts(data: bytes, games: Registry) -> Operation:
+    """What `row_decoder` gives, preparing only the commands and events that are in this row."""
+
+    def part(raw: Any, structs: Mapping[str, type]) -> Any:
+        return _decoder_for(structs[_decoder_for(_Tagged)(raw).type])(raw)
+
+    def whole(entry: Entry) -> Entry:
+        command = part(entry.command, games.command_by_tag)
+        events = tuple(part(each, games.event_by_tag) for each in entry.events)
+        return replace(entry, command=command, events=events)
+
+    envelope = row_decoder(None)(data)
+    entries = tuple(it if isinstance(it, Kept) else whole(it) for it in envelope.entries)
+    return replace(envelope, entries=entries)
 
 
 class RowMapper:
@@ -132,7 +164,19 @@ class RowMapper:
 
     def __init__(self, campaign: str, games: Registry | None = None) -> None:
         self.campaign = campaign
-        self._decode = _decoder(games)
+        self._games = games
+        self._bytes_read = 0
+        self._decode: Callable[[bytes], Operation] = self._decode_first_rows
+
+    def _decode_first_rows(self, data: bytes) -> Operation:
+        """Most commands read only a few rows, and finish sooner without `row_decoder`."""
+        self._bytes_read += len(data)
+        if self._games is not None and self._bytes_read < _FEW_BYTES:
+            # After a fault, `row_decoder` says where in the row it is.
+            with suppress(KeyError, msgspec.DecodeError, UnicodeDecodeError, RecursionError):
+                return _decode_in_parts(data, self._games)
+        self._decode = row_decoder(self._games)
+        return self._decode(data)
 
     def new_row(self, number: int, operation: Operation) -> Row:
         """The row for an operation. It is decoded again, since msgspec validates only then."""

@@ -13,7 +13,7 @@ from eventsourcing.domain import Aggregate, event
 from eventsourcing.persistence import StoredEvent
 
 from campaign_ledger.domain.registry import SHIPPED_GAMES
-from campaign_ledger.ledger.journal.rows import RowMapper
+from campaign_ledger.ledger.journal.rows import row_decoder
 
 
 def plain_loop(path):
@@ -21,7 +21,7 @@ def plain_loop(path):
 
     It applies every new entry as it comes, so it knows no undo, branch or correction.
     """
-    decode = RowMapper("", SHIPPED_GAMES)._decode
+    decode = row_decoder(SHIPPED_GAMES)
     state, seal = SHIPPED_GAMES.empty_state(), ""
     with closing(sqlite3.connect(path)) as database:
         for (data,) in database.execute("SELECT state FROM journal ORDER BY originator_version"):
