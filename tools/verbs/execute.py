@@ -14,11 +14,10 @@ from ...ledger.writes.corrections import Correction
 from ..terminal.progress_bar import BAR
 from . import record
 from .base import tool_for
-from .catalog import grammar_for
 from .context import Context
-from .help import Help
+from .everyday import grammar_with, whole_grammar
 
-_STRAY = re.compile(r"(?:^|\s)(--secret|--yes|--dry-run|--json|waive=)(?:(?<==).*)?$")
+_STRAY = r"(?:^|\s)(--secret|--yes|--dry-run|--json|waive=)(?:(?<==).*)?$"
 FLAGS = {"--json": "json", "--yes": "yes", "-y": "yes", "--dry-run": "dry_run", "--full": "full"}
 HELP_FLAGS = ("--help", "-h")
 
@@ -28,14 +27,14 @@ def execute(context: Context, line: str) -> int:
 
     The line's own flags, such as `--json` and `--yes`, hold for it alone.
     """
-    now = replace(context, grammar=grammar_for(context.games))
+    now = replace(context)
     try:
         phrase = tokenize(line)
         for word in phrase.words:
             if word.bare in FLAGS:
                 setattr(now, FLAGS[word.bare], True)
         words = tuple(word for word in phrase.words if word.bare not in FLAGS)
-        if stray := _STRAY.search(phrase.story):
+        if phrase.story and (stray := re.search(_STRAY, phrase.story)):
             misplaced = (
                 f"{stray[1]} is part of the story. As an option, it goes before the lone --."
             )
@@ -54,10 +53,17 @@ def execute(context: Context, line: str) -> int:
 def _dispatch(context: Context, phrase: Phrase) -> int:
     asked = [word.text for word in phrase.words if word.bare not in HELP_FLAGS]
     if len(asked) < len(phrase.words) or not asked:
+        from .help import Help
+
+        context.grammar = whole_grammar(context.games)
         return Help(tuple(asked)).run(context)
-    family = context.grammar.by_word.get(phrase.words[0].bare, [])
+    first = phrase.words[0].bare
+    context.grammar = grammar_with(first, context.games)
+    family = context.grammar.by_word.get(first, [])
     if all(verb.newer or game_of(verb) != CORE for verb in family) and context.has_campaign:
-        context.grammar = grammar_for(context.ledger.games)  # it may be a game file's move
+        context.grammar = grammar_with(first, context.ledger.games)  # it may be a game file's move
+    if first not in context.grammar.by_word:
+        context.grammar = whole_grammar(context.games)  # to suggest any verb in its place
     if tool := tool_for(phrase, context.grammar, context.games):
         tool.permit(context)
         return tool.run(context)
