@@ -19,6 +19,7 @@ Until = Literal["encounter", "scene", "session"]
 OPEN = "open"  # a thread's first status
 
 _BUCKETS = 61
+_LATEST_NAMES = 256
 _listed_by = attrgetter("name", "retired", "conditions", "due", "status")
 
 
@@ -117,7 +118,8 @@ class Subjects(Record, frozen=True):
     """
 
     buckets: dict[int, dict[int, Subject]] = {}
-    ids: dict[str, int] = {}  # by the slug of each one's name
+    ids: dict[str, int] = {}  # by the slug of the latest names, so that a new one copies only these
+    older_ids: dict[str, int] = {}  # by the slug of all other names
     active: tuple[int, ...] = ()  # the characters who have not retired, in the order of arrival
     others: tuple[int, ...] = ()  # the rest, likewise
     with_conditions: tuple[int, ...] = ()
@@ -151,7 +153,8 @@ class Subjects(Record, frozen=True):
 
     def named(self, name: str) -> Subject | None:
         """The one with this whole name."""
-        who = self.ids.get(slug(name))
+        key = slug(name)
+        who = self.ids.get(key, self.older_ids.get(key))
         return None if who is None else self[who]
 
     def matching(self, word: str, kinds: Collection[str] = KINDS) -> list[Subject]:
@@ -159,7 +162,8 @@ class Subjects(Record, frozen=True):
         wanted = slug(word)
         if (exact := self.named(word)) and exact.kind in kinds:
             return [exact]
-        near = [(name, self[self.ids[name]]) for name in self.ids if wanted and wanted in name]
+        ids = self.older_ids | self.ids
+        near = [(name, self[ids[name]]) for name in ids if wanted and wanted in name]
         near = [(name, each) for name, each in near if each.kind in kinds]
         found = [each for name, each in near if name.startswith(wanted)]
         found = found or [each for name, each in near if f"-{wanted}" in name]
@@ -174,21 +178,24 @@ class Subjects(Record, frozen=True):
         old, bucket[who] = bucket.get(who), subject
         if old is not None and _listed_by(old) == _listed_by(subject):  # as with nearly every event
             return replace(self, buckets=buckets)
-        ids, active, others = self.ids, self.active, self.others
+        ids, older_ids, active, others = self.ids, self.older_ids, self.active, self.others
         if old is None or old.name != subject.name:
-            ids = ids.copy()
             if old:
-                ids.pop(slug(old.name), None)
-            ids[slug(subject.name)] = who
-        if old is None or old.retired != subject.retired:
-            playing = subject.is_character and not subject.retired
+                ids, older_ids = _without(ids, slug(old.name)), _without(older_ids, slug(old.name))
+            if len(ids) >= _LATEST_NAMES:
+                ids, older_ids = {}, older_ids | ids
+            ids = ids | {slug(subject.name): who}
+        playing = subject.is_character and not subject.retired
+        if old is None:  # in neither list, so a long one need not be searched
+            active, others = (active + (who,), others) if playing else (active, others + (who,))  # noqa: RUF005
+        elif old.retired != subject.retired:
             active, others = _listing(active, who, playing), _listing(others, who, not playing)
         with_conditions, with_dates = self.with_conditions, self.with_dates
         if bool(old and old.conditions) != bool(subject.conditions):
             with_conditions = _listing(with_conditions, who, bool(subject.conditions))
         if bool(old and old.awaited) != subject.awaited:
             with_dates = _listing(with_dates, who, subject.awaited)
-        return Subjects(buckets, ids, active, others, with_conditions, with_dates)
+        return Subjects(buckets, ids, older_ids, active, others, with_conditions, with_dates)
 
     def unshared(self, other: "Subjects") -> list[int]:
         """Those that are not the very same object in both, and so may differ. Oldest first."""
@@ -203,6 +210,12 @@ def _unshared(one: Mapping[int, object], other: Mapping[int, object]) -> list[in
     if (keys := list(one)) == list(other):
         return list(compress(keys, map(is_not, one.values(), other.values())))
     return [key for key in {*one, *other} if one.get(key) is not other.get(key)]
+
+
+def _without(ids: dict[str, int], name: str) -> dict[str, int]:
+    ids = ids.copy()
+    ids.pop(name, None)
+    return ids
 
 
 def _listing(ids: tuple[int, ...], who: int, wanted: bool) -> tuple[int, ...]:
