@@ -1,8 +1,6 @@
 """What subjects hold. A game keeps an item's numbers on its own sheet, under the same id."""
 
 from collections.abc import Iterator
-from itertools import compress
-from operator import attrgetter
 
 from msgspec.structs import replace
 
@@ -122,9 +120,9 @@ class ItemEquipped(Event, frozen=True, tag="core.item-equipped"):
 
 
 def item_named(subject: Subject, name: str) -> int | None:
-    # Each row of a loot sheet asks this of all that is held, so no Python code runs for an item.
-    slugs = map(slug, map(attrgetter("name"), subject.items.values()))
-    return next(compress(subject.items, map(slug(name).__eq__, slugs)), None)
+    # Each row of a loot sheet asks this of all that is held, so it is written for speed.
+    slugs = list(map(slug, [item.name for item in subject.items.values()]))
+    return list(subject.items)[slugs.index(slug(name))] if slug(name) in slugs else None
 
 
 def gain_item(ctx: DecisionContext, who: int, name: str, count: int = 1) -> ItemGained:
