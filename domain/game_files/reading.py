@@ -3,7 +3,7 @@
 import re
 import types
 from collections.abc import Iterator
-from functools import cache
+from functools import cache, lru_cache
 from typing import Annotated, Any, Literal, NamedTuple, Union, get_args, get_origin, get_type_hints
 
 from ..core import limits
@@ -13,7 +13,7 @@ from ..core.names import listed, slug, suggestion
 from ..core.toml_text import read_toml
 from .definition import Definition, Section, Value
 
-_RANGE = re.compile(r"(-?[0-9]+)?\s*(?:(\.\.|[-–+]|to)\s*(-?[0-9]+)?)?")
+_RANGE = r"(-?[0-9]+)?\s*(?:(\.\.|[-–+]|to)\s*(-?[0-9]+)?)?"
 
 
 class Mistake(NamedTuple):
@@ -21,6 +21,7 @@ class Mistake(NamedTuple):
     problem: str
 
 
+@lru_cache(maxsize=1024)
 def as_name(text: str) -> str:
     """`Hit Points` and `hit_points` are both `hit-points`."""
     return ".".join(slug(part.replace("_", " ")) for part in text.split("."))
@@ -146,7 +147,7 @@ class _Reader:
 
 def _range(text: str) -> str:
     """`3`, `1-4`, `10+` or `6-`, as `3..3`, `1..4`, `10..` or `..6`"""
-    if not ((found := _RANGE.fullmatch(text)) and (found[1] or found[3])):
+    if not ((found := re.fullmatch(_RANGE, text)) and (found[1] or found[3])):
         raise BadInput(f'"{text[:80]}" is not a number or a range, such as 3, "1-4" or "10+".')
     low, high = found[1], found[3] if found[2] else found[1]
     if found[2] in ("-", "–") and not high:  # rulebooks write "6-" for 6 or less

@@ -50,7 +50,7 @@ def code_version(games: Registry) -> str:
     packages = [Path(each.__path__[0]) for each in (domain, projections, journal)]
     folders = [*packages, Path(__file__).parent, *(each.game.folder for each in games.values())]
     outermost = {it for it in folders if not any(other in it.parents for other in packages)}
-    # os.walk, since this runs at every start and Path.rglob takes twice as long.
+    # This runs at every start, and with pathlib it takes twice as long.
     found = (
         (root, name)
         for folder in outermost
@@ -58,8 +58,11 @@ def code_version(games: Registry) -> str:
         for name in names
         if name.endswith(".py")
     )
-    sources = (Path(root, name) for root, name in sorted(set(found)))
-    return sha256(b"".join(path.read_bytes() for path in sources)).hexdigest()[:16]
+    digest = sha256()
+    for root, name in sorted(set(found)):
+        with open(root + os.sep + name, "rb", buffering=0) as source:  # noqa: PTH123
+            digest.update(source.read())
+    return digest.hexdigest()[:16]
 
 
 class Checkpoints:

@@ -13,7 +13,7 @@ from ...domain.notation.usages import Inner
 from ...projections.values import all_values, no_path, shown, value_at
 from .writer import HistoryVerb, Writer, WriteResult
 
-_NUMBER = re.compile(r"[+-]?[0-9]{1,20}(\.[0-9]{1,20}|/[1-9][0-9]{0,19})?")
+_NUMBER = r"[+-]?[0-9]{1,20}(\.[0-9]{1,20}|/[1-9][0-9]{0,19})?"
 
 
 class CheckFailed(Refusal):
@@ -30,7 +30,7 @@ ValuePath = Annotated[str, Deferred(_paths)]
 
 def _compared(text: str) -> list[str | Fraction]:
     """A value without its spelling: case is ignored, and 3/2 is 1.5."""
-    return [Fraction(each) if _NUMBER.fullmatch(each) else each for each in split(fold(text))]
+    return [Fraction(each) if re.fullmatch(_NUMBER, each) else each for each in split(fold(text))]
 
 
 class Expect(HistoryVerb, frozen=True):

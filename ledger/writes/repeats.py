@@ -22,7 +22,7 @@ from .writer import Roller, Writer, WriteResult
 T = TypeVar("T")
 
 
-@dataclass(kw_only=True)
+@dataclass(kw_only=True, eq=False, repr=False)
 class _Repeater(Writer):
     """Takes from the recorded rows what a writer takes from the dice and the clock."""
 

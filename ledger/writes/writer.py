@@ -62,7 +62,7 @@ _SECRET_UNTIL_ENTERED = WriteResult(
 )
 
 
-@dataclass
+@dataclass(eq=False, repr=False)  # each method is compiled at every start
 class Writer:
     history: History
     access: Access

@@ -29,7 +29,7 @@ class Answer(NamedTuple):
     failed: bool = False
 
 
-@dataclass
+@dataclass(eq=False, repr=False)  # each method is compiled at every start
 class Context:
     campaign: str | None = None
     branch: str | None = None

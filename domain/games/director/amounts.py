@@ -9,12 +9,12 @@ from ...core.errors import BadInput, Refusal
 from ...core.field_types import FieldType, Scope
 from ...core.names import listed, match
 
-_EXACT = re.compile(r"[+-]?([0-9]{1,20}(/0{0,9}[1-9][0-9]{0,19})?|[0-9]{0,20}\.[0-9]{1,20})")
+_EXACT = r"[+-]?([0-9]{1,20}(/0{0,9}[1-9][0-9]{0,19})?|[0-9]{0,20}\.[0-9]{1,20})"
 
 
 def exact(text: str) -> Fraction:
     text = text.strip().replace("\N{MINUS SIGN}", "-")
-    if not _EXACT.fullmatch(text):
+    if not re.fullmatch(_EXACT, text):
         raise BadInput(f'"{text[:80]}" is not a number. Write it as 3, 1.5 or 3/2.')
     number = Fraction(text)
     if max(abs(number.numerator), number.denominator) > limits.NUMBER:

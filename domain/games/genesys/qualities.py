@@ -13,13 +13,13 @@ RATED = ("pierce", "breach", "accurate", "inaccurate", "vicious", "defensive", "
 APPLIED = (*RATED, "stun-damage")
 _BREACH = 10  # soak for each point of it
 _VICIOUS = 10
-_RANKED = re.compile(r"(.*[^\s:])[\s:]+([0-9]{1,3})|(.*\S)\s*\(([0-9]{1,3})\)")
-_RUN_TOGETHER = re.compile(r"([A-Za-z]+)([0-9]{1,3})")
+_RANKED = r"(.*[^\s:])[\s:]+([0-9]{1,3})|(.*\S)\s*\(([0-9]{1,3})\)"
+_RUN_TOGETHER = r"([A-Za-z]+)([0-9]{1,3})"
 
 
 def split_rank(text: str) -> tuple[str, int | None]:
     """A quality's or a talent's name, and the number at its end if there is one."""
-    if found := _RANKED.fullmatch(text):
+    if found := re.fullmatch(_RANKED, text):
         return found[1] or found[3], int(found[2] or found[4])
     return text, None
 
@@ -27,7 +27,7 @@ def split_rank(text: str) -> tuple[str, int | None]:
 def read_quality(text: str) -> str:
     """A quality as it is stored: `pierce2` is `Pierce 2`."""
     name, rank = split_rank(new_name(text))
-    if (joined := _RUN_TOGETHER.fullmatch(name)) and slug(joined[1]) in (*RATED, "clangy"):
+    if (joined := re.fullmatch(_RUN_TOGETHER, name)) and slug(joined[1]) in (*RATED, "clangy"):
         name, rank = joined[1], int(joined[2])
     name = name.title() if name.islower() else name
     if rank is None and slug(name) in (*RATED, "clangy"):

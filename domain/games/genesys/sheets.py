@@ -38,7 +38,7 @@ _GEAR_FIELDS = (
     *("skill", "damage", "soak", "superior", "clangy", "effects"),
     *("crit", "range", "qualities", "defence"),
 )
-_TIER = re.compile(rf"(?i)(.+?) \(tier ([1-{TOP_TIER}])\)")
+_TIER = rf"(?i)(.+?) \(tier ([1-{TOP_TIER}])\)"
 _MOST_DUE = 100
 
 
@@ -199,7 +199,7 @@ def _read_newer(ctx: DecisionContext, who: int, key: str, text: str) -> dict[str
 
 def _talent(text: str, had: dict[str, Talent]) -> Talent:
     """`Grit 2 (tier 1)`. Without a tier, one that is on the sheet keeps its own."""
-    tiered = _TIER.fullmatch(text := new_name(text))
+    tiered = re.fullmatch(_TIER, text := new_name(text))
     name, rank = split_rank(tiered[1] if tiered else text)
     tier = int(tiered[2]) if tiered else had.get(slug(name), Talent(name)).tier
     return Talent(new_name(name), rank or 0, tier)

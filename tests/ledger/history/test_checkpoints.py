@@ -2,6 +2,7 @@ import random
 import sqlite3
 import zlib
 from contextlib import closing, suppress
+from io import BytesIO
 from pathlib import Path
 
 import pytest
@@ -182,8 +183,11 @@ def test_checkpoints_from_other_code_are_passed_over_and_then_replaced(path, mon
     "name", ["domain/games/rest/health.py", "ledger/history/heads.py", "projections/players.py"]
 )
 def test_any_change_to_the_code_that_folds_is_other_code(name, monkeypatch):
-    read, today = Path.read_bytes, checkpoints.code_version(SHIPPED_GAMES)
-    monkeypatch.setattr(Path, "read_bytes", lambda file: read(file) + b"#" * file.match(name))
+    def edited(file, *_, **__):
+        return BytesIO(Path(file).read_bytes() + b"#" * Path(file).match(name))
+
+    today = checkpoints.code_version(SHIPPED_GAMES)
+    monkeypatch.setattr(checkpoints, "open", edited, raising=False)
     assert checkpoints.code_version.__wrapped__(SHIPPED_GAMES) != today
 
 
