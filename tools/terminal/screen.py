@@ -2,6 +2,7 @@
 
 import os
 import re
+import shutil
 import sys
 import textwrap
 from collections.abc import Iterable, Sequence
@@ -16,22 +17,20 @@ from .progress_bar import BAR
 if TYPE_CHECKING:
     from rich.console import Console
 
-_CONTROL = "[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]"
-_STYLES: dict[Role, tuple[str, int]] = {  # rich's name, and the ANSI code
-    "head": ("bold", 1),
-    "story": ("italic", 3),
-    "numbers": ("cyan", 36),
-    "warning": ("yellow", 33),
-    "notice": ("dim", 2),
-    "problem": ("red", 31),
+_CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+_STYLES: dict[Role, str] = {
+    "head": "bold",
+    "story": "italic",
+    "numbers": "cyan",
+    "warning": "yellow",
+    "notice": "dim",
+    "problem": "red",
 }
-_WINDOWS = sys.platform == "win32"
-_PLAIN_TERMS = ("dumb", "unknown")
 _PIPE_WIDTH = 200
 
 
 def safe(text: str) -> str:
-    return text if text.isprintable() else re.sub(_CONTROL, "\N{REPLACEMENT CHARACTER}", text)
+    return _CONTROL.sub("\N{REPLACEMENT CHARACTER}", text)
 
 
 def wrapped(line: Line, width: int) -> str:
@@ -83,16 +82,12 @@ class Screen:
 
     @property
     def _has_colour(self) -> bool:
-        wanted = not os.environ.get("NO_COLOR") and os.environ.get("TERM") not in _PLAIN_TERMS
+        wanted = not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
         return wanted and self.is_terminal
 
     @property
     def _width(self) -> int:
-        if not self.is_terminal:
-            return _PIPE_WIDTH
-        import shutil
-
-        return shutil.get_terminal_size().columns
+        return shutil.get_terminal_size().columns if self.is_terminal else _PIPE_WIDTH
 
     def _echo(self, text: str) -> None:
         if self.is_terminal:
@@ -101,6 +96,7 @@ class Screen:
         self.stream.flush()
 
     def _console(self) -> "Console":
+        """All colour goes through rich, which also knows how to colour Windows' old console."""
         from rich.console import Console
 
         terminal = self.is_terminal
@@ -117,12 +113,12 @@ class Screen:
         self.draw([Line(role, text)])
 
     def draw(self, blocks: Iterable[Block]) -> None:
-        colour = self._has_colour
-        width = self._width if self.is_terminal else 0
+        console = self._console() if self._has_colour else None
+        width = shutil.get_terminal_size().columns if self.is_terminal else 0
         for block in blocks:
             match block:
                 case Line():
-                    self._line(block, width, colour=colour)
+                    self._line(block, console, width)
                 case Verbatim(text):
                     self._echo(safe(text))
                 case Table(headers, rows):
@@ -130,24 +126,18 @@ class Screen:
                 case Pairs(rows):
                     self._table(["", ""], rows)
 
-    def _line(self, line: Line, width: int, *, colour: bool) -> None:
+    def _line(self, line: Line, console: "Console | None", width: int) -> None:
         for part in safe(line.text).split("\n"):
             text = line.margin + part
             if 30 < width < len(text):
                 text = wrapped(line._replace(text=part), width)
-            if colour and line.role in _STYLES:
-                self._styled(text, *_STYLES[line.role])
+            if console and line.role in _STYLES:
+                BAR.hide()
+                console.out(text, style=_STYLES[line.role], highlight=False)
             else:
                 self._echo(text)
             if line.label:
                 line = line._replace(indent=len(line.margin), label="")
-
-    def _styled(self, text: str, style: str, code: int) -> None:
-        # Rich adds a tenth to the time of an entry. It is needed for tabs and Windows' old console.
-        if _WINDOWS or "\t" in text:
-            self._console().out(text, style=style, highlight=False)
-        else:
-            self._echo("\n".join(it and f"\x1b[{code}m{it}\x1b[0m" for it in text.split("\n")))
 
     def document(self, chunks: Iterable[bytes]) -> None:
         """A file's contents, in whole characters: exact for a pipe, made safe for a terminal."""

@@ -11,7 +11,6 @@ from hypothesis import strategies as st
 from campaign_ledger.domain.core.blocks import Line, Pairs, Table, note
 from campaign_ledger.projections.changes import Change
 from campaign_ledger.projections.prose import change_lines
-from campaign_ledger.tools.terminal import screen
 from campaign_ledger.tools.terminal.screen import Screen, wrapped
 
 
@@ -49,23 +48,10 @@ def test_a_terminal_gets_colour_but_no_markup(terminal, capsys):
     assert capsys.readouterr().out == "\x1b[31m[bold]12[/bold] :smile:\x1b[0m\n"
 
 
-@pytest.mark.parametrize("role", screen._STYLES)
-@pytest.mark.parametrize("columns", ["20", "40"])
-def test_a_line_is_coloured_as_rich_would(terminal, monkeypatch, capsys, role, columns):
-    monkeypatch.setenv("COLUMNS", columns)
-    lines = [Line(role, it) for it in ("", " a ", "a\tb", "a\n\nb", "漢 é\x1b", "rain " * 30)]
-    terminal.draw(lines)
-    ours = capsys.readouterr().out
-    monkeypatch.setattr(screen, "_WINDOWS", True)
-    terminal.draw(lines)
-    assert ours == capsys.readouterr().out
-
-
 def test_the_old_windows_console_gets_colour_without_escape_codes(terminal, monkeypatch, capfd):
     windows = MagicMock()
     module = SimpleNamespace(LegacyWindowsTerm=lambda file: windows, WindowsCoordinates=tuple)
     monkeypatch.setitem(sys.modules, "rich._win32_console", module)
-    monkeypatch.setattr(screen, "_WINDOWS", True)
     monkeypatch.setattr("rich.console.WINDOWS", True)
     monkeypatch.setattr("rich.console.detect_legacy_windows", lambda: True)
     monkeypatch.setattr("rich.console.get_windows_console_features", MagicMock())
