@@ -7,9 +7,11 @@ import { PATIENCE, longer, pause, request, stillWorking } from "./requests.js";
 const SILENCE = 3500; // the server gives a sign of life every second
 const BEHIND = 3000; // how long old numbers may stand without a warning
 const RETRY = 1000;
+const REST = 5; // a slow page waits this many times as long as it took, so that play has the server
 export const live = document.getElementById("live");
 const [offline, ticker] = ["offline", "ticker"].map((id) => document.getElementById(id));
-let stream, watchdog, warning, fetching;
+let stream, watchdog, warning, fetching, resting;
+let took = performance.now(); // to make this page, the last time
 let lost = false, behind = false, problem = "";
 let wanted = false; // a fetch must yet begin
 let told = null; // the stamp that this stream last gave
@@ -49,7 +51,7 @@ function arrive() {
 
 // Says whether another try could do better.
 async function fetchPage(patience) {
-  const address = location.href;
+  const [address, began] = [location.href, performance.now()];
   const answer = await request(address, undefined, { patience, fragment: false }).catch(() => null);
   if (address !== location.href) return false;
   const page = parse(answer?.text ?? "");
@@ -60,12 +62,16 @@ async function fetchPage(patience) {
   }
   // A link that starts or stops watching needs more than its numbers changed.
   if (!page.querySelector("#bar") !== !document.getElementById("bar")) location.reload();
+  took = performance.now() - began;
+  stopResting();
+  const wasSlow = document.getElementById("outdated");
   morph(live, localTimes(page.querySelector("#live")));
   morph(ticker, page.querySelector("#ticker"));
   if (address !== shownAddress) arrive();
   shownAddress = address;
   caughtUp();
   if (told === null || (wanted && told !== live.dataset.stamp)) mayBeBehind();
+  if (told !== null && !followSlowly() && wasSlow && told !== live.dataset.stamp) wanted = true;
   live.dispatchEvent(new Event("refreshed"));
   return false;
 }
@@ -88,6 +94,21 @@ export function refresh() {
   wanted = true;
   mayBeBehind();
   return (fetching ??= fetchWhileWanted());
+}
+
+function stopResting() {
+  clearTimeout(resting);
+  resting = null;
+}
+
+// A page that is slow to make says that it is old, and is made again after a rest.
+function followSlowly() {
+  const outdated = document.getElementById("outdated");
+  if (!outdated) return false;
+  outdated.hidden = told === live.dataset.stamp;
+  if (outdated.hidden) stopResting();
+  else resting ??= setTimeout(() => fetching || refresh(), REST * took);
+  return true;
 }
 
 function watch(delay, then) {
@@ -113,6 +134,7 @@ function disconnect() {
   missed ||= Boolean(stream);
   stream?.close();
   clearTimeout(watchdog);
+  stopResting();
 }
 
 function connect() {
@@ -129,11 +151,10 @@ function connect() {
   stream.addEventListener("head", ({ lastEventId }) => {
     heard();
     told = lastEventId;
-    // A page that is slow to make says that it is old, and is made again on request.
-    const outdated = document.getElementById("outdated");
-    if (outdated) outdated.hidden = told === live.dataset.stamp;
-    const current = outdated || (told === live.dataset.stamp && !missed);
+    const slow = followSlowly();
+    const current = slow || (told === live.dataset.stamp && !missed);
     missed = false;
+    if (slow && fetching) return; // that fetch ends by looking at what is new
     if (current && !fetching && !problem) caughtUp();
     else refresh();
   });
