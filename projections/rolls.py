@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from ..domain.common import trays  # noqa: F401  (registers the results of ordinary dice)
 from ..domain.common.characters import CharacterAdded
+from ..domain.common.scenes import SceneStarted, SessionStarted
 from ..domain.common.turn_events import InitiativeJoined, TurnTaken
 from ..domain.core.dice import Roll
 from ..domain.core.events import Event
@@ -56,7 +57,7 @@ def roll_of(step: Step) -> ShownRoll | None:
 def brief(step: Step) -> str:
     """What happened, without the workings."""
     names, (first, *rest) = Names(step.after, step.before), step.entry.events
-    told = [first, *(event for event in rest if not (event.quiet or event.worth() == "aside"))]
+    told = [first, *(event for event in rest if _is_news(event, first))]
     if any(map(result_of, told)):  # a roll takes its turn in passing
         told = [event for event in told if not isinstance(event, TurnTaken)]
     sentences = []
@@ -67,6 +68,15 @@ def brief(step: Step) -> str:
     return " ".join(sentences)
 
 
+def _is_news(event: Event, first: Event) -> bool:
+    """An aside is told if it starts something, or is one more roll like the entry's first."""
+    starts = isinstance(event, SceneStarted | SessionStarted)
+    alike = type(event) is type(first) and result_of(event) is not None
+    return not event.quiet and (event.worth() != "aside" or starts or alike)
+
+
 def _kind(event: Event) -> object:
     """Events of one kind have sentences that differ only in their names."""
-    return type(event) if isinstance(event, CharacterAdded | InitiativeJoined) else id(event)
+    one_of_many = event.worth() == "aside" and result_of(event) is not None
+    alike = one_of_many or isinstance(event, CharacterAdded | InitiativeJoined)
+    return type(event) if alike else id(event)
