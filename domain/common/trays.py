@@ -18,6 +18,7 @@ from .money import Pay
 from .odds import ShowRollOdds
 from .revelations import EntryRevealed
 from .rolls import DiceRolled, RollDice, formula_for
+from .turns import SetInitiative
 
 _TRAYS: dict[type[Command], Tray] = {
     ChangeMeter: Tray(title="Gain or lose"),
@@ -31,6 +32,8 @@ _VERDICTS: dict[str, Verdict] = {"success": "good", "failure": "bad"}
 def common_tray(verb: type[Command], values: Mapping[str, str]) -> Tray | None:
     if verb is AddCharacter and values.get("like") and "copies" in values:
         return Tray(("copies",), amounts=("copies",), title=f"More like {values['like']}")
+    if issubclass(verb, SetInitiative):
+        return Tray(title="Order of turns")
     return _TRAYS.get(verb)
 
 

@@ -60,6 +60,14 @@ class Tray(NamedTuple):
     symbols: tuple[Symbol, ...] = ()  # real dice are read as these, and not face by face
     result: str = ""  # the field that takes the symbols
     again: str = ""  # its word for an attempt in which everything cancels
+    likely: Mapping[str, tuple[str, ...]] = {}  # a field's only keys. Its other choices are listed
+
+
+class Roller(NamedTuple):
+    """One of several who roll in the same entry."""
+
+    name: str
+    dice: tuple[ShownDie, ...]
 
 
 class Preview(NamedTuple):
@@ -70,6 +78,9 @@ class Preview(NamedTuple):
     odds: tuple[tuple[str, Fraction], ...] = ()  # the one that matters most comes first
     mean: Fraction | None = None
     note: str = ""
+    # Real faces go to these in order. Real symbols go to the one who is chosen: the verb's first
+    # field lists who rolls, and the tray's `result` lists what the first of those rolled.
+    rollers: tuple[Roller, ...] = ()
 
 
 class Result(NamedTuple):

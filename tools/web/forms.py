@@ -25,6 +25,7 @@ from .form_choices import (
 )
 from .form_inputs import MOST_TRIED, Input, inputs_of, refusal_of
 from .form_lines import FilledForm, compose, title_of, veiled_by_default
+from .last_use import last_use
 from .served_campaign import Visit
 from .sheet_fields import as_stored, sheet_fields
 from .trays import tray_of, tray_view
@@ -53,7 +54,8 @@ def form(visit: Visit, filled: FilledForm) -> str:
         given, gone = followed
         barred: dict[str, list[str]] = {}
         if tray := tray_of(it, given, dry_runs):
-            given = {**tray.usual, **given} | dict.fromkeys(tray.unused, "")
+            usual = {**tray.usual, **last_use(tray, it, given, dry_runs)}
+            given = usual | given | dict.fromkeys(tray.unused, "")
             inputs = inputs_of(it, given, dry_runs, gone)
         else:
             inputs, barred = _with_barred(it, given, dry_runs, gone)

@@ -23,6 +23,7 @@ from .dry_runs import DryRuns
 from .form_choices import Values, actor_of
 from .form_inputs import Input
 from .form_lines import DIE, FACES, compose
+from .roll_call import RollCall, roll_call
 
 ASKS_WHO = "tray:who"  # it was opened for nobody, so the choice of who stays in front
 _MOST_NAMES = 24  # as keys; the rest are in a drop-down
@@ -31,7 +32,7 @@ _MOST_DRAWN = 30
 
 
 class Control(NamedTuple):
-    kind: str  # keys, ladder, pad, stepper, or plain for a form's own control
+    kind: str  # keys, ladder, order, pad, stepper, or plain for a form's own control
     input: Input
     keys: Sequence[str] = ()  # the choices that have one
     digits: bool = False
@@ -51,14 +52,15 @@ class TrayView(NamedTuple):
     wanted: Die | None  # the next real die
     faces: dict[ShownDie, int]  # the different ones of that die, if they are few enough for keys
     rolls: bool  # entering it has the ledger roll
+    roll_call: RollCall | None
 
 
 def tray_of(form: Usage, values: Values, dry_runs: DryRuns) -> Tray | None:
     if not issubclass(form.verb, Command):
         return None
-    if game_of(form.verb) in dry_runs.state.rules:
-        return dry_runs.games[game_of(form.verb)].tray(dry_runs.state, form.verb, values)
-    return common_tray(form.verb, values)
+    state, game = dry_runs.state, game_of(form.verb)
+    own = dry_runs.games[game].tray(state, form.verb, values) if game in state.rules else None
+    return own or common_tray(form.verb, values)
 
 
 def tray_view(
@@ -83,7 +85,13 @@ def tray_view(
     unboxed = line({key: "" for key in values if key.startswith(DIE)})
     missing = _missing(unboxed, dry_runs)
     wanted = missing[0] if missing and not tray.symbols else None
-    attempt = values.get(tray.result, "").rpartition(",")[2]
+    preview, faces = _preview(unboxed, dry_runs), _real_faces(unboxed, dry_runs)
+    call = roll_call(tray, preview.rollers, actor, values, faces, dry_runs) if preview else None
+    if preview and call:
+        preview, attempt = preview._replace(dice=call.dice), call.typed
+    else:
+        preview = _with_real_dice(preview, faces, missing, dry_runs)
+        attempt = values.get(tray.result, "").rpartition(",")[2]
     counts = Counter(attempt.split("+"))
     return TrayView(
         tray,
@@ -92,7 +100,7 @@ def tray_view(
         [_control(it, tray, who, dry_runs) for it in front],
         [it for it in inputs if it.key not in left_out],
         next((it.key for it in amounts if getattr(it.field.type, "signed", False)), ""),
-        _with_real_dice(unboxed, missing, dry_runs),
+        preview,
         {
             choice: found.odds[0][1]
             for choice in next((it.choices for it in front if it.key == tray.ladder), ())
@@ -103,6 +111,7 @@ def tray_view(
         _faces(wanted, dry_runs) if wanted else {},
         bool(_missing(line({}), dry_runs))
         or (tray.rolls and not (values.get(tray.result) or values.get(FACES) or missing)),
+        call,
     )
 
 
@@ -117,10 +126,15 @@ def _control(it: Input, tray: Tray, actor: Subject | None, dry_runs: DryRuns) ->
         return Control("pad", it, digits=True, dice=it.key in tray.formulas)
     if it.type == "number":
         return Control("stepper", it)
+    if it.type == "list" and isinstance(getattr(kind, "member", None), SubjectField):
+        on_stage = {each.name for each in dry_runs.state.on_stage()}
+        return Control("order", it, [name for name in it.choices if name in on_stage])
     if it.type != "select":
         return Control("plain", it)
     if isinstance(kind, SubjectField):
         return Control("keys", it, _likely_names(it, kind, actor, dry_runs))
+    if it.key in tray.likely:
+        return Control("keys", it, [each for each in tray.likely[it.key] if each in it.choices])
     keys = sorted(it.choices, key=lambda choice: choice not in tray.notes)
     return Control("ladder" if it.key == tray.ladder else "keys", it, keys)
 
@@ -167,12 +181,20 @@ def _preview(line: str, dry_runs: DryRuns) -> Preview | None:
     return None
 
 
-def _with_real_dice(line: str, missing: Sequence[Die], dry_runs: DryRuns) -> Preview | None:
-    """The roll's dice: those that have been read off the table, and then those still to come."""
-    state, found = dry_runs.state, _preview(line, dry_runs)
-    faces: Sequence[tuple[str, int]] = ()
+def _real_faces(line: str, dry_runs: DryRuns) -> Sequence[tuple[str, int]]:
     with suppress(LedgerError):
-        faces = dry_runs.read(line)[1]
+        return dry_runs.read(line)[1]
+    return ()
+
+
+def _with_real_dice(
+    found: Preview | None,
+    faces: Sequence[tuple[str, int]],
+    missing: Sequence[Die],
+    dry_runs: DryRuns,
+) -> Preview | None:
+    """The roll's dice: those that have been read off the table, and then those still to come."""
+    state = dry_runs.state
     if faces or not found:
         dice = [shown_die(state, name, face) for name, face in faces]
         dice += [shown_die(state, die.name, sides=die.sides) for die in missing]

@@ -46,7 +46,7 @@ class RollInitiative(Command, frozen=True, tag="genesys.initiative-roll"):
                 "Name those who rolled, in the order of result=: initiative roll WHO,WHO"
             )
         typed = dict(zip(self.who, self.result, strict=False))
-        rolls = [self._roll(ctx, who, typed.get(who)) for who in self._rollers(ctx.state)]
+        rolls = [self._roll(ctx, who, typed.get(who)) for who in self.rollers(ctx.state)]
         new = [
             Slot(slots.side_of(ctx.state.character(it.who)), it.who, _score(it.check))
             for it in rolls
@@ -58,7 +58,7 @@ class RollInitiative(Command, frozen=True, tag="genesys.initiative-roll"):
             yield from turn_order.start_slots(ctx, slots.with_slots((), new), order)
         yield from sorted(rolls, key=lambda it: _score(it.check), reverse=True)
 
-    def _rollers(self, state: State) -> list[int]:
+    def rollers(self, state: State) -> list[int]:
         fighting = state.turns.order if state.turns.slots else ()
         if names := [state.character(who).name for who in self.who if who in fighting]:
             raise Refusal(

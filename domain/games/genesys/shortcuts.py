@@ -27,10 +27,11 @@ def for_table(state: State) -> Iterator[Shortcut]:
     for side in ("light", "dark"):
         yield Shortcut(f"Flip {side}", f"destiny flip {side}", ready=getattr(table, side) > 0)
     if awaited(state):
-        yield Shortcut("Roll destiny", "destiny roll", passing=True)
+        yield Shortcut("Roll destiny", "", passing=True, form="genesys.destiny-roll")
     able = (not sheet.incapacitated for _, sheet in GAME.on_stage(state))
     if not state.turns.round and any(able):
-        yield Shortcut("Roll initiative", "initiative roll", passing=True, of_turns=True)
+        form = "genesys.initiative-roll"
+        yield Shortcut("Roll initiative", "", passing=True, form=form, of_turns=True)
 
 
 def for_character(state: State, character: Character) -> Iterator[Shortcut]:

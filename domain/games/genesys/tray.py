@@ -9,12 +9,14 @@ from msgspec.structs import replace
 
 from ...core.commands import Command
 from ...core.state import State
+from ...core.subjects import Character
 from ...core.trays import (
     HIDDEN_DICE,
     Colour,
     DryRun,
     Preview,
     Result,
+    Roller,
     ShownDie,
     Symbol,
     Tray,
@@ -25,10 +27,11 @@ from ...core.trays import (
 from ...core.verbs import subjects_in, tag_of
 from . import dice
 from .criticals import CriticalSuffered, SufferCritical
-from .destiny import DestinyRolled, RollDestiny
+from .destiny import DestinyRolled, RollDestiny, yet_to_roll
 from .initiative import RollInitiative
 from .odds import odds
 from .pools import HIDDEN, CheckRolled, PoolBuilt, Rolling, is_unseen
+from .skills import skill_dice
 from .spending import SpendOnCritical
 from .state import GAME
 
@@ -74,8 +77,16 @@ _IN_FRONT = {
 }
 _OTHER_TRAYS = {
     "genesys.crit": Tray(("bonus",), title="Critical injury", rolls=True),
-    "genesys.destiny-roll": Tray(rolls=True),
+    "genesys.destiny-roll": Tray(title="Destiny", rolls=True),
     "genesys.hit": Tray(("pierce", "stun")),
+    "genesys.initiative-roll": Tray(
+        ("skill",),
+        title="Initiative",
+        rolls=True,
+        symbols=tuple(SYMBOLS.values())[:3],
+        result="result",
+        likely={"skill": ("vigilance", "cool")},
+    ),
     "genesys.sooth-draw": Tray(rolls=True),
     "genesys.spend-crit": Tray(("times", "triumph"), {"times": "1"}, rolls=True),
 }
@@ -99,9 +110,6 @@ def _pool(letters: str) -> tuple[ShownDie, ...]:
 
 def tray(state: State, verb: type[Command], values: Mapping[str, str]) -> Tray | None:
     tag, keys = tag_of(verb), tuple(SYMBOLS.values())
-    if verb is RollInitiative:
-        symbols = keys[:3] if values.get("who") else ()
-        return Tray(("who",), rolls=True, symbols=symbols, result="result")
     if not issubclass(verb, Rolling):
         return _OTHER_TRAYS.get(tag)
     force = values.get("force", "") not in ("", "0") or "w" in values.get("pool", "")
@@ -129,10 +137,10 @@ def tray(state: State, verb: type[Command], values: Mapping[str, str]) -> Tray |
 def preview(state: State, command: Command, dry_run: DryRun) -> Preview | None:
     if isinstance(command, SufferCritical | SpendOnCritical):
         return _severities(command, dry_run)
-    if isinstance(command, RollDestiny) and len(command.who) == 1:
-        faces = dice.DICE["w"].faces
-        light = Fraction(sum(it.light > 0 for it in faces), len(faces))
-        return Preview(_pool("w"), odds=(("light", light), ("dark", 1 - light)))
+    if isinstance(command, RollDestiny):
+        return _destiny_dice(state, command)
+    if isinstance(command, RollInitiative):
+        return _initiative_dice(state, command)
     if not isinstance(command, Rolling):
         return None
     # A typed miss needs no sheet but the roller's, so players may try it against a veil.
@@ -148,6 +156,25 @@ def preview(state: State, command: Command, dry_run: DryRun) -> Preview | None:
     rerolls = rules.reroll and not (rules.exempt_simple and dice.is_simple(pool))
     chances = _odds(pool, rerolls, rules.triumph_stands)
     return Preview(_pool(pool), odds=chances, note=" ".join(notes))
+
+
+def _destiny_dice(state: State, command: RollDestiny) -> Preview:
+    faces, waiting = dice.DICE["w"].faces, command.who or yet_to_roll(state)
+    light = Fraction(sum(it.light > 0 for it in faces), len(faces))
+    names = ("The GM" if who is None else state.subjects[who].name for who in waiting)
+    rollers = tuple(Roller(name, _pool("w")) for name in names) if len(waiting) > 1 else ()
+    return Preview(_pool("w"), odds=(("light", light), ("dark", 1 - light)), rollers=rollers)
+
+
+def _initiative_dice(state: State, command: RollInitiative) -> Preview:
+    def roller(it: Character) -> Roller:
+        pool = skill_dice(GAME.sheet(state, it.id), command.skill, GAME.rules(state))
+        return Roller(it.name, _pool(pool))
+
+    # Not in the command's order, which changes as real dice are read.
+    rolling = command.rollers(state)
+    cast = sorted((it for it in state.active() if it.id in rolling), key=lambda it: it.npc)
+    return Preview((), rollers=tuple(map(roller, cast)))
 
 
 def _severities(command: SufferCritical | SpendOnCritical, dry_run: DryRun) -> Preview | None:

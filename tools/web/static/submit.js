@@ -74,7 +74,7 @@ export function submit(form, waiver) {
   if (isBusy(form) || !form.reportValidity()) return false;
   const order = { form: filled(form), ...waiver };
   const control = (key) => form.querySelector(`[name="${CSS.escape(key)}"]`);
-  const words = Object.entries(order.form.values).filter(([key, value]) => value.trim() && control(key).type !== "hidden");
+  const words = Object.entries(order.form.values).filter(([key, value]) => value.trim() && !key.startsWith("tray:") && control(key).type !== "hidden");
   const isChoice = (key) => key === "story" || control(key).required;
   const values = words.map(([key, value]) => (isChoice(key) ? value : `${key.replace("field:", "")} ${value}`));
   const name = [form.querySelector("h2").textContent, ...values].join(" · ");

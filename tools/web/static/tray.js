@@ -24,11 +24,37 @@ function stepped(text, step, { placeholder, dataset: { least, first } }) {
   return `${least ? Math.max(Number(least), number) : number}`;
 }
 
+const listOf = (text) => text.split(",").map((it) => it.trim()).filter(Boolean);
+
+function toggled(text, word) {
+  const words = listOf(text);
+  return (words.includes(word) ? words.filter((it) => it !== word) : [...words, word]).join(",");
+}
+
 // Attempts have commas between them, and the symbols of one have plus signs.
+const withSymbol = (text, word) => (/^$|,$/.test(text) ? text + word : `${text}+${word}`);
+
+// The results are those of the first names in the list, so whoever has real dice moves forward.
+function withRollersSymbol(text, word, rollers) {
+  const keys = [...rollers.querySelectorAll("input")];
+  const [who, chosen] = [rollers.form.elements[rollers.dataset.rollers], keys.find((it) => it.checked).value];
+  const everyone = keys.map((it) => it.value);
+  const named = listOf(who.value);
+  const shown = new Map(listOf(text).map((result, place) => [named[place], result]).filter(([name]) => everyone.includes(name)));
+  const before = shown.get(chosen) ?? "0";
+  shown.set(chosen, word === "0" || before === "0" ? word : withSymbol(before, word));
+  who.value = [...new Set([...shown.keys(), ...everyone])].join(",");
+  return [...shown.values()].join(",");
+}
+
 const KEYS = {
   pad: (value, key) => edit(inputBeside(key), (text) => withKey(text, value)),
   by: (step, key) => edit(inputBeside(key), (text) => stepped(text, Number(step), inputBeside(key))),
-  symbol: (word, key) => edit(realDice(key), (text) => (/^$|,$/.test(text) ? text + word : `${text}+${word}`)),
+  place: (word, key) => edit(inputBeside(key), (text) => toggled(text, word)),
+  symbol(word, key) {
+    const rollers = key.form.querySelector("[data-rollers]");
+    edit(realDice(key), (text) => (rollers ? withRollersSymbol(text, word, rollers) : withSymbol(text, word)));
+  },
   again: (word, key) => edit(realDice(key), (text) => `${text.replace(/[^,]*$/, "")}${word},`),
   face: (face, key) => edit(realDice(key), (text) => (text ? `${text},${face}` : face)),
   clear: (_, key) => edit(realDice(key), () => ""),
