@@ -62,9 +62,10 @@ def brief(step: Step) -> str:
         told = [event for event in told if not isinstance(event, TurnTaken)]
     sentences = []
     for _, run in groupby(told, _kind):
-        alike = [without_arithmetic(event).narrate(names) for event in run]
-        many = len(alike) > _MOST_ALIKE
-        sentences += [alike[0], f"And {len(alike) - 1} more like that."] if many else alike
+        events = list(run)
+        alike, others = [without_arithmetic(it).narrate(names) for it in events], len(events) - 1
+        more = f"And {others} more {'rolls' if result_of(events[0]) else 'like that'}."
+        sentences += [alike[0], more] if len(alike) > _MOST_ALIKE else alike
     return " ".join(sentences)
 
 

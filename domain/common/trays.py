@@ -14,7 +14,7 @@ from ..core.trays import Preview, Result, Tray, Verdict, formula_dice, result_of
 from .characters import AddCharacter
 from .giving import Give
 from .meters import ChangeMeter
-from .money import Pay
+from .money import Earn, Pay
 from .odds import ShowRollOdds
 from .revelations import EntryRevealed
 from .rolls import DiceRolled, RollDice, formula_for
@@ -22,8 +22,9 @@ from .turns import SetInitiative
 
 _TRAYS: dict[type[Command], Tray] = {
     ChangeMeter: Tray(title="Gain or lose"),
+    Earn: Tray(amounts=("amount",)),
     Give: Tray(),
-    Pay: Tray(("to",)),
+    Pay: Tray(("to",), amounts=("amount",)),
     RollDice: Tray(("dc", "secret"), formulas=("formula",), rolls=True),
 }
 _VERDICTS: dict[str, Verdict] = {"success": "good", "failure": "bad"}
@@ -33,7 +34,7 @@ def common_tray(verb: type[Command], values: Mapping[str, str]) -> Tray | None:
     if verb is AddCharacter and values.get("like") and "copies" in values:
         return Tray(("copies",), amounts=("copies",), title=f"More like {values['like']}")
     if issubclass(verb, SetInitiative):
-        return Tray(title="Order of turns")
+        return Tray(title="Order of turns", order="order")
     return _TRAYS.get(verb)
 
 

@@ -61,6 +61,7 @@ class Tray(NamedTuple):
     result: str = ""  # the field that takes the symbols
     again: str = ""  # its word for an attempt in which everything cancels
     likely: Mapping[str, tuple[str, ...]] = {}  # a field's only keys. Its other choices are listed
+    order: str = ""  # a list of characters, who are tapped from first to last
 
 
 class Roller(NamedTuple):

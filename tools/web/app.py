@@ -64,6 +64,7 @@ PAGES: list[tuple[str, Callable[..., str | Response], str]] = [
     ("why", detail_panes.why, "GET"),
     ("ask", answers.ask, "GET"),
     ("share", share.share, "GET"),
+    ("recap", share.recap, "GET"),
     ("export", share.export, "GET"),
     ("links", share.change_link, "POST"),
     ("setup", setup_page.setup, "GET"),

@@ -14,7 +14,7 @@ from ...projections.rolls import ShownRoll, brief, roll_of
 from .served_campaign import ServedCampaign
 
 _MOST_STASHES = 2  # the rest are on the World page
-_LONG_ORDER = 10
+_LONG_ORDER = 60  # letters, counting the space around each name
 _MOST_KEPT = 1000
 
 
@@ -46,7 +46,8 @@ def turn_order(state: State) -> list[TurnPlace]:
     """A long order starts just before the present turn, which would else be out of view."""
     places = _places(state)
     now = next((n for n, it in enumerate(places) if it.now), 0)
-    return places[max(0, now - 1) :] if len(places) > _LONG_ORDER else places
+    width = sum(min(len(it.label), 9) + 3 for it in places)
+    return places[max(0, now - 1) :] if width > _LONG_ORDER else places
 
 
 def _places(state: State) -> list[TurnPlace]:

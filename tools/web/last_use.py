@@ -2,6 +2,7 @@
 
 from itertools import islice
 
+from ...domain.core.names import without_number
 from ...domain.core.subjects import Subject
 from ...domain.core.trays import Tray
 from ...domain.core.verbs import tag_of
@@ -32,5 +33,4 @@ def last_use(tray: Tray, form: Usage, given: Values, dry_runs: DryRuns) -> Value
 
 
 def _are_copies(one: Subject, other: Subject) -> bool:
-    stems = {it.name.rstrip("0123456789").rstrip() for it in (one, other)}
-    return one.npc and other.npc and len(stems) == 1
+    return one.npc and other.npc and without_number(one.name) == without_number(other.name)

@@ -13,6 +13,7 @@ from ...domain.core.errors import BadInput
 from ...domain.core.names import match, slug
 from ...ledger.permissions import MANAGE_LINKS, SEE_SECRETS
 from ..exports import FORMATS
+from ..exports.emphasis import read_markdown
 from .drawing import draw, draw_page
 from .links import GM, WATCH
 from .served_campaign import Visit
@@ -42,6 +43,13 @@ def share(visit: Visit) -> str:
             code=_code,
             formats=FORMATS.values(),
         )
+
+
+def recap(visit: Visit) -> str:
+    """The players' copy, even for the GM, who may read it aloud or paste it into chat."""
+    with visit.archive.reading() as own:
+        text = b"".join(FORMATS["recap"].render(own.players_view())).decode()
+    return draw("recap.html", text=text, lines=[it for it in read_markdown(text) if it.spans])
 
 
 class LinkChange(Struct, frozen=True):

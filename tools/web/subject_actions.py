@@ -60,7 +60,9 @@ def trade_actions(dry_runs: DryRuns, holder: Subject) -> Iterator[Action]:
         yield Action("Pay", form="core.pay", values={"who": name})
         yield Action("Split", form="core.split", values={"from": name})
     rare = holder.kind != "stash"
-    yield Action("Add money", form="core.earn", values={"who": _member(holder)}, rare=rare)
+    money = [it.name for it in holder.meters.values() if it.max is None]
+    values = {"who": _member(holder)} | ({"meter": money[0]} if len(money) == 1 else {})
+    yield Action("Add money", form="core.earn", values=values, rare=rare)
     if not holder.game:  # a game may have its own form, which the table offers
         yield Action("Add an item", form="core.item-add", values={"who": name}, rare=rare)
 

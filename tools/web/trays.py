@@ -126,7 +126,7 @@ def _control(it: Input, tray: Tray, actor: Subject | None, dry_runs: DryRuns) ->
         return Control("pad", it, digits=True, dice=it.key in tray.formulas)
     if it.type == "number":
         return Control("stepper", it)
-    if it.type == "list" and isinstance(getattr(kind, "member", None), SubjectField):
+    if it.key == tray.order:
         on_stage = {each.name for each in dry_runs.state.on_stage()}
         return Control("order", it, [name for name in it.choices if name in on_stage])
     if it.type != "select":

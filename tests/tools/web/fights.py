@@ -72,6 +72,11 @@ damage rook 9
 """
 
 FIGHTS = {"genesys": GENESYS, "progeny": PROGENY, "fifth": FIFTH}
+_TWO_MORE = """
+character add "Brother Aldous of the Ninth Bell" player=Eve
+character add "Tamsin Oyelaran-Whitlock" player=Finn
+"""
+SIX_HEROES = {game: fight + _TWO_MORE for game, fight in FIGHTS.items()}
 LAPTOP = {"viewport": {"width": 1280, "height": 720}}
 PHONE = {"viewport": {"width": 390, "height": 720}, "has_touch": True, "is_mobile": True}
 TELEVISION = {"viewport": {"width": 1920, "height": 1080}}

@@ -82,8 +82,10 @@ def test_every_dialog_is_accessible(serve, visit, check):
         "why?path=mara.wounds",
         "commands",
         "ask?line=log",
+        "recap",
     )
     forms = ("core.character-add", "core.note", "core.give", "progeny.act", "amend")
+    forms += ("core.initiative",)
     opened = [*({"open": it} for it in paths), *({"form": it, "values": "{}"} for it in forms)]
     for data in (*opened, {"line": "strike 4"}, {"line": f"strike {MARKER}-mark"}, None):
         if data:

@@ -144,16 +144,14 @@ def test_a_comparison_comes_into_view_with_the_keyboard(serve, visit):
     expect(gm.get_by_role("region", name="Compare")).to_be_focused()
 
 
-def test_the_audit_follows_play_or_for_a_long_campaign_says_that_it_is_old(
-    served, visit, monkeypatch
-):
+def test_the_audit_follows_play_even_in_a_long_campaign(served, visit, monkeypatch):
     gm = visit(served.link("GM"))
     gm.goto(gm.url + "audit")
     monkeypatch.setattr(points, "_LONG", 6)
     expect(gm.locator(".copyable")).to_have_text(served.terminal.seal())
     served.terminal.do("set mara wit=2")
     expect(gm.locator(".copyable")).to_have_text(served.terminal.seal())
+    expect(gm.locator("#outdated")).to_have_count(1)
     served.terminal.do("set mara wit=1")
-    tap(gm, "Update it")
     expect(gm.locator(".copyable")).to_have_text(served.terminal.seal())
     expect(gm.locator("#outdated")).to_be_hidden()

@@ -5,7 +5,7 @@ import gzip
 import pytest
 from playwright.sync_api import expect
 
-from tests.tools.web.fights import FIGHTS, LAPTOP, PHONE, TELEVISION
+from tests.tools.web.fights import FIGHTS, LAPTOP, PHONE, SIX_HEROES, TELEVISION
 from tests.tools.web.test_browser import card, choose, stat, tab, tap
 
 # The parts that are not wholly on the screen, clear of the dock.
@@ -53,6 +53,20 @@ def test_each_screen_holds_what_it_is_for(serve, visit, game):
         tab(ana, name)
         expect(card(ana, shown)).to_be_visible()
         expect(card(ana, hidden)).to_have_count(0)
+
+
+@pytest.mark.parametrize("game", FIGHTS)
+def test_six_heroes_fit_the_gms_screen_and_a_condition_moves_no_button(serve, visit, game):
+    served = serve(SIX_HEROES[game] + ROLLS[game])
+    gm = visit(served.link("GM"), **LAPTOP)
+    assert gm.locator("article, .card .stat, .card summary").evaluate_all(OUT_OF_VIEW) == []
+    assert gm.evaluate("document.documentElement.scrollHeight") == 720
+    buttons = gm.locator(".card [data-key=more], [data-key=tick]")
+    before = buttons.evaluate_all(PLACES)
+    follows(gm, served, "condition add isolde Prone")
+    if game == "progeny":
+        follows(gm, served, "spotlight isolde")
+    assert buttons.evaluate_all(PLACES) == before
 
 
 def test_a_fight_moves_no_routine_button_and_no_notice_covers_one(serve, visit):

@@ -109,6 +109,7 @@ def test_users_text_stays_text_on_every_route_and_the_gm_sees_the_secrets(world)
             escaped |= {route} if "&lt;i&gt;" in answer.text else set()
             secret |= {route} if MARKER in answer.text else set()
     assert escaped >= {"", "world", "about", "history", "branches", "entry", "share", "setup"}
+    assert "recap" in escaped - secret
     assert secret >= {"", "world", "about", "history", "branches", "entry", "why"}
 
 

@@ -142,3 +142,21 @@ def test_an_npc_is_hurt_and_copied_and_one_off_stage_is_a_tap_away(seat):
         row = gm.get_by_role("listitem", name=name, exact=True)
         tap(row, button)
         expect(row.get_by_role("button", name="Send off")).to_be_visible()
+
+
+@pytest.mark.parametrize("seat", ["GM"], indirect=True)
+def test_initiative_on_some_real_dice_and_then_an_order_by_hand(seat):
+    served, gm = seat("genesys", "encounter end")
+    tap(gm, "Roll initiative")
+    choose(gm, "Pax")
+    keys(gm, "Success", "Advantage")
+    choose(gm, "Rook")
+    keys(gm, "Blank", "Roll")
+    assert taps_until(served, gm, "Pax rolls 1 success and 1 advantage.") <= 7
+    taps_until(served, gm, "Rook rolls nothing")
+    tap(gm, "End encounter")
+    tap(gm, "Set the order")
+    keys(gm, "Vex", "Pax", "Wren", "Pax")
+    expect(gm.get_by_role("button", pressed=True)).to_have_text(["2Wren", "1Vex"])
+    keys(gm, "Enter")
+    taps_until(served, gm, "Vex, Wren.")

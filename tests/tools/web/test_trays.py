@@ -166,3 +166,52 @@ def test_a_tray_answers_whatever_is_typed_into_it(serve, game):
         values = {"who": "Wren", "target": "Guard"} | given | {key: text}
         answer = gm.post("form", verb=verb, values=values)
         assert answer.is_success and "<i>" not in answer.text, (key, text[:9])
+
+
+def test_a_roll_by_everyone_lists_each_with_their_real_dice(serve):
+    more = """encounter end\nrename wren "<i>Wren, Esq"\nsession end\nsession start"""
+    served = serve(FIGHTS["genesys"] + more)
+    gm, ana = served.page("GM"), served.page("Ana")
+
+    def rollers(verb, **values):
+        text = gm.post("form", verb=verb, values=values).text
+        assert "<i>" not in text
+        return part(text, "data-rollers", "</fieldset>")
+
+    real = {"tray:faces": "force:12,force:1"}
+    listed = rollers("genesys.destiny-roll", **real)
+    fell = ["force: light pip, light pip", "force: dark pip"]
+    assert attributes("aria-label", listed) == [*fell, "force", "force", "force"]
+    assert "Isolde" in part(listed, "aria-current", "</p>") and "The GM" in listed
+    listed = rollers("genesys.initiative-roll", who="pax,<i>Wren Esq,shade", result="s+a,0")
+    assert "success, advantage" in part(listed, 'value="Pax"', "</label>")
+    assert "Blank" in part(listed, "Wren Esq", "</label>") and "Shade" in listed
+    assert ana.post("form", verb="genesys.initiative-roll").status_code == 403
+    assert "data-rollers" not in ana.post("form", verb="genesys.destiny-roll").text
+    gm.enter(form={"verb": "genesys.destiny-roll", "values": real})
+    assert "2 light pips. And 4 more rolls." in drawn(ana)[1]
+
+
+def test_an_attack_starts_from_the_last_one_that_its_user_may_see(serve):
+    attacks = "attack goblin-1 wren d6+2 bonus=4\nattack wren guard d8+3 ability=dex\n"
+    served = serve(FIGHTS["fifth"] + attacks + "attack wren vex d12+9 secret")
+
+    def damage(name, who, **given):
+        text = tray(served.page(name), "fifth.attack", who=who, **given)[2]
+        return part(text, 'name="damage" value="', '"')
+
+    assert [damage("GM", who) for who in ("Goblin 2", "Vex", "Wren")] == ["d6+2", "", "d12+9"]
+    assert damage("Ana", "Wren") == "d8+3"
+    assert damage("Ana", "Wren", damage="") == ""
+
+
+def test_loot_needs_only_its_amount_and_an_ended_session_offers_its_recap(serve):
+    served = serve(FIGHTS["fifth"])
+    gm, ana = served.page("GM"), served.page("Ana")
+    assert '"meter": "Coin"' in part(gm.get("about", subject="purse").text, "core.earn", "<")
+    assert 'data-pad="7"' in tray(gm, "core.earn", who="Purse", meter="Coin")[2]
+    assert 'data-open="recap"' not in ana.get().text
+    served.terminal.run("scene start Quay\nnote -- A *star* falls.\nsession end")
+    assert 'data-open="recap"' in ana.get().text and "Scene 2 begins" in ana.get().text
+    assert ">A *star* falls.<" in ana.get("recap").text
+    assert gm.get("recap").text == ana.get("recap").text

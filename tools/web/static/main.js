@@ -22,10 +22,10 @@ function go(address, replace = false) {
 async function copy(text, button) {
   try {
     await navigator.clipboard.writeText(text);
-    show(note("The link is copied."));
+    show(note(button.dataset.copied ?? "The link is copied."));
   } catch {
-    // Without TLS a browser has no clipboard to offer, so select the link instead.
-    const item = button.closest("li");
+    // Without TLS a browser has no clipboard to offer, so select the text instead.
+    const item = button.closest("li, .pane");
     item.querySelector("details").open = true;
     getSelection().selectAllChildren(item.querySelector(".copyable"));
   }
