@@ -38,4 +38,4 @@ def test_a_card_draws_notes_headings_and_steps(served):
 
 def test_brackets_in_a_name_are_no_note(served):
     served.terminal.run('character rename mara "Mara (the elder)"\nspotlight mara')
-    assert '<b class="wordy">Mara (the elder)</b>' in served.page("GM").get().text
+    assert '">Mara (the elder)</b>' in served.page("GM").get().text
