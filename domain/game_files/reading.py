@@ -3,7 +3,7 @@
 import re
 import types
 from collections.abc import Iterator
-from functools import cache
+from functools import cache, lru_cache
 from typing import Annotated, Any, Literal, NamedTuple, Union, get_args, get_origin, get_type_hints
 
 from ..core import limits
@@ -32,6 +32,7 @@ class Reading(NamedTuple):
     spellings: dict[str, str]  # each name as the file first writes it
 
 
+@lru_cache(maxsize=16)  # a file is read to check it, to play it, and at each correction before it
 def read_definition(text: str) -> Reading:
     if len(text) > limits.GAME_FILE:
         raise BadInput(f"That game file is too long: {limits.GAME_FILE:,} characters at most.")
