@@ -1,3 +1,4 @@
+import gc
 import io
 import json
 import os
@@ -12,6 +13,7 @@ from hypothesis import HealthCheck, settings
 from campaign_ledger.domain.registry import SHIPPED_GAMES
 from campaign_ledger.ledger import BadInput, Ledger, Refusal
 from campaign_ledger.ledger.permissions import ANY_PLAYER, player_access
+from campaign_ledger.ledger.storage import connections
 from campaign_ledger.projections.narration import narrate
 from campaign_ledger.tools.cli.program import run
 
@@ -25,6 +27,23 @@ settings.register_profile(
     suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("seeded")
+
+
+def pytest_configure():
+    gc.set_threshold(20_000)  # as the `campaign` command has it
+
+
+def pytest_collection_finish():
+    gc.freeze()  # or each full garbage collection would walk every module and every test
+
+
+@pytest.fixture(autouse=True)
+def no_fsync():
+    """Only a power cut could tell the difference. The storage tests keep the real settings."""
+    unsafe = (*connections._WRITE_SETTINGS, "synchronous = OFF")
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(connections, "_WRITE_SETTINGS", unsafe)
+        yield
 
 
 def seeded_roller(seed=0):
@@ -94,6 +113,17 @@ def missing(reason):
     (pytest.fail if os.environ.get("CI") else pytest.skip)(reason)
 
 
+UNWANTED_FEATURES = (
+    # The address bar's own web pages, which cost each new window more than our page does.
+    "WebUIOmniboxPopup,WebUIOmniboxAimPopup,"
+    # Chromium reads only the last such list, so this repeats Playwright's.
+    "AimEnabled,AvoidCorsURLLoaderRestartOnRedirect,AvoidUnnecessaryBeforeUnloadCheckSync,"
+    "DestroyProfileOnBrowserClose,HttpsFirstBalancedModeAutoEnable,HttpsUpgrades,LensOverlay,"
+    "MediaRouter,NetworkTimeServiceQuerying,OptimizationHints,PaintHolding,PreconnectToSearch,"
+    "SuppressFullscreenFromUnfocusedView,TcpPortRandomizationWin,ThirdPartyStoragePartitioning"
+)
+
+
 @pytest.fixture(scope="module")
 def chromium():
     program = shutil.which("chromium") or shutil.which("chromium-browser")
@@ -103,7 +133,8 @@ def chromium():
 
     expect.set_options(timeout=30_000)
     with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=program, args=["--disable-quic"])
+        switches = ["--disable-quic", f"--disable-features={UNWANTED_FEATURES}"]
+        browser = playwright.chromium.launch(executable_path=program, args=switches)
         yield browser
         browser.close()
 
