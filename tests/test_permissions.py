@@ -216,7 +216,8 @@ def test_only_permissions_py_forbids():
         path.relative_to(root).as_posix()
         for layer in ("domain", "projections", "ledger", "tools")
         for path in (root / layer).rglob("*.py")
-        for node in ast.walk(ast.parse(path.read_bytes()))
+        if b"Forbidden" in (source := path.read_bytes())
+        for node in ast.walk(ast.parse(source))
         if isinstance(node, ast.Call) and ast.unparse(node.func) == "Forbidden"
     }
     assert raising == {"ledger/permissions.py"}

@@ -3,6 +3,7 @@
 import io
 import random
 import shlex
+import shutil
 import zipfile
 from pathlib import Path
 
@@ -148,9 +149,17 @@ def assert_clean(text, line):
     assert MARKER not in text.lower(), line
 
 
-@pytest.fixture(params=[1, 2])
-def last_number(campaign, request):
-    return planted("it.campaign", request.param)
+@pytest.fixture(scope="module", params=[1, 2])
+def original(tmp_path_factory, request):
+    path = tmp_path_factory.mktemp("secrets") / "it.campaign"
+    return path, planted(path, request.param)
+
+
+@pytest.fixture
+def last_number(campaign, original):
+    path, number = original
+    shutil.copy(path, "it.campaign")
+    return number
 
 
 def test_no_reading_verb_shows_players_a_secret(campaign, last_number):

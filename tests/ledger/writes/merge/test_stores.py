@@ -128,15 +128,25 @@ def test_a_file_of_the_first_release_is_merged_and_left_as_it_was(tmp_path):
     assert contents(tmp_path / "old") == before
 
 
+@pytest.fixture(scope="module")
+def ever_longer(tmp_path_factory):
+    """Copies of one campaign, each 150 steps ahead of the one before."""
+    folder = tmp_path_factory.mktemp("copies")
+    first, *later = paths = [folder / f"{number}.copy" for number in range(13)]
+    with started(None) as ledger:
+        ledger.save_as(first)
+        for path in later:
+            ledger.run(f"{STEP}\n" * 150)
+            ledger.save_as(path)
+    return paths
+
+
 @pytest.mark.parametrize("turn", range(KILLS))
-def test_a_killed_merge_is_whole_or_absent(location, tmp_path, turn):
-    """Each copy is 150 steps ahead of the one before. Every other turn, ours has gone on too."""
-    copies = [tmp_path / f"{number}.copy" for number in range(12)]
-    with started(None) as other:
+def test_a_killed_merge_is_whole_or_absent(location, ever_longer, turn):
+    """Every other turn, ours has gone on too."""
+    first, *copies = ever_longer
+    with Ledger.open(first) as other:
         other.save_as(location)
-        for path in copies:
-            other.run(f"{STEP}\n" * 150)
-            other.save_as(path)
     with children(location) as (writer,):
         writer.send(*["note -- Ours."] * (turn % 2), *(f'merge "{path}"' for path in copies))
         answers = [writer.answer() for _ in range(1 + turn % 2)]
