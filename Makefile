@@ -16,6 +16,9 @@ demo: install
 	$(BIN)/campaign -c demo.campaign demo
 	$(BIN)/campaign -c demo.campaign export html -o demo.html
 
+# Without bytecode, each worker and each process that a test starts would compile the source again.
+test faults: export PYTHONDONTWRITEBYTECODE =
+
 test: install
 	$(BIN)/pytest --numprocesses=auto --dist=worksteal
 
@@ -25,9 +28,10 @@ docs: install
 surface: install
 	$(BIN)/python -m tests.surface
 
-# The long run of the storage tests.
+# The long run of the storage tests, the fuzzing and the random play.
 faults: install
-	KILLS=200 FUZZ=5000 $(BIN)/pytest tests/ledger/storage tests/ledger/maintenance tests/ledger/test_limits.py
+	KILLS=200 FUZZ=5000 $(BIN)/pytest tests/ledger/storage tests/ledger/maintenance \
+		tests/ledger/test_limits.py tests/ledger/test_state_machine.py
 
 # For a part of it: make bench SIZES=1k,10k ONLY="start replay"
 bench: install

@@ -1,5 +1,6 @@
 """Random play against a model that copies everything and knows nothing of rows or caches."""
 
+import os
 import random
 import sqlite3
 import tempfile
@@ -56,6 +57,7 @@ weapon add rook Bow skill=ranged damage=6
 session start
 scene start
 """
+RUNS = int(os.environ.get("FUZZ", "200")) // 25  # `make faults` raises it
 seeds = st.integers(0, 2**32).map(random.Random)
 played = set()  # the kinds of thing that the runs really did
 
@@ -330,7 +332,7 @@ class Campaign(RuleBasedStateMachine):
 def test_random_play_agrees_with_the_model(monkeypatch):
     monkeypatch.setattr("campaign_ledger.ledger.history.history.EVERY", 7)
     # Shrinking gains little on seeds, and takes minutes.
-    effort = settings(max_examples=20, stateful_step_count=40, phases=[Phase.generate])
+    effort = settings(max_examples=RUNS, stateful_step_count=40, phases=[Phase.generate])
     run_state_machine_as_test(Campaign, settings=effort)
 
 
