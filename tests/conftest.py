@@ -126,7 +126,9 @@ UNWANTED_FEATURES = (
 
 @pytest.fixture(scope="module")
 def chromium():
-    program = shutil.which("chromium") or shutil.which("chromium-browser")
+    # The shell is the same engine without the browser around it, and takes half the work.
+    names = ("chromium-headless-shell", "chromium", "chromium-browser")
+    program = next(filter(None, map(shutil.which, names)), None)
     if not program:
         missing("There is no chromium on the PATH.")
     from playwright.sync_api import expect, sync_playwright
