@@ -33,6 +33,7 @@ class Reading(NamedTuple):
     spellings: dict[str, str]  # each name as the file first writes it
 
 
+@lru_cache(maxsize=16)  # a file is read to check it, to play it, and at each correction before it
 def read_definition(text: str) -> Reading:
     if len(text) > limits.GAME_FILE:
         raise BadInput(f"That game file is too long: {limits.GAME_FILE:,} characters at most.")
