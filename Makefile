@@ -31,7 +31,8 @@ surface: install
 # The long run of the storage tests, the fuzzing and the random play.
 faults: install
 	KILLS=200 FUZZ=5000 $(BIN)/pytest tests/ledger/storage tests/ledger/maintenance \
-		tests/ledger/test_limits.py tests/ledger/test_state_machine.py
+		tests/ledger/test_limits.py tests/ledger/test_state_machine.py \
+		tests/ledger/writes/merge/test_stores.py tests/domain/game_files/test_fuzz.py
 
 # For a part of it: make bench SIZES=1k,10k ONLY="start replay"
 bench: install

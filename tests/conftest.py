@@ -113,17 +113,6 @@ def missing(reason):
     (pytest.fail if os.environ.get("CI") else pytest.skip)(reason)
 
 
-UNWANTED_FEATURES = (
-    # The address bar's own web pages, which cost each new window more than our page does.
-    "WebUIOmniboxPopup,WebUIOmniboxAimPopup,"
-    # Chromium reads only the last such list, so this repeats Playwright's.
-    "AimEnabled,AvoidCorsURLLoaderRestartOnRedirect,AvoidUnnecessaryBeforeUnloadCheckSync,"
-    "DestroyProfileOnBrowserClose,HttpsFirstBalancedModeAutoEnable,HttpsUpgrades,LensOverlay,"
-    "MediaRouter,NetworkTimeServiceQuerying,OptimizationHints,PaintHolding,PreconnectToSearch,"
-    "SuppressFullscreenFromUnfocusedView,TcpPortRandomizationWin,ThirdPartyStoragePartitioning"
-)
-
-
 @pytest.fixture(scope="module")
 def chromium():
     # The shell is the same engine without the browser around it, and takes half the work.
@@ -135,8 +124,7 @@ def chromium():
 
     expect.set_options(timeout=30_000)
     with sync_playwright() as playwright:
-        switches = ["--disable-quic", f"--disable-features={UNWANTED_FEATURES}"]
-        browser = playwright.chromium.launch(executable_path=program, args=switches)
+        browser = playwright.chromium.launch(executable_path=program, args=["--disable-quic"])
         yield browser
         browser.close()
 
