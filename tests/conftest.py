@@ -152,8 +152,3 @@ def campaign(tmp_path, monkeypatch, capsys):
         return Answer(status, *capsys.readouterr())
 
     return command
-
-
-def pytest_xdist_auto_num_workers(config):
-    """Many tests wait for a browser, a server or the disk, so each core can serve two."""
-    return min(2 * (os.cpu_count() or 1), 12)
