@@ -29,6 +29,11 @@ from .state import (
 _NAMED = re.compile(r"(\{who\}|\{target\})")
 
 
+def _literal(text: str) -> str:
+    """For a template, in which a brace would start a field."""
+    return re.sub("[{}]", r"\g<0>\g<0>", text)
+
+
 def _with_table(state: State, game: str, **changes: Any) -> State:
     return replace(state, tables={**state.tables, game: replace(table_of(state, game), **changes)})
 
@@ -122,7 +127,7 @@ class Told(Event, frozen=True, tag="core.told"):
     def deed_template(self) -> str:
         ids = {"{who}": self.who, "{target}": self.target}
         parts = _NAMED.split(self.veiled_text or self.text)
-        return "".join(it if ids.get(it) else re.sub("[{}]", r"\g<0>\g<0>", it) for it in parts)
+        return "".join(it if ids.get(it) else _literal(it) for it in parts)
 
 
 class Highlighted(Told, frozen=True, tag="core.highlighted"):
@@ -155,7 +160,8 @@ class MoveMade(Told, frozen=True, tag="core.move-made"):
         return MoveTold(names, {role: who for role, who in roles.items() if who})
 
     def deed_template(self) -> str:
-        return self._with_results(super().deed_template(), "")
+        escaped = replace(self, outcome=_literal(self.outcome))
+        return escaped._with_results(super().deed_template(), "")
 
     def _with_results(self, text: str, rolled: str) -> str:
         results = ", ".join(filter(None, (rolled, self.outcome.replace("-", " "))))
