@@ -95,10 +95,12 @@ def with_those_that_stand(line, later):
     return line
 
 
-def parsed(text, line):
+def parsed(text, line, whole=()):
+    """In a correction, `last` is still the end of the `whole` line."""
+
     def point(word):
         if word == "last" and line:
-            return line[-1].number
+            return (whole or line)[-1].number
         if word.isdigit() and any(each.number == int(word) for each in line):
             return int(word)
         raise BadInput(word)
@@ -256,7 +258,7 @@ class Campaign(RuleBasedStateMachine):
             edit = random_line(chance, Scope(state_of(base)), same_verb)
             number, dice = (old.number, old.dice) if old else (self.last_number + 1, ())
             try:
-                return edit, extended(base, number, parsed(edit, base), dice)
+                return edit, extended(base, number, parsed(edit, base, self.branch.line), dice)
             except (NeedsDice, Refusal, BadInput):
                 continue
         return None
