@@ -29,6 +29,7 @@ from campaign_ledger.domain.core.field_types import Scope
 from campaign_ledger.domain.core.state import State
 from campaign_ledger.domain.engine import decide
 from campaign_ledger.domain.entries import evolve
+from campaign_ledger.domain.game_files.events import GameLoaded
 from campaign_ledger.domain.notation.grammar import command_grammar
 from campaign_ledger.domain.notation.tokens import tokenize
 from campaign_ledger.domain.registry import SHIPPED_GAMES
@@ -285,6 +286,8 @@ class Campaign(RuleBasedStateMachine):
                 command = replace(command, what=("entry", numbers[command.what[1]]))
             if isinstance(command, ChooseForRecap):  # it changes no value
                 continue
+            if isinstance(each.events[0], GameLoaded) and each.state == before:
+                continue  # it stands, though a correction has loaded the same file earlier
             faces = tuple((roll.die, roll.face) for roll in each.given)
             text = command_grammar(before.games).format(command, Scope(before), faces)
             numbers[each.number], before = fresh.do(text).entry.number, each.state
