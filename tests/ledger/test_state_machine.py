@@ -87,6 +87,14 @@ def extended(line, number, command, recorded=(), roller=None, events=()):
     return [*line, Played(number, command, made.dice, tuple(again.reused), made.events, made.state)]
 
 
+def open_events(events):
+    """A secret event may mask the others, as a veiled target hides its dice in a pool."""
+    found = [event for event in events if not event.secret]
+    for secret in (event for event in events if event.secret):
+        found = list(filter(None, map(secret.mask, found)))
+    return found
+
+
 def with_those_that_stand(line, later):
     for each in later:
         try:
@@ -314,7 +322,7 @@ class Campaign(RuleBasedStateMachine):
     @invariant()
     def players_have_the_public_events_of_the_published_branch(self):
         line = self.branches[self.published].line
-        public = [event for each in line for event in each.events if not event.secret]
+        public = [event for each in line for event in open_events(each.events)]
         with self.ledger.acting(ANY_PLAYER).reading() as reader:
             assert reader.state() == evolve(SHIPPED_GAMES.empty_state(), public)
             shown = repr([status(reader.state(), ""), *map(narrate, reader.latest(12))])
