@@ -12,9 +12,10 @@ from ...core.names import counted, matches, sentence, slug
 from ...core.state import Names, State
 from ...core.subjects import Character
 from . import qualities
+from .check_events import SetsDice, Source
 from .checks import Acting
 from .harm import take_hit
-from .pools import SetsDice, Share, Source, check_size, is_unseen
+from .pools import Share, check_size, is_unseen
 from .skills import among, titled
 from .state import GAME, RANGES, Gear, Range, Wounding, total_soak
 from .unspent import HitWounded, can_spend

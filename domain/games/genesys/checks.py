@@ -10,9 +10,10 @@ from ...core.events import Event
 from ...core.field_types import Number, OneOf, Scope, Who
 from ...core.names import listed
 from ...core.verbs import subjects_in
+from .check_events import Source
 from .dice import opposing
 from .harm import warn_if_down
-from .pools import Rolling, Share, Source, is_unseen, rated
+from .pools import Rolling, Share, is_unseen, rated
 from .skills import Skill, among, dice_for, titled
 from .state import GAME, Check
 from .turns import ActionSpent, Payment, check_action, check_maneuver, pay_for, take_open_slot

@@ -8,9 +8,10 @@ from ...core.events import Event
 from ...core.field_types import Who
 from ...core.names import counted, slug
 from ...core.state import Names, State
+from .check_events import SetsDice
 from .checks import Acting
 from .harm import mend
-from .pools import Rolling, SetsDice
+from .pools import Rolling
 from .rules import Medicine
 from .skills import Skill, choose_skill
 from .state import GAME, Check, Sheet

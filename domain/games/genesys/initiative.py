@@ -10,7 +10,8 @@ from ...core.field_types import Who
 from ...core.names import listed, slug
 from ...core.state import Names, Slot, State
 from . import dice
-from .pools import Attempt, net_symbols, outcome, roll_out
+from .check_events import net_symbols
+from .pools import Attempt, outcome, roll_out
 from .skills import Skill, skill_dice
 from .state import GAME, Check
 

@@ -26,11 +26,12 @@ from ...core.trays import (
 )
 from ...core.verbs import subjects_in, tag_of
 from . import dice
+from .check_events import HIDDEN, CheckRolled, PoolBuilt
 from .criticals import CriticalSuffered, SufferCritical
 from .destiny import DestinyRolled, RollDestiny, yet_to_roll
 from .initiative import RollInitiative
 from .odds import odds
-from .pools import HIDDEN, CheckRolled, PoolBuilt, Rolling, is_unseen
+from .pools import Rolling, is_unseen
 from .skills import skill_dice
 from .spending import SpendOnCritical
 from .state import GAME
